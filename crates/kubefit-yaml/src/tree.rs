@@ -1,0 +1,241 @@
+//! One document's values, as kubectl would send them to the server.
+
+use std::fmt::Write;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use crate::Span;
+
+/// A document after aliases, merge keys and duplicate keys are resolved: every node has one parent, and every
+/// key is a string that occurs once in its map.
+#[derive(Debug)]
+pub struct Tree {
+    /// The whole file, which spans and most strings point into.
+    pub(crate) source: Arc<str>,
+    /// The strings that differ from their spelling: escaped, folded or converted ones.
+    pub(crate) decoded: String,
+    /// A collection's children are adjacent. In a map, keys and values alternate.
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) root: NodeId,
+    /// Worked out on first use, because only a finding needs its path.
+    pub(crate) parents: OnceLock<Vec<Option<NodeId>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slot {
+    pub span: Span,
+    pub content: Content,
+    pub style: Style,
+    pub shared: bool,
+}
+
+/// Numbers are kept as bytes so that a slot needs no eight-byte alignment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Content {
+    Null,
+    Bool(bool),
+    Int([u8; 8]),
+    Float([u8; 8]),
+    Source(Span),
+    Decoded(Span),
+    List { first: u32, end: u32 },
+    Map { first: u32, end: u32 },
+}
+
+/// How a value was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    /// A `|` or `>` scalar, or a collection laid out by indentation.
+    Block,
+    /// A collection in brackets or braces.
+    Flow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value<'a> {
+    Null,
+    Bool(bool),
+    /// Includes `1e3` and `80.0`, which kubectl sends as integers.
+    Int(i64),
+    Float(f64),
+    Str(&'a str),
+    /// See [`Node::items`].
+    List,
+    /// See [`Node::entries`].
+    Map,
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree,
+    id: NodeId,
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub name: &'a str,
+    pub key: Node<'a>,
+    pub value: Node<'a>,
+}
+
+impl Tree {
+    pub fn root(&self) -> Node<'_> {
+        self.node(self.root)
+    }
+
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        Node { tree: self, id }
+    }
+
+    fn find_parents(&self) -> Vec<Option<NodeId>> {
+        let mut parents = vec![None; self.slots.len()];
+        let mut pending = vec![self.root];
+        while let Some(parent) = pending.pop() {
+            for child in self.node(parent).children() {
+                parents[child as usize] = Some(parent);
+                pending.push(NodeId(child));
+            }
+        }
+        parents
+    }
+}
+
+impl<'a> Node<'a> {
+    pub fn id(self) -> NodeId {
+        self.id
+    }
+
+    /// Where the value is written, quotes included. Empty for a value that is left out, as in `key:`.
+    pub fn span(self) -> Span {
+        self.slot().span
+    }
+
+    /// The value as it is written.
+    pub fn raw(self) -> &'a str {
+        &self.tree.source[self.span().range()]
+    }
+
+    pub fn style(self) -> Style {
+        self.slot().style
+    }
+
+    /// Whether the text also serves another place, through an anchor or a merge key.
+    pub fn is_shared(self) -> bool {
+        self.slot().shared
+    }
+
+    #[inline]
+    pub fn value(self) -> Value<'a> {
+        match self.slot().content {
+            Content::Null => Value::Null,
+            Content::Bool(value) => Value::Bool(value),
+            Content::Int(bytes) => Value::Int(i64::from_ne_bytes(bytes)),
+            Content::Float(bytes) => Value::Float(f64::from_ne_bytes(bytes)),
+            Content::Source(span) => Value::Str(&self.tree.source[span.range()]),
+            Content::Decoded(span) => Value::Str(&self.tree.decoded[span.range()]),
+            Content::List { .. } => Value::List,
+            Content::Map { .. } => Value::Map,
+        }
+    }
+
+    pub fn is_null(self) -> bool {
+        matches!(self.slot().content, Content::Null)
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self.slot().content, Content::List { .. })
+    }
+
+    pub fn is_map(self) -> bool {
+        matches!(self.slot().content, Content::Map { .. })
+    }
+
+    #[inline]
+    pub fn as_str(self) -> Option<&'a str> {
+        if let Value::Str(text) = self.value() { Some(text) } else { None }
+    }
+
+    pub fn as_int(self) -> Option<i64> {
+        if let Value::Int(number) = self.value() { Some(number) } else { None }
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        if let Value::Bool(flag) = self.value() { Some(flag) } else { None }
+    }
+
+    /// A list's items; none for any other value.
+    pub fn items(self) -> impl ExactSizeIterator<Item = Node<'a>> + Clone {
+        let ids = if self.is_list() { self.children() } else { 0..0 };
+        ids.map(move |id| self.tree.node(NodeId(id)))
+    }
+
+    /// A map's entries in the order written; none for any other value.
+    pub fn entries(self) -> impl ExactSizeIterator<Item = Entry<'a>> + Clone {
+        let ids = if self.is_map() { self.children() } else { 0..0 };
+        ids.step_by(2).map(move |id| self.tree.node(NodeId(id)).entry_of_key())
+    }
+
+    /// Searches the keys one by one, so a loop over many keys should use [`Node::entries`].
+    pub fn entry(self, name: &str) -> Option<Entry<'a>> {
+        self.entries().find(|entry| entry.name == name)
+    }
+
+    pub fn get(self, name: &str) -> Option<Node<'a>> {
+        self.entry(name).map(|entry| entry.value)
+    }
+
+    /// Follows keys downwards.
+    pub fn at(self, names: &[&str]) -> Option<Node<'a>> {
+        names.iter().try_fold(self, |node, name| node.get(name))
+    }
+
+    pub fn parent(self) -> Option<Node<'a>> {
+        let parents = self.tree.parents.get_or_init(|| self.tree.find_parents());
+        parents[self.id.0 as usize].map(|id| self.tree.node(id))
+    }
+
+    /// The map entry whose key or value this is.
+    pub fn holder(self) -> Option<Entry<'a>> {
+        let first = self.parent().filter(|parent| parent.is_map())?.children().start;
+        Some(self.tree.node(NodeId(self.id.0 - (self.id.0 - first) % 2)).entry_of_key())
+    }
+
+    /// The way here from `ancestor`, such as `spec.containers[0].image`.
+    pub fn path_from(self, ancestor: Node<'_>) -> String {
+        let steps = std::iter::successors(Some(self), |node| node.parent()).take_while(|node| node.id != ancestor.id);
+        let mut path = String::new();
+        for node in steps.collect::<Vec<_>>().into_iter().rev() {
+            if let Some(entry) = node.holder() {
+                path.push_str(if path.is_empty() { "" } else { "." });
+                path.push_str(entry.name);
+            } else if let Some(list) = node.parent() {
+                let _ = write!(path, "[{}]", node.id.0 - list.children().start);
+            }
+        }
+        path
+    }
+
+    #[inline]
+    fn slot(self) -> &'a Slot {
+        &self.tree.slots[self.id.0 as usize]
+    }
+
+    #[inline]
+    fn children(self) -> Range<u32> {
+        match self.slot().content {
+            Content::List { first, end } | Content::Map { first, end } => first..end,
+            _ => 0..0,
+        }
+    }
+
+    #[inline]
+    fn entry_of_key(self) -> Entry<'a> {
+        Entry { name: self.as_str().unwrap_or_default(), key: self, value: self.tree.node(NodeId(self.id.0 + 1)) }
+    }
+}

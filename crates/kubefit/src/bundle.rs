@@ -1,0 +1,114 @@
+//! The input: files, and the objects that they hold.
+
+use std::sync::Arc;
+
+use kubefit_api::Kind;
+use kubefit_yaml::{Node, NodeId, Span, Tree};
+use serde::{Deserialize, Serialize};
+
+use crate::finding::{Finding, Place};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+impl File {
+    pub fn new(name: impl Into<String>, text: impl Into<Arc<str>>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum FileId {
+    Input(usize),
+    Installed(usize),
+}
+
+/// What kubectl makes of some files.
+#[derive(Default)]
+pub(crate) struct Bundle {
+    /// In the order written, with each `List` replaced by its items.
+    pub objects: Vec<Object>,
+    /// What went wrong in reading. [`Finding::object`] is an index into `objects`.
+    pub findings: Vec<Finding>,
+}
+
+/// A map with an `apiVersion` and a `kind`. Nothing else about it is known to be sound.
+pub(crate) struct Object {
+    pub file: FileId,
+    /// The document's text, comments included and separators not. The items of a `List` share it.
+    pub document: Span,
+    /// Its kind, if any release has it built in.
+    pub built_in: Option<&'static Kind>,
+    tree: Arc<Tree>,
+    root: NodeId,
+}
+
+impl Object {
+    pub fn new(file: FileId, document: Span, tree: Arc<Tree>, root: NodeId) -> Self {
+        let mut object = Self { file, document, built_in: None, tree, root };
+        object.built_in = kubefit_api::kind(object.group(), object.version(), object.kind());
+        object
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.tree.node(self.root)
+    }
+
+    pub fn is_list_item(&self) -> bool {
+        self.root != self.tree.root().id()
+    }
+
+    pub fn api_version(&self) -> &str {
+        self.text_at(&["apiVersion"])
+    }
+
+    /// Empty for the core group.
+    pub fn group(&self) -> &str {
+        self.api_version().split_once('/').map_or("", |(group, _)| group)
+    }
+
+    pub fn version(&self) -> &str {
+        let api_version = self.api_version();
+        api_version.split_once('/').map_or(api_version, |(_, version)| version)
+    }
+
+    pub fn kind(&self) -> &str {
+        self.text_at(&["kind"])
+    }
+
+    /// Whether it is this built-in kind, in any version.
+    pub fn is(&self, group: &str, kind: &str) -> bool {
+        self.built_in.is_some_and(|built_in| built_in.name == kind && built_in.group == group)
+    }
+
+    /// Empty if it has none.
+    pub fn name(&self) -> &str {
+        self.text_at(&["metadata", "name"])
+    }
+
+    /// The namespace that it names itself.
+    pub fn namespace(&self) -> Option<&str> {
+        Some(self.text_at(&["metadata", "namespace"])).filter(|namespace| !namespace.is_empty())
+    }
+
+    /// The string at these keys, or an empty one.
+    pub fn text_at(&self, keys: &[&str]) -> &str {
+        self.root().at(keys).and_then(Node::as_str).unwrap_or_default()
+    }
+
+    /// The narrowest place that shows a node: a one-line scalar itself, otherwise its key or its first line.
+    pub fn place_of(&self, node: Node<'_>) -> Place {
+        let first_line = node.raw().lines().next().unwrap_or_default();
+        let speaks_for_itself = !node.is_map() && !node.is_list() && !node.span().is_empty();
+        let span = match node.holder() {
+            _ if speaks_for_itself && first_line.len() == node.raw().len() => node.span(),
+            _ if node.id() == self.root => node.get("kind").unwrap_or(node).span(),
+            Some(entry) => entry.key.span(),
+            None => Span::new(node.span().range().start, node.span().range().start + first_line.trim_end().len()),
+        };
+        Place { file: self.file, span }
+    }
+}

@@ -1,0 +1,158 @@
+//! Findings as callers see them.
+
+use std::cell::OnceCell;
+
+use serde::{Deserialize, Serialize};
+
+use crate::bundle::{FileId, Object};
+use crate::finding::{Finding, Place};
+use crate::position::PositionIndex;
+use crate::{File, Range};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    /// The release that was checked against, such as `1.34`.
+    pub kubernetes: String,
+    /// In the order of the input.
+    pub diagnostics: Vec<Diagnostic>,
+    pub summary: Summary,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    /// How many objects the input holds.
+    pub objects: usize,
+    /// How many of them have an error.
+    pub refused: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub notes: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// It will be refused.
+    Error,
+    /// It applies, but not as written, or it needs something that neither the input nor `installed` provides.
+    Warning,
+    /// Something was not checked.
+    Note,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    /// A stable name, such as `api-removed`.
+    pub rule: String,
+    pub severity: Severity,
+    pub message: String,
+    /// What to do about it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    pub file: String,
+    /// The narrowest span that shows the fault.
+    pub range: Range,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<ObjectRef>,
+    /// The field, such as `spec.template.spec.containers[0].image`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// Other places that take part, such as the cause of an ordering finding.
+    pub related: Vec<Related>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ObjectRef {
+    pub api_version: String,
+    pub kind: String,
+    /// Empty if it has none.
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Related {
+    pub file: String,
+    pub range: Range,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fix {
+    pub title: String,
+    /// False where the fix has to guess, so that its result needs a look.
+    pub safe: bool,
+    pub edits: Vec<TextEdit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TextEdit {
+    pub file: String,
+    pub range: Range,
+    pub text: String,
+}
+
+impl ObjectRef {
+    pub(crate) fn to(object: &Object) -> Self {
+        Self {
+            api_version: object.api_version().to_owned(),
+            kind: object.kind().to_owned(),
+            name: object.name().to_owned(),
+            namespace: object.namespace().map(str::to_owned),
+        }
+    }
+}
+
+/// Turns findings into diagnostics. Only the files that have findings get indexed.
+pub(crate) struct Locator<'a> {
+    input: &'a [File],
+    installed: &'a [File],
+    /// For the input, then for what is installed.
+    indexes: Vec<OnceCell<PositionIndex<'a>>>,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(input: &'a [File], installed: &'a [File]) -> Self {
+        Self { input, installed, indexes: input.iter().chain(installed).map(|_| OnceCell::new()).collect() }
+    }
+
+    pub fn diagnostic(&self, finding: Finding, objects: &[Object]) -> Diagnostic {
+        let related = |(place, message)| {
+            let (file, range) = self.locate(place);
+            Related { file, range, message }
+        };
+        let edit = |(place, text)| {
+            let (file, range) = self.locate(place);
+            TextEdit { file, range, text }
+        };
+        let (file, range) = self.locate(finding.place);
+        Diagnostic {
+            rule: finding.rule.name.to_owned(),
+            severity: finding.severity,
+            message: finding.message,
+            help: finding.help,
+            file,
+            range,
+            object: finding.object.map(|index| ObjectRef::to(&objects[index])),
+            path: finding.path,
+            related: finding.related.into_iter().map(related).collect(),
+            fix: finding.repair.map(|repair| Fix {
+                title: repair.title,
+                safe: repair.safe,
+                edits: repair.edits.into_iter().map(edit).collect(),
+            }),
+        }
+    }
+
+    fn locate(&self, place: Place) -> (String, Range) {
+        let (file, index) = match place.file {
+            FileId::Input(index) => (&self.input[index], index),
+            FileId::Installed(index) => (&self.installed[index], self.input.len() + index),
+        };
+        (file.name.clone(), self.indexes[index].get_or_init(|| PositionIndex::new(&file.text)).range(place.span))
+    }
+}

@@ -1,0 +1,101 @@
+//! What checks produce. Findings hold byte spans; they become [`crate::Diagnostic`]s at the very end.
+
+use kubefit_yaml::{Node, Span};
+
+use crate::bundle::{FileId, Object};
+use crate::{Rule, Severity};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Place {
+    pub file: FileId,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    /// The problem and its consequence.
+    pub message: String,
+    /// The remedy.
+    pub help: Option<String>,
+    pub place: Place,
+    /// An index into the bundle's objects.
+    pub object: Option<usize>,
+    pub path: Option<String>,
+    pub related: Vec<(Place, String)>,
+    pub repair: Option<Repair>,
+}
+
+/// Text edits that cure a finding.
+#[derive(Clone, Debug)]
+pub(crate) struct Repair {
+    pub title: String,
+    /// The intent is certain, and behaviour and comments are kept.
+    pub safe: bool,
+    pub edits: Vec<(Place, String)>,
+}
+
+impl Finding {
+    pub fn new(rule: &'static Rule, place: Place, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity: rule.severity,
+            message: message.into(),
+            help: None,
+            place,
+            object: None,
+            path: None,
+            related: Vec::new(),
+            repair: None,
+        }
+    }
+
+    /// A finding on one node of an object.
+    pub fn on(rule: &'static Rule, object: &Object, node: Node<'_>, message: impl Into<String>) -> Self {
+        let path = Some(node.path_from(object.root())).filter(|path| !path.is_empty());
+        Self { path, ..Self::new(rule, object.place_of(node), message) }
+    }
+
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn related(&mut self, place: Place, message: impl Into<String>) -> &mut Self {
+        self.related.push((place, message.into()));
+        self
+    }
+
+    pub fn severity(&mut self, severity: Severity) -> &mut Self {
+        self.severity = severity;
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// The user's text in backticks, on one line and cut to a length that suits a message.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let mut quoted = String::from("`");
+    for character in text.chars().take(LONGEST) {
+        if character.is_control() {
+            quoted.extend(character.escape_default());
+        } else {
+            quoted.push(character);
+        }
+    }
+    quoted + if text.chars().nth(LONGEST).is_some() { "…`" } else { "`" }
+}
+
+/// Words in backticks, joined as in "`a`, `b` or `c`".
+pub(crate) fn alternatives<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let words: Vec<_> = words.into_iter().map(quoted).collect();
+    match words.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => words.concat(),
+    }
+}

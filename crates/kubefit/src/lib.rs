@@ -1,0 +1,33 @@
+//! Tells whether Kubernetes manifests will apply on a given release, without a cluster and without any I/O.
+
+mod apply;
+mod bundle;
+mod checker;
+mod cursor;
+mod custom;
+mod diagnostic;
+mod finding;
+mod inspection;
+mod options;
+mod parallel;
+mod position;
+mod reading;
+mod rule;
+mod schema;
+mod server;
+mod suggest;
+mod target;
+mod versions;
+
+pub use bundle::File;
+pub use checker::Checker;
+pub use diagnostic::{Diagnostic, Fix, ObjectRef, Related, Report, Severity, Summary, TextEdit};
+pub use options::{Applier, Level, Options, OptionsError};
+pub use position::{Position, Range};
+pub use rule::Rule;
+pub use versions::ReleaseOutcome;
+
+/// Every release that can be checked against, oldest first.
+pub fn releases() -> Vec<String> {
+    kubefit_api::Releases::ALL.iter().map(|release| release.to_string()).collect()
+}
