@@ -44,6 +44,13 @@ pub enum Applier {
     Flux,
 }
 
+impl Applier {
+    /// Whether it uses server-side apply, which refuses duplicate keys in lists such as `env` and `ports`.
+    pub(crate) fn is_server_side(self) -> bool {
+        matches!(self, Self::KubectlServerSide | Self::Helm4 | Self::Flux)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {

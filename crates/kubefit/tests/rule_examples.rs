@@ -1,0 +1,61 @@
+//! Runs the examples in every rule's documentation.
+
+use kubefit::{Checker, File, Options, Rule};
+use serde_json::{Value, json};
+
+struct Example {
+    is_bad: bool,
+    options: Options,
+    text: String,
+}
+
+/// Reads the blocks fenced as `yaml bad` or `yaml good`. After that come options: `name=value`, or a bare flag.
+fn examples(documentation: &str) -> Vec<Example> {
+    let blocks = documentation.split("```").skip(1).step_by(2);
+    let example = |block: &str| {
+        let (fence, text) = block.split_once('\n')?;
+        let mut words = fence.strip_prefix("yaml ")?.split(' ');
+        let verdict = words.next()?;
+        assert!(["bad", "good"].contains(&verdict), "unknown fence `{fence}`");
+        let mut options = json!({ "kubernetes": "1.34" });
+        for word in words {
+            let (name, value) =
+                word.split_once('=').map_or((word, Value::Bool(true)), |(name, value)| (name, value.into()));
+            options[name] = value;
+        }
+        Some(Example {
+            is_bad: verdict == "bad",
+            options: serde_json::from_value(options).unwrap(),
+            text: text.to_owned(),
+        })
+    };
+    blocks.filter_map(example).collect()
+}
+
+#[test]
+fn examples_do_what_they_say() {
+    let mut failures = Vec::new();
+    for rule in Rule::all() {
+        let examples = examples(&rule.documentation());
+        if !examples.iter().any(|example| example.is_bad) {
+            failures.push(format!("{}: no bad example", rule.name));
+        }
+        for Example { is_bad, options, text } in examples {
+            let found = Checker::new(options).unwrap().check(&[File::new("example.yaml", text.as_str())]).diagnostics;
+            if if is_bad { !found.iter().any(|found| found.rule == rule.name) } else { !found.is_empty() } {
+                let found: Vec<_> = found.iter().map(|found| format!("{}: {}", found.rule, found.message)).collect();
+                failures.push(format!("{}: this example gave {found:?}\n{text}", rule.name));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn names_are_unique_and_kebab_case() {
+    let names: Vec<_> = Rule::all().iter().map(|rule| rule.name).collect();
+    assert!(names.is_sorted_by(|a, b| a < b), "a name is used twice: {names:?}");
+    for name in names {
+        assert!(name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')), "{name}");
+    }
+}
