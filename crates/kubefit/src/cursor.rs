@@ -16,7 +16,7 @@ pub(crate) struct Cursor<'a> {
     pub inspection: &'a Inspection<'a>,
     /// The value, or the nearest ancestor that is written.
     nearest: Node<'a>,
-    /// The first key on the way here that `nearest` lacks.
+    /// The first key on the way here that `nearest` lacks. Empty if `nearest` is the value, and counts as unset.
     absent: Option<&'a str>,
 }
 
@@ -44,11 +44,23 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn get(self, name: &'a str) -> Self {
-        let Some(node) = self.node() else { return self };
+        let Some(node) = self.node() else {
+            return if self.is_blank_item() { Self { absent: Some(name), ..self } } else { self };
+        };
         match node.get(name).filter(|value| !self.inspection.is_dropped(*value)) {
             Some(value) => Self::new(self.inspection, value),
             None => Self { absent: Some(name), ..self },
         }
+    }
+
+    /// The same place, read as unset.
+    pub fn unset(self) -> Self {
+        Self { absent: self.absent.or(Some("")), ..self }
+    }
+
+    /// Whether it is a list item without a value, which the server reads as an empty string or an empty object.
+    pub fn is_blank_item(self) -> bool {
+        self.absent.is_none() && self.nearest.is_null() && self.nearest.parent().is_some_and(Node::is_list)
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> + Clone {
@@ -92,7 +104,7 @@ impl<'a> Cursor<'a> {
     /// The field's name; for a list item, the list's. Below an unset field it is that field's, which is the one to add.
     pub fn name(self) -> &'a str {
         let mut ancestors = std::iter::successors(Some(self.nearest), |node| node.parent());
-        self.absent.or_else(|| ancestors.find_map(Node::holder).map(|entry| entry.name)).unwrap_or_default()
+        self.missing_key().or_else(|| ancestors.find_map(Node::holder).map(|entry| entry.name)).unwrap_or_default()
     }
 
     pub fn place(self) -> Place {
@@ -102,9 +114,13 @@ impl<'a> Cursor<'a> {
     /// Records a finding here, and lends it back for its help and related places.
     pub fn report(self, rule: &'static Rule, message: impl Into<String>) -> RefMut<'a, Finding> {
         let mut finding = self.inspection.report(rule, self.nearest, message);
-        if let Some(name) = self.absent {
+        if let Some(name) = self.missing_key() {
             finding.path = Some(finding.path.take().map_or_else(|| name.to_owned(), |path| format!("{path}.{name}")));
         }
         finding
+    }
+
+    fn missing_key(self) -> Option<&'a str> {
+        self.absent.filter(|name| !name.is_empty())
     }
 }

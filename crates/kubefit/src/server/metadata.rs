@@ -1,0 +1,85 @@
+//! The `metadata` of any object, built in or custom.
+
+use super::annotation_size;
+use super::vocabulary::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
+use super::vocabulary::format::Format;
+use super::vocabulary::names::{ANNOTATION_KEY, DNS_LABEL, QUALIFIED_NAME};
+use crate::Applier;
+use crate::cursor::Cursor;
+
+/// `name_format` is [`super::names::DNS_SUBDOMAIN`] for a custom resource.
+pub(crate) fn check_metadata(object: Cursor<'_>, name_format: &Format, namespaced: bool) {
+    let metadata = object.need("metadata");
+    check_name(metadata, name_format);
+    if namespaced {
+        metadata.optional("namespace").is(&DNS_LABEL);
+    }
+    check_labels_and_annotations(metadata);
+    annotation_size::check(object);
+    check_owners(metadata.get("ownerReferences"));
+    check_finalizers(metadata.get("finalizers"));
+}
+
+/// All that counts in the metadata of a template.
+pub(super) fn check_labels_and_annotations(metadata: Cursor<'_>) {
+    metadata.get("labels").labels();
+    for (key, _) in metadata.get("annotations").entries() {
+        key.is(&ANNOTATION_KEY);
+    }
+}
+
+fn check_name(metadata: Cursor<'_>, format: &Format) {
+    let prefix = metadata.optional("generateName");
+    let Some(text) = prefix.str() else {
+        metadata.need("name").is(format);
+        return;
+    };
+    // Random characters will follow, so the prefix may end with a dash.
+    if !text.strip_suffix('-').is_some_and(|stem| format.accepts(&format!("{stem}a"))) {
+        prefix.is(format);
+    }
+    let needs_name =
+        matches!(metadata.target().settings.applier, Applier::Kubectl | Applier::KubectlServerSide | Applier::Flux);
+    if metadata.optional("name").is(format).is_empty() && metadata.get("name").is_empty() && needs_name {
+        prefix
+            .report(
+                &FIELD_REQUIRED,
+                "an object with only `generateName` cannot be applied, as `apply` finds it by name",
+            )
+            .help("give it a `name`, or use `kubectl create`");
+    }
+}
+
+fn check_owners(owners: Cursor<'_>) {
+    let mut controller: Option<Cursor<'_>> = None;
+    for owner in owners.items() {
+        owner.need_all(&["kind", "name", "uid"]);
+        let api_version = owner.need("apiVersion");
+        if api_version.text().ends_with('/') || api_version.text().matches('/').count() > 1 {
+            api_version.refuse("it names no version", "write `group/version`, or `v1` for the core group");
+        }
+        if (api_version.text(), owner.get("kind").text()) == ("v1", "Event") {
+            owner.get("kind").refuse("an Event cannot own anything", "remove this owner");
+        }
+        let claim = owner.get("controller");
+        match controller {
+            Some(first) if claim.is_true() => {
+                claim
+                    .report(&FIELD_CONFLICT, "only one owner can be the controller")
+                    .help("remove `controller` from one of the two")
+                    .related(first.place(), "the first controller");
+            }
+            None if claim.is_true() => controller = Some(claim),
+            _ => {}
+        }
+    }
+}
+
+fn check_finalizers(finalizers: Cursor<'_>) {
+    finalizers.each_is(&QUALIFIED_NAME);
+    if finalizers.holds("orphan") && finalizers.holds("foregroundDeletion") {
+        finalizers
+            .report(&FIELD_CONFLICT, "the finalizers `orphan` and `foregroundDeletion` contradict each other")
+            .help("keep one of the two");
+    }
+}
