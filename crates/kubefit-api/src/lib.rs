@@ -1,24 +1,46 @@
 //! Which kinds, fields and feature gates each Kubernetes release has: one table for all releases.
 
-mod model;
+mod gate;
+#[rustfmt::skip]
+mod generated;
+mod kind;
+mod quantity;
 mod release;
+mod schema;
 
-pub use model::{Gate, Kind};
+pub use gate::Gate;
+pub use generated::gates;
+pub use kind::Kind;
+pub use quantity::Quantity;
 pub use release::{Release, Releases};
-
-/// Every feature gate, as a static named after it.
-pub mod gates {}
+pub use schema::{Field, Struct, Type};
 
 /// The built-in kind with this exact name, in whichever releases have it.
-pub fn kind(_group: &str, _version: &str, _kind: &str) -> Option<&'static Kind> {
-    None
+pub fn kind(group: &str, version: &str, kind: &str) -> Option<&'static Kind> {
+    kinds_named(kind).find(|known| known.version == version && known.group == group)
 }
 
-pub fn gate(_name: &str) -> Option<&'static Gate> {
-    None
+/// The built-in kinds with this exact name, in every group and version.
+pub fn kinds_named(name: &str) -> impl Iterator<Item = &'static Kind> + Clone {
+    let first = kinds().partition_point(|kind| kind.name < name);
+    kinds()[first..].iter().take_while(move |kind| kind.name == name)
 }
 
-/// Every built-in kind of every release.
+/// Every built-in kind of every release, sorted by name.
 pub fn kinds() -> &'static [Kind] {
-    &[]
+    generated::kinds::KINDS
+}
+
+pub fn gate(name: &str) -> Option<&'static Gate> {
+    all_gates().binary_search_by_key(&name, |gate| gate.name).ok().map(|index| all_gates()[index])
+}
+
+/// Every feature gate of every release, sorted by name.
+pub fn all_gates() -> &'static [&'static Gate] {
+    gates::GATES
+}
+
+/// The `metadata` that all kinds share, custom ones included.
+pub fn object_meta() -> &'static Struct {
+    &generated::structs::META_V1_OBJECT_META
 }

@@ -1,13 +1,15 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Not};
 
+use crate::generated;
+
 /// A Kubernetes minor release: `Release::new(34)` is 1.34.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Release(u8);
 
 impl Release {
-    pub const OLDEST: Self = Self(5);
-    pub const NEWEST: Self = Self(37);
+    pub const OLDEST: Self = Self(generated::OLDEST);
+    pub const NEWEST: Self = Self(generated::NEWEST);
 
     pub const fn new(minor: u8) -> Self {
         Self(minor)

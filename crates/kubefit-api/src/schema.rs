@@ -1,0 +1,139 @@
+//! The fields of built-in kinds.
+
+use std::fmt;
+
+use crate::{Gate, Release, Releases};
+
+/// A map with fixed keys. API versions share one wherever they agree, so it can have fields in releases that lack
+/// the kind through which it was reached.
+pub struct Struct {
+    /// Upstream's name for it, such as `Container`.
+    pub name: &'static str,
+    /// Sorted by name. A field whose type or gate changed is listed once for each, with releases that do not overlap.
+    pub fields: &'static [Field],
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: &'static str,
+    pub value: Type,
+    pub present: Releases,
+    /// The releases whose kubectl refuses an object without it. What the server requires is another matter.
+    pub required: Releases,
+    /// While this is off, the server discards the field.
+    pub gate: Option<&'static Gate>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Type {
+    Bool,
+    Int32,
+    Int64,
+    Float,
+    Str,
+    /// A string in base64.
+    Bytes,
+    IntOrString,
+    Quantity,
+    Time,
+    /// A time with six digits after the seconds.
+    MicroTime,
+    /// Any value at all.
+    Any,
+    /// Any map, as far as kubectl is concerned. The server's decoder takes any value.
+    AnyMap,
+    Object(&'static Struct),
+    ObjectOrBool(&'static Struct),
+    /// One, or a list of them.
+    ObjectOrList(&'static Struct),
+    /// One, or a list of strings.
+    ObjectOrStrings(&'static Struct),
+    List(&'static Type),
+    /// A map with free keys.
+    Map(&'static Type),
+}
+
+impl Struct {
+    /// The forms that a field has had.
+    #[inline]
+    pub fn fields_named(&self, name: &str) -> impl Iterator<Item = &'static Field> + Clone {
+        // Length and first letter rule out nearly every other field, which makes this quicker than a binary search.
+        let initial = name.as_bytes().first();
+        self.fields.iter().filter(move |field| {
+            field.name.len() == name.len() && field.name.as_bytes().first() == initial && field.name == name
+        })
+    }
+
+    pub fn field(&self, name: &str, release: Release) -> Option<&'static Field> {
+        self.fields_named(name).find(|field| field.present.contains(release))
+    }
+}
+
+/// Only the name, because a struct can contain itself.
+impl fmt::Debug for Struct {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl Field {
+    pub(crate) const fn new(name: &'static str, value: Type, present: Releases) -> Self {
+        Self { name, value, present, required: Releases::NONE, gate: None }
+    }
+
+    pub(crate) const fn required(self, required: Releases) -> Self {
+        Self { required, ..self }
+    }
+
+    pub(crate) const fn gated(self, gate: &'static Gate) -> Self {
+        Self { gate: Some(gate), ..self }
+    }
+}
+
+impl Type {
+    /// The struct that it is, or is a collection of.
+    pub fn innermost_struct(self) -> Option<&'static Struct> {
+        match self {
+            Self::Object(inner)
+            | Self::ObjectOrBool(inner)
+            | Self::ObjectOrList(inner)
+            | Self::ObjectOrStrings(inner) => Some(inner),
+            Self::List(item) | Self::Map(item) => item.innermost_struct(),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{gate, gates, kind};
+
+    fn pod_field(path: &str, minor: u8) -> Option<&'static Field> {
+        let (mut holder, mut field) = (Some(kind("", "v1", "Pod")?.schema), None);
+        for name in path.split('.') {
+            field = holder?.field(name, Release::new(minor));
+            holder = field?.value.innermost_struct();
+        }
+        field
+    }
+
+    #[test]
+    fn fields_come_and_go() {
+        assert_eq!(pod_field("spec.tolerations", 6).unwrap().present, Releases::since(6));
+        assert_eq!(pod_field("metadata.clusterName", 6).unwrap().present, Releases::between(5, 24));
+        assert!(pod_field("spec.tolerations", 5).is_none());
+    }
+
+    #[test]
+    fn a_renamed_type_keeps_its_history() {
+        assert_eq!(pod_field("spec.containers.lifecycle.preStop.exec", 30).unwrap().present, Releases::ALL);
+    }
+
+    #[test]
+    fn a_field_follows_its_renamed_gate() {
+        let gate_in = |minor| pod_field("spec.hostUsers", minor).unwrap().gate.unwrap().name;
+        assert_eq!(gate_in(25), gates::USER_NAMESPACES_STATELESS_PODS_SUPPORT.name);
+        assert_eq!(gate(gate_in(30)).unwrap().on, Releases::since(33));
+    }
+}
