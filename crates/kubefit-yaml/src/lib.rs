@@ -1,7 +1,31 @@
 //! Reads YAML and JSON as kubectl does, into trees that know where each value was written.
+//!
+//! [`read`] cuts a file into documents (`stream`) and hands each to the parser for its syntax (`yaml`, `json`).
+//! Both parsers put their values together in a `builder`, which settles keys, merges and aliases.
 
+mod builder;
+mod document;
+mod error;
+mod json;
+mod scalar;
 mod span;
+mod stream;
+#[cfg(test)]
+mod tests;
 mod tree;
+mod yaml;
 
+pub use document::{Cutoff, Document, Remark};
+pub use error::{Error, Problem};
 pub use span::Span;
+pub use stream::{Dialect, Latest, read};
 pub use tree::{Entry, Node, NodeId, Style, Tree, Value};
+
+/// The size of the largest file that is read.
+pub const MAX_FILE_BYTES: usize = 128 << 20;
+
+/// How deep lists and maps may nest, once aliases are expanded. Code may recurse over a tree on the strength of it.
+pub const MAX_DEPTH: usize = 400;
+
+/// How much memory the values that aliases stand for may take in one file, their strings included.
+pub const MAX_ALIAS_BYTES: usize = 64 << 20;

@@ -13,6 +13,19 @@ impl Span {
         Self { start: start as u32, end: end as u32 }
     }
 
+    /// The character that starts at `at`. Empty at the end of a line or of the text.
+    pub(crate) fn character(text: &str, at: usize) -> Self {
+        let character = text.get(at..).and_then(|rest| rest.chars().next()).filter(|c| !matches!(c, '\r' | '\n'));
+        Self::new(at, at + character.map_or(0, char::len_utf8))
+    }
+
+    /// From `at` to the last visible character of its line.
+    pub fn rest_of_line(text: &str, at: usize) -> Self {
+        let rest = text.get(at..).unwrap_or_default();
+        let line = &rest[..memchr::memchr2(b'\r', b'\n', rest.as_bytes()).unwrap_or(rest.len())];
+        Self::new(at, at + line.trim_end().len())
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

@@ -13,9 +13,9 @@ pub struct Tree {
     /// The whole file, which spans and most strings point into.
     pub(crate) source: Arc<str>,
     /// The strings that differ from their spelling: escaped, folded or converted ones.
-    pub(crate) decoded: String,
+    pub(crate) decoded: Box<str>,
     /// A collection's children are adjacent. In a map, keys and values alternate.
-    pub(crate) slots: Vec<Slot>,
+    pub(crate) slots: Box<[Slot]>,
     pub(crate) root: NodeId,
     /// Worked out on first use, because only a finding needs its path.
     pub(crate) parents: OnceLock<Vec<Option<NodeId>>>,
@@ -32,6 +32,12 @@ pub(crate) struct Slot {
     pub shared: bool,
 }
 
+impl Slot {
+    pub fn new(span: Span, content: Content, style: Style) -> Self {
+        Self { span, content, style, shared: false }
+    }
+}
+
 /// Numbers are kept as bytes so that a slot needs no eight-byte alignment.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Content {
@@ -41,8 +47,16 @@ pub(crate) enum Content {
     Float([u8; 8]),
     Source(Span),
     Decoded(Span),
-    List { first: u32, end: u32 },
-    Map { first: u32, end: u32 },
+    /// An unquoted `<<`, which merges as a key and is an ordinary string anywhere else.
+    Merge,
+    List {
+        first: u32,
+        end: u32,
+    },
+    Map {
+        first: u32,
+        end: u32,
+    },
 }
 
 /// How a value was written.
@@ -111,7 +125,8 @@ impl<'a> Node<'a> {
         self.id
     }
 
-    /// Where the value is written, quotes included. Empty for a value that is left out, as in `key:`.
+    /// Where the value is written, with its quotes but without its anchor or tag. Empty for a value that is left
+    /// out, as in `key:`. An alias has the span of `*name`, and the nodes inside it have those of their originals.
     pub fn span(self) -> Span {
         self.slot().span
     }
@@ -139,6 +154,7 @@ impl<'a> Node<'a> {
             Content::Float(bytes) => Value::Float(f64::from_ne_bytes(bytes)),
             Content::Source(span) => Value::Str(&self.tree.source[span.range()]),
             Content::Decoded(span) => Value::Str(&self.tree.decoded[span.range()]),
+            Content::Merge => Value::Str("<<"),
             Content::List { .. } => Value::List,
             Content::Map { .. } => Value::Map,
         }
@@ -183,7 +199,9 @@ impl<'a> Node<'a> {
 
     /// Searches the keys one by one, so a loop over many keys should use [`Node::entries`].
     pub fn entry(self, name: &str) -> Option<Entry<'a>> {
-        self.entries().find(|entry| entry.name == name)
+        let ids = if self.is_map() { self.children() } else { 0..0 };
+        let mut keys = ids.step_by(2).map(|id| self.tree.node(NodeId(id)));
+        keys.find(|key| key.is_text(name)).map(Node::entry_of_key)
     }
 
     pub fn get(self, name: &str) -> Option<Node<'a>> {
@@ -231,6 +249,15 @@ impl<'a> Node<'a> {
         match self.slot().content {
             Content::List { first, end } | Content::Map { first, end } => first..end,
             _ => 0..0,
+        }
+    }
+
+    /// Most keys differ in length, which shows without a look at the text.
+    #[inline]
+    fn is_text(self, text: &str) -> bool {
+        match self.slot().content {
+            Content::Source(span) if (span.end - span.start) as usize != text.len() => false,
+            _ => self.as_str() == Some(text),
         }
     }
 

@@ -1,0 +1,125 @@
+//! Leaves each key in a map once: whatever comes later wins, be it a repeated key or a merge.
+
+use std::collections::HashMap;
+
+use super::Builder;
+use crate::error::Parsed;
+use crate::tree::{Content, Slot};
+use crate::{Error, NodeId, Problem, Remark, Span};
+
+/// Up to this many keys, comparing them is quicker than hashing them.
+const FEW_KEYS: usize = 48;
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    key: Slot,
+    value: Slot,
+    /// The `<<` that brought it.
+    merge: Option<Span>,
+}
+
+impl Builder<'_> {
+    #[inline]
+    pub(super) fn settle_keys(&mut self, first: usize) -> Parsed<()> {
+        if self.are_plainly_distinct(&self.pending[first..]) { Ok(()) } else { self.settle_slowly(first) }
+    }
+
+    /// Whether there are just a few keys, all different and all stored as they are spelt.
+    fn are_plainly_distinct(&self, children: &[Slot]) -> bool {
+        if children.len() > 2 * FEW_KEYS {
+            return false;
+        }
+        let source = self.source.as_bytes();
+        let mut seen = 0_u64;
+        for (index, key) in children.iter().enumerate().step_by(2) {
+            let Content::Source(span) = key.content else { return false };
+            let name = &source[span.range()];
+            let fingerprint = 1 << ((name.len() * 7 + usize::from(name.last().copied().unwrap_or(0))) % 64);
+            let is_same = |other: &Slot| matches!(other.content, Content::Source(at) if source[at.range()] == *name);
+            if seen & fingerprint != 0 && children[..index].iter().step_by(2).any(is_same) {
+                return false;
+            }
+            seen |= fingerprint;
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn settle_slowly(&mut self, first: usize) -> Parsed<()> {
+        let candidates = self.candidates(first)?;
+        let mut latest = HashMap::with_capacity(candidates.len());
+        let mut replaced_by = vec![None; candidates.len()];
+        for (index, candidate) in candidates.iter().enumerate() {
+            if let Some(earlier) = latest.insert(self.text(candidate.key.content), index) {
+                replaced_by[earlier] = Some(index);
+            }
+        }
+
+        // Going backwards, the node of the key that wins is known by the time that its losers come up.
+        let winners = latest.len();
+        let mut next_id = self.slots.len() + 2 * winners;
+        let mut ids = vec![NodeId(0); candidates.len()];
+        for (index, candidate) in candidates.iter().enumerate().rev() {
+            let remark = if let Some(later) = replaced_by[index] {
+                ids[index] = ids[later];
+                self.remark_on_loss(ids[index], candidate, &candidates[later])
+            } else {
+                next_id -= 2;
+                ids[index] = NodeId(next_id as u32);
+                self.is_converted(candidate).then_some(Remark::KeyConverted { key: ids[index] })
+            };
+            self.remarks.extend(remark);
+        }
+
+        self.pending.truncate(first);
+        for (winner, _) in candidates.iter().zip(replaced_by).filter(|(_, later)| later.is_none()) {
+            self.pending.extend([winner.key, winner.value]);
+        }
+        Ok(())
+    }
+
+    /// The entries in the order in which they take effect, with merges spread out.
+    fn candidates(&self, first: usize) -> Parsed<Vec<Candidate>> {
+        let mut candidates = Vec::new();
+        for entry in self.pending[first..].chunks_exact(2) {
+            let (key, value) = (entry[0], entry[1]);
+            if !matches!(key.content, Content::Merge) {
+                candidates.push(Candidate { key, value, merge: None });
+                continue;
+            }
+            let maps = match value.content {
+                Content::List { first, end } if !value.shared => &self.slots[first as usize..end as usize],
+                _ => &entry[1..],
+            };
+            // Within one list it is the first map that wins.
+            for map in maps.iter().rev() {
+                let Content::Map { first, end } = map.content else {
+                    return Error::new(Problem::BadMerge, key.span).raise();
+                };
+                let merged = self.slots[first as usize..end as usize].chunks_exact(2);
+                candidates.extend(merged.map(|pair| Candidate { key: pair[0], value: pair[1], merge: Some(key.span) }));
+            }
+        }
+        Ok(candidates)
+    }
+
+    fn remark_on_loss(&self, key: NodeId, loser: &Candidate, winner: &Candidate) -> Option<Remark> {
+        let earlier = loser.key.span;
+        match (loser.merge, winner.merge) {
+            (Some(_), _) => None,
+            (None, None) => Some(Remark::DuplicateKey { key, earlier, later: winner.key.span }),
+            (None, Some(merge)) => (self.spelling(loser.value) != self.spelling(winner.value))
+                .then_some(Remark::MergeOverwrites { key, earlier, merge }),
+        }
+    }
+
+    fn is_converted(&self, Candidate { key, merge, .. }: &Candidate) -> bool {
+        let is_written_bare = merge.is_none() && !key.shared && key.style == crate::Style::Plain;
+        let spelling = self.spelling(*key);
+        is_written_bare && spelling != self.text(key.content) && !spelling.contains(char::is_whitespace)
+    }
+
+    fn spelling(&self, slot: Slot) -> &str {
+        &self.source[slot.span.range()]
+    }
+}

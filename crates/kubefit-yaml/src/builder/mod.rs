@@ -1,0 +1,134 @@
+//! Puts a tree together from the bottom up. Its buffers serve every document of a file.
+
+mod aliases;
+mod keys;
+
+use std::sync::{Arc, OnceLock};
+
+use self::aliases::Aliases;
+use crate::error::Parsed;
+use crate::tree::{Content, Slot};
+use crate::{Document, Error, MAX_DEPTH, NodeId, Problem, Remark, Span, Style, Tree};
+
+pub(crate) struct Builder<'a> {
+    pub source: &'a Arc<str>,
+    /// The strings that differ from their spelling.
+    pub decoded: String,
+    pub remarks: Vec<Remark>,
+    /// The children of the collections that are still open.
+    pending: Vec<Slot>,
+    /// The children of the closed ones.
+    slots: Vec<Slot>,
+    depth: usize,
+    aliases: Aliases<'a>,
+}
+
+/// A collection that is being read.
+#[derive(Clone, Copy)]
+pub(crate) struct Open {
+    /// Its offset in the text.
+    pub start: usize,
+    first_pending: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(source: &'a Arc<str>) -> Self {
+        Self {
+            source,
+            decoded: String::new(),
+            remarks: Vec::new(),
+            pending: Vec::new(),
+            slots: Vec::new(),
+            depth: 0,
+            aliases: Aliases::default(),
+        }
+    }
+
+    pub fn open(&mut self, start: usize) -> Parsed<Open> {
+        if self.depth == MAX_DEPTH {
+            return Error::new(Problem::TooDeep, Span::character(self.source, start)).raise();
+        }
+        self.depth += 1;
+        Ok(Open { start, first_pending: self.pending.len() })
+    }
+
+    /// Adds an item, or in turn a key and its value. A key is a string or a merge key by now.
+    #[inline]
+    pub fn push(&mut self, child: Slot) {
+        self.pending.push(child);
+    }
+
+    /// Where the text of the latest child ends.
+    pub fn last_end(&self) -> usize {
+        self.pending.last().map_or(0, |child| child.span.range().end)
+    }
+
+    pub fn close_list(&mut self, open: Open, end: usize, style: Style) -> Slot {
+        let (first, last) = self.close(open);
+        Slot::new(Span::new(open.start, end), Content::List { first, end: last }, style)
+    }
+
+    pub fn close_map(&mut self, open: Open, end: usize, style: Style) -> Parsed<Slot> {
+        self.settle_keys(open.first_pending)?;
+        let (first, last) = self.close(open);
+        Ok(Slot::new(Span::new(open.start, end), Content::Map { first, end: last }, style))
+    }
+
+    /// What was added to `decoded` since it had this length.
+    pub fn decoded_since(&self, start: usize) -> Content {
+        Content::Decoded(Span::new(start, self.decoded.len()))
+    }
+
+    pub fn store(&mut self, text: &str) -> Content {
+        let start = self.decoded.len();
+        self.decoded.push_str(text);
+        self.decoded_since(start)
+    }
+
+    /// Empty for what is no string.
+    #[inline]
+    pub fn text(&self, content: Content) -> &str {
+        match content {
+            Content::Source(span) => &self.source[span.range()],
+            Content::Decoded(span) => &self.decoded[span.range()],
+            Content::Merge => "<<",
+            _ => "",
+        }
+    }
+
+    /// Hands over the document, and is ready for the next.
+    pub fn finish(&mut self, span: Span, root: Parsed<Slot>) -> Document {
+        let document = match root {
+            Ok(root) => Document { span, tree: Ok(self.tree(root)), remarks: std::mem::take(&mut self.remarks) },
+            Err(error) => Document::refused(span, *error),
+        };
+        self.decoded.clear();
+        self.remarks.clear();
+        self.pending.clear();
+        self.slots.clear();
+        self.depth = 0;
+        self.aliases.forget_document();
+        document
+    }
+
+    fn tree(&mut self, root: Slot) -> Tree {
+        let id = NodeId(self.slots.len() as u32);
+        self.slots.push(root);
+        self.mark_shared();
+        Tree {
+            source: Arc::clone(self.source),
+            decoded: self.decoded.as_str().into(),
+            slots: self.slots.as_slice().into(),
+            root: id,
+            parents: OnceLock::new(),
+        }
+    }
+
+    fn close(&mut self, open: Open) -> (u32, u32) {
+        self.depth -= 1;
+        let first = self.slots.len() as u32;
+        self.slots.extend_from_slice(&self.pending[open.first_pending..]);
+        self.pending.truncate(open.first_pending);
+        (first, self.slots.len() as u32)
+    }
+}
