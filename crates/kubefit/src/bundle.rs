@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::finding::{Finding, Place};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct File {
     pub name: String,
     pub text: Arc<str>,

@@ -10,6 +10,7 @@ use crate::position::PositionIndex;
 use crate::{File, Range};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Report {
     /// The release that was checked against, such as `1.34`.
     pub kubernetes: String,
@@ -19,6 +20,7 @@ pub struct Report {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Summary {
     /// How many objects the input holds.
     pub objects: usize,
@@ -29,8 +31,9 @@ pub struct Summary {
     pub notes: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Severity {
     /// It will be refused.
     Error,
@@ -41,6 +44,7 @@ pub enum Severity {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Diagnostic {
     /// A stable name, such as `api-removed`.
     pub rule: String,
@@ -65,6 +69,7 @@ pub struct Diagnostic {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct ObjectRef {
     pub api_version: String,
     pub kind: String,
@@ -75,6 +80,7 @@ pub struct ObjectRef {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Related {
     pub file: String,
     pub range: Range,
@@ -82,6 +88,7 @@ pub struct Related {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Fix {
     pub title: String,
     /// False where the fix has to guess, so that its result needs a look.
@@ -90,6 +97,7 @@ pub struct Fix {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct TextEdit {
     pub file: String,
     pub range: Range,

@@ -12,6 +12,7 @@ mod options;
 mod parallel;
 mod position;
 mod reading;
+mod report;
 mod rule;
 mod schema;
 mod server;
@@ -24,6 +25,7 @@ pub use checker::Checker;
 pub use diagnostic::{Diagnostic, Fix, ObjectRef, Related, Report, Severity, Summary, TextEdit};
 pub use options::{Applier, Level, Options, OptionsError};
 pub use position::{Position, Range};
+pub use report::{Format, Printer, RuleDescription, printable};
 pub use rule::Rule;
 pub use versions::ReleaseOutcome;
 

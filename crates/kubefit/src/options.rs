@@ -11,6 +11,7 @@ use crate::{File, Rule};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Options {
     /// The release to check against, such as `1.34` or `v1.29.4-eks-036c24b`. Default: the newest known.
     pub kubernetes: Option<String>,
@@ -34,6 +35,7 @@ pub struct Options {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Applier {
     #[default]
     Kubectl,
@@ -53,6 +55,7 @@ impl Applier {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Level {
     Off,
     Note,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A place in a file. `column` and `offset` count UTF-16 units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Position {
     /// From 1.
     pub line: u32,
@@ -15,6 +16,7 @@ pub struct Position {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Range {
     pub start: Position,
     pub end: Position,

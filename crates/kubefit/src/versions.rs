@@ -9,6 +9,7 @@ use crate::{Checker, Diagnostic, File, Severity, reading};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ReleaseOutcome {
     /// The release, such as `1.34`.
     pub kubernetes: String,

@@ -1,26 +1,69 @@
 //! The project's automation: `cargo xtask --help`.
 
+mod build;
 mod generate;
+mod tools;
+mod verify;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::Parser;
 
+use crate::build::Profile;
+
+/// Builds, tests and generates kubefit. Each task fetches what it needs, given rustup and Node.
 #[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Generates the version tables from upstream's OpenAPI files
+    /// Build the npm package into npm/dist and the page into web/dist
+    Build {
+        /// Build the package alone, quickly; its wasm is larger and slower
+        #[arg(long)]
+        dev: bool,
+        /// Build the package alone, as it is published
+        #[arg(long, conflicts_with = "dev")]
+        package: bool,
+    },
+    /// Build everything and serve the page on this machine
+    Serve,
+    /// Build everything and run every test
+    Test {
+        /// Test the quick build of the package
+        #[arg(long)]
+        dev: bool,
+    },
+    /// Check formatting, lints and types, in Rust and TypeScript
+    Lint,
+    /// Write npm/src/types.ts from the Rust types
+    Types,
+    /// Generate the version tables from upstream's OpenAPI files
     Generate {
         /// Holds a v1.N.json or v1.N.json.xz for each release
         #[arg(default_value = "../shared/kubernetes")]
         folder: PathBuf,
-        /// Writes nothing, and fails if the committed tables are stale
+        /// Write nothing, and fail if the committed tables are stale
         #[arg(long)]
         check: bool,
     },
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Build { dev: true, .. } => build::package(Profile::Dev),
+        Task::Build { package: true, .. } => build::package(Profile::Release),
+        Task::Build { .. } => build::everything(Profile::Release),
+        Task::Serve => build::serve(),
+        Task::Test { dev } => verify::test(if dev { Profile::Dev } else { Profile::Release }),
+        Task::Lint => verify::lint(),
+        Task::Types => build::write_types(),
         Task::Generate { folder, check: true } => generate::check_tables(&folder),
         Task::Generate { folder, check: false } => generate::tables(&folder),
     }

@@ -1,0 +1,142 @@
+//! Results as text, for people and for CI systems.
+
+mod excerpt;
+mod github;
+mod human;
+mod junit;
+mod ranges;
+mod rules;
+mod sarif;
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::rules::RuleDescription;
+use crate::{Diagnostic, File, ObjectRef, Range, ReleaseOutcome, Report, Severity, Summary};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Format {
+    #[default]
+    Human,
+    Json,
+    Sarif,
+    Junit,
+    Github,
+}
+
+/// Writes the results of one input. Whatever it returns ends with a line break.
+#[derive(Clone, Copy)]
+pub struct Printer<'a> {
+    pub input: &'a [File],
+    /// Findings may point into these. A place in a file that is in neither list is printed without its line.
+    pub installed: &'a [File],
+    /// Whether the human format uses ANSI colours.
+    pub color: bool,
+}
+
+impl Printer<'_> {
+    pub fn report(self, report: &Report, format: Format) -> String {
+        match format {
+            Format::Human => human::report(self, report),
+            Format::Json => Self::json(report),
+            Format::Sarif => sarif::report(report),
+            Format::Junit => junit::report(report, self.input),
+            Format::Github => github::report(report),
+        }
+    }
+
+    /// For people: findings alone, each followed by an empty line.
+    pub fn diagnostics(self, diagnostics: &[Diagnostic]) -> String {
+        human::diagnostics(self, diagnostics)
+    }
+
+    /// For people: the releases on which the input applies, and what stops it at each end.
+    pub fn versions(self, outcomes: &[ReleaseOutcome]) -> String {
+        ranges::answer(self, outcomes)
+    }
+
+    pub fn json(result: &impl Serialize) -> String {
+        let json = serde_json::to_string_pretty(result).expect("results hold only text, numbers, lists and structs");
+        json + "\n"
+    }
+}
+
+/// Text that is safe to show on one line of a terminal: characters that would steer it are spelled out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(steers_terminal) {
+        return Cow::Borrowed(text);
+    }
+    let mut spelled = String::new();
+    for character in text.chars() {
+        if steers_terminal(character) {
+            spelled.extend(character.escape_default());
+        } else {
+            spelled.push(character);
+        }
+    }
+    Cow::Owned(spelled)
+}
+
+/// Control characters, line separators, the marks that reverse the direction of text, and the two that XML forbids.
+fn steers_terminal(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+fn severity_name(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}
+
+/// Such as `app.yaml:3:7`.
+fn location(file: &str, range: Range) -> String {
+    format!("{file}:{}:{}", range.start.line, range.start.column)
+}
+
+/// Such as `Deployment shop/web`.
+fn object_name(object: &ObjectRef) -> String {
+    // No valid name is longer.
+    let cut = |text: &str| text.chars().take(253).collect::<String>();
+    let (kind, name) = (cut(&object.kind), cut(&object.name));
+    match &object.namespace {
+        _ if name.is_empty() => kind,
+        Some(namespace) => format!("{kind} {}/{name}", cut(namespace)),
+        None => format!("{kind} {name}"),
+    }
+}
+
+/// A finding in a few printable lines, for formats that show no source.
+fn plain_lines(diagnostic: &Diagnostic) -> Vec<String> {
+    let subject = diagnostic.object.as_ref().map(|object| object_name(object) + ": ").unwrap_or_default();
+    let mut lines = vec![subject + &diagnostic.message];
+    for related in &diagnostic.related {
+        lines.push(format!("{}: {}", location(&related.file, related.range), related.message));
+    }
+    lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+    lines.iter().map(|line| printable(line).into_owned()).collect()
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn summary_line(report: &Report) -> String {
+    let Summary { objects, refused, errors, warnings, notes } = report.summary;
+    let mut counts = vec![if errors == 0 { "no errors".to_owned() } else { counted(errors, "error") }];
+    for (count, noun) in [(warnings, "warning"), (notes, "note")] {
+        if count > 0 {
+            counts.push(counted(count, noun));
+        }
+    }
+    let (release, counts, objects) = (printable(&report.kubernetes), counts.join(", "), counted(objects, "object"));
+    match refused {
+        0 => format!("Kubernetes {release}: {counts}; {objects} read"),
+        _ => format!("Kubernetes {release}: {counts}; {refused} of {objects} will be refused"),
+    }
+}

@@ -1,0 +1,79 @@
+//! Builds the npm package and the page.
+
+use std::fs;
+
+use anyhow::Result;
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::tools::{self, WASM_TARGET, path, run};
+
+pub const TYPES_FILE: &str = "npm/src/types.ts";
+
+/// As much as a native main thread has. Pages that are never touched cost nothing.
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Profile {
+    Dev,
+    Release,
+}
+
+pub fn everything(profile: Profile) -> Result<()> {
+    package(profile)?;
+    run("npm run --if-present build:web")
+}
+
+pub fn serve() -> Result<()> {
+    everything(Profile::Release)?;
+    run("vite preview web --host 127.0.0.1")
+}
+
+pub fn package(profile: Profile) -> Result<()> {
+    tools::install_wasm_target()?;
+    tools::install_npm_packages()?;
+    wasm(profile)?;
+    scripts()?;
+    declarations()
+}
+
+pub fn types() -> Result<String> {
+    tools::output("cargo run --quiet --package kubefit --features typescript --example typescript")
+}
+
+pub fn write_types() -> Result<()> {
+    Ok(fs::write(path(TYPES_FILE), types()?)?)
+}
+
+fn wasm(profile: Profile) -> Result<()> {
+    let name = if profile == Profile::Dev { "wasm-dev" } else { "wasm" };
+    run(&format!(
+        "cargo rustc --package kubefit-wasm --target {WASM_TARGET} --profile {name} -- -Clink-arg=-zstack-size={STACK_BYTES}"
+    ))?;
+    Bindgen::new()
+        .input_path(tools::target_folder()?.join(WASM_TARGET).join(name).join("kubefit_wasm.wasm"))
+        .out_name("kubefit")
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(true)
+        .reset_state_function(true)
+        .remove_name_section(profile == Profile::Release)
+        .remove_producers_section(true)
+        .generate(path("npm/src/bindings"))?;
+    fs::create_dir_all(path("npm/dist"))?;
+    Ok(fs::rename(path("npm/src/bindings/kubefit_bg.wasm"), path("npm/dist/kubefit.wasm"))?)
+}
+
+/// Each entry point becomes one file, since every further file would add to the time that loading takes.
+fn scripts() -> Result<()> {
+    const ESBUILD: &str = "esbuild --bundle --target=es2022 --log-level=warning --outdir=npm/dist";
+    run(&format!("{ESBUILD} npm/src/browser.ts npm/src/node.ts --format=esm --platform=node"))?;
+    let commonjs = "--format=cjs --platform=node --out-extension:.js=.cjs --inject:npm/src/commonjs.ts";
+    run(&format!("{ESBUILD} npm/src/node.ts npm/src/cli.ts {commonjs}"))
+}
+
+/// The declarations count as CommonJS, which `require` needs. A module that re-exports them serves `import`.
+fn declarations() -> Result<()> {
+    run("tsc --project npm --noEmit false --noCheck --declaration --emitDeclarationOnly --outDir npm/dist/types")?;
+    fs::write(path("npm/dist/types/package.json"), "{ \"type\": \"commonjs\" }\n")?;
+    Ok(fs::write(path("npm/dist/index.d.ts"), "export * from \"./types/browser.js\";\n")?)
+}

@@ -1,0 +1,81 @@
+/** The public API, apart from `init`, which differs between Node and browsers. */
+
+import type * as wasm from "./bindings/kubefit.js";
+import { call, type Recipe, release, withChecker } from "./engine.js";
+import { type Input, type Options, toFiles, toJson, toRecord } from "./input.js";
+import type { Format, ReleaseOutcome, Report, RuleDescription } from "./types.js";
+
+export type * from "./types.js";
+export type { Input, Options };
+
+/** The wasm module, or where to get it. */
+export type WasmSource = string | URL | BufferSource | Response | WebAssembly.Module;
+
+/** Lets the plain functions free a checker at once, so that theirs never displace one that a caller keeps. */
+let dispose: (checker: Checker) => void;
+
+/** Checks any number of inputs with the same options, which it reads once. It needs no freeing. */
+export class Checker {
+  readonly #recipe: Recipe;
+
+  static {
+    dispose = (checker) => release(checker.#recipe);
+  }
+
+  /** Throws if an option is unknown or has an unusable value. */
+  constructor(options: Options = {}) {
+    const { installed, ...others }: Options = toRecord(options, "options");
+    this.#recipe = { options: toJson(others, "options"), installed: toFiles(installed ?? [], "installed") };
+    withChecker(this.#recipe, () => undefined);
+  }
+
+  /** What will happen when the input is applied. */
+  check(input: Input): Report {
+    return this.#ask((checker) => checker.check(toFiles(input)));
+  }
+
+  /** The outcome on every release, oldest first. */
+  versions(input: Input): ReleaseOutcome[] {
+    return this.#ask((checker) => checker.versions(toFiles(input)));
+  }
+
+  #ask<T>(question: (checker: wasm.Checker) => string): T {
+    return JSON.parse(withChecker(this.#recipe, question));
+  }
+}
+
+function once<T>(options: Options | undefined, work: (checker: Checker) => T): T {
+  const checker = new Checker(options);
+  try {
+    return work(checker);
+  } finally {
+    dispose(checker);
+  }
+}
+
+/** What will happen when the input is applied. */
+export function check(input: Input, options?: Options): Report {
+  return once(options, (checker) => checker.check(input));
+}
+
+/** The outcome on every release, oldest first. */
+export function versions(input: Input, options?: Options): ReleaseOutcome[] {
+  return once(options, (checker) => checker.versions(input));
+}
+
+/** A report as `kubefit check --output` prints it. `input` is what was checked: its lines are quoted. */
+export function format(report: Report, input: Input, output: Format = "human", how: { color?: boolean } = {}): string {
+  const json = JSON.stringify(toRecord(report, "report", "what check() returned"));
+  const color = Boolean(toRecord(how, "how").color);
+  return call((exports) => exports.format(json, toFiles(input), JSON.stringify(String(output)), color));
+}
+
+/** Every release that can be checked against, oldest first, such as `"1.34"`. */
+export function releases(): string[] {
+  return call((exports) => exports.releases());
+}
+
+/** Every rule, sorted by name. */
+export function rules(): RuleDescription[] {
+  return JSON.parse(call((exports) => exports.rules()));
+}

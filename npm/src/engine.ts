@@ -1,0 +1,79 @@
+/** The one wasm instance: loading it, keeping its memory bounded, and replacing it after a crash. */
+
+import * as wasm from "./bindings/kubefit.js";
+import type { File } from "./types.js";
+
+/** Options as they cross into wasm: all that is needed to build a checker there. */
+export interface Recipe {
+  readonly options: string;
+  readonly installed: File[];
+}
+
+/**
+ * The garbage collector cannot free wasm memory until the running code yields, which a synchronous loop never does. So
+ * only this many checkers exist in wasm at a time, and one that was dropped is built again when it is next used.
+ */
+const MOST_LIVE_CHECKERS = 16;
+
+/** The least recently used comes first. */
+const live = new Map<Recipe, wasm.Checker>();
+
+let isLoaded = false;
+let readModule = (): BufferSource => {
+  throw new Error("kubefit is not loaded yet: call `await init()` first");
+};
+
+/** For hosts that can read the module synchronously, and so need no `init`. */
+export function loadOnDemand(read: () => BufferSource): void {
+  readModule = read;
+}
+
+let loading: Promise<void> | undefined;
+
+/** Calls after the first share its outcome, unless that was a failure. */
+export function load(source: () => wasm.InitInput | Promise<wasm.InitInput>): Promise<void> {
+  loading ??= instantiate(source).catch((cause: unknown) => {
+    loading = undefined;
+    throw new Error(`kubefit's wasm module did not load: ${cause instanceof Error ? cause.message : cause}`, { cause });
+  });
+  return loading;
+}
+
+async function instantiate(source: () => wasm.InitInput | Promise<wasm.InitInput>): Promise<void> {
+  if (isLoaded) return;
+  await wasm.default({ module_or_path: source() });
+  isLoaded = true;
+}
+
+/** Every call into wasm goes through here. */
+export function call<T>(work: (exports: typeof wasm) => T): T {
+  if (!isLoaded) {
+    wasm.initSync({ module: readModule() });
+    isLoaded = true;
+  }
+  try {
+    return work(wasm);
+  } catch (cause) {
+    // A trap or a stack overflow stops Rust half-way, so nothing in its memory can be trusted afterwards.
+    if (!(cause instanceof WebAssembly.RuntimeError || cause instanceof RangeError)) throw cause;
+    live.clear();
+    wasm.__wbg_reset_state();
+    throw new Error(`kubefit ran out of memory or met a bug of its own (${cause.message})`, { cause });
+  }
+}
+
+export function withChecker<T>(recipe: Recipe, work: (checker: wasm.Checker) => T): T {
+  return call(() => {
+    const checker = live.get(recipe) ?? new wasm.Checker(recipe.options, recipe.installed);
+    live.delete(recipe);
+    live.set(recipe, checker);
+    const [oldest] = live.keys();
+    if (oldest && live.size > MOST_LIVE_CHECKERS) release(oldest);
+    return work(checker);
+  });
+}
+
+export function release(recipe: Recipe): void {
+  live.get(recipe)?.free();
+  live.delete(recipe);
+}

@@ -1,0 +1,55 @@
+/** What callers pass, and the checks of it that wasm cannot make. */
+
+import type { Options as CoreOptions, File } from "./types.js";
+
+/** One bundle: a text, or files in the order in which they are applied. */
+export type Input = string | readonly File[];
+
+/** The cluster, and how the manifests reach it. */
+export interface Options extends Partial<Omit<CoreOptions, "installed">> {
+  /** What the cluster already runs: CRD files, or the output of `kubectl get -o yaml`. */
+  installed?: Input;
+}
+
+/** Copies the files, so that later changes to the caller's objects change nothing. A bare text is named `<what>`. */
+export function toFiles(input: Input, what = "input"): File[] {
+  if (typeof input === "string") return [{ name: `<${what}>`, text: toText(input, what) }];
+  if (!Array.isArray(input)) throw wrongType(what, "a string or an array of { name, text }", input);
+  return Array.from(input, (file: unknown, index) => {
+    const place = `${what}[${index}]`;
+    const { name, text } = toRecord(file, place, "an object with a name and a text");
+    return { name: toText(name, `${place}.name`), text: toText(text, `${place}.text`) };
+  });
+}
+
+export function toRecord(value: unknown, what: string, expected = "an object"): Record<string, unknown> {
+  if (kindOf(value) !== "Object") throw wrongType(what, expected, value);
+  return value as Record<string, unknown>;
+}
+
+export function toJson(value: unknown, what: string): string {
+  // JSON would silently make an empty object of these.
+  return JSON.stringify(value, (key, part) => {
+    if (part instanceof Map || part instanceof Set) throw wrongType(`${what}.${key}`, "a plain object or array", part);
+    return part;
+  });
+}
+
+function toText(value: unknown, what: string): string {
+  if (typeof value !== "string") throw wrongType(what, "a string", value);
+  if (value.isWellFormed()) return value;
+  const offset = value.search(/\p{Surrogate}/u);
+  throw new TypeError(`${what} holds half of a surrogate pair at offset ${offset}, which no file can store`);
+}
+
+function wrongType(what: string, expected: string, value: unknown): TypeError {
+  const advice = ArrayBuffer.isView(value) ? ": decode the bytes first" : "";
+  return new TypeError(
+    `${what} must be ${expected}, not ${value == null ? value : `of type ${kindOf(value)}`}${advice}`,
+  );
+}
+
+/** Such as `Array`. Unlike `instanceof`, this also knows values from other realms, as under Jest. */
+function kindOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}

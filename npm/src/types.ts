@@ -1,0 +1,153 @@
+// Generated from the Rust types by `cargo xtask types`.
+
+export type Applier = "kubectl" | "kubectl-server-side" | "helm3" | "helm4" | "argocd" | "flux";
+
+export type Diagnostic = { 
+/**
+ * A stable name, such as `api-removed`.
+ */
+rule: string, severity: Severity, message: string, 
+/**
+ * What to do about it.
+ */
+help?: string, file: string, 
+/**
+ * The narrowest span that shows the fault.
+ */
+range: Range, object?: ObjectRef, 
+/**
+ * The field, such as `spec.template.spec.containers[0].image`.
+ */
+path?: string, 
+/**
+ * Other places that take part, such as the cause of an ordering finding.
+ */
+related: Array<Related>, fix?: Fix, };
+
+export type File = { name: string, text: string, };
+
+export type Fix = { title: string, 
+/**
+ * False where the fix has to guess, so that its result needs a look.
+ */
+safe: boolean, edits: Array<TextEdit>, };
+
+export type Format = "human" | "json" | "sarif" | "junit" | "github";
+
+export type Level = "off" | "note" | "warning" | "error";
+
+export type ObjectRef = { apiVersion: string, kind: string, 
+/**
+ * Empty if it has none.
+ */
+name: string, namespace?: string, };
+
+export type Options = { 
+/**
+ * The release to check against, such as `1.34` or `v1.29.4-eks-036c24b`. Default: the newest known.
+ */
+kubernetes?: string, 
+/**
+ * The program that applies the manifests.
+ */
+applier: Applier, 
+/**
+ * The namespace of objects that name none, as with `kubectl apply -n`. Default: `default`.
+ */
+namespace?: string, 
+/**
+ * The feature gates in which the cluster differs from the defaults.
+ */
+featureGates: { [key in string]: boolean }, 
+/**
+ * The off-by-default group/versions that the cluster serves.
+ */
+apis: Array<string>, 
+/**
+ * Each file is an apply of its own, with time between for CRDs to be established.
+ */
+eachFile: boolean, 
+/**
+ * What the cluster already runs: CRD files, or the output of `kubectl get -o yaml`.
+ */
+installed: Array<File>, 
+/**
+ * The cluster holds only its defaults and `installed`, so whatever else is missing is an error.
+ */
+fresh: boolean, 
+/**
+ * Levels for rules, by name.
+ */
+rules: { [key in string]: Level }, };
+
+/**
+ * A place in a file. `column` and `offset` count UTF-16 units.
+ */
+export type Position = { 
+/**
+ * From 1.
+ */
+line: number, 
+/**
+ * From 1.
+ */
+column: number, 
+/**
+ * From 0.
+ */
+offset: number, };
+
+export type Range = { start: Position, end: Position, };
+
+export type Related = { file: string, range: Range, message: string, };
+
+export type ReleaseOutcome = { 
+/**
+ * The release, such as `1.34`.
+ */
+kubernetes: string, errors: number, warnings: number, 
+/**
+ * The first error of each of the first few rules that stop the input on this release.
+ */
+blockers: Array<Diagnostic>, };
+
+export type Report = { 
+/**
+ * The release that was checked against, such as `1.34`.
+ */
+kubernetes: string, 
+/**
+ * In the order of the input.
+ */
+diagnostics: Array<Diagnostic>, summary: Summary, };
+
+/**
+ * A rule as its users read about it.
+ */
+export type RuleDescription = { name: string, 
+/**
+ * What its findings usually are.
+ */
+severity: Severity, 
+/**
+ * One sentence, in Markdown.
+ */
+summary: string, 
+/**
+ * What the rule finds, why it matters and what to do, in Markdown. It starts with the summary.
+ */
+documentation: string, };
+
+export type Severity = "error" | "warning" | "note";
+
+export type Summary = { 
+/**
+ * How many objects the input holds.
+ */
+objects: number, 
+/**
+ * How many of them have an error.
+ */
+refused: number, errors: number, warnings: number, notes: number, };
+
+export type TextEdit = { file: string, range: Range, text: string, };
