@@ -1,5 +1,6 @@
 # The fields that the API server discards while a feature gate is off. After an edit, run `cargo xtask generate`.
 # Most facts are the Kubernetes Authors', from the markers and descriptions in their Go sources (Apache-2.0).
+# Where a real server behaves otherwise, the table follows the server.
 #
 # A type is named as in the OpenAPI files, without its group and version. Releases after a field, as in
 # `1.25-1.27`, limit the entry to them. Gates that refuse a field or cover only some of its values are not listed:
@@ -116,7 +117,6 @@ DRADeviceTaints:
   - Device.taints
   - DeviceRequest.tolerations
   - DeviceSubRequest.tolerations
-  - ExactDeviceRequest.tolerations
 DRAExtendedResource:
   - DeviceClassSpec.extendedResourceName
 DRAListTypeAttributes:
@@ -153,7 +153,7 @@ DRAWorkloadResourceClaims:
 DaemonSetUpdateSurge:
   - RollingUpdateDaemonSet.maxSurge
 DynamicKubeletConfig:
-  - NodeSpec.configSource
+  - NodeSpec.configSource 1.8-1.25
 DynamicResourceAllocation:
   - PodSpec.resourceClaims
   - ResourceRequirements.claims
@@ -174,8 +174,6 @@ EvictionRequestAPI:
   - PodSpec.evictionResponders
 ExpandCSIVolumes:
   - CSIPersistentVolumeSource.controllerExpandSecretRef
-GRPCContainerProbe:
-  - Probe.grpc
 GRPCContainerProbeTLS:
   - GRPCAction.mode
 GenericEphemeralVolume:
@@ -192,7 +190,6 @@ HPAContainerMetrics:
 HostnameOverride:
   - PodSpec.hostnameOverride
 IPv6DualStack:
-  - ServiceSpec.clusterIPs
   - ServiceSpec.ipFamilies
   - ServiceSpec.ipFamily
   - ServiceSpec.ipFamilyPolicy
@@ -280,8 +277,6 @@ ProcMountType:
   - SecurityContext.procMount
 RecursiveReadOnlyMounts:
   - VolumeMount.recursiveReadOnly
-ResourceHealthStatusMessage:
-  - ResourceHealth.message
 RunAsGroup:
   - PodSecurityContext.runAsGroup
   - PodSecurityPolicySpec.runAsGroup
@@ -293,9 +288,6 @@ SELinuxChangePolicy:
   - PodSecurityContext.seLinuxChangePolicy
 SELinuxMountReadWriteOncePod:
   - CSIDriverSpec.seLinuxMount
-ServiceAppProtocol:
-  - EndpointPort.appProtocol
-  - ServicePort.appProtocol
 ServiceInternalTrafficPolicy:
   - ServiceSpec.internalTrafficPolicy
 ServiceLBNodePortControl:
@@ -338,7 +330,7 @@ UserNamespacesSupport:
   - PodSpec.hostUsers 1.28-
 VolumeAttributesClass:
   - PersistentVolumeClaimSpec.volumeAttributesClassName
-  - PersistentVolumeSpec.volumeAttributesClassName
+  - PersistentVolumeSpec.volumeAttributesClassName 1.31-
 VolumeBindMountOptions:
   - VolumeMount.bindMountOptions
 VolumeLimitScaling:
@@ -353,8 +345,6 @@ VolumeSubpathEnvExpansion:
 WindowsGMSA:
   - WindowsSecurityContextOptions.gmsaCredentialSpec
   - WindowsSecurityContextOptions.gmsaCredentialSpecName
-WindowsHostProcessContainers:
-  - WindowsSecurityContextOptions.hostProcess
 WindowsRunAsUserName:
   - WindowsSecurityContextOptions.runAsUserName
 WorkloadAwarePreemption:

@@ -16,7 +16,7 @@ pub struct Quantity {
 impl Quantity {
     pub const ZERO: Self = Self { nanos: 0 };
 
-    /// Reads a quantity, with no space around it. The server takes a missing number, as in `Mi`, for zero.
+    /// Reads a quantity, with no space around it. The server takes a missing number for zero, but not before `Pi` or `Ei`.
     pub fn parse(text: &str) -> Option<Self> {
         if text.is_empty() {
             return None;
@@ -24,6 +24,9 @@ impl Quantity {
         let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
         let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
         let (power_of_ten, power_of_two) = powers(suffix)?;
+        if whole.is_empty() && fraction.is_empty() && power_of_two >= 50 {
+            return None;
+        }
         let mut nanos = scale(whole, fraction, i64::from(power_of_ten) + 9, power_of_two);
         if power_of_two > 0 {
             nanos = nanos.min(Self::from(i64::MAX).nanos);
@@ -194,7 +197,7 @@ mod tests {
 
     #[test]
     fn refuses_what_the_server_refuses() {
-        for text in ["", "1GiB", "1K", "1gi", "1 Gi", " 1", "1.2.3", "1e", "1e1.5", "1e3k", "--1", "1,5", "abc", "½"] {
+        for text in ["", "1GiB", "1K", "1gi", "1 Gi", " 1", "1.2.3", "1e", "1e1.5", "1e3k", "--1", "1,5", "Pi", "½"] {
             assert_eq!(Quantity::parse(text), None, "{text}");
         }
         assert_eq!(Quantity::parse_field(" 1 "), Some(Quantity::from(1)));

@@ -1978,7 +1978,7 @@ pub static CORE_V1_ENDPOINT_ADDRESS: Struct = Struct { name: "EndpointAddress", 
 ] };
 
 pub static CORE_V1_ENDPOINT_PORT: Struct = Struct { name: "EndpointPort", fields: &[
-    Field::new("appProtocol", Str, R::since(18)).gated(&gates::SERVICE_APP_PROTOCOL),
+    Field::new("appProtocol", Str, R::since(18)),
     Field::new("name", Str, R::ALL),
     Field::new("port", Int32, R::ALL).required(R::between(5, 24)),
     Field::new("protocol", Str, R::ALL),
@@ -2417,7 +2417,8 @@ pub static CORE_V1_NODE_SELECTOR_TERM: Struct = Struct { name: "NodeSelectorTerm
 ] };
 
 pub static CORE_V1_NODE_SPEC: Struct = Struct { name: "NodeSpec", fields: &[
-    Field::new("configSource", Object(&CORE_V1_NODE_CONFIG_SOURCE), R::since(8)).gated(&gates::DYNAMIC_KUBELET_CONFIG),
+    Field::new("configSource", Object(&CORE_V1_NODE_CONFIG_SOURCE), R::since(26)),
+    Field::new("configSource", Object(&CORE_V1_NODE_CONFIG_SOURCE), R::between(8, 25)).gated(&gates::DYNAMIC_KUBELET_CONFIG),
     Field::new("externalID", Str, R::ALL),
     Field::new("podCIDR", Str, R::ALL),
     Field::new("podCIDRs", List(&Str), R::since(16)),
@@ -2574,7 +2575,8 @@ pub static CORE_V1_PERSISTENT_VOLUME_SPEC: Struct = Struct { name: "PersistentVo
     Field::new("scaleIO", Object(&CORE_V1_SCALE_IO_PERSISTENT_VOLUME_SOURCE), R::since(6)),
     Field::new("storageClassName", Str, R::since(6)),
     Field::new("storageos", Object(&CORE_V1_STORAGE_OS_PERSISTENT_VOLUME_SOURCE), R::since(7)),
-    Field::new("volumeAttributesClassName", Str, R::since(29)).gated(&gates::VOLUME_ATTRIBUTES_CLASS),
+    Field::new("volumeAttributesClassName", Str, R::between(29, 30)),
+    Field::new("volumeAttributesClassName", Str, R::since(31)).gated(&gates::VOLUME_ATTRIBUTES_CLASS),
     Field::new("volumeMode", Str, R::since(9)).gated(&gates::BLOCK_VOLUME),
     Field::new("vsphereVolume", Object(&CORE_V1_VSPHERE_VIRTUAL_DISK_VOLUME_SOURCE), R::ALL),
 ] };
@@ -2814,7 +2816,7 @@ pub static CORE_V1_PREFERRED_SCHEDULING_TERM: Struct = Struct { name: "Preferred
 pub static CORE_V1_PROBE: Struct = Struct { name: "Probe", fields: &[
     Field::new("exec", Object(&CORE_V1_EXEC_ACTION), R::ALL),
     Field::new("failureThreshold", Int32, R::ALL),
-    Field::new("grpc", Object(&CORE_V1_GRPC_ACTION), R::since(23)).gated(&gates::GRPC_CONTAINER_PROBE),
+    Field::new("grpc", Object(&CORE_V1_GRPC_ACTION), R::since(23)),
     Field::new("httpGet", Object(&CORE_V1_HTTP_GET_ACTION), R::ALL),
     Field::new("initialDelaySeconds", Int32, R::ALL),
     Field::new("periodSeconds", Int32, R::ALL),
@@ -2906,7 +2908,7 @@ pub static CORE_V1_RESOURCE_FIELD_SELECTOR: Struct = Struct { name: "ResourceFie
 
 pub static CORE_V1_RESOURCE_HEALTH: Struct = Struct { name: "ResourceHealth", fields: &[
     Field::new("health", Str, R::since(31)),
-    Field::new("message", Str, R::since(36)).gated(&gates::RESOURCE_HEALTH_STATUS_MESSAGE),
+    Field::new("message", Str, R::since(36)),
     Field::new("resourceID", Str, R::since(31)),
 ] };
 
@@ -3062,7 +3064,7 @@ pub static CORE_V1_SERVICE_ACCOUNT_TOKEN_PROJECTION: Struct = Struct { name: "Se
 ] };
 
 pub static CORE_V1_SERVICE_PORT: Struct = Struct { name: "ServicePort", fields: &[
-    Field::new("appProtocol", Str, R::since(18)).gated(&gates::SERVICE_APP_PROTOCOL),
+    Field::new("appProtocol", Str, R::since(18)),
     Field::new("name", Str, R::ALL),
     Field::new("nodePort", Int32, R::ALL),
     Field::new("port", Int32, R::ALL).required(R::between(5, 24)),
@@ -3073,7 +3075,7 @@ pub static CORE_V1_SERVICE_PORT: Struct = Struct { name: "ServicePort", fields: 
 pub static CORE_V1_SERVICE_SPEC: Struct = Struct { name: "ServiceSpec", fields: &[
     Field::new("allocateLoadBalancerNodePorts", Bool, R::since(20)).gated(&gates::SERVICE_LB_NODE_PORT_CONTROL),
     Field::new("clusterIP", Str, R::ALL),
-    Field::new("clusterIPs", List(&Str), R::since(20)).gated(&gates::IPV6_DUAL_STACK),
+    Field::new("clusterIPs", List(&Str), R::since(20)),
     Field::new("deprecatedPublicIPs", List(&Str), R::between(5, 6)),
     Field::new("externalIPs", List(&Str), R::ALL),
     Field::new("externalName", Str, R::ALL),
@@ -3299,7 +3301,7 @@ pub static CORE_V1_WEIGHTED_POD_AFFINITY_TERM: Struct = Struct { name: "Weighted
 pub static CORE_V1_WINDOWS_SECURITY_CONTEXT_OPTIONS: Struct = Struct { name: "WindowsSecurityContextOptions", fields: &[
     Field::new("gmsaCredentialSpec", Str, R::since(15)).gated(&gates::WINDOWS_GMSA),
     Field::new("gmsaCredentialSpecName", Str, R::since(15)).gated(&gates::WINDOWS_GMSA),
-    Field::new("hostProcess", Bool, R::since(22)).gated(&gates::WINDOWS_HOST_PROCESS_CONTAINERS),
+    Field::new("hostProcess", Bool, R::since(22)),
     Field::new("runAsUserName", Str, R::since(16)).gated(&gates::WINDOWS_RUN_AS_USER_NAME),
 ] };
 
@@ -3378,7 +3380,7 @@ pub static DISCOVERY_V1_ENDPOINT_HINTS: Struct = Struct { name: "EndpointHints",
 ] };
 
 pub static DISCOVERY_V1_ENDPOINT_PORT: Struct = Struct { name: "EndpointPort", fields: &[
-    Field::new("appProtocol", Str, R::since(17)).gated(&gates::SERVICE_APP_PROTOCOL),
+    Field::new("appProtocol", Str, R::since(17)),
     Field::new("name", Str, R::since(17)),
     Field::new("port", Int32, R::since(17)),
     Field::new("protocol", Str, R::since(17)),
@@ -5067,7 +5069,7 @@ pub static RESOURCE_V1_EXACT_DEVICE_REQUEST: Struct = Struct { name: "ExactDevic
     Field::new("derivedAttributes", List(&Object(&RESOURCE_V1_DEVICE_DERIVED_ATTRIBUTE)), R::since(37)).gated(&gates::DRA_DERIVED_ATTRIBUTES),
     Field::new("deviceClassName", Str, R::since(33)),
     Field::new("selectors", List(&Object(&RESOURCE_V1_DEVICE_SELECTOR)), R::since(33)),
-    Field::new("tolerations", List(&Object(&RESOURCE_V1_DEVICE_TOLERATION)), R::since(33)).gated(&gates::DRA_DEVICE_TAINTS),
+    Field::new("tolerations", List(&Object(&RESOURCE_V1_DEVICE_TOLERATION)), R::since(33)),
 ] };
 
 pub static RESOURCE_V1_NETWORK_DEVICE_DATA: Struct = Struct { name: "NetworkDeviceData", fields: &[
