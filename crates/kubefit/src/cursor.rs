@@ -2,7 +2,8 @@
 
 use std::cell::RefMut;
 
-use kubefit_yaml::Node;
+use kubefit_api::Quantity;
+use kubefit_yaml::{Node, Value};
 
 use crate::Rule;
 use crate::finding::{Finding, Place};
@@ -95,6 +96,16 @@ impl<'a> Cursor<'a> {
 
     pub fn bool(self) -> Option<bool> {
         self.node()?.as_bool()
+    }
+
+    /// The amount, whether it is written as a string or as a number.
+    pub fn quantity(self) -> Option<Quantity> {
+        match self.node()?.value() {
+            Value::Str(text) => Quantity::parse_field(text),
+            Value::Int(number) => Some(number.into()),
+            Value::Float(number) => Quantity::from_f64(number),
+            _ => None,
+        }
     }
 
     pub fn is_true(self) -> bool {
