@@ -3,7 +3,7 @@
 import type * as wasm from "./bindings/kubefit.js";
 import { call, type Recipe, release, withChecker } from "./engine.js";
 import { type Input, type Options, toFiles, toJson, toRecord } from "./input.js";
-import type { Format, ReleaseOutcome, Report, RuleDescription } from "./types.js";
+import type { Format, Plan, ReleaseOutcome, Report, RuleDescription } from "./types.js";
 
 export type * from "./types.js";
 export type { Input, Options };
@@ -39,6 +39,11 @@ export class Checker {
     return this.#ask((checker) => checker.versions(toFiles(input)));
   }
 
+  /** The fewest stages that apply the input the first time. */
+  plan(input: Input): Plan {
+    return this.#ask((checker) => checker.plan(toFiles(input)));
+  }
+
   #ask<T>(question: (checker: wasm.Checker) => string): T {
     return JSON.parse(withChecker(this.#recipe, question));
   }
@@ -61,6 +66,11 @@ export function check(input: Input, options?: Options): Report {
 /** The outcome on every release, oldest first. */
 export function versions(input: Input, options?: Options): ReleaseOutcome[] {
   return once(options, (checker) => checker.versions(input));
+}
+
+/** The fewest stages that apply the input the first time. */
+export function plan(input: Input, options?: Options): Plan {
+  return once(options, (checker) => checker.plan(input));
 }
 
 /** A report as `kubefit check --output` prints it. `input` is what was checked: its lines are quoted. */

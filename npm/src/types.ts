@@ -80,6 +80,20 @@ fresh: boolean,
  */
 rules: { [key in string]: Level }, };
 
+export type Plan = { 
+/**
+ * The release that was planned for, such as `1.34`.
+ */
+kubernetes: string, stages: Array<Stage>, 
+/**
+ * What is still wrong in this order. An object with an error is in no stage.
+ */
+diagnostics: Array<Diagnostic>, summary: Summary, 
+/**
+ * The numbered manifests, and last `apply.sh`, which applies them.
+ */
+files: Array<File>, };
+
 /**
  * A place in a file. `column` and `offset` count UTF-16 units.
  */
@@ -140,6 +154,16 @@ documentation: string, };
 
 export type Severity = "error" | "warning" | "note";
 
+export type Stage = { 
+/**
+ * The objects' own text, comments included.
+ */
+manifest: string, serverSide: boolean, 
+/**
+ * What has to be ready after this stage, before the next.
+ */
+waits: Array<Wait>, objects: Array<ObjectRef>, };
+
 export type Summary = { 
 /**
  * How many objects the input holds.
@@ -151,3 +175,13 @@ objects: number,
 refused: number, errors: number, warnings: number, notes: number, };
 
 export type TextEdit = { file: string, range: Range, text: string, };
+
+export type Wait = { kind: string, name: string, 
+/**
+ * Left out if the object is cluster-scoped, or goes to kubectl's current namespace.
+ */
+namespace?: string, 
+/**
+ * Which object of the next stage needs it, and why.
+ */
+reason: string, };

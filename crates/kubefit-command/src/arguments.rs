@@ -7,6 +7,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use crate::check::Check;
 use crate::explain::Explain;
+use crate::plan::Plan;
 use crate::versions::Versions;
 
 /// Tells whether Kubernetes manifests will apply on a given release, without a cluster.
@@ -27,6 +28,8 @@ pub(crate) enum Command {
     Check(Check),
     /// Say on which releases the manifests apply, and what stops them on the others
     Versions(Versions),
+    /// Give an order that applies the first time, in stages with waits between
+    Plan(Plan),
     /// Describe a rule, or list them all
     Explain(Explain),
 }

@@ -88,7 +88,7 @@ fn files_at(host: &dyn Host, root: &str) -> Result<Vec<String>, Failure> {
     Ok(files)
 }
 
-fn joined(folder: &str, name: &str) -> String {
+pub(crate) fn joined(folder: &str, name: &str) -> String {
     match folder.trim_end_matches('/') {
         "." => name.to_owned(),
         folder => format!("{folder}/{name}"),

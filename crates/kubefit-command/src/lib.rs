@@ -5,6 +5,7 @@ mod check;
 mod explain;
 mod host;
 mod input;
+mod plan;
 mod versions;
 
 use clap::Parser;
@@ -70,6 +71,7 @@ fn dispatch(parsed: Result<Arguments, clap::Error>, host: &dyn Host) -> Result<V
     match command {
         Command::Check(check) => check.run(&context),
         Command::Versions(versions) => versions.run(&context),
+        Command::Plan(plan) => plan.run(&context),
         Command::Explain(explain) => explain.run(&context),
     }
 }

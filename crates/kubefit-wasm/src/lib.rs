@@ -43,6 +43,10 @@ impl Checker {
     pub fn versions(&self, input: Vec<JsFile>) -> Result<String, JsError> {
         json(&self.0.versions(&files(input)))
     }
+
+    pub fn plan(&self, input: Vec<JsFile>) -> Result<String, JsError> {
+        json(&self.0.plan(&files(input)))
+    }
 }
 
 #[wasm_bindgen]

@@ -27,6 +27,7 @@ fn main() {
     let mut declarations = Declarations::default();
     declarations.visit::<kubefit::Format>();
     declarations.visit::<kubefit::Options>();
+    declarations.visit::<kubefit::Plan>();
     declarations.visit::<kubefit::ReleaseOutcome>();
     declarations.visit::<kubefit::Report>();
     declarations.visit::<kubefit::RuleDescription>();

@@ -36,6 +36,17 @@ pub(crate) struct Bundle {
     pub findings: Vec<Finding>,
 }
 
+impl Bundle {
+    /// Its own findings, and those of each of its objects in turn.
+    pub fn findings_with(&self, inspected: impl IntoIterator<Item = Vec<Finding>>) -> Vec<Finding> {
+        let mut findings = self.findings.clone();
+        for (index, found) in inspected.into_iter().enumerate() {
+            findings.extend(found.into_iter().map(|finding| Finding { object: Some(index), ..finding }));
+        }
+        findings
+    }
+}
+
 /// A map with an `apiVersion` and a `kind`. Nothing else about it is known to be sound.
 pub(crate) struct Object {
     pub file: FileId,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use kubefit_api::Release;
 
+use crate::apply::Inventory;
 use crate::bundle::{Bundle, FileId};
 use crate::custom::{Catalog, Definitions};
 use crate::diagnostic::Locator;
@@ -11,13 +12,13 @@ use crate::finding::Finding;
 use crate::inspection::inspect;
 use crate::options::Settings;
 use crate::target::Target;
-use crate::{File, Level, Options, OptionsError, Report, Severity, Summary, apply, parallel, reading};
+use crate::{Diagnostic, File, Level, Options, OptionsError, Report, Severity, Summary, apply, parallel, reading};
 
 /// Checks any number of inputs with the same options, which it reads once.
 pub struct Checker {
     pub(crate) settings: Settings,
     installed_files: Vec<File>,
-    pub(crate) installed: Bundle,
+    installed: Bundle,
     installed_catalog: Catalog,
 }
 
@@ -32,33 +33,48 @@ impl Checker {
 
     /// What will happen when these files are applied, in this order.
     pub fn check(&self, files: &[File]) -> Report {
-        let bundle = reading::read(files, FileId::Input, &self.target());
-        let findings = self.findings(&bundle, self.settings.release);
-        self.report(files, &bundle, findings)
+        let bundle = self.read(files);
+        self.report(files, &bundle, self.findings(files, &bundle))
     }
 
     pub(crate) fn target(&self) -> Target<'_> {
         Target::new(&self.settings, self.settings.release)
     }
 
-    pub(crate) fn findings(&self, bundle: &Bundle, release: Release) -> Vec<Finding> {
+    pub(crate) fn read(&self, files: &[File]) -> Bundle {
+        reading::read(files, FileId::Input, &self.target())
+    }
+
+    pub(crate) fn findings(&self, files: &[File], bundle: &Bundle) -> Vec<Finding> {
         let catalog = Catalog::new(&bundle.objects);
-        let definitions =
-            Definitions::new((&bundle.objects, &catalog), (&self.installed.objects, &self.installed_catalog));
-        let mut findings = bundle.findings.clone();
-        let inspected = parallel::map(&bundle.objects, |_, object| {
-            inspect(object, &Target::new(&self.settings, release), &definitions)
-        });
-        for (index, found) in inspected.into_iter().enumerate() {
-            findings.extend(found.into_iter().map(|finding| Finding { object: Some(index), ..finding }));
-        }
-        let target = Target::new(&self.settings, release);
-        findings.append(&mut apply::simulate(bundle, &findings, &self.installed, &target));
+        let definitions = self.definitions(bundle, &catalog);
+        let inspected = parallel::map(&bundle.objects, |_, object| inspect(object, &self.target(), &definitions));
+        let mut findings = bundle.findings_with(inspected);
+        let refused = self.refused(bundle, &findings);
+        findings.append(&mut apply::simulate(&self.inventory(files, bundle), &refused, &self.target()));
         findings
     }
 
+    /// `catalog` is the bundle's.
+    pub(crate) fn definitions<'a>(&'a self, bundle: &'a Bundle, catalog: &'a Catalog) -> Definitions<'a> {
+        Definitions::new((&bundle.objects, catalog), (&self.installed.objects, &self.installed_catalog))
+    }
+
+    pub(crate) fn inventory<'a>(&'a self, files: &'a [File], bundle: &'a Bundle) -> Inventory<'a> {
+        Inventory::new(files, &bundle.objects, &self.installed.objects, self.settings.default_namespace())
+    }
+
+    /// For each object, whether one of the findings keeps it out of the cluster.
+    pub(crate) fn refused(&self, bundle: &Bundle, findings: &[Finding]) -> Vec<bool> {
+        let mut refused = vec![false; bundle.objects.len()];
+        for index in findings.iter().filter(|finding| self.settings.refuses(finding)).flat_map(|error| error.object) {
+            refused[index] = true;
+        }
+        refused
+    }
+
     pub(crate) fn report(&self, files: &[File], bundle: &Bundle, mut findings: Vec<Finding>) -> Report {
-        findings.retain_mut(|finding| self.apply_level(finding));
+        findings.retain_mut(|finding| self.severity_of(finding).map(|severity| finding.severity = severity).is_some());
         findings.sort_by_key(|finding| (finding.place.file, finding.place.span.start));
         let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
         let refused: HashSet<_> =
@@ -70,20 +86,26 @@ impl Checker {
             warnings: count(Severity::Warning),
             notes: count(Severity::Note),
         };
-        let locator = Locator::new(files, &self.installed_files);
-        let diagnostics = findings.into_iter().map(|finding| locator.diagnostic(finding, &bundle.objects)).collect();
-        Report { kubernetes: self.settings.release.to_string(), diagnostics, summary }
+        Report {
+            kubernetes: self.settings.release.to_string(),
+            diagnostics: self.locate(files, bundle, findings),
+            summary,
+        }
     }
 
-    /// Gives a finding the level that the user chose for its rule. False if the rule is off.
-    pub(crate) fn apply_level(&self, finding: &mut Finding) -> bool {
-        finding.severity = match self.settings.levels.get(finding.rule.name) {
-            None => finding.severity,
-            Some(Level::Off) => return false,
-            Some(Level::Note) => Severity::Note,
-            Some(Level::Warning) => Severity::Warning,
-            Some(Level::Error) => Severity::Error,
-        };
-        true
+    pub(crate) fn locate(&self, files: &[File], bundle: &Bundle, findings: Vec<Finding>) -> Vec<Diagnostic> {
+        let locator = Locator::new(files, &self.installed_files);
+        findings.into_iter().map(|finding| locator.diagnostic(finding, &bundle.objects)).collect()
+    }
+
+    /// A finding's severity at the level that the user chose for its rule. None if the rule is off.
+    pub(crate) fn severity_of(&self, finding: &Finding) -> Option<Severity> {
+        match self.settings.levels.get(finding.rule.name) {
+            None => Some(finding.severity),
+            Some(Level::Off) => None,
+            Some(Level::Note) => Some(Severity::Note),
+            Some(Level::Warning) => Some(Severity::Warning),
+            Some(Level::Error) => Some(Severity::Error),
+        }
     }
 }

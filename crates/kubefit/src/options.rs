@@ -6,6 +6,7 @@ use std::fmt;
 use kubefit_api::{Release, Releases};
 use serde::{Deserialize, Serialize};
 
+use crate::finding::Finding;
 use crate::suggest::closest;
 use crate::{File, Rule};
 
@@ -91,8 +92,8 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub fn new(options: &Options) -> Result<Self, OptionsError> {
-        for name in options.feature_gates.keys().filter(|name| kubefit_api::gate(name).is_none()) {
-            return Err(unknown("feature gate", name, []));
+        if let Some(name) = options.feature_gates.keys().find(|name| kubefit_api::gate(name).is_none()) {
+            return Err(unknown("feature gate", name, kubefit_api::all_gates().iter().map(|gate| gate.name)));
         }
         if let Some(name) = options.rules.keys().find(|name| Rule::named(name).is_none()) {
             return Err(unknown("rule", name, Rule::all().iter().map(|rule| rule.name)));
@@ -107,6 +108,11 @@ impl Settings {
             fresh: options.fresh,
             levels: options.rules.clone(),
         })
+    }
+
+    /// Whether a finding keeps its object out of the cluster. A user who lowers a rule says that it does not.
+    pub fn refuses(&self, finding: &Finding) -> bool {
+        finding.is_error() && self.levels.get(finding.rule.name).is_none_or(|level| *level == Level::Error)
     }
 
     pub fn default_namespace(&self) -> &str {

@@ -5,11 +5,13 @@ use serde_json::{Value, json};
 
 struct Example {
     is_bad: bool,
+    is_for_plan: bool,
     options: Options,
     text: String,
 }
 
-/// Reads the blocks fenced as `yaml bad` or `yaml good`. After that come options: `name=value`, or a bare flag.
+/// Reads the blocks fenced as `yaml bad` or `yaml good`. After that come options: `name=value`, a bare flag,
+/// or `plan` for a rule that only planning reports.
 fn examples(documentation: &str) -> Vec<Example> {
     let blocks = documentation.split("```").skip(1).step_by(2);
     let example = |block: &str| {
@@ -18,13 +20,14 @@ fn examples(documentation: &str) -> Vec<Example> {
         let verdict = words.next()?;
         assert!(["bad", "good"].contains(&verdict), "unknown fence `{fence}`");
         let mut options = json!({ "kubernetes": "1.34" });
-        for word in words {
+        for word in words.filter(|word| *word != "plan") {
             let (name, value) =
                 word.split_once('=').map_or((word, Value::Bool(true)), |(name, value)| (name, value.into()));
             options[name] = value;
         }
         Some(Example {
             is_bad: verdict == "bad",
+            is_for_plan: fence.ends_with(" plan"),
             options: serde_json::from_value(options).unwrap(),
             text: text.to_owned(),
         })
@@ -40,8 +43,9 @@ fn examples_do_what_they_say() {
         if !examples.iter().any(|example| example.is_bad) {
             failures.push(format!("{}: no bad example", rule.name));
         }
-        for Example { is_bad, options, text } in examples {
-            let found = Checker::new(options).unwrap().check(&[File::new("example.yaml", text.as_str())]).diagnostics;
+        for Example { is_bad, is_for_plan, options, text } in examples {
+            let (checker, files) = (Checker::new(options).unwrap(), [File::new("example.yaml", text.as_str())]);
+            let found = if is_for_plan { checker.plan(&files).diagnostics } else { checker.check(&files).diagnostics };
             if if is_bad { !found.iter().any(|found| found.rule == rule.name) } else { !found.is_empty() } {
                 let found: Vec<_> = found.iter().map(|found| format!("{}: {}", found.rule, found.message)).collect();
                 failures.push(format!("{}: this example gave {found:?}\n{text}", rule.name));

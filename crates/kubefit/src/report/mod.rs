@@ -7,13 +7,14 @@ mod junit;
 mod ranges;
 mod rules;
 mod sarif;
+mod stages;
 
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::rules::RuleDescription;
-use crate::{Diagnostic, File, ObjectRef, Range, ReleaseOutcome, Report, Severity, Summary};
+use crate::{Diagnostic, File, ObjectRef, Plan, Range, ReleaseOutcome, Report, Severity, Summary};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -56,6 +57,11 @@ impl Printer<'_> {
     /// For people: the releases on which the input applies, and what stops it at each end.
     pub fn versions(self, outcomes: &[ReleaseOutcome]) -> String {
         ranges::answer(self, outcomes)
+    }
+
+    /// For people: what is left out and why, then each stage with its waits.
+    pub fn plan(self, plan: &Plan) -> String {
+        stages::plan(self, plan)
     }
 
     pub fn json(result: &impl Serialize) -> String {

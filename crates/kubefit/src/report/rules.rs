@@ -72,6 +72,7 @@ impl RuleDescription {
 fn caption(fence: &str) -> String {
     let words: Vec<_> = fence.split_whitespace().collect();
     let (verdict, options) = match words.as_slice() {
+        [_, "bad", "plan"] => return "Reported by `kubefit plan`:\n\n".to_owned(),
         [_, "bad", options @ ..] => ("Reported", options),
         [_, "good", options @ ..] => ("Fine", options),
         _ => return String::new(),

@@ -1,0 +1,7 @@
+//! What has to be in the cluster before an object can join it.
+
+pub(super) mod extension;
+pub(super) mod kind;
+pub(super) mod namespace;
+pub(super) mod pod;
+pub(super) mod projects;

@@ -1,0 +1,168 @@
+//! An order that applies the first time, as stages for kubectl.
+
+mod manifest;
+mod script;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+use crate::apply::{Awaited, Inventory, Item, Round, arrange};
+use crate::custom::Catalog;
+use crate::finding::Finding;
+use crate::inspection::inspect;
+use crate::options::Settings;
+use crate::target::Target;
+use crate::{Applier, Checker, Diagnostic, File, ObjectRef, Summary, parallel};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Plan {
+    /// The release that was planned for, such as `1.34`.
+    pub kubernetes: String,
+    pub stages: Vec<Stage>,
+    /// What is still wrong in this order. An object with an error is in no stage.
+    pub diagnostics: Vec<Diagnostic>,
+    pub summary: Summary,
+    /// The numbered manifests, and last `apply.sh`, which applies them.
+    pub files: Vec<File>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Stage {
+    /// The objects' own text, comments included.
+    pub manifest: String,
+    pub server_side: bool,
+    /// What has to be ready after this stage, before the next.
+    pub waits: Vec<Wait>,
+    pub objects: Vec<ObjectRef>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Wait {
+    pub kind: String,
+    pub name: String,
+    /// Left out if the object is cluster-scoped, or goes to kubectl's current namespace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub namespace: Option<String>,
+    /// Which object of the next stage needs it, and why.
+    pub reason: String,
+}
+
+/// A stage, before it is written out.
+struct Batch<'a> {
+    items: Vec<&'a Item<'a>>,
+    server_side: bool,
+    waits: Vec<Wait>,
+}
+
+impl Checker {
+    /// The fewest stages that apply these files the first time.
+    pub fn plan(&self, files: &[File]) -> Plan {
+        let with = |applier| Settings { applier, each_file: false, ..self.settings.clone() };
+        let always_server_side = self.settings.applier == Applier::KubectlServerSide;
+        let server_side = with(Applier::KubectlServerSide);
+        let usual = with(if always_server_side { Applier::KubectlServerSide } else { Applier::Kubectl });
+
+        let bundle = self.read(files);
+        let catalog = Catalog::new(&bundle.objects);
+        let definitions = self.definitions(&bundle, &catalog);
+        let inspect = |id: usize, settings| {
+            inspect(&bundle.objects[id], &Target::new(settings, self.settings.release), &definitions)
+        };
+        let passes = |findings: &[Finding]| !findings.iter().any(|finding| self.settings.refuses(finding));
+        // Server-side apply, which came in 1.16, saves an object that is too large for the other kind.
+        let inspected = parallel::map(&bundle.objects, |id, _| match inspect(id, &usual) {
+            findings if passes(&findings) || self.target().before(16) => (findings, always_server_side),
+            findings => Some(inspect(id, &server_side))
+                .filter(|other| passes(other))
+                .map_or((findings, false), |other| (other, true)),
+        });
+        let (inspected, needs_server_side): (Vec<_>, Vec<_>) = inspected.into_iter().unzip();
+        let mut findings = bundle.findings_with(inspected);
+
+        let (inventory, target) = (self.inventory(files, &bundle), Target::new(&usual, self.settings.release));
+        let (rounds, mut simulated) = arrange(&inventory, self.refused(&bundle, &findings), &target);
+        findings.append(&mut simulated);
+        let allows_server_side = |id| needs_server_side[id] || passes(&inspect(id, &server_side));
+        let batches: Vec<_> = rounds
+            .into_iter()
+            .flat_map(|round| batches(round, &needs_server_side, allows_server_side, &usual))
+            .collect();
+
+        let report = self.report(files, &bundle, findings);
+        Plan {
+            kubernetes: report.kubernetes,
+            diagnostics: report.diagnostics,
+            summary: report.summary,
+            files: script::files(&inventory, &batches, usual.namespace.as_deref()),
+            stages: batches.into_iter().map(|batch| stage(&inventory, batch)).collect(),
+        }
+    }
+}
+
+/// One batch, unless the round mixes objects that need server-side apply with objects that it would refuse.
+fn batches<'a>(
+    round: Round<'a>,
+    needs_server_side: &[bool],
+    allows_server_side: impl Fn(usize) -> bool,
+    settings: &Settings,
+) -> Vec<Batch<'a>> {
+    let is_mixed = round.items.iter().any(|item| needs_server_side[item.id]);
+    let demand = |item: &Item<'_>| match needs_server_side[item.id] {
+        true => Some(true),
+        false => (is_mixed && !allows_server_side(item.id)).then_some(false),
+    };
+    let batch = |(server_side, items): (Option<bool>, _)| Batch {
+        items,
+        server_side: server_side == Some(true),
+        waits: Vec::new(),
+    };
+    let mut batches: Vec<_> = runs(&round.items, demand).into_iter().map(batch).collect();
+    if let Some(last) = batches.last_mut() {
+        last.waits = round.waits.into_iter().map(|awaited| wait(awaited, settings)).collect();
+    }
+    batches
+}
+
+/// Cuts items into the fewest runs whose members make no opposite demands. Each run comes with its demand.
+fn runs<'a>(
+    items: &[&'a Item<'a>],
+    demand: impl Fn(&Item<'_>) -> Option<bool>,
+) -> Vec<(Option<bool>, Vec<&'a Item<'a>>)> {
+    let mut runs: Vec<(Option<bool>, Vec<_>)> = Vec::new();
+    for &item in items {
+        let wanted = demand(item);
+        match runs.last_mut().filter(|(given, _)| given.is_none() || wanted.is_none() || *given == wanted) {
+            Some((given, run)) => {
+                *given = given.or(wanted);
+                run.push(item);
+            }
+            None => runs.push((wanted, vec![item])),
+        }
+    }
+    runs
+}
+
+fn wait(Awaited { item, reason }: Awaited<'_>, settings: &Settings) -> Wait {
+    let identity = item.identity;
+    let (kind, name, namespace) = match identity.kind {
+        "Namespace" => ("ServiceAccount", "default", Some(identity.name)),
+        kind if identity.namespace.is_empty() => (kind, identity.name, None),
+        kind => (kind, identity.name, item.object.namespace().or(settings.namespace.as_deref())),
+    };
+    Wait { kind: kind.to_owned(), name: name.to_owned(), namespace: namespace.map(str::to_owned), reason }
+}
+
+fn stage(inventory: &Inventory<'_>, batch: Batch<'_>) -> Stage {
+    Stage {
+        manifest: manifest::join(inventory, &batch.items),
+        server_side: batch.server_side,
+        waits: batch.waits,
+        objects: batch.items.iter().map(|item| ObjectRef::to(item.object)).collect(),
+    }
+}
