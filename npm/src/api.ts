@@ -75,17 +75,17 @@ export function plan(input: Input, options?: Options): Plan {
 
 /** A report as `kubefit check --output` prints it. `input` is what was checked: its lines are quoted. */
 export function format(report: Report, input: Input, output: Format = "human", how: { color?: boolean } = {}): string {
-  const json = JSON.stringify(toRecord(report, "report", "what check() returned"));
+  const json = toJson(toRecord(report, "report", "what check() returned"), "report");
   const color = Boolean(toRecord(how, "how").color);
-  return call((exports) => exports.format(json, toFiles(input), JSON.stringify(String(output)), color));
+  return call((bindings) => bindings.format(json, toFiles(input), JSON.stringify(String(output)), color));
 }
 
 /** Every release that can be checked against, oldest first, such as `"1.34"`. */
 export function releases(): string[] {
-  return call((exports) => exports.releases());
+  return call((bindings) => bindings.releases());
 }
 
 /** Every rule, sorted by name. */
 export function rules(): RuleDescription[] {
-  return JSON.parse(call((exports) => exports.rules()));
+  return JSON.parse(call((bindings) => bindings.rules()));
 }

@@ -10,5 +10,5 @@ export * from "./api.js";
  * Node, where it is optional.
  */
 export function init(source?: WasmSource | Promise<WasmSource>): Promise<void> {
-  return load(() => source ?? new URL("./kubefit.wasm", import.meta.url));
+  return load((bindings) => bindings.default({ module_or_path: source ?? new URL("./kubefit.wasm", import.meta.url) }));
 }

@@ -23,7 +23,7 @@ const host: Host = {
 };
 
 try {
-  process.exitCode = call((exports) => exports.command(process.argv.slice(2), host));
+  process.exitCode = call((bindings) => bindings.command(process.argv.slice(2), host));
 } catch (error) {
   // Node's own code for a crash is 1, which would read as "errors found".
   console.error(`error: ${error instanceof Error ? error.message : error}`);

@@ -18,7 +18,7 @@ const MOST_LIVE_CHECKERS = 16;
 /** The least recently used comes first. */
 const live = new Map<Recipe, wasm.Checker>();
 
-let isLoaded = false;
+let state: "unloaded" | "ready" | "crashed" = "unloaded";
 let readModule = (): BufferSource => {
   throw new Error("kubefit is not loaded yet: call `await init()` first");
 };
@@ -28,37 +28,32 @@ export function loadOnDemand(read: () => BufferSource): void {
   readModule = read;
 }
 
-let loading: Promise<void> | undefined;
-
-/** Calls after the first share its outcome, unless that was a failure. */
-export function load(source: () => wasm.InitInput | Promise<wasm.InitInput>): Promise<void> {
-  loading ??= instantiate(source).catch((cause: unknown) => {
-    loading = undefined;
+/** Does nothing if the module is loaded already. After a failure it may be called again. */
+export async function load(instantiate: (bindings: typeof wasm) => Promise<unknown>): Promise<void> {
+  if (state !== "unloaded") return;
+  try {
+    await instantiate(wasm);
+  } catch (cause) {
     throw new Error(`kubefit's wasm module did not load: ${cause instanceof Error ? cause.message : cause}`, { cause });
-  });
-  return loading;
-}
-
-async function instantiate(source: () => wasm.InitInput | Promise<wasm.InitInput>): Promise<void> {
-  if (isLoaded) return;
-  await wasm.default({ module_or_path: source() });
-  isLoaded = true;
+  }
+  if (state === "unloaded") state = "ready";
 }
 
 /** Every call into wasm goes through here. */
-export function call<T>(work: (exports: typeof wasm) => T): T {
-  if (!isLoaded) {
-    wasm.initSync({ module: readModule() });
-    isLoaded = true;
+export function call<T>(work: (bindings: typeof wasm) => T): T {
+  if (state === "unloaded") wasm.initSync({ module: readModule() });
+  if (state === "crashed") {
+    live.clear();
+    wasm.__wbg_reset_state();
   }
+  state = "ready";
   try {
     return work(wasm);
   } catch (cause) {
     // A trap or a stack overflow stops Rust half-way, so nothing in its memory can be trusted afterwards.
     if (!(cause instanceof WebAssembly.RuntimeError || cause instanceof RangeError)) throw cause;
-    live.clear();
-    wasm.__wbg_reset_state();
-    throw new Error(`kubefit ran out of memory or met a bug of its own (${cause.message})`, { cause });
+    state = "crashed";
+    throw new Error(`kubefit ran out of memory or stack, or met a bug of its own (${cause.message})`, { cause });
   }
 }
 
@@ -74,6 +69,6 @@ export function withChecker<T>(recipe: Recipe, work: (checker: wasm.Checker) => 
 }
 
 export function release(recipe: Recipe): void {
-  live.get(recipe)?.free();
+  if (state === "ready") live.get(recipe)?.free();
   live.delete(recipe);
 }

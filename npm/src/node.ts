@@ -11,11 +11,16 @@ const readOwnModule = () => readFileSync(new URL("./kubefit.wasm", import.meta.u
 loadOnDemand(readOwnModule);
 
 export function init(source?: WasmSource | Promise<WasmSource>): Promise<void> {
-  return load(async () => {
-    const given = await source;
-    if (typeof given !== "string" && !(given instanceof URL)) return given ?? readOwnModule();
-    // Node's `fetch` reads neither paths nor file URLs.
-    if (/^file:/.test(String(given))) return readFileSync(new URL(given));
-    return /^(https?|data):/.test(String(given)) ? given : readFileSync(given);
-  });
+  // The last step is synchronous, so that it cannot replace an instance that another call has made meanwhile.
+  return load(async (bindings) => bindings.initSync({ module: await read(await source) }));
+}
+
+async function read(source: WasmSource | undefined): Promise<BufferSource | WebAssembly.Module> {
+  if (typeof source === "string" || source instanceof URL) {
+    const address = String(source);
+    if (/^(https?|data):/.test(address)) return read(await fetch(address));
+    return readFileSync(address.startsWith("file:") ? new URL(address) : address);
+  }
+  if (source === undefined) return readOwnModule();
+  return source instanceof Response ? source.arrayBuffer() : source;
 }

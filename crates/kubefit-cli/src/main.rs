@@ -57,6 +57,6 @@ fn read_text(mut source: impl Read) -> io::Result<String> {
 }
 
 fn main() -> ExitCode {
-    let arguments = env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-    kubefit_command::run(arguments.collect(), &System).into()
+    let words: Vec<_> = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    kubefit_command::run(&words, &System).into()
 }

@@ -1,92 +1,127 @@
-//! The subcommands, and the flags that several of them take. Doc comments here are the text of `--help`.
+//! Subcommands and flags are tables, which both the parser here and `help.rs` read.
+//!
+//! A parser with more built in, such as clap, would take a tenth of the wasm module's size budget.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use kubefit::Applier;
+use kubefit::closest;
+use lexopt::{Arg, Parser, ValueExt};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use crate::check::Check;
-use crate::explain::Explain;
-use crate::plan::Plan;
-use crate::versions::Versions;
+use crate::{COLOR, Context, Failure, HELP, Verdict};
 
-/// Tells whether Kubernetes manifests will apply on a given release, without a cluster.
-#[derive(Parser)]
-#[command(name = "kubefit", bin_name = "kubefit", no_binary_name = true, version)]
-#[command(after_help = "Exit codes: 0 no errors, 1 errors found, 2 could not run.")]
+pub(crate) struct Subcommand {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// How the words that are not flags are written, and what they mean.
+    pub operands: (&'static str, &'static str),
+    pub flags: &'static [&'static [Flag]],
+    pub run: fn(&Arguments, &Context<'_>) -> Result<Verdict, Failure>,
+}
+
+impl Subcommand {
+    pub fn all_flags(&self) -> impl Iterator<Item = &'static Flag> {
+        self.flags.iter().copied().flatten().chain([&COLOR, &HELP])
+    }
+
+    fn flag(&self, word: &str) -> Result<&'static Flag, Failure> {
+        self.all_flags().find(|flag| flag.long == word || flag.short == Some(word)).ok_or_else(|| {
+            Failure(match closest(word, self.all_flags().map(|flag| flag.long)) {
+                Some(near) => format!("unknown flag `{word}`: did you mean `{near}`?"),
+                None => format!("unknown flag `{word}`: `kubefit {} --help` lists them", self.name),
+            })
+        })
+    }
+}
+
+pub(crate) struct Flag {
+    pub long: &'static str,
+    pub short: Option<&'static str>,
+    /// What its value is called. A switch has none.
+    pub value: Option<&'static str>,
+    /// The values allowed, with the default first. Empty if any is.
+    pub choices: &'static [&'static str],
+    pub help: &'static str,
+}
+
+impl Flag {
+    pub const fn new(long: &'static str, help: &'static str) -> Self {
+        Self { long, short: None, value: None, choices: &[], help }
+    }
+
+    pub const fn short(self, short: &'static str) -> Self {
+        Self { short: Some(short), ..self }
+    }
+
+    pub const fn takes(self, value: &'static str) -> Self {
+        Self { value: Some(value), ..self }
+    }
+
+    pub const fn one_of(self, value: &'static str, choices: &'static [&'static str]) -> Self {
+        Self { choices, ..self.takes(value) }
+    }
+
+    fn read_value(&self, parser: &mut Parser) -> Result<String, Failure> {
+        let Self { long, choices, .. } = self;
+        let value = if self.value.is_some() { parser.value()?.string()? } else { String::new() };
+        if choices.is_empty() || choices.contains(&value.as_str()) {
+            return Ok(value);
+        }
+        Err(Failure(format!("`{long}` cannot be `{value}`: choose from {}", choices.join(", "))))
+    }
+}
+
+/// What followed the subcommand's name.
+#[derive(Default)]
 pub(crate) struct Arguments {
-    #[command(subcommand)]
-    pub command: Command,
-    /// When to colour the output
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
-    pub color: Color,
+    pub operands: Vec<String>,
+    /// By long name.
+    flags: Vec<(&'static str, String)>,
 }
 
-#[derive(Subcommand)]
-pub(crate) enum Command {
-    /// Say what will be refused on one release, and why
-    Check(Check),
-    /// Say on which releases the manifests apply, and what stops them on the others
-    Versions(Versions),
-    /// Give an order that applies the first time, in stages with waits between
-    Plan(Plan),
-    /// Describe a rule, or list them all
-    Explain(Explain),
+impl Arguments {
+    pub fn parse(subcommand: &Subcommand, words: &[String]) -> Result<Self, Failure> {
+        let (mut parser, mut arguments) = (Parser::from_args(words), Self::default());
+        while let Some(argument) = parser.next()? {
+            let flag = match argument {
+                Arg::Long(name) => subcommand.flag(&format!("--{name}"))?,
+                Arg::Short(letter) => subcommand.flag(&format!("-{letter}"))?,
+                Arg::Value(operand) => {
+                    arguments.operands.push(operand.string()?);
+                    continue;
+                }
+            };
+            arguments.flags.push((flag.long, flag.read_value(&mut parser)?));
+        }
+        Ok(arguments)
+    }
+
+    /// One for each time that the flag was given.
+    pub fn values(&self, flag: &Flag) -> Vec<&str> {
+        self.flags.iter().filter(|(long, _)| *long == flag.long).map(|(_, value)| value.as_str()).collect()
+    }
+
+    /// The last one given.
+    pub fn value(&self, flag: &Flag) -> Option<&str> {
+        self.values(flag).pop()
+    }
+
+    pub fn has(&self, flag: &Flag) -> bool {
+        self.value(flag).is_some()
+    }
+
+    /// The items of values such as `a,b`.
+    pub fn items(&self, flag: &Flag) -> impl Iterator<Item = &str> {
+        self.values(flag).into_iter().flat_map(|list| list.split(',')).map(str::trim).filter(|item| !item.is_empty())
+    }
+
+    /// One of the core's enums, by the name that the JavaScript API has for it.
+    pub fn choice<T: DeserializeOwned + Default>(&self, flag: &Flag) -> Result<T, Failure> {
+        let chosen = self.value(flag).map_or(Ok(T::default()), |name| T::deserialize(name.into_deserializer()));
+        chosen.map_err(|error: value::Error| Failure(error.to_string()))
+    }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Color {
-    Auto,
-    Always,
-    Never,
-}
-
-#[derive(Args)]
-pub(crate) struct ReleaseFlag {
-    /// The cluster's release, such as 1.34 or v1.29.4-eks-036c24b [default: the newest known]
-    #[arg(short, long, value_name = "RELEASE")]
-    pub kubernetes: Option<String>,
-}
-
-#[derive(Args)]
-pub(crate) struct BundleFlags {
-    /// Files and folders, in the order in which they are applied; `-` is standard input
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<String>,
-    /// The namespace of objects that name none [default: default]
-    #[arg(short, long)]
-    pub namespace: Option<String>,
-    /// The program that applies the manifests
-    #[arg(long, default_value = "kubectl")]
-    #[arg(value_parser = one_of::<Applier>(&["kubectl", "kubectl-server-side", "helm3", "helm4", "argocd", "flux"]))]
-    pub applier: Applier,
-    /// Each file is an apply of its own, with time between for CRDs to be established
-    #[arg(long)]
-    pub each_file: bool,
-    /// What the cluster already runs: CRD files, or the output of `kubectl get -o yaml`; may be repeated
-    #[arg(long, value_name = "PATH")]
-    pub installed: Vec<String>,
-    /// The cluster holds only its defaults and what is installed, so whatever else is missing is an error
-    #[arg(long)]
-    pub fresh: bool,
-    /// The feature gates in which the cluster differs from the defaults
-    #[arg(long, value_name = "GATE=true,...", value_delimiter = ',', value_parser = feature_gate)]
-    pub feature_gates: Vec<(String, bool)>,
-    /// The off-by-default APIs that the cluster serves
-    #[arg(long, value_name = "GROUP/VERSION,...", value_delimiter = ',')]
-    pub apis: Vec<String>,
-}
-
-/// Reads one of the core's enums by the names that the JavaScript API uses for it.
-pub(crate) fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
-where
-    T: DeserializeOwned + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names)
-        .try_map(|name| -> Result<T, value::Error> { T::deserialize(name.into_deserializer()) })
-}
-
-fn feature_gate(setting: &str) -> Result<(String, bool), &'static str> {
-    let parsed = setting.split_once('=').and_then(|(gate, on)| Some((gate.trim().to_owned(), on.trim().parse().ok()?)));
-    parsed.ok_or("write GATE=true or GATE=false")
+impl From<lexopt::Error> for Failure {
+    fn from(error: lexopt::Error) -> Self {
+        Self(error.to_string())
+    }
 }

@@ -1,33 +1,26 @@
 //! `kubefit check`.
 
-use clap::Args;
-use kubefit::Format;
-
-use crate::arguments::{BundleFlags, ReleaseFlag, one_of};
-use crate::input::Input;
+use crate::arguments::{Arguments, Flag, Subcommand};
+use crate::input::{CLUSTER, Input, KUBERNETES, PATHS};
 use crate::{Context, Failure, Verdict};
 
-#[derive(Args)]
-pub(crate) struct Check {
-    #[command(flatten)]
-    release: ReleaseFlag,
-    #[command(flatten)]
-    bundle: BundleFlags,
-    /// How to print the findings
-    #[arg(short, long, value_name = "FORMAT", default_value = "human")]
-    #[arg(value_parser = one_of::<Format>(&["human", "json", "sarif", "junit", "github"]))]
-    output: Format,
-    /// Exit with 1 on warnings too
-    #[arg(long)]
-    deny_warnings: bool,
-}
+pub(crate) const SUBCOMMAND: Subcommand = Subcommand {
+    name: "check",
+    about: "Say what will be refused on one release, and why",
+    operands: PATHS,
+    flags: &[&[KUBERNETES], CLUSTER, &[OUTPUT, DENY_WARNINGS]],
+    run,
+};
 
-impl Check {
-    pub fn run(self, context: &Context<'_>) -> Result<Verdict, Failure> {
-        let input = Input::read(context.host, self.bundle, self.release.kubernetes)?;
-        let report = input.checker.check(&input.files);
-        context.print(&input.printer(context).report(&report, self.output))?;
-        let failed = report.summary.errors > 0 || (self.deny_warnings && report.summary.warnings > 0);
-        Ok(if failed { Verdict::Failed } else { Verdict::Passed })
-    }
+const OUTPUT: Flag = Flag::new("--output", "How to print the findings")
+    .short("-o")
+    .one_of("FORMAT", &["human", "json", "sarif", "junit", "github"]);
+const DENY_WARNINGS: Flag = Flag::new("--deny-warnings", "Exit with 1 on warnings too");
+
+fn run(arguments: &Arguments, context: &Context<'_>) -> Result<Verdict, Failure> {
+    let input = Input::read(context.host, arguments)?;
+    let report = input.checker.check(&input.files);
+    context.print(&input.printer(context).report(&report, arguments.choice(&OUTPUT)?))?;
+    let failed = report.summary.errors > 0 || (arguments.has(&DENY_WARNINGS) && report.summary.warnings > 0);
+    Ok(if failed { Verdict::Failed } else { Verdict::Passed })
 }

@@ -11,6 +11,7 @@ pub enum Stream {
 }
 
 /// Something in a folder.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
     pub name: String,
     /// False for a symbolic link, wherever it leads.

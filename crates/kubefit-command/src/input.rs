@@ -1,11 +1,33 @@
-//! From flags to files and a checker.
+//! The flags that describe a bundle and its cluster, and the way from them to files and a checker.
 
+use std::collections::{BTreeMap, BinaryHeap};
 use std::io;
 
 use kubefit::{Checker, File, Options, Printer};
 
-use crate::arguments::BundleFlags;
-use crate::{Context, Failure, Host};
+use crate::arguments::{Arguments, Flag};
+use crate::{Context, Entry, Failure, Host};
+
+pub(crate) const PATHS: (&str, &str) =
+    ("[PATH]...", "Files and folders form one bundle, applied in the order given. `-`, or no path, is standard input");
+
+pub(crate) const KUBERNETES: Flag =
+    Flag::new("--kubernetes", "The cluster's release, such as 1.34 (default: the newest known)")
+        .short("-k")
+        .takes("RELEASE");
+
+pub(crate) const CLUSTER: &[Flag] = &[NAMESPACE, APPLIER, EACH_FILE, INSTALLED, FRESH, FEATURE_GATES, APIS];
+
+const NAMESPACE: Flag = Flag::new("--namespace", "The namespace of objects that name none").short("-n").takes("NAME");
+const APPLIER: Flag = Flag::new("--applier", "The program that applies the manifests")
+    .one_of("NAME", &["kubectl", "kubectl-server-side", "helm3", "helm4", "argocd", "flux"]);
+const EACH_FILE: Flag = Flag::new("--each-file", "Each file is an apply of its own, with time between");
+const INSTALLED: Flag =
+    Flag::new("--installed", "What the cluster already runs, such as CRDs; may be repeated").takes("PATH");
+const FRESH: Flag = Flag::new("--fresh", "The cluster holds only its defaults and what is installed");
+const FEATURE_GATES: Flag =
+    Flag::new("--feature-gates", "The gates in which the cluster differs from the defaults").takes("GATE=true,...");
+const APIS: Flag = Flag::new("--apis", "The off-by-default APIs that the cluster serves").takes("GROUP/VERSION,...");
 
 const STANDARD_INPUT: &str = "-";
 const EXTENSIONS: [&str; 3] = [".json", ".yaml", ".yml"];
@@ -18,30 +40,32 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub fn read(host: &dyn Host, mut flags: BundleFlags, kubernetes: Option<String>) -> Result<Self, Failure> {
-        if flags.paths.is_empty() {
+    pub fn read(host: &dyn Host, arguments: &Arguments) -> Result<Self, Failure> {
+        let mut paths: Vec<_> = arguments.operands.iter().map(String::as_str).collect();
+        let installed_paths = arguments.values(&INSTALLED);
+        if paths.is_empty() {
             if host.input_is_terminal() {
                 return Err(Failure("no manifests given: name files or folders, or pipe manifests in".to_owned()));
             }
-            flags.paths.push(STANDARD_INPUT.to_owned());
+            paths.push(STANDARD_INPUT);
         }
-        if flags.paths.iter().chain(&flags.installed).filter(|path| *path == STANDARD_INPUT).count() > 1 {
+        if paths.iter().chain(&installed_paths).filter(|path| **path == STANDARD_INPUT).count() > 1 {
             return Err(Failure("standard input can be read only once: put the rest in files".to_owned()));
         }
 
-        let installed = read_paths(host, &flags.installed)?;
+        let installed = read_paths(host, &installed_paths)?;
         let checker = Checker::new(Options {
-            kubernetes,
-            applier: flags.applier,
-            namespace: flags.namespace,
-            feature_gates: flags.feature_gates.into_iter().collect(),
-            apis: flags.apis,
-            each_file: flags.each_file,
+            kubernetes: arguments.value(&KUBERNETES).map(str::to_owned),
+            applier: arguments.choice(&APPLIER)?,
+            namespace: arguments.value(&NAMESPACE).map(str::to_owned),
+            feature_gates: feature_gates(arguments)?,
+            apis: arguments.items(&APIS).map(str::to_owned).collect(),
+            each_file: arguments.has(&EACH_FILE),
             installed: installed.clone(),
-            fresh: flags.fresh,
+            fresh: arguments.has(&FRESH),
             ..Options::default()
         })?;
-        Ok(Self { checker, files: read_paths(host, &flags.paths)?, installed })
+        Ok(Self { checker, files: read_paths(host, &paths)?, installed })
     }
 
     pub fn printer(&self, context: &Context<'_>) -> Printer<'_> {
@@ -49,9 +73,19 @@ impl Input {
     }
 }
 
-fn read_paths(host: &dyn Host, paths: &[String]) -> Result<Vec<File>, Failure> {
+fn feature_gates(arguments: &Arguments) -> Result<BTreeMap<String, bool>, Failure> {
+    let mut gates = BTreeMap::new();
+    for setting in arguments.items(&FEATURE_GATES) {
+        let (gate, value) = setting.split_once('=').unwrap_or((setting, ""));
+        let unusable = |_| Failure(format!("`--feature-gates` cannot be `{setting}`: write GATE=true or GATE=false"));
+        gates.insert(gate.to_owned(), value.parse().map_err(unusable)?);
+    }
+    Ok(gates)
+}
+
+fn read_paths(host: &dyn Host, paths: &[&str]) -> Result<Vec<File>, Failure> {
     let mut files = Vec::new();
-    for path in paths {
+    for &path in paths {
         if path == STANDARD_INPUT {
             let text = host.read_input().map_err(|error| Failure::of_io("read", "standard input", &error))?;
             files.push(File::new("<stdin>", text));
@@ -75,10 +109,12 @@ fn files_at(host: &dyn Host, root: &str) -> Result<Vec<String>, Failure> {
             None => files.push(path),
             Some(Err(error)) if error.kind() == io::ErrorKind::NotADirectory => files.push(path),
             Some(Err(error)) => return Err(unreadable(&path, &error)),
-            Some(Ok(mut entries)) => {
-                entries.retain(|entry| entry.is_folder || EXTENSIONS.iter().any(|end| entry.name.ends_with(end)));
-                entries.sort_unstable_by(|a, b| b.name.cmp(&a.name));
-                pending.extend(entries.into_iter().map(|entry| (joined(&path, &entry.name), entry.is_folder)));
+            Some(Ok(entries)) => {
+                let is_read = |entry: &Entry| entry.is_folder || EXTENSIONS.iter().any(|end| entry.name.ends_with(end));
+                let mut last_first: BinaryHeap<_> = entries.into_iter().filter(is_read).collect();
+                while let Some(entry) = last_first.pop() {
+                    pending.push((joined(&path, &entry.name), entry.is_folder));
+                }
             }
         }
     }

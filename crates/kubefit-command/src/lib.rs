@@ -3,15 +3,22 @@
 mod arguments;
 mod check;
 mod explain;
+mod help;
 mod host;
 mod input;
 mod plan;
+#[cfg(test)]
+mod tests;
 mod versions;
 
-use clap::Parser;
-
-use crate::arguments::{Arguments, Color, Command};
+use crate::arguments::{Arguments, Flag, Subcommand};
 pub use crate::host::{Entry, Host, Stream};
+
+const SUBCOMMANDS: &[Subcommand] = &[check::SUBCOMMAND, versions::SUBCOMMAND, plan::SUBCOMMAND, explain::SUBCOMMAND];
+
+// Every subcommand takes these.
+const COLOR: Flag = Flag::new("--color", "When to colour the output").one_of("WHEN", &["auto", "always", "never"]);
+const HELP: Flag = Flag::new("--help", "Print this help").short("-h");
 
 /// How a command that could run ends.
 #[derive(Clone, Copy)]
@@ -47,47 +54,51 @@ impl Context<'_> {
     }
 }
 
-/// Runs the command on the arguments after the program's name. Returns its exit code.
-pub fn run(arguments: Vec<String>, host: &dyn Host) -> u8 {
-    let complaint = match Arguments::try_parse_from(arguments) {
-        Err(error) if error.use_stderr() => lines_made_printable(&error.to_string()),
-        parsed => match dispatch(parsed, host) {
-            Ok(Verdict::Passed) => return 0,
-            Ok(Verdict::Failed) => return 1,
-            Err(Failure(message)) => format!("error: {}\n", kubefit::printable(&message)),
-        },
+/// Runs the command on the words after the program's name. Returns its exit code.
+pub fn run(words: &[String], host: &dyn Host) -> u8 {
+    let complaint = match words.split_first().map(|(first, rest)| dispatch(first, rest, host)) {
+        Some(Ok(Verdict::Passed)) => return 0,
+        Some(Ok(Verdict::Failed)) => return 1,
+        Some(Err(Failure(message))) => format!("error: {}\n", kubefit::printable(&message)),
+        None => help::overview(),
     };
     // If this fails too, the exit code is all that is left to say it with.
     host.write(Stream::Error, &complaint).ok();
     2
 }
 
-fn dispatch(parsed: Result<Arguments, clap::Error>, host: &dyn Host) -> Result<Verdict, Failure> {
-    let Arguments { command, color } = match parsed {
-        Ok(arguments) => arguments,
-        Err(help) => return Context { host, color: false }.print(&help.to_string()).map(|()| Verdict::Passed),
+fn dispatch(first: &str, rest: &[String], host: &dyn Host) -> Result<Verdict, Failure> {
+    let text = match (first, rest) {
+        ("--version" | "-V", _) => concat!("kubefit ", env!("CARGO_PKG_VERSION"), "\n").to_owned(),
+        ("--help" | "-h" | "help", []) => help::overview(),
+        ("--help" | "-h" | "help", [name, ..]) => help::page(subcommand(name)?),
+        _ => {
+            let subcommand = subcommand(first)?;
+            let arguments = Arguments::parse(subcommand, rest)?;
+            if !arguments.has(&HELP) {
+                return (subcommand.run)(&arguments, &Context { host, color: uses_color(&arguments, host) });
+            }
+            help::page(subcommand)
+        }
     };
-    let context = Context { host, color: uses_color(color, host) };
-    match command {
-        Command::Check(check) => check.run(&context),
-        Command::Versions(versions) => versions.run(&context),
-        Command::Plan(plan) => plan.run(&context),
-        Command::Explain(explain) => explain.run(&context),
-    }
+    Context { host, color: false }.print(&text).map(|()| Verdict::Passed)
 }
 
-fn uses_color(choice: Color, host: &dyn Host) -> bool {
-    match choice {
-        Color::Always => true,
-        Color::Never => false,
-        Color::Auto => {
+fn subcommand(name: &str) -> Result<&'static Subcommand, Failure> {
+    SUBCOMMANDS.iter().find(|subcommand| subcommand.name == name).ok_or_else(|| {
+        let names: Vec<_> = SUBCOMMANDS.iter().map(|subcommand| subcommand.name).collect();
+        Failure(format!("unknown command `{name}`: start with one of {}", names.join(", ")))
+    })
+}
+
+fn uses_color(arguments: &Arguments, host: &dyn Host) -> bool {
+    match arguments.value(&COLOR) {
+        Some("always") => true,
+        Some("never") => false,
+        _ => {
             host.output_is_terminal()
                 && host.variable("NO_COLOR").is_none_or(|value| value.is_empty())
                 && host.variable("TERM").is_none_or(|terminal| terminal != "dumb")
         }
     }
-}
-
-fn lines_made_printable(text: &str) -> String {
-    text.lines().map(|line| kubefit::printable(line).into_owned() + "\n").collect()
 }

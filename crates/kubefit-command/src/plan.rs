@@ -2,45 +2,38 @@
 
 use std::io;
 
-use clap::Args;
 use kubefit::{File, Format, Printer};
 
-use crate::arguments::{BundleFlags, ReleaseFlag, one_of};
-use crate::input::{Input, joined};
+use crate::arguments::{Arguments, Flag, Subcommand};
+use crate::input::{CLUSTER, Input, KUBERNETES, PATHS, joined};
 use crate::{Context, Failure, Host, Stream, Verdict};
 
-#[derive(Args)]
-pub(crate) struct Plan {
-    #[command(flatten)]
-    release: ReleaseFlag,
-    #[command(flatten)]
-    bundle: BundleFlags,
-    /// Write numbered manifests and `apply.sh` to this folder
-    #[arg(long, value_name = "DIR")]
-    out: Option<String>,
-    /// How to print the plan
-    #[arg(short, long, value_name = "FORMAT", default_value = "human")]
-    #[arg(value_parser = one_of::<Format>(&["human", "json"]))]
-    output: Format,
-}
+pub(crate) const SUBCOMMAND: Subcommand = Subcommand {
+    name: "plan",
+    about: "Give an order that applies the first time, in stages with waits between",
+    operands: PATHS,
+    flags: &[&[KUBERNETES], CLUSTER, &[OUT, OUTPUT]],
+    run,
+};
 
-impl Plan {
-    pub fn run(self, context: &Context<'_>) -> Result<Verdict, Failure> {
-        let input = Input::read(context.host, self.bundle, self.release.kubernetes)?;
-        let plan = input.checker.plan(&input.files);
-        if let Some(folder) = &self.out {
-            write_files(context.host, folder, &plan.files)?;
-        }
-        context.print(&match self.output {
-            Format::Json => Printer::json(&plan),
-            _ => input.printer(context).plan(&plan),
-        })?;
-        if let Some(folder) = &self.out {
-            let script = joined(folder, "apply.sh");
-            context.host.write(Stream::Error, &format!("To apply it, run: sh {}\n", kubefit::printable(&script))).ok();
-        }
-        Ok(if plan.summary.errors > 0 { Verdict::Failed } else { Verdict::Passed })
+const OUT: Flag = Flag::new("--out", "Write numbered manifests and `apply.sh` to this folder").takes("DIR");
+const OUTPUT: Flag = Flag::new("--output", "How to print the plan").short("-o").one_of("FORMAT", &["human", "json"]);
+
+fn run(arguments: &Arguments, context: &Context<'_>) -> Result<Verdict, Failure> {
+    let input = Input::read(context.host, arguments)?;
+    let plan = input.checker.plan(&input.files);
+    if let Some(folder) = arguments.value(&OUT) {
+        write_files(context.host, folder, &plan.files)?;
     }
+    context.print(&match arguments.choice(&OUTPUT)? {
+        Format::Json => Printer::json(&plan),
+        _ => input.printer(context).plan(&plan),
+    })?;
+    if let Some(folder) = arguments.value(&OUT) {
+        let script = joined(folder, "apply.sh");
+        context.host.write(Stream::Error, &format!("To apply it, run: sh {}\n", kubefit::printable(&script))).ok();
+    }
+    Ok(if plan.summary.errors > 0 { Verdict::Failed } else { Verdict::Passed })
 }
 
 /// Writes nothing unless it may write everything.

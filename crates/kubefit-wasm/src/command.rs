@@ -51,7 +51,7 @@ extern "C" {
 
 #[wasm_bindgen]
 pub fn command(words: Vec<String>, host: &JsHost) -> u8 {
-    kubefit_command::run(words, host)
+    kubefit_command::run(&words, host)
 }
 
 impl From<SystemError> for io::Error {

@@ -74,12 +74,15 @@ fn json(result: &impl Serialize) -> Result<String, JsError> {
     Ok(serde_json::to_string_pretty(result)?)
 }
 
+/// Takes JSON that is indented by one space, so that an error's line tells which property it is in.
 fn parse<T: DeserializeOwned>(argument: &str, json: &str) -> Result<T, JsError> {
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
-        let path: String = error.path().iter().map(|segment| format!(".{segment}")).collect();
+    serde_json::from_str(json).map_err(|error| {
+        let property =
+            json.lines().take(error.line()).filter_map(|line| line.strip_prefix(" \"")?.split('"').next()).last();
+        let path = property.filter(|_| error.line() < json.lines().count()).map(|name| format!(".{name}"));
         // The caller never saw the JSON, so a position in it would only mislead.
-        let message = error.inner().to_string();
+        let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        JsError::new(&format!("{argument}{path}: {cause}"))
+        JsError::new(&format!("{argument}{}: {cause}", path.unwrap_or_default()))
     })
 }

@@ -29,6 +29,7 @@ pub use plan::{Plan, Stage, Wait};
 pub use position::{Position, Range};
 pub use report::{Format, Printer, RuleDescription, printable};
 pub use rule::Rule;
+pub use suggest::closest;
 pub use versions::ReleaseOutcome;
 
 /// Every release that can be checked against, oldest first.

@@ -4,7 +4,7 @@
 const LONGEST_WORD: usize = 100;
 
 /// The candidate that `word` is most likely a slip for, if any is close. Case counts for nothing.
-pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if word.len() > LONGEST_WORD {
         return None;
     }

@@ -48,7 +48,7 @@ impl Excerpt {
         let from = line[..start].char_indices().nth_back(BEFORE).map_or(0, |(index, _)| index);
         let to = line[start..].char_indices().nth(AFTER).map_or(line.len(), |(index, _)| start + index);
         let end = end.min(to);
-        let shown = |part: &str| printable(&part.replace('\t', "    ").replace('\u{feff}', "")).into_owned();
+        let shown = |part: &str| printable(&part.replace(['\t', '\u{feff}'], " ")).into_owned();
         let ellipsis = |is_cut| if is_cut { "..." } else { "" };
 
         let mut text = ellipsis(from > 0).to_owned() + &shown(&line[from..start]);

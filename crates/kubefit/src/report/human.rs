@@ -32,7 +32,9 @@ pub(super) fn diagnostics(printer: Printer<'_>, diagnostics: &[Diagnostic]) -> S
     let mut entries = fold(diagnostics);
     if entries.len() > MOST_SHOWN_IN_FULL {
         // No number of warnings may push an error out.
-        entries.sort_by_key(|entry| entry.first.severity);
+        let (errors, others): (Vec<_>, _) =
+            entries.into_iter().partition(|entry| entry.first.severity == Severity::Error);
+        entries = errors.into_iter().chain(others).collect();
     }
     let left_out = entries.split_off(entries.len().min(MOST_SHOWN_IN_FULL));
 
@@ -121,13 +123,12 @@ fn place<'a>(
 ) -> Vec<Element<'a>> {
     let (line, column) = (range.start.line as usize, range.start.column as usize);
     let label = Some(printable(label).into_owned()).filter(|label| !label.is_empty());
-    let mut elements = vec![Origin::path(printable(file)).line(line).char_column(column).into()];
-    match sources.and_then(|sources| sources.excerpt(file, range)) {
-        Some(excerpt) => {
-            let annotation = kind.span(excerpt.span).label(label);
-            elements.push(Snippet::source(excerpt.text).line_start(line).annotation(annotation).into());
-        }
-        None => elements.extend(label.map(|label| Level::NOTE.no_name().message(label).into())),
-    }
-    elements
+    let origin = Origin::path(printable(file)).line(line).char_column(column).into();
+    let Some(excerpt) = sources.and_then(|sources| sources.excerpt(file, range)) else {
+        return [origin].into_iter().chain(label.map(|label| Level::NOTE.no_name().message(label).into())).collect();
+    };
+    // The renderer counts the column in the excerpt, which is wrong if the line's start was cut or rewritten.
+    let keeps_column = excerpt.text[..excerpt.span.start].chars().count() + 1 == column;
+    let snippet = Snippet::source(excerpt.text).line_start(line).annotation(kind.span(excerpt.span).label(label));
+    if keeps_column { vec![snippet.path(printable(file)).into()] } else { vec![origin, snippet.into()] }
 }

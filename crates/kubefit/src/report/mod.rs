@@ -8,6 +8,8 @@ mod ranges;
 mod rules;
 mod sarif;
 mod stages;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 

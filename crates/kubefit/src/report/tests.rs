@@ -1,0 +1,152 @@
+//! The formats, on reports made by hand, so that no rule's wording shows in the snapshots.
+
+use insta::assert_snapshot;
+use kubefit_yaml::Span;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::position::PositionIndex;
+use crate::{Position, Related};
+
+const MANIFEST: &str = "kind: Pod\nmetadata:\n  name: web\nspec:\n  imgae: nginx\n";
+
+fn range_of(text: &str, piece: &str) -> Range {
+    let start = text.find(piece).unwrap();
+    PositionIndex::new(text).range(Span::new(start, start + piece.len()))
+}
+
+fn finding(text: &str, piece: &str) -> Diagnostic {
+    let object = ObjectRef { api_version: "v1".into(), kind: "Pod".into(), name: "web".into(), namespace: None };
+    Diagnostic {
+        rule: "some-rule".into(),
+        severity: Severity::Error,
+        message: "this is wrong".into(),
+        help: None,
+        file: "app.yaml".into(),
+        range: range_of(text, piece),
+        object: Some(object),
+        path: None,
+        related: Vec::new(),
+        fix: None,
+    }
+}
+
+fn related(file: &str, piece: &str) -> Related {
+    Related { file: file.into(), range: range_of(MANIFEST, piece), message: "because of this".into() }
+}
+
+fn print(text: &str, diagnostics: Vec<Diagnostic>, format: Format) -> String {
+    let count = |severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
+    let (errors, warnings, notes) = (count(Severity::Error), count(Severity::Warning), count(Severity::Note));
+    let summary = Summary { objects: 2, refused: errors.min(1), errors, warnings, notes };
+    let input = [File::new("app.yaml", text), File::new("clean.yaml", "")];
+    let report = Report { kubernetes: "1.34".into(), diagnostics, summary };
+    Printer { input: &input, installed: &[], color: false }.report(&report, format)
+}
+
+/// One finding of each severity, the first with every character that some format gives a meaning.
+fn awkward_findings() -> Vec<Diagnostic> {
+    let error = Diagnostic {
+        message: "`<a href=\"x\">` & 100%\n::error::\u{1b}[31m [a](b)".into(),
+        help: Some("write `image`".into()),
+        related: vec![related("app.yaml", "web"), related("not, given: 1.yaml", "spec")],
+        ..finding(MANIFEST, "imgae")
+    };
+    let warning = Diagnostic { severity: Severity::Warning, ..finding(MANIFEST, "metadata:\n  name") };
+    let note = Diagnostic { severity: Severity::Note, object: None, ..finding(MANIFEST, "Pod") };
+    vec![error, warning, note]
+}
+
+#[test]
+fn every_format_keeps_text_as_text() {
+    for (name, format) in
+        [("human", Format::Human), ("sarif", Format::Sarif), ("junit", Format::Junit), ("github", Format::Github)]
+    {
+        assert_snapshot!(
+            name,
+            print(MANIFEST, awkward_findings(), format).replace(env!("CARGO_PKG_VERSION"), "VERSION")
+        );
+    }
+}
+
+#[test]
+fn folds_findings_with_one_cause() {
+    let refused = |index| Diagnostic {
+        message: format!("object {index} is refused"),
+        related: vec![related("app.yaml", "Pod")],
+        ..finding(MANIFEST, "web")
+    };
+    assert_snapshot!("folded", print(MANIFEST, (0..40).map(refused).collect(), Format::Human));
+}
+
+#[test]
+fn a_flood_of_warnings_is_cut_and_hides_no_error() {
+    let warning =
+        |index| Diagnostic { severity: Severity::Warning, message: format!("{index}"), ..finding(MANIFEST, "web") };
+    let output = print(MANIFEST, (0..1000).map(warning).chain([finding(MANIFEST, "spec")]).collect(), Format::Human);
+    assert!(output.starts_with("error[some-rule]"));
+    assert!(output.contains("801 more findings not shown"));
+}
+
+#[test]
+fn cuts_a_long_line_and_keeps_its_column() {
+    let text = format!("{}fault{}", "é😀 ".repeat(100_000), " x".repeat(100_000));
+    let output = print(&text, vec![finding(&text, "fault")], Format::Human);
+    assert!(output.contains("app.yaml:1:400001") && output.contains("😀 fault x") && output.contains(" ^^^^^ in Pod"));
+    assert!(output.len() < 1000, "{output}");
+}
+
+#[test]
+fn quotes_no_line_of_a_secret() {
+    let unreadable = "kind: Pod\n---\nstringData:\n  key: [hunter2\nkind: \"Secret\"\r\n---\nkind: SecretStore\n";
+    let output = print(unreadable, vec![finding(unreadable, "["), finding(unreadable, "Store")], Format::Human);
+    assert!(output.contains("app.yaml:4:8") && !output.contains("hunter2") && output.contains("kind: SecretStore"));
+
+    let json = r#"{"kind": "Secret", "data": {"key": "hunter2"}}"#;
+    let mut diagnostic = finding(json, "key");
+    diagnostic.object.as_mut().unwrap().kind = "Secret".into();
+    assert!(!print(json, vec![diagnostic], Format::Human).contains("hunter2"));
+}
+
+#[test]
+fn names_the_ranges_of_releases_and_what_ends_them() {
+    let answer = |errors: &[usize]| {
+        let outcome = |(minor, &errors): (u8, &usize)| ReleaseOutcome {
+            kubernetes: format!("1.{minor}"),
+            errors,
+            warnings: 0,
+            blockers: vec![finding(MANIFEST, "Pod"); errors.min(1)],
+        };
+        let outcomes: Vec<_> = (5..).zip(errors).map(outcome).collect();
+        let text = Printer { input: &[], installed: &[], color: false }.versions(&outcomes);
+        text.lines().filter(|line| line.starts_with(char::is_uppercase)).collect::<Vec<_>>().join("\n")
+    };
+    assert_snapshot!(answer(&[0, 0]), @"Applies on Kubernetes 1.5 to 1.6");
+    assert_snapshot!(answer(&[1, 1, 0, 0, 0, 2, 1, 0, 1]), @"
+    Too new for 1.6, with 1 error:
+    Stops at 1.10, with 2 errors (`kubefit check -k 1.10` shows all):
+    Stops at 1.13, with 1 error:
+    Applies on Kubernetes 1.7 to 1.9 and 1.12
+    ");
+    assert_snapshot!(answer(&[1, 1, 3]), @"
+    Closest is 1.6, with 1 error:
+    Applies on no Kubernetes release from 1.5 to 1.7
+    ");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    /// JavaScript callers may pair a report with any text.
+    #[test]
+    fn any_range_in_any_text_prints_safely(
+        text in "[a \t\r\n\u{1b}\u{9b}\u{202e}\u{301}é漢😀]{0,300}",
+        places in [(0..4u32, 0..90u32), (0..4u32, 0..90u32)],
+    ) {
+        let [start, end] = places.map(|(line, column)| Position { line, column, offset: 0 });
+        let diagnostic = Diagnostic { range: Range { start, end }, message: text.clone(), ..finding("x", "x") };
+        let output = print(&text, vec![diagnostic], Format::Human);
+        prop_assert!(!output.replace('\n', "").contains(steers_terminal));
+    }
+}

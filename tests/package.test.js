@@ -1,0 +1,61 @@
+// The tarball, installed outside the checkout as a user would have it.
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { before, test } from "node:test";
+import { folderWith, oldBudget, root } from "./support.js";
+
+const printRule = `console.log(check(${JSON.stringify(oldBudget)}).diagnostics[0].rule);`;
+const typed = `import { Checker, type Diagnostic, init } from "kubefit";
+export const loaded: Promise<void> = init();
+export const found: Diagnostic[] = new Checker({ applier: "flux", installed: "" }).check("").diagnostics;
+// @ts-expect-error
+new Checker({ applier: "helm" });`;
+
+const cwd = folderWith({
+  "package.json": "{}",
+  "old.yaml": oldBudget,
+  "import.mjs": `import { check } from "kubefit"; ${printRule}`,
+  "require.cjs": `const { check } = require("kubefit"); ${printRule}`,
+  "worker.mjs": `import { Worker } from "node:worker_threads"; new Worker("./import.mjs");`,
+  "bundled.mjs": `import { check, init } from "kubefit"; import wasm from "kubefit/kubefit.wasm";
+    await init(wasm); ${printRule}`,
+  "typed.mts": typed,
+  "typed.cts": typed,
+});
+const run = (line) => execSync(line, { cwd, encoding: "utf8" });
+const tool = (name) => `"${join(root, "node_modules/.bin", name)}"`;
+
+before(() => {
+  // The package is built already, and `prepare` would build it again.
+  execSync(`npm pack --ignore-scripts --silent --pack-destination "${cwd}"`, { cwd: root });
+  run(`npm install --offline --no-audit ./${readdirSync(cwd).find((name) => name.endsWith(".tgz"))}`);
+});
+
+test("it brings no other package and one wasm file", () => {
+  const files = readdirSync(join(cwd, "node_modules"), { recursive: true });
+  assert.deepEqual(
+    files.filter((name) => !name.startsWith(".") && !name.startsWith("kubefit")),
+    [],
+  );
+  assert.equal(files.filter((name) => name.endsWith(".wasm")).length, 1);
+});
+
+test("npx kubefit checks a manifest", () => {
+  assert.match(run("npx --offline kubefit check -k 1.21 old.yaml"), /Kubernetes 1\.21: no errors, 1 warning/);
+});
+
+for (const script of ["import.mjs", "require.cjs", "worker.mjs"]) {
+  test(`${script} checks a manifest with no set-up`, () => assert.equal(run(`node ${script}`), "api-removed\n"));
+}
+
+test("a bundle for browsers needs nothing from Node", () => {
+  const flags = "--bundle --format=esm --target=es2022 --loader:.wasm=binary --log-level=error";
+  run(`${tool("esbuild")} bundled.mjs --outfile=out.mjs ${flags}`);
+  assert.equal(run("node out.mjs"), "api-removed\n");
+});
+
+test("the types hold under strict TypeScript, for import and require", () => {
+  assert.equal(run(`${tool("tsc")} --strict --noEmit --module node16 typed.mts typed.cts`), "");
+});
