@@ -53,10 +53,14 @@ macro_rules! problems {
 }
 
 problems! {
-    FileTooLarge: "the file is larger than 128 MiB", "split it into smaller files";
-    TooDeep: "lists and maps nest more than 400 deep", "flatten the data, or store it as a string";
-    AliasesTooLarge: "the file's aliases expand to more than 64 MiB", "use fewer aliases, or split the file";
-    TooManyAliases: "nearly all of this document comes from aliases, which kubectl takes for an attack",
+    FileTooLarge: "kubefit does not read a file of more than 128 MiB", "split it into smaller files";
+    TooManyDocuments: "kubefit does not read past a file's 500,000th document", "split it into smaller files";
+    TooManyValues: "kubefit does not read past a file's 16,000,000th value", "split it into smaller files";
+    TooDeep: "kubefit does not read lists and maps that nest more than 400 deep",
+        "flatten the data, or store it as a string";
+    AliasesTooLarge: "kubefit does not read on once a file's aliases and merges expand to 64 MiB",
+        "use fewer of them, or split the file";
+    TooManyAliases: "nearly all of this document comes from aliases, which kubectl refuses",
         "write out some of the values";
 
     Binary: "this is binary data, not YAML or JSON", "give a text file; unpack it first if it is compressed";
@@ -142,8 +146,13 @@ problems! {
 }
 
 impl Problem {
-    /// Whether it is a limit of this reader, so that kubectl may well take the text.
+    /// Whether the text is too much rather than malformed.
     pub fn is_limit(self) -> bool {
-        matches!(self, Self::FileTooLarge | Self::TooDeep | Self::AliasesTooLarge)
+        self.ends_file() || matches!(self, Self::TooDeep | Self::TooManyAliases)
+    }
+
+    /// Whether every later document would be refused for the same reason.
+    pub(crate) fn ends_file(self) -> bool {
+        matches!(self, Self::FileTooLarge | Self::TooManyDocuments | Self::TooManyValues | Self::AliasesTooLarge)
     }
 }

@@ -79,13 +79,13 @@ impl<'a> Parser<'a, '_> {
                 return self.fail(Problem::JsonKey);
             }
             let key = self.string()?;
-            self.builder.push(key);
+            self.builder.push(key)?;
             if self.next_byte() != Some(b':') {
                 return self.fail(Problem::JsonColon);
             }
             self.at += 1;
             let value = self.value()?;
-            self.builder.push(value);
+            self.builder.push(value)?;
         }
         self.builder.close_map(open, self.at, Style::Flow)
     }
@@ -94,7 +94,7 @@ impl<'a> Parser<'a, '_> {
         let open = self.builder.open(self.at)?;
         while self.has_entry(open, b']')? {
             let item = self.value()?;
-            self.builder.push(item);
+            self.builder.push(item)?;
         }
         Ok(self.builder.close_list(open, self.at, Style::Flow))
     }

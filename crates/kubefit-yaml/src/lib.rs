@@ -24,8 +24,14 @@ pub use tree::{Entry, Node, NodeId, Style, Tree, Value};
 /// The size of the largest file that is read.
 pub const MAX_FILE_BYTES: usize = 128 << 20;
 
+/// How many documents a file may hold, not counting empty ones.
+pub const MAX_DOCUMENTS: usize = 500_000;
+
+/// How many keys and values may be written in one file.
+pub const MAX_VALUES: usize = 16_000_000;
+
 /// How deep lists and maps may nest, once aliases are expanded. Code may recurse over a tree on the strength of it.
 pub const MAX_DEPTH: usize = 400;
 
-/// How much memory the values that aliases stand for may take in one file, their strings included.
+/// How much memory the copies that aliases and merges make may take in one file, their strings included.
 pub const MAX_ALIAS_BYTES: usize = 64 << 20;

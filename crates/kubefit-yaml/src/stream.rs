@@ -5,7 +5,7 @@ use std::sync::Arc;
 use memchr::memmem::Finder;
 
 use crate::builder::Builder;
-use crate::{Document, Error, MAX_FILE_BYTES, Problem, Span, json, yaml};
+use crate::{Document, Error, MAX_DOCUMENTS, MAX_FILE_BYTES, Problem, Span, json, yaml};
 
 /// How far kubectl looks for the `{` that makes a file JSON.
 const JSON_LOOKAHEAD: usize = 4096;
@@ -58,7 +58,9 @@ struct Stream<'a> {
 impl Stream<'_> {
     fn read_json(&mut self, mut at: usize) {
         let mut values = 0;
-        while let Some(document) = json::read(&mut self.builder, at) {
+        while !self.is_over()
+            && let Some(document) = json::read(&mut self.builder, at)
+        {
             if let Err(error) = document.tree {
                 return self.leave_json(at, values, error);
             }
@@ -72,14 +74,15 @@ impl Stream<'_> {
     fn leave_json(&mut self, at: usize, values: usize, error: Error) {
         let rest = &self.text[at..];
         let refusal = Document::refused(Span::new(at, self.text.len()), error);
-        if values > 1 || error.problem.is_limit() || !self.dialect.falls_back_to_yaml() {
-            self.documents.push(refusal);
+        let line_end = rest.trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
+        // Two values settle that it is JSON, and kubectl gives up if it cannot look four bytes ahead.
+        if values > 1 || line_end.len() < 4 || error.problem.is_limit() || !self.dialect.falls_back_to_yaml() {
+            self.add(refusal);
             if let Some(separator) = rest.find("\n---") {
                 self.read_yaml(at + separator + 1);
             }
             return;
         }
-        let line_end = rest.trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
         let first = self.documents.len();
         self.read_yaml(self.text.len() - line_end.strip_prefix('\n').unwrap_or(line_end).len());
         let is_meant_as_json =
@@ -106,7 +109,7 @@ impl Stream<'_> {
             let was_sound = self.read_document(start, line, is_bad || follows_bad_separator);
             if is_bad && (was_sound || !follows_bad_separator) {
                 let span = Span::rest_of_line(text, line);
-                self.documents.push(Document::refused(span, Error::new(Problem::TextAfterSeparator, span)));
+                self.add(Document::refused(span, Error::new(Problem::TextAfterSeparator, span)));
             }
             (start, follows_bad_separator) = (next_line, is_bad);
         }
@@ -115,17 +118,32 @@ impl Stream<'_> {
 
     /// Next to a bad separator the text may be half of a value, so it counts only if it reads as a map.
     fn read_document(&mut self, start: usize, end: usize, may_be_fragment: bool) -> bool {
+        if self.is_over() {
+            return false;
+        }
         let document = yaml::read(&mut self.builder, start, end);
-        let counts = !may_be_fragment || document.tree.as_ref().is_ok_and(|tree| tree.root().is_map());
+        let is_sound =
+            document.tree.as_ref().map_or_else(|error| error.problem.is_limit(), |tree| tree.root().is_map());
+        let counts = is_sound || !may_be_fragment;
         if counts {
             self.add(document);
         }
         counts
     }
 
-    fn add(&mut self, document: Document) {
-        if !document.remarks.is_empty() || !document.tree.as_ref().is_ok_and(|tree| tree.root().is_null()) {
-            self.documents.push(document);
+    fn add(&mut self, mut document: Document) {
+        let is_empty = document.remarks.is_empty() && document.tree.as_ref().is_ok_and(|tree| tree.root().is_null());
+        if is_empty || self.is_over() {
+            return;
         }
+        if self.documents.len() == MAX_DOCUMENTS {
+            let span = Span::character(self.text, document.span.range().start);
+            document = Document::refused(document.span, Error::new(Problem::TooManyDocuments, span));
+        }
+        self.documents.push(document);
+    }
+
+    fn is_over(&self) -> bool {
+        self.documents.last().is_some_and(|last| last.tree.as_ref().is_err_and(|error| error.problem.ends_file()))
     }
 }

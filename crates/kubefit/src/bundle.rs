@@ -73,8 +73,9 @@ impl Object {
         self.root != self.tree.root().id()
     }
 
+    /// An item of a typed list, such as a `ConfigMapList`, may leave this and its kind to the list.
     pub fn api_version(&self) -> &str {
-        self.text_at(&["apiVersion"])
+        self.own_text("apiVersion").unwrap_or_else(|| self.list_text("apiVersion"))
     }
 
     /// Empty for the core group.
@@ -88,7 +89,15 @@ impl Object {
     }
 
     pub fn kind(&self) -> &str {
-        self.text_at(&["kind"])
+        self.own_text("kind").unwrap_or_else(|| self.list_text("kind").trim_end_matches("List"))
+    }
+
+    fn own_text(&self, key: &str) -> Option<&str> {
+        Some(self.text_at(&[key])).filter(|text| !text.is_empty())
+    }
+
+    fn list_text(&self, key: &str) -> &str {
+        self.tree.root().get(key).and_then(Node::as_str).unwrap_or_default()
     }
 
     /// Whether it is this built-in kind, in any version.

@@ -60,10 +60,7 @@ impl<'a> Builder<'a> {
 
     fn copy(&mut self, original: Slot, depth: usize) -> Result<Slot, Problem> {
         self.aliases.copied_nodes += 1;
-        self.aliases.copied_bytes += size_of::<Slot>() + self.text(original.content).len();
-        if self.aliases.copied_bytes > MAX_ALIAS_BYTES {
-            return Err(Problem::AliasesTooLarge);
-        }
+        self.charge_for_copy(size_of::<Slot>() + self.text(original.content).len())?;
         let mut copy = Slot { shared: true, ..original };
         if let Content::List { first, end } | Content::Map { first, end } = &mut copy.content {
             if depth == MAX_DEPTH {
@@ -77,6 +74,11 @@ impl<'a> Builder<'a> {
             }
         }
         Ok(copy)
+    }
+
+    pub(super) fn charge_for_copy(&mut self, bytes: usize) -> Result<(), Problem> {
+        self.aliases.copied_bytes += bytes;
+        if self.aliases.copied_bytes > MAX_ALIAS_BYTES { Err(Problem::AliasesTooLarge) } else { Ok(()) }
     }
 
     /// kubectl's own guard: copies may make up 99% of a document of 400,000 nodes, down to 10% of 4,000,000.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Builder;
 use crate::error::Parsed;
 use crate::tree::{Content, Slot};
-use crate::{Error, NodeId, Problem, Remark, Span};
+use crate::{Error, NodeId, Problem, Remark, Span, Style};
 
 /// Up to this many keys, comparing them is quicker than hashing them.
 const FEW_KEYS: usize = 48;
@@ -79,7 +79,7 @@ impl Builder<'_> {
     }
 
     /// The entries in the order in which they take effect, with merges spread out.
-    fn candidates(&self, first: usize) -> Parsed<Vec<Candidate>> {
+    fn candidates(&mut self, first: usize) -> Parsed<Vec<Candidate>> {
         let mut candidates = Vec::new();
         for entry in self.pending[first..].chunks_exact(2) {
             let (key, value) = (entry[0], entry[1]);
@@ -100,6 +100,12 @@ impl Builder<'_> {
                 candidates.extend(merged.map(|pair| Candidate { key: pair[0], value: pair[1], merge: Some(key.span) }));
             }
         }
+        // Merges inside merges move the same entries again and again.
+        let merges = candidates.iter().filter_map(|candidate| candidate.merge);
+        if let Some(first_merge) = merges.clone().next() {
+            self.charge_for_copy(merges.count() * 2 * size_of::<Slot>())
+                .map_err(|limit| Error::new(limit, first_merge))?;
+        }
         Ok(candidates)
     }
 
@@ -114,7 +120,7 @@ impl Builder<'_> {
     }
 
     fn is_converted(&self, Candidate { key, merge, .. }: &Candidate) -> bool {
-        let is_written_bare = merge.is_none() && !key.shared && key.style == crate::Style::Plain;
+        let is_written_bare = merge.is_none() && !key.shared && key.style == Style::Plain;
         let spelling = self.spelling(*key);
         is_written_bare && spelling != self.text(key.content) && !spelling.contains(char::is_whitespace)
     }

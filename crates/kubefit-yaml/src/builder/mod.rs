@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use self::aliases::Aliases;
 use crate::error::Parsed;
 use crate::tree::{Content, Slot};
-use crate::{Document, Error, MAX_DEPTH, NodeId, Problem, Remark, Span, Style, Tree};
+use crate::{Document, Error, MAX_DEPTH, MAX_VALUES, NodeId, Problem, Remark, Span, Style, Tree};
 
 pub(crate) struct Builder<'a> {
     pub source: &'a Arc<str>,
@@ -20,6 +20,8 @@ pub(crate) struct Builder<'a> {
     /// The children of the closed ones.
     slots: Vec<Slot>,
     depth: usize,
+    /// How many keys and values the file has had so far.
+    values: usize,
     aliases: Aliases<'a>,
 }
 
@@ -40,6 +42,7 @@ impl<'a> Builder<'a> {
             pending: Vec::new(),
             slots: Vec::new(),
             depth: 0,
+            values: 0,
             aliases: Aliases::default(),
         }
     }
@@ -54,8 +57,13 @@ impl<'a> Builder<'a> {
 
     /// Adds an item, or in turn a key and its value. A key is a string or a merge key by now.
     #[inline]
-    pub fn push(&mut self, child: Slot) {
+    pub fn push(&mut self, child: Slot) -> Parsed<()> {
+        if self.values == MAX_VALUES {
+            return Error::new(Problem::TooManyValues, Span::character(self.source, child.span.range().start)).raise();
+        }
+        self.values += 1;
         self.pending.push(child);
+        Ok(())
     }
 
     /// Where the text of the latest child ends.

@@ -56,7 +56,7 @@ impl Parser<'_, '_> {
             return self.plain(indent, false);
         }
         let node = match self.peek() {
-            b':' if properties.is_some() => return Ok(empty(properties_end)),
+            b':' | b',' | b']' | b'}' if properties.is_some() => return Ok(empty(properties_end)),
             b':' => return self.fail(Problem::NullKey),
             b'-' | b'?' => return self.fail(Problem::ItemAfterKey),
             _ => self.delimited_node(indent)?,

@@ -130,6 +130,7 @@ impl Parser<'_, '_> {
                 self.fail(Problem::TextAfterValue)
             }
             b'&' | b'*' => self.anchor_name().map(drop),
+            b'!' => self.tag().map(drop),
             b'|' | b'>' => self.block_scalar(OUTSIDE).map(drop),
             _ => Ok(()),
         };
@@ -143,8 +144,7 @@ impl Parser<'_, '_> {
         if !matches!(key.content, Content::Source(_) | Content::Decoded(_) | Content::Merge) {
             key.content = self.key_text(key)?;
         }
-        self.builder.push(key);
-        Ok(())
+        self.builder.push(key)
     }
 
     fn key_text(&mut self, key: Slot) -> Parsed<Content> {
@@ -166,8 +166,7 @@ impl Parser<'_, '_> {
         if matches!(value.content, Content::Float(bytes) if !f64::from_ne_bytes(bytes).is_finite()) {
             return Error::new(Problem::NotFinite, value.span).raise();
         }
-        self.builder.push(value);
-        Ok(())
+        self.builder.push(value)
     }
 
     /// A key without `?` must be short, and on one line with the colon that the parser is at.

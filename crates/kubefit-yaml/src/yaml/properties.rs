@@ -99,7 +99,7 @@ impl<'a> Parser<'a, '_> {
         Ok(name)
     }
 
-    fn tag(&mut self) -> Parsed<Span> {
+    pub(super) fn tag(&mut self) -> Parsed<Span> {
         let start = self.at;
         let end = (start..self.text.len()).find(|&at| self.is_separation(at)).unwrap_or(self.text.len());
         let span = Span::new(start, end);

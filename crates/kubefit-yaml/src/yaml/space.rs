@@ -71,7 +71,7 @@ impl Parser<'_, '_> {
         }
         let mut words = self.text[self.at..self.line_end(self.at)].split_ascii_whitespace();
         match (words.next(), words.next(), words.next()) {
-            (Some("%YAML"), Some(version), _) => version.contains('.') && version.parse::<f32>().is_ok(),
+            (Some("%YAML"), Some(version), _) => matches!(version.as_bytes(), [b'0'..=b'9', b'.', b'0'..=b'9']),
             (Some("%TAG"), Some(handle), Some(_)) => handle.starts_with('!') && handle.ends_with('!'),
             _ => false,
         }

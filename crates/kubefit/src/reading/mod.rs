@@ -1,45 +1,183 @@
 //! Turns files into objects as kubectl does, and reports where that fails or surprises.
 
+mod foreign;
+mod lookalikes;
+mod objects;
+mod remarks;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
-use kubefit_yaml::{Latest, Node};
+use kubefit_yaml::{Dialect, Document, Span};
 
 use crate::bundle::{Bundle, FileId, Object};
 use crate::finding::{Finding, Place};
 use crate::rule::rule;
 use crate::target::Target;
-use crate::{File, Rule};
+use crate::{Applier, File, Rule, Severity, parallel};
 
-pub(crate) static RULES: &[&Rule] = &[&SYNTAX];
+pub(crate) static RULES: &[&Rule] = &[
+    &OBJECTS_MISSING,
+    &foreign::FILE_NOT_MANIFEST,
+    &lookalikes::CHARACTER_LOOKALIKE,
+    &objects::DOCUMENT_NOT_OBJECT,
+    &objects::LIST_INVALID,
+    &remarks::KEY_CONVERTED,
+    &remarks::KEY_DUPLICATE,
+    &remarks::MERGE_OVERWRITES,
+    &remarks::SEPARATOR_MISSING,
+    &remarks::TEXT_SKIPPED,
+    &syntax::LIMIT_EXCEEDED,
+    &syntax::SYNTAX_INVALID,
+    &syntax::TEMPLATE_UNRENDERED,
+];
 
 rule! {
-    /// The text is not YAML or JSON that kubectl can read.
+    /// The input holds no object at all.
+    ///
+    /// kubectl refuses to apply nothing, although it passes over an empty file among real ones. The cause is often
+    /// an earlier step that printed nothing, or a file that is meant for another tool. For Helm, Argo CD and Flux
+    /// this is a warning.
     ///
     /// ```yaml bad
-    /// kind: a: b
+    /// # apiVersion: v1
+    /// # kind: Namespace
     /// ```
-    SYNTAX = "syntax-invalid", Error
+    OBJECTS_MISSING = "objects-missing", Error
 }
 
-pub(crate) fn read(files: &[File], id: fn(usize) -> FileId, _target: &Target<'_>) -> Bundle {
-    let mut bundle = Bundle::default();
-    for (index, file) in files.iter().enumerate() {
-        for document in kubefit_yaml::read(&file.text, &Latest) {
-            match document.tree.map(Arc::new) {
-                Ok(tree) => {
-                    let roots = tree.root().get("items").map_or(vec![tree.root()], |items| items.items().collect());
-                    for root in roots {
-                        if ["apiVersion", "kind"].iter().all(|key| root.get(key).and_then(Node::as_str).is_some()) {
-                            bundle.objects.push(Object::new(id(index), document.span, tree.clone(), root.id()));
-                        }
-                    }
-                }
-                Err(error) => {
-                    let place = Place { file: id(index), span: error.span };
-                    bundle.findings.push(Finding::new(&SYNTAX, place, error.problem.message()));
-                }
-            }
+pub(crate) fn read(files: &[File], id: fn(usize) -> FileId, target: &Target<'_>) -> Bundle {
+    // A target cannot be shared between threads, so each file has its own and reports what it was asked.
+    let (settings, release) = (target.settings, target.release());
+    let parts = parallel::map(files, |index, file| {
+        let target = Target::new(settings, release);
+        let mut part = read_file(file, id(index), &target);
+        if settings.each_file && part.findings.is_empty() {
+            require_objects(&mut part, id(index), settings.applier);
         }
+        (part, target.alike())
+    });
+
+    let mut bundle = Bundle::default();
+    bundle.objects.reserve_exact(parts.iter().map(|(part, _)| part.objects.len()).sum());
+    for (mut part, alike) in parts {
+        target.is_in(alike);
+        for index in part.findings.iter_mut().filter_map(|finding| finding.object.as_mut()) {
+            *index += bundle.objects.len();
+        }
+        bundle.objects.append(&mut part.objects);
+        bundle.findings.append(&mut part.findings);
+    }
+    if !files.is_empty() {
+        require_objects(&mut bundle, id(0), settings.applier);
     }
     bundle
+}
+
+impl Dialect for Target<'_> {
+    fn splits_at_any_dashes(&self) -> bool {
+        self.since(22)
+    }
+
+    fn falls_back_to_yaml(&self) -> bool {
+        self.since(33)
+    }
+}
+
+fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
+    let mut documents = kubefit_yaml::read(&file.text, target);
+    let mut reader = FileReader { id, text: &file.text, target, objects: Vec::new(), findings: Vec::new(), stop: None };
+    if let Some(note) = foreign::recognise(file, id, &documents) {
+        reader.findings.push(note);
+    } else {
+        reader.set_templates_aside(&mut documents);
+        documents.into_iter().for_each(|document| reader.read_document(document));
+    }
+    Bundle { objects: reader.objects, findings: reader.findings }
+}
+
+struct FileReader<'a> {
+    id: FileId,
+    text: &'a str,
+    target: &'a Target<'a>,
+    objects: Vec<Object>,
+    findings: Vec<Finding>,
+    /// Where kubectl gives up on the file.
+    stop: Option<Stop>,
+}
+
+enum Stop {
+    /// At this finding, which does not yet say that more is lost.
+    At(usize),
+    Explained,
+}
+
+impl FileReader<'_> {
+    fn read_document(&mut self, Document { span, tree, remarks }: Document) {
+        if let Some(Stop::At(index)) = self.stop {
+            self.findings[index].message.push_str("; kubectl stops here and skips the rest of the file");
+            self.stop = Some(Stop::Explained);
+        }
+        let tree = match tree {
+            Ok(tree) => Arc::new(tree),
+            Err(error) => return self.report_syntax(error),
+        };
+        let first_object = self.objects.len();
+        if !self.report_cut_short(&tree, &remarks) {
+            self.collect_objects(span, &tree);
+        }
+        self.report_remarks(&tree, &remarks, first_object);
+        if !self.text[span.range()].is_ascii() {
+            self.report_lookalikes(first_object);
+        }
+    }
+
+    fn place(&self, span: Span) -> Place {
+        Place { file: self.id, span }
+    }
+
+    fn report(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> &mut Finding {
+        self.add(Finding::new(rule, self.place(span), message))
+    }
+
+    /// Reports an error after which kubectl reads no further.
+    fn refuse(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> &mut Finding {
+        if self.stop.is_none() && is_kubectl(self.target.settings.applier) {
+            self.stop = Some(Stop::At(self.findings.len()));
+        }
+        self.report(rule, span, message).severity(Severity::Error)
+    }
+
+    fn add(&mut self, finding: Finding) -> &mut Finding {
+        let index = self.findings.len();
+        self.findings.push(finding);
+        &mut self.findings[index]
+    }
+}
+
+fn is_kubectl(applier: Applier) -> bool {
+    matches!(applier, Applier::Kubectl | Applier::KubectlServerSide)
+}
+
+/// Reports input without objects, unless a finding already says why there are none.
+fn require_objects(bundle: &mut Bundle, first_file: FileId, applier: Applier) {
+    let is_explained = |finding: &Finding| finding.is_error() || finding.rule.name == OBJECTS_MISSING.name;
+    if !bundle.objects.is_empty() || bundle.findings.iter().any(is_explained) {
+        return;
+    }
+    let severity = if is_kubectl(applier) { Severity::Error } else { Severity::Warning };
+    match bundle.findings.as_mut_slice() {
+        // Whoever gives just one file, and the wrong one, needs to hear once what it is.
+        [only] if only.rule.name == foreign::FILE_NOT_MANIFEST.name => {
+            only.severity(severity).message.push_str(", so there is nothing to apply");
+        }
+        _ => {
+            let place = Place { file: first_file, span: Span::default() };
+            let mut finding = Finding::new(&OBJECTS_MISSING, place, "there are no objects to apply");
+            finding.severity(severity).help("give at least one manifest, with an `apiVersion` and a `kind`");
+            bundle.findings.push(finding);
+        }
+    }
 }

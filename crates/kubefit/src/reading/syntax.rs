@@ -1,0 +1,126 @@
+//! Text that cannot be read, be it broken or a template.
+
+use kubefit_yaml::{Document, Error, Problem, Span};
+
+use super::FileReader;
+use crate::rule::rule;
+
+rule! {
+    /// The text is not YAML or JSON that kubectl can read.
+    ///
+    /// kubectl applies the documents before it and skips the rest of the file. Those are still checked here.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings}
+    /// data:
+    ///   greeting: Note: hello
+    /// ```
+    ///
+    /// ```yaml good
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings}
+    /// data:
+    ///   greeting: "Note: hello"
+    /// ```
+    pub(super) SYNTAX_INVALID = "syntax-invalid", Error
+}
+
+rule! {
+    /// The file is a template that has not been rendered, and cannot be read as it is.
+    ///
+    /// Check what `helm template` or `envsubst` makes of it. The file gets this one finding, and its documents with
+    /// placeholders are not checked. A template that happens to be valid YAML is checked as it stands.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: Namespace
+    /// metadata:
+    ///   name: {{ .Release.Name }}
+    /// ```
+    pub(super) TEMPLATE_UNRENDERED = "template-unrendered", Error
+}
+
+rule! {
+    /// The file is too large, nests too deeply or expands too far to be read.
+    ///
+    /// kubefit reads files of up to 128 MiB, 500,000 documents and 16,000,000 values, with values nested 400 deep and
+    /// aliases that expand to 64 MiB. kubectl might take more, but what was never read must not pass. kubectl itself
+    /// refuses a large document that is nearly all aliases.
+    ///
+    /// ```yaml bad
+    /// a: &a [x, x, x, x, x, x, x, x, x, x]
+    /// b: &b [*a, *a, *a, *a, *a, *a, *a, *a, *a, *a]
+    /// c: &c [*b, *b, *b, *b, *b, *b, *b, *b, *b, *b]
+    /// d: &d [*c, *c, *c, *c, *c, *c, *c, *c, *c, *c]
+    /// ```
+    pub(super) LIMIT_EXCEEDED = "limit-exceeded", Error
+}
+
+/// What opens a placeholder, and what to do about it.
+const PLACEHOLDERS: [(&str, &str); 3] = [
+    ("{{", "render it first, as with `helm template`; or put the value in quotes if the braces are meant as text"),
+    ("{%", "render it first, and check the result"),
+    ("${", "render it first, as with `envsubst`; or put the value in quotes if it is meant as text"),
+];
+
+impl FileReader<'_> {
+    pub(super) fn report_syntax(&mut self, error: Error) {
+        let mut message = error.problem.message().to_owned();
+        let related = error.related.map(|(span, what)| (self.place(span), what.to_owned()));
+        let finding = if error.problem.is_limit() {
+            self.report(&LIMIT_EXCEEDED, error.span, message)
+        } else {
+            if error.problem == Problem::TextAfterSeparator && !self.objects.is_empty() {
+                message.push_str(" (this also costs the document above)");
+            }
+            self.refuse(&SYNTAX_INVALID, error.span, message)
+        };
+        finding.help(error.problem.help()).related.extend(related);
+    }
+
+    /// If a placeholder is why a document cannot be read, reports it and drops each document that has one.
+    pub(super) fn set_templates_aside(&mut self, documents: &mut Vec<Document>) {
+        let text = self.text;
+        let mut errors = documents.iter().filter_map(|document| document.tree.as_ref().err());
+        let Some((span, help)) = errors.find_map(|error| placeholder_behind(text, error)) else { return };
+        self.report(&TEMPLATE_UNRENDERED, span, "this file is a template, which cannot be read until it is rendered")
+            .help(help);
+        documents.retain(|document| {
+            document.tree.is_ok()
+                && !PLACEHOLDERS.iter().any(|(opener, _)| text[document.span.range()].contains(opener))
+        });
+    }
+}
+
+/// The placeholder that caused an error. One that merely sits nearby, say in an alert's text, does not count.
+fn placeholder_behind(text: &str, error: &Error) -> Option<(Span, &'static str)> {
+    let fault = error.span.range();
+    // A placeholder on a line of its own reads as part of a value, so the error comes only with the next key.
+    let from = match (error.problem, error.related) {
+        (Problem::KeyInsideValue, Some((value, _))) => value.range().start,
+        _ => fault.start,
+    };
+    let mut line_start = text[..from].rfind('\n').map_or(0, |newline| newline + 1);
+    for line in text[line_start..].split_inclusive('\n') {
+        if line_start > fault.start {
+            break;
+        }
+        for (opener, help) in PLACEHOLDERS {
+            let Some(offset) = line.find(opener) else { continue };
+            let placeholder = line[offset..].trim_end();
+            let closer = if opener == "{{" { "}}" } else { "}" };
+            let start = line_start + offset;
+            let end = start + placeholder.find(closer).map_or(placeholder.len(), |at| at + closer.len());
+            let is_first = line[..offset].trim_start_matches([' ', '\t', '\u{feff}']).is_empty();
+            let starts_value = opener == "{{" && line[..offset].trim_end().ends_with([':', '-', '[', ',']);
+            if is_first || (starts_value && start <= fault.start) || (start..end).contains(&fault.start) {
+                return Some((Span::new(start, end), help));
+            }
+        }
+        line_start += line.len();
+    }
+    None
+}
