@@ -3,6 +3,7 @@
 use kubefit_api::Type;
 use kubefit_yaml::{Node, Style, Value};
 
+use super::near_miss::NearMiss;
 use crate::Severity;
 use crate::cursor::Cursor;
 use crate::finding::quoted;
@@ -36,7 +37,7 @@ rule! {
 }
 
 #[cold]
-pub(super) fn report(inspection: &Inspection<'_>, node: Node<'_>, expected: Type) {
+pub(super) fn report(inspection: &Inspection<'_>, node: Node<'_>, expected: Type, near_miss: Option<&NearMiss<'_>>) {
     let is_whole = match node.value() {
         Value::Int(_) => true,
         Value::Float(number) => number.fract() == 0.0,
@@ -57,7 +58,10 @@ pub(super) fn report(inspection: &Inspection<'_>, node: Node<'_>, expected: Type
     };
     let value = shown.map_or_else(|| "this".to_owned(), quoted);
     let message = format!("{} must be {}, but {value} is {found}", subject(inspection, node), describe(expected));
-    inspection.report(&VALUE_WRONG_TYPE, node, message).help = remedy(node, expected, shown);
+    // A plain value is more likely a label that wants quotes than a field in the wrong place.
+    let misplaced = near_miss.filter(|_| node.is_map() || node.is_list() || !matches!(expected, Type::Str));
+    let help = misplaced.map(NearMiss::advice).or_else(|| remedy(node, expected, shown));
+    inspection.report(&VALUE_WRONG_TYPE, node, message).help = help;
 }
 
 /// For a value that the decoder skips.
@@ -131,7 +135,7 @@ fn remedy(node: Node<'_>, expected: Type, shown: Option<&str>) -> Option<String>
         (_, Value::List) => "remove the dash",
         (Type::Object(schema), _) => {
             let required = schema.fields.iter().filter(|field| !field.required.is_empty());
-            let example = schema.fields_named("name").chain(required).next()?;
+            let example = required.chain(schema.fields_named("name")).next()?;
             return Some(format!("write it as a map, with a field such as `{}`", example.name));
         }
 

@@ -18,7 +18,10 @@ pub(super) struct Holder<'a> {
 pub(super) enum NearMiss<'a> {
     /// The key is a slip for this one, which the map lacks.
     Rename(&'static str),
+    /// A struct nearby has a field of this name, and lacks a value for it.
     Move(Destination<'a>),
+    /// A guess: it may be an entry of a map with free keys, such as `labels`.
+    Entry(Destination<'a>),
 }
 
 /// Where an entry belongs.
@@ -34,11 +37,28 @@ pub(super) struct Destination<'a> {
 }
 
 impl<'a> NearMiss<'a> {
+    pub fn advice(&self) -> String {
+        let levels = |count| if count == 1 { "one level".to_owned() } else { format!("{count} levels") };
+        match self {
+            Self::Rename(name) => format!("did you mean `{name}`?"),
+            Self::Entry(place) => {
+                format!("if this is an entry of `{}`, it belongs one level down", place.down.concat())
+            }
+            Self::Move(place) => match (place.up, place.down.len(), place.down.join(".")) {
+                (0, down, path) => format!("this belongs {} down, under `{path}`", levels(down)),
+                (up, 0, _) => format!("this belongs {} up", levels(up)),
+                (up, _, path) => format!("this belongs under the `{path}` that is {} up", levels(up)),
+            },
+        }
+    }
+
     /// The map that gains a key once the slip is put right, and that key.
     pub fn fills(self, entry: Entry<'a>, map: Node<'a>) -> (NodeId, &'a str) {
         match self {
             Self::Rename(name) => (map.id(), name),
-            Self::Move(place) => (place.written.id(), place.to_add.first().copied().unwrap_or(entry.name)),
+            Self::Move(place) | Self::Entry(place) => {
+                (place.written.id(), place.to_add.first().copied().unwrap_or(entry.name))
+            }
         }
     }
 }
@@ -53,11 +73,27 @@ pub(super) fn find<'a>(
     let search = Search { entry, release };
     let unwritten = search.fields_of(holder.schema).filter(|field| holder.map.get(field.name).is_none());
     let rename = closest(entry.name, unwritten.map(|field| field.name));
-    let place = search.nearest_place(holder, start).or_else(|| search.free_map_above(holder));
+    let place = search.nearest_place(holder, start);
     // An exact match next door is better evidence than a similar word, but not than the same word in another case.
     let is_next_door = place.as_ref().is_some_and(|place| place.up + place.down.len() == 1);
     let rename = rename.filter(|name| !is_next_door || name.eq_ignore_ascii_case(entry.name));
-    rename.map(NearMiss::Rename).or(place.map(NearMiss::Move))
+    rename
+        .map(NearMiss::Rename)
+        .or(place.map(NearMiss::Move))
+        .or_else(|| search.free_map_beside(holder).map(NearMiss::Entry))
+}
+
+/// Where an entry of a map with free keys belongs, if it is a field of the struct above, as `annotations` is when it
+/// is indented under `labels`.
+pub(super) fn find_above_free_map<'a>(
+    entry: Entry<'a>,
+    start: (Node<'a>, Type),
+    release: Release,
+) -> Option<NearMiss<'a>> {
+    let above = holders(start, entry.value.parent()?, Some(release)).pop()?;
+    let is_field = Search { entry, release }.has_room(above.schema, Some(above.map));
+    (is_field && above.map.id() != entry.value.parent()?.id())
+        .then(|| NearMiss::Move(Destination { written: above.map, to_add: Vec::new(), up: 1, down: Vec::new() }))
 }
 
 /// The maps from `start` down to `node` that stand for structs, outermost first. Without a release, any will do.
@@ -117,8 +153,7 @@ impl<'a> Search<'a> {
 
     fn collect_places(&self, place: Destination<'a>, schema: &'static Struct, places: &mut Vec<Destination<'a>>) {
         let written = Some(place.written).filter(|_| place.to_add.is_empty());
-        let has_room = written.is_none_or(|map| map.get(self.entry.name).is_none());
-        if has_room && schema.field(self.entry.name, self.release).is_some_and(|field| self.fits(field.value)) {
+        if self.has_room(schema, written) {
             return places.push(place);
         }
         if place.down.len() == FARTHEST {
@@ -129,8 +164,10 @@ impl<'a> Search<'a> {
             next.down.push(field.name);
             let (inner, value) = match (field.value, written.and_then(|map| map.get(field.name))) {
                 (Type::Object(inner) | Type::ObjectOrList(inner), value) => (inner, value),
-                (Type::List(&Type::Object(inner)), Some(list)) if list.items().len() > 0 => {
-                    (inner, list.items().last())
+                (Type::List(&Type::Object(inner)), Some(list)) => {
+                    let lacking = list.items().filter(|item| item.get(self.entry.name).is_none());
+                    let Some(item) = lacking.last() else { continue };
+                    (inner, Some(item))
                 }
                 _ => continue,
             };
@@ -143,19 +180,22 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// A label or the like that has slipped out of the map above it.
-    fn free_map_above(&self, holder: Holder<'a>) -> Option<Destination<'a>> {
-        let above = holder.map.entries().take_while(|other| other.key.id() != self.entry.key.id());
-        let known = above.filter_map(|other| Some((holder.schema.field(other.name, self.release)?, other.value)));
-        let (field, written) = known.last()?;
-        let is_no_field_name = !self.entry.name.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        let is_likely = written.is_null() || written.is_map() && (written.entries().len() == 0 || is_no_field_name);
-        (is_likely && matches!(field.value, Type::Map(value) if self.fits(*value))).then(|| Destination {
-            written,
-            to_add: Vec::new(),
-            up: 0,
-            down: vec![field.name],
-        })
+    /// The map that a label or the like may have slipped out of: the one just above it, or else an empty one.
+    fn free_map_beside(&self, holder: Holder<'a>) -> Option<Destination<'a>> {
+        let siblings = holder.map.entries();
+        let known = siblings.filter_map(|other| Some((holder.schema.field(other.name, self.release)?, other)));
+        let above = known.clone().take_while(|(_, other)| other.key.span() < self.entry.key.span()).last();
+        let mut candidates = above.into_iter().chain(known.filter(|(_, other)| other.value.entries().len() == 0));
+        let (field, other) = candidates.find(|(field, other)| {
+            matches!(field.value, Type::Map(value) if self.fits(*value))
+                && (other.value.is_map() || other.value.is_null())
+        })?;
+        Some(Destination { written: other.value, to_add: Vec::new(), up: 0, down: vec![field.name] })
+    }
+
+    fn has_room(&self, schema: &'static Struct, written: Option<Node<'a>>) -> bool {
+        schema.field(self.entry.name, self.release).is_some_and(|field| self.fits(field.value))
+            && written.is_none_or(|map| map.get(self.entry.name).is_none())
     }
 
     /// Whether the entry's value has the outline of this type.

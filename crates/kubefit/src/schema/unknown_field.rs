@@ -4,7 +4,7 @@ use kubefit_api::{Kind, Releases, Struct, Type};
 use kubefit_yaml::Entry;
 
 use super::enforcement::refuses_unknown_field;
-use super::near_miss::{Destination, NearMiss, holders};
+use super::near_miss::{NearMiss, holders};
 use super::walk::Scope;
 use crate::finding::quoted;
 use crate::inspection::Inspection;
@@ -187,19 +187,8 @@ fn in_other_version(inspection: &Inspection<'_>, entry: Entry<'_>) -> Option<Cau
 fn advice(name: &str, near_miss: Option<&NearMiss<'_>>) -> String {
     match near_miss {
         _ if name.starts_with('\u{a0}') => "indent with plain spaces: the key starts with a non-breaking one".into(),
-        Some(NearMiss::Rename(name)) => format!("did you mean `{name}`?"),
-        Some(NearMiss::Move(place)) => directions(place),
+        Some(near_miss) => near_miss.advice(),
         None if name.contains(':') => "put a space after the colon".into(),
         None => "remove it, or check its spelling and indentation".into(),
-    }
-}
-
-fn directions(place: &Destination<'_>) -> String {
-    let levels = |count| if count == 1 { "one level".to_owned() } else { format!("{count} levels") };
-    let path = place.down.join(".");
-    match (place.up, place.down.len()) {
-        (0, down) => format!("this belongs {} down, under `{path}`", levels(down)),
-        (up, 0) => format!("this belongs {} up", levels(up)),
-        (up, _) => format!("this belongs under the `{path}` that is {} up", levels(up)),
     }
 }

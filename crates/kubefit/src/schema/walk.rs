@@ -1,16 +1,16 @@
 //! Goes through an object beside its schema, as the server's decoder does.
 
-use kubefit_api::{Field, Releases, Struct, Type};
+use kubefit_api::{Field, Release, Releases, Struct, Type};
 use kubefit_yaml::{Entry, Node, NodeId, Value};
 
 use super::enforcement::client_validates;
-use super::near_miss::{self, Holder};
+use super::near_miss::{self, Holder, NearMiss};
 use super::{formats, gated, mismatch, nulls, unknown_field};
 use crate::cursor::Cursor;
 use crate::inspection::Inspection;
 use crate::server::checks::FIELD_REQUIRED;
 
-/// A suggestion reads whole maps, so one for each of very many unknown fields would take quadratic time.
+/// A suggestion reads whole maps, so one for each of very many faults would take quadratic time.
 const MOST_SUGGESTIONS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +24,7 @@ pub(super) enum Scope {
 struct Walk<'a> {
     inspection: &'a Inspection<'a>,
     start: (Node<'a>, Type),
-    unknown_fields: usize,
+    suggestions_left: usize,
     /// The required fields that maps lack.
     missing: Vec<(Node<'a>, &'static str)>,
     /// The fields that maps lack because they are misspelt or misplaced, which is reported already.
@@ -32,8 +32,13 @@ struct Walk<'a> {
 }
 
 pub(super) fn check<'a>(inspection: &'a Inspection<'a>, node: Node<'a>, expected: Type) {
-    let mut walk =
-        Walk { inspection, start: (node, expected), unknown_fields: 0, missing: Vec::new(), explained: Vec::new() };
+    let mut walk = Walk {
+        inspection,
+        start: (node, expected),
+        suggestions_left: MOST_SUGGESTIONS,
+        missing: Vec::new(),
+        explained: Vec::new(),
+    };
     walk.value(node, expected, Scope::Strict);
     walk.report_missing();
 }
@@ -67,7 +72,7 @@ impl<'a> Walk<'a> {
             (Type::ObjectOrStrings(_), Value::List) => self.members(node, Type::Str, Scope::Lenient),
             (Type::ObjectOrList(_) | Type::ObjectOrStrings(_), _) => mismatch::report_ignored(self.inspection, node),
 
-            _ => mismatch::report(self.inspection, node, expected),
+            _ => self.mismatch(node, expected),
         }
     }
 
@@ -114,13 +119,25 @@ impl<'a> Walk<'a> {
         {
             return self.value(entry.value, field.value, scope);
         }
-        self.unknown_fields += 1;
-        let near_miss = (self.unknown_fields <= MOST_SUGGESTIONS)
-            .then(|| near_miss::find(entry, holder, self.start, self.inspection.target.release()))
-            .flatten();
+        let near_miss = self.suggest(|start, release| near_miss::find(entry, holder, start, release));
         if unknown_field::report(self.inspection, entry, holder.schema, near_miss.as_ref(), scope) {
             self.explained.extend(near_miss.map(|near_miss| near_miss.fills(entry, holder.map)));
         }
+    }
+
+    #[cold]
+    fn mismatch(&mut self, node: Node<'a>, expected: Type) {
+        let near_miss = self.suggest(|start, release| near_miss::find_above_free_map(node.holder()?, start, release));
+        mismatch::report(self.inspection, node, expected, near_miss.as_ref());
+        self.explained.extend(near_miss.zip(node.holder()).map(|(near_miss, entry)| near_miss.fills(entry, node)));
+    }
+
+    fn suggest(
+        &mut self,
+        find: impl FnOnce((Node<'a>, Type), Release) -> Option<NearMiss<'a>>,
+    ) -> Option<NearMiss<'a>> {
+        self.suggestions_left = self.suggestions_left.checked_sub(1)?;
+        find(self.start, self.inspection.target.release())
     }
 
     fn report_missing(&self) {
