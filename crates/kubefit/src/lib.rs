@@ -3,10 +3,13 @@
 mod apply;
 mod bundle;
 mod checker;
+mod config;
 mod cursor;
 mod custom;
 mod diagnostic;
 mod finding;
+mod fix;
+mod hover;
 mod inspection;
 mod options;
 mod parallel;
@@ -23,7 +26,10 @@ mod versions;
 
 pub use bundle::File;
 pub use checker::Checker;
+pub use config::*;
 pub use diagnostic::{Diagnostic, Fix, ObjectRef, Related, Report, Severity, Summary, TextEdit};
+pub use fix::*;
+pub use hover::*;
 pub use options::{Applier, Level, Options, OptionsError};
 pub use plan::{Plan, Stage, Wait};
 pub use position::{Position, Range};

@@ -1,6 +1,6 @@
 //! A rule is a stable name and its documentation, declared beside the check that reports it.
 
-use crate::{Severity, apply, custom, reading, schema, server};
+use crate::{Severity, apply, config, custom, fix, reading, schema, server};
 
 #[derive(Debug)]
 pub struct Rule {
@@ -27,7 +27,9 @@ pub(crate) use rule;
 impl Rule {
     /// Every rule, sorted by name.
     pub fn all() -> Vec<&'static Rule> {
-        let mut rules = [reading::RULES, schema::RULES, server::RULES, custom::RULES, apply::RULES].concat();
+        let mut rules =
+            [reading::RULES, schema::RULES, server::RULES, custom::RULES, apply::RULES, fix::RULES, config::RULES]
+                .concat();
         rules.sort_by_key(|rule| rule.name);
         rules
     }

@@ -129,7 +129,10 @@ impl Checker<'_> {
                 Type::Dyn
             }
             _ => {
-                return Err(CompileError::new(span, format!("`{holder}` has no fields, so `.{field}` is not possible")));
+                return Err(CompileError::new(
+                    span,
+                    format!("`{holder}` has no fields, so `.{field}` is not possible"),
+                ));
             }
         };
         Ok(match access {

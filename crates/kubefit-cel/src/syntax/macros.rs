@@ -63,7 +63,10 @@ pub(super) fn expand(name: String, children: &mut Vec<Expr>, span: &mut Range<us
         match argument.kind {
             Kind::Name(variable) if !variables.contains(&variable) => variables.push(variable),
             _ => {
-                return Err(CompileError::new(&argument.span, format!("`{}` needs a variable's name here", &name[1..])));
+                return Err(CompileError::new(
+                    &argument.span,
+                    format!("`{}` needs a variable's name here", &name[1..]),
+                ));
             }
         }
     }

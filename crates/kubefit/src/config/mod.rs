@@ -1,0 +1,3 @@
+//! The config file, and the comments that silence findings.
+
+pub(crate) static RULES: &[&crate::Rule] = &[];

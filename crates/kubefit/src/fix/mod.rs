@@ -1,0 +1,3 @@
+//! Repairs and migrations, as text edits.
+
+pub(crate) static RULES: &[&crate::Rule] = &[];

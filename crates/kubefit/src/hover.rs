@@ -1,0 +1,1 @@
+//! What an editor shows about the kind or field under the pointer.
