@@ -26,6 +26,17 @@ impl Span {
         Self::new(at, at + line.trim_end().len())
     }
 
+    /// The text with each span replaced. The spans are in order and do not overlap.
+    pub fn replace_all<'a>(text: &str, edits: impl IntoIterator<Item = (Self, &'a str)>) -> String {
+        let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+        for (span, replacement) in edits {
+            edited.push_str(text.get(done..span.range().start).unwrap_or_default());
+            edited.push_str(replacement);
+            done = done.max(span.range().end);
+        }
+        edited + &text[done..]
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

@@ -72,6 +72,13 @@ impl Finding {
         self
     }
 
+    /// Says why there is no fix, where the user would expect one.
+    pub fn no_fix(&mut self, reason: &str) -> &mut Self {
+        let remedy = self.help.take().map(|help| help + "; ").unwrap_or_default();
+        self.repair = None;
+        self.help(format!("{remedy}this is not fixed for you, because {reason}"))
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
