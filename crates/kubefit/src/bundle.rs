@@ -69,6 +69,10 @@ impl Object {
         self.tree.node(self.root)
     }
 
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        self.tree.node(id)
+    }
+
     pub fn is_list_item(&self) -> bool {
         self.root != self.tree.root().id()
     }

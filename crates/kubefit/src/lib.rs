@@ -18,6 +18,8 @@ mod position;
 mod reading;
 mod report;
 mod rule;
+#[cfg(test)]
+mod samples;
 mod schema;
 mod server;
 mod suggest;

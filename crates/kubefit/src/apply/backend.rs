@@ -57,7 +57,7 @@ impl<'a> Backend<'a> {
 
 impl<'a> Cluster<'a> {
     pub fn health(&self, backend: &Backend<'a>) -> Health<'a> {
-        if self.inventory.copies(backend.service).any(|service| service.is_installed) {
+        if self.inventory.copies(backend.service).next().is_some_and(|service| service.is_installed) {
             return Health::Up;
         }
         let pods = self.supply(backend.workloads().iter().map(|&id| self.item(id)));

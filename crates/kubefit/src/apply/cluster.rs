@@ -6,7 +6,7 @@ use kubefit_yaml::Node;
 
 use super::applier::Step;
 use super::inventory::{Identity, Inventory, Item, ItemId};
-use super::{needs, policy, update, webhook};
+use super::{allocation, needs, policy, update, webhook};
 use crate::finding::Finding;
 use crate::target::Target;
 use crate::{Applier, Rule, Severity};
@@ -41,7 +41,10 @@ pub(crate) struct Cluster<'a> {
     pub applier: Applier,
     pub webhooks: webhook::Traffic<'a>,
     pub policies: policy::Policies<'a>,
+    pub allocations: allocation::Allocations<'a>,
     states: Vec<State>,
+    /// For each first copy, the copy that the cluster holds.
+    held: Vec<Option<ItemId>>,
     /// When each item was created, in steps. Zero if it is installed.
     birthdays: Vec<usize>,
     findings: Vec<Finding>,
@@ -62,7 +65,9 @@ impl<'a> Cluster<'a> {
             applier: target.settings.applier,
             webhooks: webhook::Traffic::default(),
             policies: policy::Policies::new(inventory),
+            allocations: allocation::installed(inventory),
             states: inventory.items.iter().map(state).collect(),
+            held: inventory.items.iter().map(|item| item.is_installed.then_some(item.id)).collect(),
             birthdays: vec![0; inventory.items.len()],
             findings: Vec::new(),
             told: HashMap::new(),
@@ -113,8 +118,14 @@ impl<'a> Cluster<'a> {
             Some(_) => {}
             None => needs::kind::check(self, item),
         }
-        let checks =
-            [needs::namespace::check, update::check, needs::pod::check_bare_pod, webhook::admit, policy::admit];
+        let checks = [
+            needs::namespace::check,
+            update::check,
+            needs::pod::check_bare_pod,
+            webhook::admit,
+            policy::admit,
+            allocation::check,
+        ];
         for check in checks {
             if self.has_errors_since(earlier) {
                 break;
@@ -125,7 +136,8 @@ impl<'a> Cluster<'a> {
     }
 
     pub fn create(&mut self, item: &'a Item<'a>, time: usize) {
-        let previous = self.current(item.identity);
+        let previous = self.previous(item);
+        self.held[item.first_copy] = Some(item.id);
         // An update leaves an established CRD established, and a running workload running.
         self.states[item.id] = previous.map_or(State::Created, |previous| self.states[previous.id]);
         self.birthdays[item.id] = previous.map_or(time, |previous| self.birthdays[previous.id]);
@@ -156,7 +168,12 @@ impl<'a> Cluster<'a> {
 
     /// The copy of an object that the cluster holds now.
     pub fn current(&self, identity: Identity<'_>) -> Option<&'a Item<'a>> {
-        self.inventory.copies(identity).find(|copy| self.holds(copy))
+        self.previous(self.inventory.copies(identity).next()?)
+    }
+
+    /// The copy that applying this item would update.
+    pub fn previous(&self, item: &Item<'_>) -> Option<&'a Item<'a>> {
+        self.held[item.first_copy].map(|id| self.item(id))
     }
 
     /// The best that any of the candidates offers.
@@ -169,7 +186,11 @@ impl<'a> Cluster<'a> {
     }
 
     pub fn supply_of(&self, identity: Identity<'_>) -> Supply<'a> {
-        self.supply(self.inventory.copies(identity))
+        let mut copies = self.inventory.copies(identity);
+        let later = || copies.clone().find(|copy| self.state(copy) == State::Pending).map(Supply::Later);
+        (self.current(identity).map(Supply::Present).or_else(later))
+            .or_else(|| copies.find(|copy| self.state(copy) == State::Refused).map(Supply::Refused))
+            .unwrap_or(Supply::Absent)
     }
 
     /// How bad it is that nothing provides something: unless the cluster is fresh, it may be there already.

@@ -20,6 +20,8 @@ pub(crate) struct Item<'a> {
     /// The name in URLs and webhook rules. Empty if the kind is unknown.
     pub resource: &'a str,
     pub is_installed: bool,
+    /// The first item with the same identity, which may be this one.
+    pub first_copy: ItemId,
     /// The next item with the same identity.
     next_copy: Option<ItemId>,
 }
@@ -42,7 +44,9 @@ pub(crate) struct Inventory<'a> {
     pub webhooks: Vec<Webhook<'a>>,
     input_count: usize,
     first_copies: HashMap<Identity<'a>, ItemId>,
-    by_kind: HashMap<(&'a str, &'a str), Vec<ItemId>>,
+    /// A group and kind, and its index in `by_kind`.
+    kinds: HashMap<(&'a str, &'a str), usize>,
+    by_kind: Vec<Vec<ItemId>>,
     /// CRDs, by the group and kind that they define.
     definitions: HashMap<(&'a str, &'a str), Vec<ItemId>>,
     /// Pods and whatever makes pods, by namespace.
@@ -60,7 +64,8 @@ impl<'a> Inventory<'a> {
             webhooks: Vec::new(),
             input_count: input.len(),
             first_copies: HashMap::with_capacity(input.len() + installed.len()),
-            by_kind: HashMap::new(),
+            kinds: HashMap::new(),
+            by_kind: Vec::new(),
             definitions: HashMap::new(),
             workloads: HashMap::new(),
             installed_namespaces: HashSet::new(),
@@ -81,21 +86,31 @@ impl<'a> Inventory<'a> {
                 namespace: if is_namespaced { object.namespace().unwrap_or(default_namespace) } else { "" },
                 name: object.name(),
             };
-            inventory.add(Item { id, object, identity, resource, is_installed: id >= input.len(), next_copy: None });
+            let is_installed = id >= input.len();
+            inventory.add(Item { id, object, identity, resource, is_installed, first_copy: id, next_copy: None });
         }
-        // Backwards, so that each chain of copies starts with what is installed and goes on in input order.
-        for id in (0..input.len()).rev().chain(input.len()..inventory.items.len()) {
-            let item = &mut inventory.items[id];
-            if !item.identity.name.is_empty() {
-                item.next_copy = inventory.first_copies.insert(item.identity, id);
-            }
-        }
+        inventory.link_copies();
         inventory.webhooks = Webhook::all_in(&inventory);
         inventory
     }
 
+    /// Each chain of copies starts with what is installed, and goes on in input order.
+    fn link_copies(&mut self) {
+        let mut last_copies: Vec<_> = (0..self.items.len()).collect();
+        for id in (self.input_count..self.items.len()).chain(0..self.input_count) {
+            let identity = self.items[id].identity;
+            let first = if identity.name.is_empty() { id } else { *self.first_copies.entry(identity).or_insert(id) };
+            if first != id {
+                self.items[id].first_copy = first;
+                self.items[std::mem::replace(&mut last_copies[first], id)].next_copy = Some(id);
+            }
+        }
+    }
+
     fn add(&mut self, item: Item<'a>) {
-        self.by_kind.entry((item.identity.group, item.identity.kind)).or_default().push(item.id);
+        let kind = *self.kinds.entry((item.identity.group, item.identity.kind)).or_insert(self.by_kind.len());
+        self.by_kind.resize_with(self.kinds.len(), Vec::new);
+        self.by_kind[kind].push(item.id);
         if item.pod().is_some() {
             self.workloads.entry(item.identity.namespace).or_default().push(item.id);
         }
@@ -126,8 +141,13 @@ impl<'a> Inventory<'a> {
         std::iter::successors(first, |item| item.next_copy.map(|id| &self.items[id]))
     }
 
+    /// Whether the cluster has the object before the apply begins.
+    pub fn is_installed(&self, item: &Item<'_>) -> bool {
+        self.items[item.first_copy].is_installed
+    }
+
     pub fn of_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = &Item<'a>> + Clone + use<'_, 'a> {
-        let ids = self.by_kind.iter().find(|(key, _)| **key == (group, kind)).map_or(&[][..], |(_, ids)| ids);
+        let ids = self.kinds.get(&(group, kind)).map_or(&[][..], |&kind| &self.by_kind[kind]);
         ids.iter().map(|&id| &self.items[id])
     }
 

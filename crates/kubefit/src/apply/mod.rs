@@ -3,6 +3,7 @@
 //! An [`applier`] turns the bundle into steps. The [`Cluster`] admits or refuses each one, by asking in the server's
 //! order whether its [`needs`] are met, whether a [`webhook`] can answer, and whether a [`policy`] objects.
 
+mod allocation;
 mod applier;
 mod backend;
 mod cluster;
@@ -25,6 +26,7 @@ use crate::finding::Finding;
 use crate::target::Target;
 
 pub(crate) static RULES: &[&Rule] = &[
+    &allocation::SERVICE_ADDRESS_TAKEN,
     &needs::kind::CRD_MISSING,
     &needs::kind::CRD_NOT_ESTABLISHED,
     &needs::kind::CRD_REFUSED,

@@ -48,7 +48,7 @@ rule! {
 }
 
 pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
-    let Some(previous) = cluster.current(item.identity) else { return };
+    let Some(previous) = cluster.previous(item) else { return };
     let is_hook = |item: &Item<'_>| !item.annotation("helm.sh/hook").is_empty();
     let complaint = match cluster.applier {
         _ if previous.is_installed => None,

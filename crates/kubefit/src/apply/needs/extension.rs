@@ -148,8 +148,7 @@ pub(crate) fn conversion_client<'a>(crd: &Item<'a>) -> Option<Node<'a>> {
 
 impl<'a> Conversion<'a> {
     pub fn needed_by(item: &Item<'_>, crd: &Item<'a>, inventory: &Inventory<'a>, target: &Target<'_>) -> Option<Self> {
-        let client =
-            conversion_client(crd).filter(|_| !inventory.copies(crd.identity).any(|copy| copy.is_installed))?;
+        let client = conversion_client(crd).filter(|_| !inventory.is_installed(crd))?;
         // Flux removes a placeholder before it applies the CRD.
         let placeholder = (client.get("caBundle").filter(|bundle| is_placeholder(*bundle)))
             .filter(|_| target.settings.applier != Applier::Flux && target.since(22));

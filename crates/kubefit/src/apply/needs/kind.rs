@@ -174,7 +174,8 @@ fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
 }
 
 fn near_match(inventory: &Inventory<'_>, group: &str, kind: &str) -> Option<String> {
-    let known = inventory.all_definitions().map(|(_, definition)| (definition.group(), definition.kind()));
+    // A bound on the candidates keeps thousands of missing kinds from being compared with thousands of others.
+    let known = inventory.all_definitions().take(500).map(|(_, definition)| (definition.group(), definition.kind()));
     let near_kind = closest(kind, known.clone().filter(|known| known.0 == group).map(|known| known.1));
     let near_group = || closest(group, known.filter(|known| known.1 == kind).map(|known| known.0));
     (near_kind.map(|near| format!("did you mean the kind {}?", quoted(near))))

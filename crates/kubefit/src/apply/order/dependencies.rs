@@ -26,7 +26,7 @@ pub(super) fn find<'a>(inventory: &'a Inventory<'a>, refused: &[bool], target: &
     // For each item, the copy that it updates.
     let mut previous = vec![None; refused.len()];
     for item in items() {
-        previous[item.id] = finder.cluster.current(item.identity);
+        previous[item.id] = finder.cluster.previous(item);
         finder.cluster.create(item, item.id + 1);
     }
 
@@ -55,7 +55,9 @@ impl<'a> Finder<'a, '_> {
     }
 
     fn after(&mut self, vertex: Vertex, needed: Identity<'_>) {
-        if let Some(provider) = self.provider(self.cluster.inventory.copies(needed)) {
+        // An installed copy comes first.
+        let provider = self.cluster.inventory.copies(needed).find(|copy| copy.is_installed || !self.refused[copy.id]);
+        if let Some(provider) = provider.filter(|provider| !provider.is_installed) {
             self.graph.add(vertex, Vertex::Applied(provider.id));
         }
     }

@@ -65,6 +65,17 @@ impl Graph {
         is_needed
     }
 
+    /// For each item, whether anything has to come after it.
+    pub fn has_followers(&self) -> Vec<bool> {
+        let mut has_followers = vec![false; self.items];
+        for needed in self.needs.iter().flatten() {
+            if let Vertex::Applied(id) = *needed {
+                has_followers[id] = true;
+            }
+        }
+        has_followers
+    }
+
     /// The items that an object waits for, with their purposes, less those that are placed already.
     pub fn waits_of(&self, id: ItemId, is_placed: &mut [bool]) -> Vec<(ItemId, &'static str)> {
         let mut waits = Vec::new();
@@ -86,12 +97,20 @@ impl Graph {
     /// The items with their rounds, each as early as it can be. Within a round they keep the order of the input,
     /// except that what one needs is pulled ahead of it.
     pub fn sort(&self, left_out: &[bool]) -> Result<Vec<(usize, ItemId)>, Cycle> {
+        let mut by_round = self.walk((0..self.items).filter(|&id| !left_out[id]).collect())?;
+        // Round by round, or a later object would pull what it needs ahead within an earlier round.
+        by_round.sort_unstable();
+        self.walk(by_round.into_iter().map(|(_, id)| id).collect())
+    }
+
+    /// Lists the items in turn, each after what it needs, with their rounds.
+    fn walk(&self, starts: Vec<ItemId>) -> Result<Vec<(usize, ItemId)>, Cycle> {
         let mut levels: Vec<Option<usize>> = vec![None; self.len()];
         let mut is_open = vec![false; self.len()];
         let mut sorted = Vec::with_capacity(self.items);
         // A depth-first walk with a stack of its own, since a chain can be as long as the input.
         let mut path: Vec<(Vertex, usize)> = Vec::new();
-        for start in (0..self.items).filter(|&id| !left_out[id]) {
+        for start in starts {
             path.extend(levels[start].is_none().then_some((Vertex::Applied(start), 0)));
             while let Some((vertex, visited)) = path.pop() {
                 let index = self.index(vertex);
@@ -115,7 +134,6 @@ impl Graph {
                 }
             }
         }
-        sorted.sort_by_key(|(level, _)| *level);
         Ok(sorted)
     }
 }

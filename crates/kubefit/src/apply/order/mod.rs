@@ -81,7 +81,8 @@ pub(crate) fn arrange<'a>(
         let graph = dependencies::find(inventory, &refused, target);
         let mut errors = match graph.sort(&refused) {
             Err(cycle) => explain(inventory, &cycle),
-            Ok(sorted) => {
+            Ok(mut sorted) => {
+                postpone_unknown_kinds(inventory, &graph, &mut sorted);
                 let rounds = rounds(inventory, &graph, &sorted);
                 let mut findings = Cluster::new(inventory, &refused, target).run(&steps(&rounds));
                 // The script applies such objects without `-n`.
@@ -102,6 +103,17 @@ pub(crate) fn arrange<'a>(
         }
         causes.append(&mut errors);
     }
+}
+
+/// A kind with no known CRD may come from an operator in the bundle, so its best chance is at the very end.
+fn postpone_unknown_kinds(inventory: &Inventory<'_>, graph: &Graph, sorted: &mut [(usize, usize)]) {
+    let has_followers = graph.has_followers();
+    let is_postponed = |id: usize| inventory.items[id].resource.is_empty() && !has_followers[id];
+    let Some(&(last_level, _)) = sorted.last().filter(|(level, _)| *level > 0) else { return };
+    for (level, _) in sorted.iter_mut().filter(|(_, id)| is_postponed(*id)) {
+        *level = last_level;
+    }
+    sorted.sort_by_key(|&(level, id)| (level, is_postponed(id)));
 }
 
 /// Each wait goes right before the first round that needs it, so that slow things start as early as they can.

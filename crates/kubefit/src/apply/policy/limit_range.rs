@@ -45,7 +45,7 @@ pub(super) fn ranges_for<'a>(cluster: &Cluster<'a>, item: &Item<'a>) -> Vec<&'a 
 pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
     let ranges = ranges_for(cluster, item);
     // A Pod that exists keeps what it has.
-    if ranges.is_empty() || (item.is_bare_pod() && cluster.current(item.identity).is_some()) {
+    if ranges.is_empty() || (item.is_bare_pod() && cluster.previous(item).is_some()) {
         return false;
     }
     let mut demands = Vec::new();

@@ -54,7 +54,7 @@ struct Pods<'a> {
 
 pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let Some(quotas) = cluster.policies.quotas.get(item.identity.namespace).cloned() else { return };
-    if cluster.current(item.identity).is_some() {
+    if cluster.previous(item).is_some() {
         return;
     }
     let pods = item.pod().and_then(|pod| pod.get("spec")).map(|spec| {

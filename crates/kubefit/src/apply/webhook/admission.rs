@@ -76,7 +76,7 @@ pub(crate) fn admit<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     if cluster.inventory.webhooks.is_empty() {
         return;
     }
-    let previous = cluster.current(item.identity);
+    let previous = cluster.previous(item);
     if previous.is_some_and(|previous| is_unchanged(item, previous)) {
         return;
     }

@@ -43,7 +43,7 @@ pub(super) fn check(cluster: &mut Cluster<'_>) {
     for item in inventory.input() {
         // A diff is a create before the install, and an update after it.
         for is_update in [false, true] {
-            let is_first_request = is_update == inventory.copies(item.identity).any(|copy| copy.is_installed);
+            let is_first_request = is_update == inventory.is_installed(item);
             for (webhook, answer) in
                 cluster.webhooks_for(Request::to_apply(item, is_update), |webhook| webhook.has_side_effects)
             {
