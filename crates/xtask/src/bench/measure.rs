@@ -1,0 +1,67 @@
+//! The wall time and peak memory of whole processes.
+
+use std::ffi::{OsStr, OsString};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use wait4::Wait4;
+
+use crate::tools::path;
+
+pub struct Run {
+    program: OsString,
+    arguments: Vec<OsString>,
+    /// A run that ends otherwise did not do the work, so its time means nothing.
+    exit_code: i32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub milliseconds: f64,
+    pub megabytes: f64,
+}
+
+impl Run {
+    pub fn new(program: impl Into<OsString>) -> Self {
+        Self { program: program.into(), arguments: Vec::new(), exit_code: 0 }
+    }
+
+    pub fn with(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.arguments.extend(arguments.into_iter().map(|argument| argument.as_ref().to_owned()));
+        self
+    }
+
+    pub fn ending_with(self, exit_code: i32) -> Self {
+        Self { exit_code, ..self }
+    }
+
+    fn measure(&self) -> Result<Cost> {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).current_dir(path("")).stdout(Stdio::null());
+        let start = Instant::now();
+        let end = command.spawn().with_context(|| format!("cannot start {command:?}"))?.wait4()?;
+        let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+        ensure!(end.status.code() == Some(self.exit_code), "{command:?} ended with {}", end.status);
+        Ok(Cost { milliseconds, megabytes: end.rusage.maxrss as f64 / 1e6 })
+    }
+}
+
+/// The median cost of each. They take turns, so that a change in the machine's load touches all of them alike.
+pub fn in_turn<const N: usize>(rounds: usize, runs: [Run; N]) -> Result<[Cost; N]> {
+    let mut costs = [const { Vec::new() }; N];
+    for _ in 0..rounds {
+        for (run, costs) in runs.iter().zip(&mut costs) {
+            costs.push(run.measure()?);
+        }
+    }
+    Ok(costs.map(|costs| Cost {
+        milliseconds: median(costs.iter().map(|cost| cost.milliseconds).collect()),
+        megabytes: median(costs.iter().map(|cost| cost.megabytes).collect()),
+    }))
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
