@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::library::cost::{Measure, Operands};
-use crate::library::{Context, Function, Outcome, Stop, collections};
+use crate::library::{Function, Outcome, Stop, collections};
 use crate::syntax::{Access, Expr, Kind, Macro};
 use crate::value::sort_by_key;
 use crate::{Server, Value};
@@ -14,10 +14,8 @@ const MOST_COST: u64 = 1_000_000;
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     /// The value of a variable of the environment.
-    pub variable: &'a dyn Fn(&str) -> Option<Value>,
+    pub variable: &'a dyn Fn(&str) -> Option<Result<Value, Failure>>,
     pub server: Server<'a>,
-    /// Whether the server might add a field of this name to a [`Value::partial_map`] that lacks it.
-    pub might_be_added: &'a dyn Fn(&str) -> bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,8 +28,7 @@ pub enum Failure {
 
 pub(crate) fn evaluate(root: &Expr, inputs: Inputs<'_>, budget: &mut u64) -> Result<Value, Failure> {
     let allowed = MOST_COST.min(*budget);
-    let context = Context { server: inputs.server, might_be_added: inputs.might_be_added };
-    let mut evaluator = Evaluator { inputs, context, left: allowed, locals: Vec::new() };
+    let mut evaluator = Evaluator { inputs, left: allowed, locals: Vec::new() };
     let outcome = evaluator.evaluate(root);
     *budget -= allowed - evaluator.left;
     outcome.map_err(|stop| match stop {
@@ -42,7 +39,6 @@ pub(crate) fn evaluate(root: &Expr, inputs: Inputs<'_>, budget: &mut u64) -> Res
 
 struct Evaluator<'a> {
     inputs: Inputs<'a>,
-    context: Context<'a>,
     left: u64,
     locals: Vec<(&'a str, Value)>,
 }
@@ -99,8 +95,13 @@ impl<'a> Evaluator<'a> {
             Kind::Literal(value) => Ok(value.clone()),
             Kind::Name(name) => {
                 let local = self.locals.iter().rfind(|(known, _)| **known == **name).map(|(_, value)| value.clone());
-                // The checker lets no other names through than those of variables and types.
-                collections::known(local.or_else(|| (self.inputs.variable)(name)).unwrap_or(Value::Type(name.clone())))
+                match local.map(Ok).or_else(|| (self.inputs.variable)(name)) {
+                    Some(Ok(value)) => collections::known(value),
+                    Some(Err(Failure::Error(fault))) => Err(Stop::Error(fault)),
+                    Some(Err(Failure::Undecidable(reason))) => Err(Stop::Undecidable(reason)),
+                    // The checker lets no other names through than those of variables and types.
+                    None => Ok(Value::Type(name.clone())),
+                }
             }
             Kind::Select(field, access) => {
                 let parent = self.evaluate(&children[0])?;
@@ -132,14 +133,14 @@ impl<'a> Evaluator<'a> {
         let key = Value::Str(field.clone());
         match (access, parent) {
             (Access::Presence, Value::Map(_) | Value::Optional(_)) => {
-                Ok(collections::find(parent, &key, self.context)?.is_some().into())
+                Ok(collections::find(parent, &key)?.is_some().into())
             }
-            (Access::Presence, _) if self.context.server.since(29) => Ok(false.into()),
+            (Access::Presence, _) if self.inputs.server.since(29) => Ok(false.into()),
             (Access::Optional, Value::Map(_) | Value::Optional(_)) | (Access::Plain, Value::Optional(_)) => {
-                collections::find(parent, &key, self.context).map(Value::optional)
+                collections::find(parent, &key).map(Value::optional)
             }
             (Access::Optional, _) => Ok(Value::Optional(None)),
-            (Access::Plain, Value::Map(_)) => collections::index(parent, &key, self.context),
+            (Access::Plain, Value::Map(_)) => collections::index(parent, &key),
             _ => Err(mismatch(&format!("`.{field}`"), std::slice::from_ref(parent))),
         }
     }
@@ -166,7 +167,7 @@ impl<'a> Evaluator<'a> {
             if cost >= self.left {
                 return self.spend(cost).map(|()| Value::Null);
             }
-            match (function.run)(&values[..count], self.context) {
+            match (function.run)(&values[..count], self.inputs.server) {
                 Err(Stop::Mismatch) => {}
                 outcome => return self.spend(cost).and(outcome),
             }

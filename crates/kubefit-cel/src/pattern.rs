@@ -42,6 +42,11 @@ impl Pattern {
         Some(self.regex_for(text)?.is_match(text))
     }
 
+    /// The most steps that a search of this text can take.
+    pub fn work(&self, text: &str) -> u64 {
+        self.states().saturating_mul(text.len() as u64)
+    }
+
     /// Roughly how many states it compiles to.
     pub(crate) fn states(&self) -> u64 {
         self.translation.states
@@ -49,7 +54,7 @@ impl Pattern {
 
     pub(crate) fn regex_for(&self, text: &str) -> Option<&Regex> {
         let is_exact = !self.translation.needs_ascii || text.is_ascii();
-        let is_quick = self.states().saturating_mul(text.len() as u64) <= MOST_WORK;
+        let is_quick = self.work(text) <= MOST_WORK;
         let compile = || Regex::new(self.translation.syntax.as_ref()?).ok();
         (is_exact && is_quick).then(|| self.regex.get_or_init(compile).as_ref())?
     }

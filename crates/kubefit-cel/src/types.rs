@@ -105,6 +105,11 @@ impl Shape {
         Self { ty: Type::list(item.ty.clone()), size: most_items, element: Some(Arc::new(item)), key: None }
     }
 
+    /// The same value in an `optional`.
+    pub fn optional(self) -> Self {
+        Self { ty: Type::optional(self.ty), ..self }
+    }
+
     /// A map from strings.
     pub fn map(longest_key: u64, value: Self, most_entries: u64) -> Self {
         let key = Some(Arc::new(Self::sized(Type::String, longest_key)));

@@ -51,8 +51,8 @@ pub struct List {
 pub struct Map {
     /// Sorted by key.
     pub(crate) entries: Vec<(Value, Value)>,
-    /// The server may add fields to it.
-    pub(crate) is_partial: bool,
+    /// The keys that the server may add to it, separated by spaces, or `*` for any.
+    may_gain: Option<Box<str>>,
     weight: u64,
 }
 
@@ -60,6 +60,10 @@ impl Map {
     pub(crate) fn get(&self, key: &Value) -> Option<&Value> {
         let index = self.entries.binary_search_by(|(known, _)| known.order(key)).ok()?;
         Some(&self.entries[index].1)
+    }
+
+    pub(crate) fn may_gain(&self, key: &str) -> bool {
+        self.may_gain.as_ref().is_some_and(|keys| keys.split(' ').any(|known| known == key || known == "*"))
     }
 }
 
@@ -80,24 +84,24 @@ impl Value {
 
     /// Of two entries with one key, the later counts.
     pub fn map(entries: Vec<(Self, Self)>) -> Self {
-        Self::map_with(entries, false)
+        Self::map_with(entries, None)
     }
 
-    /// A map that lacks the server's defaults: see [`crate::Inputs::might_be_added`].
-    pub fn partial_map(entries: Vec<(Self, Self)>) -> Self {
-        Self::map_with(entries, true)
+    /// A map that lacks the server's defaults. `may_gain` has their keys, separated by spaces, or `*` for any.
+    pub fn partial_map(entries: Vec<(Self, Self)>, may_gain: &str) -> Self {
+        Self::map_with(entries, (!may_gain.is_empty()).then(|| may_gain.into()))
     }
 
-    fn map_with(mut entries: Vec<(Self, Self)>, is_partial: bool) -> Self {
+    fn map_with(mut entries: Vec<(Self, Self)>, may_gain: Option<Box<str>>) -> Self {
         entries.reverse();
         sort_by_key(&mut entries);
         entries.dedup_by(|(later, _), (earlier, _)| later.order(earlier).is_eq());
         let weights = entries.iter().flat_map(|(key, value)| [key.weight(), value.weight()]);
         let weight = weights.fold(0, u64::saturating_add);
-        Self::Map(Arc::new(Map { entries, is_partial, weight }))
+        Self::Map(Arc::new(Map { entries, may_gain, weight }))
     }
 
-    pub(crate) fn optional(value: Option<Self>) -> Self {
+    pub fn optional(value: Option<Self>) -> Self {
         Self::Optional(value.map(Arc::new))
     }
 

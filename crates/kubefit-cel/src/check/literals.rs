@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::library::{Context, Function, formatting};
+use crate::library::{Function, formatting};
 use crate::program::Compiled;
 use crate::syntax::{Expr, Kind};
 use crate::{CompileError, Environment, Pattern, Server, Value};
@@ -23,10 +23,9 @@ pub(super) fn check(
             }
         }
         ("bool" | "int" | "uint" | "double" | "string" | "duration" | "timestamp", [argument]) => {
-            let context = Context { server: Server(&|_| true), might_be_added: &|_| false };
             if let (Some(value), [function]) = (argument.literal(), functions)
                 && let Some(fault) =
-                    (function.run)(std::slice::from_ref(value), context).err().and_then(|stop| stop.fault())
+                    (function.run)(std::slice::from_ref(value), Server(&|_| true)).err().and_then(|stop| stop.fault())
             {
                 return Err(CompileError::new(&argument.span, fault));
             }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::cost::{NEW_LIST, Operands, Price, UNBOUNDED, reading, scaled, sorting, unit};
-use super::{Context, Function, Outcome, Stop, function, operators};
+use super::{Function, Outcome, Stop, function, operators};
 use crate::Value::{self, Int, List, Map, Optional, Str};
 use crate::value::{self, sorted};
 
@@ -50,7 +50,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         "[]",
         "list(A), int -> A | map(A, B), A -> B",
         unit,
-        run!(|context| [collection @ (List(_) | Map(_)), key] => index(collection, key, context)?),
+        run!([collection @ (List(_) | Map(_)), key] => index(collection, key)?),
     ),
     function(
         "in",
@@ -58,12 +58,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         |operands| operands.size(1).into(),
         run!([item, List(list)] => holds(&list.items, item)),
     ),
-    function(
-        "in",
-        "A, map(A, B) -> bool",
-        unit,
-        run!(|context| [key, map @ Map(_)] => find(map, key, context)?.is_some()),
-    ),
+    function("in", "A, map(A, B) -> bool", unit, run!([key, map @ Map(_)] => find(map, key)?.is_some())),
     function(
         "size .size",
         "list(A) -> int | map(A, B) -> int",
@@ -200,14 +195,14 @@ pub(crate) fn known(value: Value) -> Outcome {
 }
 
 /// An item or entry, if it is there. Looks through an optional.
-pub(crate) fn find(collection: &Value, key: &Value, context: Context<'_>) -> Result<Option<Value>, Stop> {
+pub(crate) fn find(collection: &Value, key: &Value) -> Result<Option<Value>, Stop> {
     let found = match (collection, key) {
         (Optional(None), _) => None,
-        (Optional(Some(inner)), _) => return find(inner, key, context),
+        (Optional(Some(inner)), _) => return find(inner, key),
         (List(list), _) if let Some(index) = key.as_number() => {
             list.items.get(index as usize).filter(|_| index >= 0.0 && index.fract() == 0.0)
         }
-        (Map(map), Str(name)) if map.is_partial && map.get(key).is_none() && (context.might_be_added)(name) => {
+        (Map(map), Str(name)) if map.get(key).is_none() && map.may_gain(name) => {
             return Err(Stop::Undecidable("it reads a field that the server may fill in"));
         }
         (Map(map), _) => map.get(key),
@@ -216,8 +211,8 @@ pub(crate) fn find(collection: &Value, key: &Value, context: Context<'_>) -> Res
     found.cloned().map(known).transpose()
 }
 
-pub(crate) fn index(collection: &Value, key: &Value, context: Context<'_>) -> Outcome {
-    find(collection, key, context)?.ok_or_else(|| match (collection, key) {
+pub(crate) fn index(collection: &Value, key: &Value) -> Outcome {
+    find(collection, key)?.ok_or_else(|| match (collection, key) {
         (Map(_), Str(name)) if name.len() < 80 => Stop::Error(format!("`{}` is not set", name.escape_debug())),
         (Map(_), _) => "a key is not in its map".into(),
         _ => NO_SUCH_ITEM.into(),

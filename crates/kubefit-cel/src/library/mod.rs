@@ -1,14 +1,14 @@
 //! The operators and functions. Each is one row: its name, signatures, cost and implementation.
 
-/// An implementation, as the arms of a `match` on the arguments. `|context|` names the [`Context`].
+/// An implementation, as the arms of a `match` on the arguments. `|server|` names the [`Server`].
 macro_rules! run {
-    (|$context:ident| $($pattern:pat $(if $guard:expr)? => $result:expr),+ $(,)?) => {
-        |arguments, $context| match arguments {
+    (|$server:ident| $($pattern:pat $(if $guard:expr)? => $result:expr),+ $(,)?) => {
+        |arguments, $server| match arguments {
             $($pattern $(if $guard)? => Ok($crate::Value::from($result)),)+
             _ => Err($crate::library::Stop::Mismatch),
         }
     };
-    ($($arms:tt)+) => { run!(|_context| $($arms)+) };
+    ($($arms:tt)+) => { run!(|_server| $($arms)+) };
 }
 
 mod authorizer;
@@ -66,16 +66,10 @@ pub(crate) struct Function {
 }
 
 type Cost = fn(Operands<'_>) -> Price;
-type Run = fn(&[Value], Context<'_>) -> Outcome;
+type Run = fn(&[Value], Server<'_>) -> Outcome;
 
 const fn function(names: &'static str, signatures: &'static str, cost: Cost, run: Run) -> Function {
     Function { names, signatures, cost, run }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
-    pub server: Server<'a>,
-    pub might_be_added: &'a dyn Fn(&str) -> bool,
 }
 
 pub(crate) type Outcome = Result<Value, Stop>;

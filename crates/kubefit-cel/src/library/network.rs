@@ -3,7 +3,8 @@
 use std::net::IpAddr;
 
 use super::cost::{Operands, Price, reading, reads_first, scaled, unit};
-use super::{Context, Function, Outcome, Stop, function};
+use super::{Function, Outcome, Stop, function};
+use crate::Server;
 use crate::Value::{self, Ip, Str};
 
 const TEST: &str = "IP -> bool";
@@ -101,7 +102,7 @@ impl Cidr {
     }
 }
 
-fn contains_ip(arguments: &[Value], _: Context<'_>) -> Outcome {
+fn contains_ip(arguments: &[Value], _: Server<'_>) -> Outcome {
     match arguments {
         [Value::Cidr(range), Ip(ip)] => Ok(range.contains(*ip).into()),
         [Value::Cidr(range), Str(text)] => Ok(range.contains(address(text)?).into()),
@@ -109,13 +110,13 @@ fn contains_ip(arguments: &[Value], _: Context<'_>) -> Outcome {
     }
 }
 
-fn contains_cidr(arguments: &[Value], context: Context<'_>) -> Outcome {
+fn contains_cidr(arguments: &[Value], server: Server<'_>) -> Outcome {
     let (outer, inner) = match arguments {
         [Value::Cidr(outer), Value::Cidr(inner)] => (outer, *inner),
         [Value::Cidr(outer), Str(text)] => (outer, Cidr::parse(text)?),
         _ => return Err(Stop::Mismatch),
     };
     // Older servers recognise only a range that starts where the outer one does.
-    let is_recognised = || inner.address == outer.masked().address || context.server.since(33);
+    let is_recognised = || inner.address == outer.masked().address || server.since(33);
     Ok((outer.prefix <= inner.prefix && outer.contains(inner.address) && is_recognised()).into())
 }

@@ -12,13 +12,13 @@ pub(super) static FUNCTIONS: &[Function] = &[
         "[?]",
         "list(A), int -> optional(A) | map(A, B), A -> optional(B)",
         unit,
-        run!(|context| [collection, key] => Value::optional(find(collection, key, context)?)),
+        run!([collection, key] => Value::optional(find(collection, key)?)),
     ),
     function(
         "[] [?]",
         INSIDE_OPTIONALS,
         unit,
-        run!(|context| [collection @ Optional(_), key] => Value::optional(find(collection, key, context)?)),
+        run!([collection @ Optional(_), key] => Value::optional(find(collection, key)?)),
     ),
     function("optional.none", "-> optional(A)", unit, run!([] => Optional(None))),
     function(

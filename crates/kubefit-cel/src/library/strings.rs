@@ -4,8 +4,9 @@ use regex_lite::Regex;
 
 use super::collections::{position, traversal};
 use super::cost::{Operands, Price, reading, reads_first, scaled, unit};
-use super::{Context, Function, Outcome, Stop, function};
+use super::{Function, Outcome, Stop, function};
 use crate::Pattern;
+use crate::Server;
 use crate::Value::{self, Bytes, Int, List, Str};
 
 const TEST: &str = "string, string -> bool";
@@ -48,8 +49,8 @@ pub(super) static FUNCTIONS: &[Function] = &[
         unit,
         run!([Str(text), Int(index)] => text[offset(text, *index)?..].chars().take(1).collect::<String>()),
     ),
-    function(".indexOf", SEARCH, traversal, |arguments, context| index_of(arguments, context, false)),
-    function(".lastIndexOf", SEARCH, traversal, |arguments, context| index_of(arguments, context, true)),
+    function(".indexOf", SEARCH, traversal, |arguments, server| index_of(arguments, server, false)),
+    function(".lastIndexOf", SEARCH, traversal, |arguments, server| index_of(arguments, server, true)),
     function(".lowerAscii", "string -> string", rewriting, run!([Str(text)] => text.to_ascii_lowercase())),
     function(".upperAscii", "string -> string", rewriting, run!([Str(text)] => text.to_ascii_uppercase())),
     function(".trim", "string -> string", rewriting, run!([Str(text)] => text.trim())),
@@ -131,7 +132,7 @@ fn joining(operands: Operands<'_>) -> Price {
     operands.priced(reading(size), size)
 }
 
-fn matches(arguments: &[Value], _: Context<'_>) -> Outcome {
+fn matches(arguments: &[Value], _: Server<'_>) -> Outcome {
     let [Str(text), pattern] = arguments else { return Err(Stop::Mismatch) };
     search(text, pattern, &|regex| regex.is_match(text).into())
 }
@@ -172,18 +173,18 @@ fn offset(text: &str, index: i64) -> Result<usize, Stop> {
     Ok(index.try_into().ok().and_then(|index| offsets.nth(index)).ok_or(OUTSIDE)?)
 }
 
-fn index_of(arguments: &[Value], context: Context<'_>, is_last: bool) -> Outcome {
+fn index_of(arguments: &[Value], server: Server<'_>, is_last: bool) -> Outcome {
     let (text, part, start) = match arguments {
         [Str(text), Str(part)] => (text, &**part, if is_last { text.len() } else { 0 }),
         [Str(_), Str(part), Int(index)] if part.is_empty() => return Ok(Int(*index)),
         [Str(text), Str(part), Int(index)] => match offset(text, *index) {
             Ok(start) if start < text.len() => (text, &**part, start),
-            _ if *index >= 0 && context.server.since(32) => return Ok(Int(-1)),
+            _ if *index >= 0 && server.since(32) => return Ok(Int(-1)),
             _ => return Err(OUTSIDE.into()),
         },
         _ => return Err(Stop::Mismatch),
     };
-    if text.is_empty() && !part.is_empty() && !context.server.since(32) {
+    if text.is_empty() && !part.is_empty() && !server.since(32) {
         return Err(OUTSIDE.into());
     }
     let found = if is_last {

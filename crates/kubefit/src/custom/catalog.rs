@@ -78,6 +78,17 @@ impl<'a> Definition<'a> {
         self.versions_marked("storage").first().copied()
     }
 
+    /// The item of `versions` with this name.
+    pub(super) fn version(self, name: &str) -> Option<Node<'a>> {
+        let mut versions = self.object.root().at(&["spec", "versions"])?.items();
+        versions.find(|version| version.get("name").and_then(Node::as_str) == Some(name))
+    }
+
+    pub(super) fn schema_node(self, version: &str) -> Option<Node<'a>> {
+        let own = self.version(version).and_then(|version| version.at(&["schema", "openAPIV3Schema"]));
+        own.or_else(|| self.object.root().at(&["spec", "validation", "openAPIV3Schema"])).filter(|node| node.is_map())
+    }
+
     fn versions_marked(self, flag: &str) -> Vec<&'a str> {
         let versions = self.object.root().at(&["spec", "versions"]).filter(|versions| versions.items().len() > 0);
         // v1beta1 has a short form for a single version.
