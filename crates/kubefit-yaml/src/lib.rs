@@ -2,9 +2,11 @@
 //!
 //! [`read`] cuts a file into documents (`stream`) and hands each to the parser for its syntax (`yaml`, `json`).
 //! Both parsers put their values together in a `builder`, which settles keys, merges and aliases.
+//! An [`Editor`] turns changes to a tree's values into changes to its text.
 
 mod builder;
 mod document;
+mod edit;
 mod error;
 mod json;
 mod scalar;
@@ -16,6 +18,7 @@ mod tree;
 mod yaml;
 
 pub use document::{Cutoff, Document, Remark};
+pub use edit::{Edit, Editor, New, line_break};
 pub use error::{Error, Problem};
 pub use span::Span;
 pub use stream::{Dialect, Latest, read};

@@ -17,6 +17,10 @@ pub struct Tree {
     /// A collection's children are adjacent. In a map, keys and values alternate.
     pub(crate) slots: Box<[Slot]>,
     pub(crate) root: NodeId,
+    /// The document's text.
+    pub(crate) span: Span,
+    /// Where each alias is written, and where the value is that it stands for.
+    pub(crate) aliases: Box<[(Span, Span)]>,
     /// Worked out on first use, because only a finding needs its path.
     pub(crate) parents: OnceLock<Vec<Option<NodeId>>>,
 }
@@ -30,11 +34,15 @@ pub(crate) struct Slot {
     pub content: Content,
     pub style: Style,
     pub shared: bool,
+    /// On a key: a `<<` brought it into its map.
+    pub merged: bool,
+    /// On a key: it hides another of the same name.
+    pub overrides: bool,
 }
 
 impl Slot {
     pub fn new(span: Span, content: Content, style: Style) -> Self {
-        Self { span, content, style, shared: false }
+        Self { span, content, style, shared: false, merged: false, overrides: false }
     }
 }
 
@@ -87,7 +95,7 @@ pub enum Value<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
-    tree: &'a Tree,
+    pub(crate) tree: &'a Tree,
     id: NodeId,
 }
 
@@ -134,6 +142,11 @@ impl<'a> Node<'a> {
     /// The value as it is written.
     pub fn raw(self) -> &'a str {
         &self.tree.source[self.span().range()]
+    }
+
+    /// The text of the whole file.
+    pub fn source(self) -> &'a str {
+        &self.tree.source
     }
 
     pub fn style(self) -> Style {
@@ -240,12 +253,12 @@ impl<'a> Node<'a> {
     }
 
     #[inline]
-    fn slot(self) -> &'a Slot {
+    pub(crate) fn slot(self) -> &'a Slot {
         &self.tree.slots[self.id.0 as usize]
     }
 
     #[inline]
-    fn children(self) -> Range<u32> {
+    pub(crate) fn children(self) -> Range<u32> {
         match self.slot().content {
             Content::List { first, end } | Content::Map { first, end } => first..end,
             _ => 0..0,

@@ -3,6 +3,7 @@
 use kubefit_yaml::{Node, Span};
 
 use crate::bundle::{FileId, Object};
+use crate::fix::Edits;
 use crate::{Rule, Severity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -69,6 +70,18 @@ impl Finding {
 
     pub fn severity(&mut self, severity: Severity) -> &mut Self {
         self.severity = severity;
+        self
+    }
+
+    /// Offers a repair whose intent is certain. The title is an imperative, such as "quote the value".
+    pub fn fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
+        self.repair = edits.map(|edits| Repair { title: title.into(), safe: true, edits });
+        self
+    }
+
+    /// Offers a repair that has to guess. The title says what it does, and then what to verify.
+    pub fn guess(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
+        self.repair = edits.map(|edits| Repair { title: title.into(), safe: false, edits });
         self
     }
 

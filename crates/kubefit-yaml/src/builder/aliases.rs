@@ -13,8 +13,8 @@ pub(super) struct Aliases<'a> {
     names: HashMap<&'a str, usize>,
     /// `None` while the value is being read.
     values: Vec<Option<Slot>>,
-    /// The text of the values that have been copied.
-    used: Vec<Span>,
+    /// The text of each alias, and of the value that it copied.
+    pub used: Vec<(Span, Span)>,
     /// In this document.
     copied_nodes: usize,
     /// In the whole file.
@@ -47,7 +47,7 @@ impl<'a> Builder<'a> {
         let refuse = |problem| Box::new(Error::new(problem, span));
         let anchor = *self.aliases.names.get(name).ok_or_else(|| refuse(Problem::UnknownAnchor))?;
         let original = self.aliases.values[anchor].ok_or_else(|| refuse(Problem::AliasInsideAnchor))?;
-        self.aliases.used.push(original.span);
+        self.aliases.used.push((span, original.span));
         let mut copy = self.copy(original, self.depth).map_err(refuse)?;
         if self.is_mostly_copies() {
             return Err(refuse(Problem::TooManyAliases));
@@ -91,7 +91,7 @@ impl<'a> Builder<'a> {
 
     /// Marks the originals of the copies.
     pub(super) fn mark_shared(&mut self) {
-        let used = &mut self.aliases.used;
+        let mut used: Vec<_> = self.aliases.used.iter().map(|(_, original)| *original).collect();
         if used.is_empty() {
             return;
         }

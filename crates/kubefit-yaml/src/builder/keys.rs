@@ -49,9 +49,11 @@ impl Builder<'_> {
         let candidates = self.candidates(first)?;
         let mut latest = HashMap::with_capacity(candidates.len());
         let mut replaced_by = vec![None; candidates.len()];
+        let mut overrides = vec![false; candidates.len()];
         for (index, candidate) in candidates.iter().enumerate() {
             if let Some(earlier) = latest.insert(self.text(candidate.key.content), index) {
                 replaced_by[earlier] = Some(index);
+                overrides[index] = true;
             }
         }
 
@@ -72,8 +74,9 @@ impl Builder<'_> {
         }
 
         self.pending.truncate(first);
-        for (winner, _) in candidates.iter().zip(replaced_by).filter(|(_, later)| later.is_none()) {
-            self.pending.extend([winner.key, winner.value]);
+        for (index, winner) in candidates.iter().enumerate().filter(|(index, _)| replaced_by[*index].is_none()) {
+            let key = Slot { merged: winner.merge.is_some(), overrides: overrides[index], ..winner.key };
+            self.pending.extend([key, winner.value]);
         }
         Ok(())
     }

@@ -107,7 +107,7 @@ impl<'a> Builder<'a> {
     /// Hands over the document, and is ready for the next.
     pub fn finish(&mut self, span: Span, root: Parsed<Slot>) -> Document {
         let document = match root {
-            Ok(root) => Document { span, tree: Ok(self.tree(root)), remarks: std::mem::take(&mut self.remarks) },
+            Ok(root) => Document { span, tree: Ok(self.tree(span, root)), remarks: std::mem::take(&mut self.remarks) },
             Err(error) => Document::refused(span, *error),
         };
         self.decoded.clear();
@@ -119,7 +119,7 @@ impl<'a> Builder<'a> {
         document
     }
 
-    fn tree(&mut self, root: Slot) -> Tree {
+    fn tree(&mut self, span: Span, root: Slot) -> Tree {
         let id = NodeId(self.slots.len() as u32);
         self.slots.push(root);
         self.mark_shared();
@@ -128,6 +128,8 @@ impl<'a> Builder<'a> {
             decoded: self.decoded.as_str().into(),
             slots: self.slots.as_slice().into(),
             root: id,
+            span,
+            aliases: self.aliases.used.as_slice().into(),
             parents: OnceLock::new(),
         }
     }

@@ -1,3 +1,4 @@
+mod edits;
 mod errors;
 mod limits;
 mod properties;

@@ -1,9 +1,11 @@
 //! Repairs and migrations, as text edits.
 
+mod edits;
 mod round;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::edits::*;
 use self::round::{Caution, State};
 use crate::{Checker, Diagnostic, File, ObjectRef, Report, Summary};
 

@@ -10,16 +10,16 @@ const SERVER_VALIDATES_SINCE: u8 = 25;
 const NULLS_PRUNED_SINCE: u8 = 31;
 
 /// Whether the applier compares the object with the OpenAPI schema before it sends it.
-pub(super) fn client_validates(target: &Target<'_>) -> bool {
+pub(crate) fn client_validates(target: &Target<'_>) -> bool {
     !matches!(target.settings.applier, Applier::Argocd | Applier::Flux) && target.before(SERVER_VALIDATES_SINCE)
 }
 
-pub(super) fn client_prunes_nulls(target: &Target<'_>) -> bool {
+pub(crate) fn client_prunes_nulls(target: &Target<'_>) -> bool {
     target.settings.applier == Applier::Kubectl && target.since(NULLS_PRUNED_SINCE)
 }
 
 /// Whether an unknown field refuses the object. Otherwise the server discards the field.
-pub(super) fn refuses_unknown_field(target: &Target<'_>, is_null: bool) -> bool {
+pub(crate) fn refuses_unknown_field(target: &Target<'_>, is_null: bool) -> bool {
     match target.settings.applier {
         applier if applier.is_server_side() => true,
         Applier::Kubectl => !is_null || !client_validates(target) && !client_prunes_nulls(target),

@@ -12,8 +12,13 @@ mod unknown_kind;
 mod walk;
 
 use kubefit_api::{Kind, Type};
+use kubefit_yaml::Node;
 
+pub(crate) use self::enforcement::{client_prunes_nulls, client_validates, refuses_unknown_field};
+pub(crate) use self::nulls::VALUE_NULL;
+pub(crate) use self::unknown_field::FIELD_UNKNOWN;
 pub(crate) use self::unknown_kind::check as check_unknown_kind;
+pub(crate) use self::walk::check as check_shape;
 use crate::Rule;
 use crate::inspection::Inspection;
 
@@ -45,6 +50,11 @@ pub(crate) fn check_metadata_shape(inspection: &Inspection<'_>) {
     if let Some(metadata) = inspection.object.root().get("metadata") {
         walk::check(inspection, metadata, Type::Object(kubefit_api::object_meta()));
     }
+}
+
+/// Reports a value that is not of this type, with its repair.
+pub(crate) fn report_mismatch(inspection: &Inspection<'_>, node: Node<'_>, expected: Type) {
+    mismatch::report(inspection, node, expected, None);
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ struct Walk<'a> {
     explained: Vec<(NodeId, &'a str)>,
 }
 
-pub(super) fn check<'a>(inspection: &'a Inspection<'a>, node: Node<'a>, expected: Type) {
+pub(crate) fn check<'a>(inspection: &'a Inspection<'a>, node: Node<'a>, expected: Type) {
     let mut walk = Walk {
         inspection,
         start: (node, expected),
