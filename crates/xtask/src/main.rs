@@ -36,6 +36,13 @@ enum Task {
     },
     /// Check formatting, lints and types, in Rust and TypeScript
     Lint,
+    /// Compare kubefit with real API servers
+    #[command(disable_help_flag = true)]
+    Conformance {
+        /// See `cargo xtask conformance --help`
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Write npm/src/types.ts from the Rust types
     Types,
     /// Generate the version tables from upstream's OpenAPI files
@@ -63,6 +70,10 @@ fn run(task: Task) -> Result<()> {
         Task::Serve => build::serve(),
         Task::Test { dev } => verify::test(if dev { Profile::Dev } else { Profile::Release }),
         Task::Lint => verify::lint(),
+        // A crate of its own, so that building the package does not compile it.
+        Task::Conformance { arguments } => {
+            tools::finish(tools::command("cargo run --quiet --package kubefit-conformance --")?.args(arguments))
+        }
         Task::Types => build::write_types(),
         Task::Generate { folder, check: true } => generate::check_tables(&folder),
         Task::Generate { folder, check: false } => generate::tables(&folder),
