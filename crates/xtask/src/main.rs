@@ -1,7 +1,9 @@
 //! The project's automation: `cargo xtask --help`.
 
+mod bench;
 mod build;
 mod generate;
+mod reference;
 mod tools;
 mod verify;
 
@@ -43,6 +45,14 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Measure speed, memory and size, as ratios in one run
+    Bench(bench::Arguments),
+    /// Write docs/rules.md from the rules' doc comments
+    Rules {
+        /// Write nothing, and fail if the committed page is stale
+        #[arg(long)]
+        check: bool,
+    },
     /// Write npm/src/types.ts from the Rust types
     Types,
     /// Generate the version tables from upstream's OpenAPI files
@@ -74,6 +84,9 @@ fn run(task: Task) -> Result<()> {
         Task::Conformance { arguments } => {
             tools::finish(tools::command("cargo run --quiet --package kubefit-conformance --")?.args(arguments))
         }
+        Task::Bench(arguments) => bench::run(&arguments),
+        Task::Rules { check: true } => reference::check(),
+        Task::Rules { check: false } => reference::write(),
         Task::Types => build::write_types(),
         Task::Generate { folder, check: true } => generate::check_tables(&folder),
         Task::Generate { folder, check: false } => generate::tables(&folder),

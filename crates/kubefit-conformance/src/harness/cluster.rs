@@ -15,6 +15,8 @@ use super::programs::{self, Release};
 use super::reset::Baseline;
 
 const TOKEN: &str = "local-test";
+/// These short-lived Go programs otherwise spend much of their time collecting garbage.
+const GO_MEMORY: [(&str, &str); 1] = [("GOGC", "400")];
 
 pub struct Cluster {
     pub release: Release,
@@ -42,7 +44,7 @@ impl Cluster {
         let daemon = |program: PathBuf, log: &str| -> Result<Command> {
             let mut command = Command::new(program);
             let log = fs::File::create(folder.path().join(log))?;
-            command.current_dir(&folder).stdout(log.try_clone()?).stderr(log);
+            command.current_dir(&folder).envs(GO_MEMORY).stdout(log.try_clone()?).stderr(log);
             Ok(command)
         };
         let etcd = daemon(programs::etcd()?, "etcd.log")?
@@ -86,7 +88,7 @@ impl Cluster {
         let mut command = Command::new(program);
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command.env("KUBECONFIG", self.folder.path().join("kubeconfig")).env("KUBECTL", &self.kubectl);
-        command.env("HOME", self.client_home());
+        command.env("HOME", self.client_home()).envs(GO_MEMORY);
         command
     }
 

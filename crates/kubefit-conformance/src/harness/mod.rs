@@ -1,5 +1,6 @@
 //! Real API servers for the suites to question.
 
+mod backend;
 mod cluster;
 mod dry_run;
 pub mod isolation;
@@ -12,6 +13,7 @@ use std::cell::OnceCell;
 use anyhow::Result;
 use kubefit::Options;
 
+pub use self::backend::Backend;
 pub use self::cluster::Cluster;
 pub use self::programs::Release;
 

@@ -1,7 +1,9 @@
 //! Each suite puts one kind of question to both kubefit and a server.
 
+mod bundles;
 mod mutations;
 mod objects;
+mod script;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -16,6 +18,10 @@ pub enum Suite {
     Examples,
     /// Seeded edits of the valid objects
     Mutations,
+    /// Bundles, applied for real by kubectl and Helm
+    Bundles,
+    /// A plan's apply.sh
+    Script,
 }
 
 impl Suite {
@@ -23,6 +29,8 @@ impl Suite {
         match self {
             Self::Fixtures => objects::fixtures(session, selection),
             Self::Examples => objects::examples(session, selection),
+            Self::Bundles => bundles::run(session, selection),
+            Self::Script => script::run(session, selection),
             Self::Mutations => mutations::run(session, selection),
         }
     }
