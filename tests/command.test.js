@@ -114,7 +114,12 @@ forEachCommand((kubefit) => {
     [["check", "--feature-gates", "SidecarContainers=true,Nope=false"], /unknown feature gate `Nope`/],
     [["check", "--apis", "batch/v1,nope/v1"], /unknown built-in group\/version `nope\/v1`/],
     [["check", "--frehs"], /unknown flag `--frehs`: did you mean `--fresh`/],
-    [["check", "--fresh=yes"], /unexpected argument for option '--fresh'/],
+    [["check", "--fresh=yes"], /`--fresh` cannot be `yes`: choose from true, false/],
+    [["check", "--rules", "api-removed=warn"], /write RULE=off or RULE=note or/],
+    [["check", "--skip-kinds", "secrets"], /`secrets` is no kind/],
+    [["check", "--skip-paths", "*.{a,b}"], /may use only/],
+    [["check", "--config", "missing.yaml"], /cannot read `missing\.yaml`/],
+    [["completions", "csh"], /bash, zsh or fish/],
     [["check", "-k"], /missing argument for option '-k'/],
     [["versions", "-k", "1.29"], /unknown flag `-k`: `kubefit versions --help` lists them/],
     [["valid.yaml"], /unknown command `valid\.yaml`: start with one of check, /],
@@ -150,8 +155,8 @@ forEachCommand((kubefit) => {
 });
 
 test("the manual has every subcommand and flag", () => {
-  const manual = readFileSync(join(root, "docs/cli.md"), "utf8");
-  const subcommands = commands.native(["--help"]).stdout.match(/(?<=^ {2})[a-z]+/gm);
+  const manual = ["cli", "configuration"].map((page) => readFileSync(join(root, `docs/${page}.md`), "utf8")).join();
+  const subcommands = commands.native(["--help"]).stdout.match(/(?<=^ {2})[a-z-]+/gm);
   assert.ok(subcommands.includes("check"));
   for (const subcommand of subcommands) {
     const flags = commands.native([subcommand, "--help"]).stdout.match(/--[a-z-]+/g);

@@ -1,6 +1,6 @@
 // What the suites share. `cargo xtask test` builds what they run.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { describe } from "node:test";
@@ -21,6 +21,43 @@ spec:
     matchLabels: {app: web}
 `;
 
+/** Removed in 1.22. Its successor needs a `sideEffects`, which a fix has to guess. */
+export const oldWebhook = `apiVersion: admissionregistration.k8s.io/v1beta1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: policy
+webhooks:
+- name: policy.example.com
+  clientConfig: {url: "https://policy.example.com"}
+`;
+
+export const widgetDefinition = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: widgets.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          size: {type: integer}
+`;
+
+export const widget = "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: first\nsize: 1\n";
+
+/** The code blocks in one language on a page of the manual. */
+export function examplesIn(page, language) {
+  const blocks = readFileSync(join(root, "docs", page), "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms);
+  return [...blocks].filter(([, fence]) => fence === language).map(([, , code]) => code);
+}
+
 const scratch = mkdtempSync(join(tmpdir(), "kubefit-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
@@ -36,11 +73,11 @@ export function folderWith(files = {}) {
 
 function command(program, ...leading) {
   /** Runs in `cwd`, or else in a new folder that holds `files`. */
-  const run = (args, { files, cwd = folderWith(files), input = "" } = {}) => {
+  const run = (args, { files, cwd = folderWith(files), input = "", encoding = "utf8" } = {}) => {
     const { error, status, stdout, stderr } = spawnSync(program, [...leading, ...args], {
       cwd,
       input,
-      encoding: "utf8",
+      encoding,
     });
     // The command may end before it reads its input.
     if (error && error.code !== "EPIPE") throw error;

@@ -2,8 +2,8 @@
 
 import type * as wasm from "./bindings/kubefit.js";
 import { call, type Recipe, release, withChecker } from "./engine.js";
-import { type Input, type Options, toFiles, toJson, toRecord } from "./input.js";
-import type { Format, Plan, ReleaseOutcome, Report, RuleDescription } from "./types.js";
+import { type Input, type Options, toFiles, toJson, toRecord, toText } from "./input.js";
+import type { Fixed, Format, Hover, Plan, ReleaseOutcome, Report, RuleDescription } from "./types.js";
 
 export type * from "./types.js";
 export type { Input, Options };
@@ -39,6 +39,20 @@ export class Checker {
     return this.#ask((checker) => checker.versions(toFiles(input)));
   }
 
+  /** The input with every safe fix made, and what is left. `unsafe` adds the fixes that have to guess. */
+  fix(input: Input, how: { unsafe?: boolean } = {}): Fixed {
+    const { unsafe = false, ...others } = toRecord(how, "how");
+    if (typeof unsafe !== "boolean" || Object.keys(others).length > 0) {
+      throw new TypeError("how must be { unsafe: true } or { unsafe: false }");
+    }
+    return this.#ask((checker) => checker.fix(toFiles(input), unsafe));
+  }
+
+  /** The releases that have the built-in kind or field at an offset in UTF-16 units, if one is there. */
+  hover(text: string, offset: number): Hover | undefined {
+    return this.#ask<Hover | null>((checker) => checker.hover(toText(text, "text"), offset)) ?? undefined;
+  }
+
   /** The fewest stages that apply the input the first time. */
   plan(input: Input): Plan {
     return this.#ask((checker) => checker.plan(toFiles(input)));
@@ -66,6 +80,12 @@ export function check(input: Input, options?: Options): Report {
 /** The outcome on every release, oldest first. */
 export function versions(input: Input, options?: Options): ReleaseOutcome[] {
   return once(options, (checker) => checker.versions(input));
+}
+
+/** The input with every safe fix made, and what is left. `unsafe` adds the fixes that have to guess. */
+export function fix(input: Input, options: Options & { unsafe?: boolean } = {}): Fixed {
+  const { unsafe, ...others }: typeof options = toRecord(options, "options");
+  return once(others, (checker) => checker.fix(input, { unsafe }));
 }
 
 /** The fewest stages that apply the input the first time. */

@@ -37,7 +37,7 @@ export function toJson(value: unknown, what: string): string {
   return JSON.stringify(value, refuseCollections, 1);
 }
 
-function toText(value: unknown, what: string): string {
+export function toText(value: unknown, what: string): string {
   if (typeof value !== "string") throw wrongType(what, "a string", value);
   if (value.isWellFormed()) return value;
   const offset = value.search(/\p{Surrogate}/u);

@@ -1,5 +1,19 @@
 // Generated from the Rust types by `cargo xtask types`.
 
+export type AppliedFix = { 
+/**
+ * The rule whose finding it cured.
+ */
+rule: string, 
+/**
+ * What was done. For a fix that is not safe, also what to verify.
+ */
+title: string, safe: boolean, file: string, 
+/**
+ * As it was before the fix.
+ */
+object?: ObjectRef, };
+
 export type Applier = "kubectl" | "kubectl-server-side" | "helm3" | "helm4" | "argocd" | "flux";
 
 export type Diagnostic = { 
@@ -20,6 +34,10 @@ range: Range, object?: ObjectRef,
  */
 path?: string, 
 /**
+ * The template that Helm names in the document's `# Source:` line.
+ */
+source?: string, 
+/**
  * Other places that take part, such as the cause of an ordering finding.
  */
 related: Array<Related>, fix?: Fix, };
@@ -32,7 +50,31 @@ export type Fix = { title: string,
  */
 safe: boolean, edits: Array<TextEdit>, };
 
+export type Fixed = { 
+/**
+ * The release that was checked against, such as `1.34`.
+ */
+kubernetes: string, 
+/**
+ * Every file of the input, changed or not, in the same order.
+ */
+files: Array<File>, 
+/**
+ * What was done, in the order in which it was done.
+ */
+applied: Array<AppliedFix>, 
+/**
+ * What is left. The ranges are those of `files`.
+ */
+diagnostics: Array<Diagnostic>, summary: Summary, };
+
 export type Format = "human" | "json" | "sarif" | "junit" | "github";
+
+export type Hover = { 
+/**
+ * The key or value that is described.
+ */
+range: Range, markdown: string, };
 
 export type Level = "off" | "note" | "warning" | "error";
 
@@ -78,7 +120,11 @@ fresh: boolean,
 /**
  * Levels for rules, by name.
  */
-rules: { [key in string]: Level }, };
+rules: { [key in string]: Level }, 
+/**
+ * Kinds that get no findings, as `Kind` or `group/version/Kind`. Their objects count as applied.
+ */
+skipKinds: Array<string>, };
 
 export type Plan = { 
 /**
@@ -172,7 +218,11 @@ objects: number,
 /**
  * How many of them have an error.
  */
-refused: number, errors: number, warnings: number, notes: number, };
+refused: number, 
+/**
+ * How many of them are of a kind in `skipKinds`.
+ */
+skipped: number, errors: number, warnings: number, notes: number, };
 
 export type TextEdit = { file: string, range: Range, text: string, };
 

@@ -4,7 +4,7 @@
 
 use kubefit::closest;
 use lexopt::{Arg, Parser, ValueExt};
-use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use serde::de::{DeserializeOwned, value};
 
 use crate::{COLOR, Context, Failure, HELP, Verdict};
 
@@ -59,9 +59,14 @@ impl Flag {
         Self { choices, ..self.takes(value) }
     }
 
+    /// A switch is `true`, unless it is written as `--fresh=false` to override the config file.
     fn read_value(&self, parser: &mut Parser) -> Result<String, Failure> {
-        let Self { long, choices, .. } = self;
-        let value = if self.value.is_some() { parser.value()?.string()? } else { String::new() };
+        let long = self.long;
+        let (value, choices) = match self.value {
+            Some(_) => (parser.value()?, self.choices),
+            None => (parser.optional_value().unwrap_or_else(|| "true".into()), &["true", "false"][..]),
+        };
+        let value = value.string()?;
         if choices.is_empty() || choices.contains(&value.as_str()) {
             return Ok(value);
         }
@@ -104,20 +109,41 @@ impl Arguments {
         self.values(flag).pop()
     }
 
+    /// None if the switch is not given.
+    pub fn switch(&self, flag: &Flag) -> Option<bool> {
+        self.value(flag).map(|value| value == "true")
+    }
+
     pub fn has(&self, flag: &Flag) -> bool {
-        self.value(flag).is_some()
+        if flag.value.is_some() { self.value(flag).is_some() } else { self.switch(flag) == Some(true) }
     }
 
-    /// The items of values such as `a,b`.
-    pub fn items(&self, flag: &Flag) -> impl Iterator<Item = &str> {
-        self.values(flag).into_iter().flat_map(|list| list.split(',')).map(str::trim).filter(|item| !item.is_empty())
+    /// The items of values such as `a,b`. None if the flag is not given.
+    pub fn list(&self, flag: &Flag) -> Option<Vec<String>> {
+        let items = self.values(flag).into_iter().flat_map(|list| list.split(',')).map(str::trim);
+        self.has(flag).then(|| items.filter(|item| !item.is_empty()).map(str::to_owned).collect())
     }
 
-    /// One of the core's enums, by the name that the JavaScript API has for it.
-    pub fn choice<T: DeserializeOwned + Default>(&self, flag: &Flag) -> Result<T, Failure> {
-        let chosen = self.value(flag).map_or(Ok(T::default()), |name| T::deserialize(name.into_deserializer()));
-        chosen.map_err(|error: value::Error| Failure(error.to_string()))
+    /// The items of values such as `a=on,b=off`. `what` is what their names are called.
+    pub fn pairs<'a>(&self, flag: &Flag, what: &str, values: &[&'a str]) -> Result<Vec<(String, &'a str)>, Failure> {
+        let pair = |item: String| {
+            let (name, given) = item.split_once('=').unwrap_or_default();
+            values.iter().find(|value| **value == given).map(|value| (name.to_owned(), *value)).ok_or_else(|| {
+                let forms: Vec<_> = values.iter().map(|value| format!("{what}={value}")).collect();
+                Failure(format!("`{}` cannot be `{item}`: write {}", flag.long, forms.join(" or ")))
+            })
+        };
+        self.list(flag).into_iter().flatten().map(pair).collect()
     }
+
+    pub fn choice<T: DeserializeOwned + Default>(&self, flag: &Flag) -> T {
+        self.value(flag).and_then(named).unwrap_or_default()
+    }
+}
+
+/// One of the core's enums, by the name that the JavaScript API has for it.
+pub(crate) fn named<T: DeserializeOwned>(name: &str) -> Option<T> {
+    T::deserialize(value::StrDeserializer::<value::Error>::new(name)).ok()
 }
 
 impl From<lexopt::Error> for Failure {

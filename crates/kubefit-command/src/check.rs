@@ -1,14 +1,15 @@
 //! `kubefit check`.
 
 use crate::arguments::{Arguments, Flag, Subcommand};
-use crate::input::{CLUSTER, Input, KUBERNETES, PATHS};
+use crate::input::{Input, PATHS};
+use crate::settings::{KUBERNETES, SETTINGS};
 use crate::{Context, Failure, Verdict};
 
 pub(crate) const SUBCOMMAND: Subcommand = Subcommand {
     name: "check",
     about: "Say what will be refused on one release, and why",
     operands: PATHS,
-    flags: &[&[KUBERNETES], CLUSTER, &[OUTPUT, DENY_WARNINGS]],
+    flags: &[&[KUBERNETES], SETTINGS, &[OUTPUT, DENY_WARNINGS]],
     run,
 };
 
@@ -19,8 +20,8 @@ const DENY_WARNINGS: Flag = Flag::new("--deny-warnings", "Exit with 1 on warning
 
 fn run(arguments: &Arguments, context: &Context<'_>) -> Result<Verdict, Failure> {
     let input = Input::read(context.host, arguments)?;
-    let report = input.checker.check(&input.files);
-    context.print(&input.printer(context).report(&report, arguments.choice(&OUTPUT)?))?;
+    let report = input.work("Checking", |checker, files| checker.check(files));
+    context.print(&input.printer(context).report(&report, arguments.choice(&OUTPUT)))?;
     let failed = report.summary.errors > 0 || (arguments.has(&DENY_WARNINGS) && report.summary.warnings > 0);
-    Ok(if failed { Verdict::Failed } else { Verdict::Passed })
+    Ok(Verdict::failed_if(failed))
 }

@@ -2,19 +2,39 @@
 
 mod arguments;
 mod check;
+mod completions;
+mod diff;
+mod editors;
 mod explain;
+mod fix;
 mod help;
 mod host;
 mod input;
+mod paths;
 mod plan;
+mod progress;
+mod project;
+mod reading;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod versions;
+mod writing;
 
 use crate::arguments::{Arguments, Flag, Subcommand};
 pub use crate::host::{Entry, Host, Stream};
+pub use crate::project::FileSettings;
 
-const SUBCOMMANDS: &[Subcommand] = &[check::SUBCOMMAND, versions::SUBCOMMAND, plan::SUBCOMMAND, explain::SUBCOMMAND];
+const SUBCOMMANDS: &[Subcommand] = &[
+    check::SUBCOMMAND,
+    versions::SUBCOMMAND,
+    fix::SUBCOMMAND,
+    plan::SUBCOMMAND,
+    explain::SUBCOMMAND,
+    editors::LSP,
+    editors::CONFIG_SCHEMA,
+    completions::SUBCOMMAND,
+];
 
 // Every subcommand takes these.
 const COLOR: Flag = Flag::new("--color", "When to colour the output").one_of("WHEN", &["auto", "always", "never"]);
@@ -25,6 +45,12 @@ const HELP: Flag = Flag::new("--help", "Print this help").short("-h");
 enum Verdict {
     Passed,
     Failed,
+}
+
+impl Verdict {
+    fn failed_if(has_failed: bool) -> Self {
+        if has_failed { Self::Failed } else { Self::Passed }
+    }
 }
 
 /// Why a command could not run, and what to do about it.
@@ -44,11 +70,17 @@ struct Context<'a> {
 
 impl Context<'_> {
     fn print(&self, text: &str) -> Result<(), Failure> {
-        match self.host.write(Stream::Output, text) {
+        self.write(Stream::Output, text.as_bytes())
+    }
+
+    fn write(&self, stream: Stream, bytes: &[u8]) -> Result<(), Failure> {
+        match self.host.write(stream, bytes) {
             // A reader that has seen enough, such as `head`, changes nothing about the verdict.
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-                Err(Failure::of_io("write to", "standard output", &error))
-            }
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Failure::of_io(
+                "write to",
+                if stream == Stream::Output { "standard output" } else { "standard error" },
+                &error,
+            )),
             _ => Ok(()),
         }
     }
@@ -63,7 +95,7 @@ pub fn run(words: &[String], host: &dyn Host) -> u8 {
         None => help::overview(),
     };
     // If this fails too, the exit code is all that is left to say it with.
-    host.write(Stream::Error, &complaint).ok();
+    host.write(Stream::Error, complaint.as_bytes()).ok();
     2
 }
 
@@ -76,7 +108,10 @@ fn dispatch(first: &str, rest: &[String], host: &dyn Host) -> Result<Verdict, Fa
             let subcommand = subcommand(first)?;
             let arguments = Arguments::parse(subcommand, rest)?;
             if !arguments.has(&HELP) {
-                return (subcommand.run)(&arguments, &Context { host, color: uses_color(&arguments, host) });
+                return (subcommand.run)(
+                    &arguments,
+                    &Context { host, color: uses_color(&arguments, host, Stream::Output) },
+                );
             }
             help::page(subcommand)
         }
@@ -91,14 +126,14 @@ fn subcommand(name: &str) -> Result<&'static Subcommand, Failure> {
     })
 }
 
-fn uses_color(arguments: &Arguments, host: &dyn Host) -> bool {
+fn uses_color(arguments: &Arguments, host: &dyn Host, stream: Stream) -> bool {
     match arguments.value(&COLOR) {
         Some("always") => true,
         Some("never") => false,
-        _ => {
-            host.output_is_terminal()
-                && host.variable("NO_COLOR").is_none_or(|value| value.is_empty())
-                && host.variable("TERM").is_none_or(|terminal| terminal != "dumb")
-        }
+        _ => host.variable("NO_COLOR").is_none_or(|value| value.is_empty()) && is_capable_terminal(host, stream),
     }
+}
+
+fn is_capable_terminal(host: &dyn Host, stream: Stream) -> bool {
+    host.is_terminal(stream) && host.variable("TERM").is_none_or(|terminal| terminal != "dumb")
 }

@@ -3,14 +3,15 @@
 use kubefit::{Format, Printer};
 
 use crate::arguments::{Arguments, Flag, Subcommand};
-use crate::input::{CLUSTER, Input, PATHS};
+use crate::input::{Input, PATHS};
+use crate::settings::SETTINGS;
 use crate::{Context, Failure, Verdict};
 
 pub(crate) const SUBCOMMAND: Subcommand = Subcommand {
     name: "versions",
     about: "Say on which releases the manifests apply, and what stops them on the others",
     operands: PATHS,
-    flags: &[CLUSTER, &[OUTPUT]],
+    flags: &[SETTINGS, &[OUTPUT]],
     run,
 };
 
@@ -18,10 +19,10 @@ const OUTPUT: Flag = Flag::new("--output", "How to print the answer").short("-o"
 
 fn run(arguments: &Arguments, context: &Context<'_>) -> Result<Verdict, Failure> {
     let input = Input::read(context.host, arguments)?;
-    let outcomes = input.checker.versions(&input.files);
-    context.print(&match arguments.choice(&OUTPUT)? {
+    let outcomes = input.work("Checking", |checker, files| checker.versions(files));
+    context.print(&match arguments.choice(&OUTPUT) {
         Format::Json => Printer::json(&outcomes),
         _ => input.printer(context).versions(&outcomes),
     })?;
-    Ok(if outcomes.iter().any(|outcome| outcome.errors == 0) { Verdict::Passed } else { Verdict::Failed })
+    Ok(Verdict::failed_if(outcomes.iter().all(|outcome| outcome.errors > 0)))
 }

@@ -1,18 +1,25 @@
-//! The command, on the files and streams that `npm/src/cli.ts` lends it.
+//! The command, on the files and streams that `npm/src/host.ts` lends it.
 
+use std::borrow::Cow;
 use std::io;
 
-use kubefit_command::{Entry, Host, Stream};
+use kubefit_command::{Entry, FileSettings, Host, Stream};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const HOST: &str = "
 export interface Host {
   readFolder(path: string): { name: string; isDirectory(): boolean }[];
-  readFile(path: string): string;
-  readInput(): string;
-  writeFile(path: string, text: string): void;
-  write(descriptor: number, text: string): void;
+  readFile(path: string): Uint8Array;
+  readInput(): Uint8Array;
+  decode(bytes: Uint8Array): string;
+  workingFolder(): string;
+  writablePath(path: string): string;
+  createFile(path: string, bytes: Uint8Array, model?: string): void;
+  createFolder(path: string): void;
+  rename(from: string, to: string): void;
+  removeFile(path: string): void;
+  write(descriptor: number, bytes: Uint8Array): void;
   isTerminal(descriptor: number): boolean;
   variable(name: string): string | undefined;
 }";
@@ -24,13 +31,25 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = readFolder)]
     fn js_read_folder(this: &JsHost, path: &str) -> Result<Vec<Dirent>, SystemError>;
     #[wasm_bindgen(method, catch, js_name = readFile)]
-    fn js_read_file(this: &JsHost, path: &str) -> Result<String, SystemError>;
+    fn js_read_file(this: &JsHost, path: &str) -> Result<Vec<u8>, SystemError>;
     #[wasm_bindgen(method, catch, js_name = readInput)]
-    fn js_read_input(this: &JsHost) -> Result<String, SystemError>;
-    #[wasm_bindgen(method, catch, js_name = writeFile)]
-    fn js_write_file(this: &JsHost, path: &str, text: &str) -> Result<(), SystemError>;
+    fn js_read_input(this: &JsHost) -> Result<Vec<u8>, SystemError>;
+    #[wasm_bindgen(method, catch, js_name = workingFolder)]
+    fn js_working_folder(this: &JsHost) -> Result<String, SystemError>;
+    #[wasm_bindgen(method, catch, js_name = writablePath)]
+    fn js_writable_path(this: &JsHost, path: &str) -> Result<String, SystemError>;
+    #[wasm_bindgen(method, catch, js_name = createFile)]
+    fn js_create_file(this: &JsHost, path: &str, bytes: &[u8], model: Option<&str>) -> Result<(), SystemError>;
+    #[wasm_bindgen(method, catch, js_name = createFolder)]
+    fn js_create_folder(this: &JsHost, path: &str) -> Result<(), SystemError>;
+    #[wasm_bindgen(method, catch, js_name = rename)]
+    fn js_rename(this: &JsHost, from: &str, to: &str) -> Result<(), SystemError>;
+    #[wasm_bindgen(method, catch, js_name = removeFile)]
+    fn js_remove_file(this: &JsHost, path: &str) -> Result<(), SystemError>;
     #[wasm_bindgen(method, catch, js_name = write)]
-    fn js_write(this: &JsHost, descriptor: u8, text: &str) -> Result<(), SystemError>;
+    fn js_write(this: &JsHost, descriptor: u8, bytes: &[u8]) -> Result<(), SystemError>;
+    #[wasm_bindgen(method, js_name = decode)]
+    fn js_decode(this: &JsHost, bytes: &[u8]) -> String;
     #[wasm_bindgen(method, js_name = isTerminal)]
     fn js_is_terminal(this: &JsHost, descriptor: u8) -> bool;
     #[wasm_bindgen(method, js_name = variable)]
@@ -54,6 +73,11 @@ pub fn command(words: Vec<String>, host: &JsHost) -> u8 {
     kubefit_command::run(&words, host)
 }
 
+#[wasm_bindgen(js_name = fileSettings)]
+pub fn file_settings(path: &str, host: &JsHost) -> Result<String, JsError> {
+    crate::json(&FileSettings::find(host, path).map_err(|message| JsError::new(&message))?)
+}
+
 impl From<SystemError> for io::Error {
     fn from(error: SystemError) -> Self {
         let kind = match error.code().as_deref() {
@@ -61,6 +85,10 @@ impl From<SystemError> for io::Error {
             Some("ENOTDIR") => io::ErrorKind::NotADirectory,
             Some("EISDIR") => io::ErrorKind::IsADirectory,
             Some("EACCES" | "EPERM") => io::ErrorKind::PermissionDenied,
+            Some("EEXIST") => io::ErrorKind::AlreadyExists,
+            Some("ENOSPC" | "EDQUOT") => io::ErrorKind::StorageFull,
+            Some("EFBIG") => io::ErrorKind::FileTooLarge,
+            Some("EROFS") => io::ErrorKind::ReadOnlyFilesystem,
             Some("EPIPE") => io::ErrorKind::BrokenPipe,
             _ => io::ErrorKind::Other,
         };
@@ -74,28 +102,48 @@ impl Host for JsHost {
         Ok(entries.iter().map(|entry| Entry { name: entry.name(), is_folder: entry.is_directory() }).collect())
     }
 
-    fn read_file(&self, path: &str) -> io::Result<String> {
+    fn read_file(&self, path: &str) -> io::Result<Vec<u8>> {
         Ok(self.js_read_file(path)?)
     }
 
-    fn read_input(&self) -> io::Result<String> {
+    fn read_input(&self) -> io::Result<Vec<u8>> {
         Ok(self.js_read_input()?)
     }
 
-    fn write_file(&self, path: &str, text: &str) -> io::Result<()> {
-        Ok(self.js_write_file(path, text)?)
+    fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
+        self.js_decode(bytes).into()
     }
 
-    fn write(&self, stream: Stream, text: &str) -> io::Result<()> {
-        Ok(self.js_write(if stream == Stream::Output { 1 } else { 2 }, text)?)
+    fn working_folder(&self) -> io::Result<String> {
+        Ok(self.js_working_folder()?)
     }
 
-    fn input_is_terminal(&self) -> bool {
-        self.js_is_terminal(0)
+    fn writable_path(&self, path: &str) -> io::Result<String> {
+        Ok(self.js_writable_path(path)?)
     }
 
-    fn output_is_terminal(&self) -> bool {
-        self.js_is_terminal(1)
+    fn create_file(&self, path: &str, bytes: &[u8], model: Option<&str>) -> io::Result<()> {
+        Ok(self.js_create_file(path, bytes, model)?)
+    }
+
+    fn create_folder(&self, path: &str) -> io::Result<()> {
+        Ok(self.js_create_folder(path)?)
+    }
+
+    fn rename(&self, from: &str, to: &str) -> io::Result<()> {
+        Ok(self.js_rename(from, to)?)
+    }
+
+    fn remove_file(&self, path: &str) -> io::Result<()> {
+        Ok(self.js_remove_file(path)?)
+    }
+
+    fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        Ok(self.js_write(stream as u8, bytes)?)
+    }
+
+    fn is_terminal(&self, stream: Stream) -> bool {
+        self.js_is_terminal(stream as u8)
     }
 
     fn variable(&self, name: &str) -> Option<String> {

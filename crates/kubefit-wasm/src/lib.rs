@@ -44,6 +44,14 @@ impl Checker {
         json(&self.0.versions(&files(input)))
     }
 
+    pub fn fix(&self, input: Vec<JsFile>, allow_unsafe: bool) -> Result<String, JsError> {
+        json(&self.0.fix(&files(input), allow_unsafe))
+    }
+
+    pub fn hover(&self, text: &str, offset: u32) -> Result<String, JsError> {
+        json(&self.0.hover(text, offset))
+    }
+
     pub fn plan(&self, input: Vec<JsFile>) -> Result<String, JsError> {
         json(&self.0.plan(&files(input)))
     }

@@ -1,11 +1,14 @@
 //! The pipeline: text, objects, findings on each object, findings on the bundle, report.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use kubefit_api::Release;
 
 use crate::apply::Inventory;
 use crate::bundle::{Bundle, FileId};
+use crate::config::Silences;
 use crate::custom::{Catalog, Definitions};
 use crate::diagnostic::Locator;
 use crate::finding::Finding;
@@ -15,20 +18,25 @@ use crate::target::Target;
 use crate::{Diagnostic, File, Level, Options, OptionsError, Report, Severity, Summary, apply, parallel, reading};
 
 /// Checks any number of inputs with the same options, which it reads once.
+#[derive(Clone)]
 pub struct Checker {
     pub(crate) settings: Settings,
-    installed_files: Vec<File>,
-    installed: Bundle,
-    installed_catalog: Catalog,
+    installed: Arc<Installed>,
+}
+
+struct Installed {
+    files: Vec<File>,
+    bundle: Bundle,
+    catalog: Catalog,
 }
 
 impl Checker {
     pub fn new(options: Options) -> Result<Self, OptionsError> {
         let settings = Settings::new(&options)?;
         let target = Target::new(&settings, Release::NEWEST);
-        let installed = reading::read(&options.installed, FileId::Installed, &target);
-        let installed_catalog = Catalog::new(&installed.objects);
-        Ok(Self { settings, installed_files: options.installed, installed, installed_catalog })
+        let bundle = reading::read(&options.installed, FileId::Installed, &target);
+        let catalog = Catalog::new(&bundle.objects);
+        Ok(Self { settings, installed: Arc::new(Installed { files: options.installed, bundle, catalog }) })
     }
 
     /// What will happen when these files are applied, in this order.
@@ -45,7 +53,27 @@ impl Checker {
         reading::read(files, FileId::Input, &self.target())
     }
 
+    /// This checker, with what one input silences added to its settings.
+    pub(crate) fn for_input(&self, files: &[File], bundle: &Bundle) -> Cow<'_, Self> {
+        let mut checker = Cow::Borrowed(self);
+        let silences = Silences::new(files, bundle, &self.settings);
+        if !silences.is_empty() {
+            checker.to_mut().settings.silences = silences;
+        }
+        checker
+    }
+
+    /// All that is not silenced.
     pub(crate) fn findings(&self, files: &[File], bundle: &Bundle) -> Vec<Finding> {
+        let checker = self.for_input(files, bundle);
+        let silences = &checker.settings.silences;
+        let mut findings = checker.inspect_and_simulate(files, bundle);
+        findings.extend_from_slice(&silences.findings);
+        findings.retain(|finding| !silences.cover(finding));
+        findings
+    }
+
+    fn inspect_and_simulate(&self, files: &[File], bundle: &Bundle) -> Vec<Finding> {
         let catalog = Catalog::new(&bundle.objects);
         let definitions = self.definitions(bundle, &catalog);
         let inspected = parallel::map(&bundle.objects, |_, object| inspect(object, &self.target(), &definitions));
@@ -57,11 +85,11 @@ impl Checker {
 
     /// `catalog` is the bundle's.
     pub(crate) fn definitions<'a>(&'a self, bundle: &'a Bundle, catalog: &'a Catalog) -> Definitions<'a> {
-        Definitions::new((&bundle.objects, catalog), (&self.installed.objects, &self.installed_catalog))
+        Definitions::new((&bundle.objects, catalog), (&self.installed.bundle.objects, &self.installed.catalog))
     }
 
     pub(crate) fn inventory<'a>(&'a self, files: &'a [File], bundle: &'a Bundle) -> Inventory<'a> {
-        Inventory::new(files, &bundle.objects, &self.installed.objects, self.settings.default_namespace())
+        Inventory::new(files, &bundle.objects, &self.installed.bundle.objects, self.settings.default_namespace())
     }
 
     /// For each object, whether one of the findings keeps it out of the cluster.
@@ -82,6 +110,7 @@ impl Checker {
         let summary = Summary {
             objects: bundle.objects.len(),
             refused: refused.len(),
+            skipped: bundle.objects.iter().filter(|object| self.settings.skips(object)).count(),
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
             notes: count(Severity::Note),
@@ -94,13 +123,14 @@ impl Checker {
     }
 
     pub(crate) fn locate(&self, files: &[File], bundle: &Bundle, findings: Vec<Finding>) -> Vec<Diagnostic> {
-        let locator = Locator::new(files, &self.installed_files);
+        let locator = Locator::new(files, &self.installed.files);
         findings.into_iter().map(|finding| locator.diagnostic(finding, &bundle.objects)).collect()
     }
 
-    /// A finding's severity at the level that the user chose for its rule. None if the rule is off.
+    /// A finding's severity at the level that the user chose for its rule. None if it is off or silenced.
     pub(crate) fn severity_of(&self, finding: &Finding) -> Option<Severity> {
         match self.settings.levels.get(finding.rule.name) {
+            _ if self.settings.silences.cover(finding) => None,
             None => Some(finding.severity),
             Some(Level::Off) => None,
             Some(Level::Note) => Some(Severity::Note),

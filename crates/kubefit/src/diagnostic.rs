@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use kubefit_yaml::Span;
 use serde::{Deserialize, Serialize};
 
 use crate::bundle::{FileId, Object};
@@ -26,6 +27,8 @@ pub struct Summary {
     pub objects: usize,
     /// How many of them have an error.
     pub refused: usize,
+    /// How many of them are of a kind in `skipKinds`.
+    pub skipped: usize,
     pub errors: usize,
     pub warnings: usize,
     pub notes: usize,
@@ -61,6 +64,9 @@ pub struct Diagnostic {
     /// The field, such as `spec.template.spec.containers[0].image`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
+    /// The template that Helm names in the document's `# Source:` line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// Other places that take part, such as the cause of an ordering finding.
     pub related: Vec<Related>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -120,7 +126,7 @@ pub(crate) struct Locator<'a> {
     input: &'a [File],
     installed: &'a [File],
     /// For the input, then for what is installed.
-    indexes: Vec<OnceCell<PositionIndex<'a>>>,
+    indexes: Vec<OnceCell<FileIndex<'a>>>,
 }
 
 impl<'a> Locator<'a> {
@@ -147,6 +153,7 @@ impl<'a> Locator<'a> {
             range,
             object: finding.object.map(|index| ObjectRef::to(&objects[index])),
             path: finding.path,
+            source: self.index(finding.place.file).1.source_at(finding.place.span).map(str::to_owned),
             related: finding.related.into_iter().map(related).collect(),
             fix: finding.repair.map(|repair| Fix {
                 title: repair.title,
@@ -157,10 +164,39 @@ impl<'a> Locator<'a> {
     }
 
     fn locate(&self, place: Place) -> (String, Range) {
-        let (file, index) = match place.file {
+        let (file, index) = self.index(place.file);
+        (file.name.clone(), index.positions.range(place.span))
+    }
+
+    fn index(&self, id: FileId) -> (&'a File, &FileIndex<'a>) {
+        let (file, index) = match id {
             FileId::Input(index) => (&self.input[index], index),
             FileId::Installed(index) => (&self.installed[index], self.input.len() + index),
         };
-        (file.name.clone(), self.indexes[index].get_or_init(|| PositionIndex::new(&file.text)).range(place.span))
+        (file, self.indexes[index].get_or_init(|| FileIndex::new(&file.text)))
+    }
+}
+
+struct FileIndex<'a> {
+    positions: PositionIndex<'a>,
+    /// Where each document ends, and the template that it came from. Empty unless Helm wrote the file.
+    sources: Vec<(usize, Option<&'a str>)>,
+}
+
+impl<'a> FileIndex<'a> {
+    fn new(text: &'a str) -> Self {
+        const HEADER: &str = "# Source: ";
+        let (mut sources, mut end) = (Vec::new(), 0);
+        if text.contains(HEADER) {
+            for document in text.split_inclusive("\n---") {
+                end += document.len();
+                sources.push((end, document.lines().take(2).find_map(|line| line.strip_prefix(HEADER))));
+            }
+        }
+        Self { positions: PositionIndex::new(text), sources }
+    }
+
+    fn source_at(&self, span: Span) -> Option<&'a str> {
+        self.sources.get(self.sources.partition_point(|(end, _)| *end < span.range().start))?.1
     }
 }

@@ -6,11 +6,13 @@ use std::fmt;
 use kubefit_api::{Release, Releases};
 use serde::{Deserialize, Serialize};
 
-use crate::finding::Finding;
+use crate::bundle::Object;
+use crate::config::Silences;
+use crate::finding::{Finding, quoted};
 use crate::suggest::closest;
 use crate::{File, Rule};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Options {
@@ -32,6 +34,8 @@ pub struct Options {
     pub fresh: bool,
     /// Levels for rules, by name.
     pub rules: BTreeMap<String, Level>,
+    /// Kinds that get no findings, as `Kind` or `group/version/Kind`. Their objects count as applied.
+    pub skip_kinds: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +52,9 @@ pub enum Applier {
 }
 
 impl Applier {
+    /// As options spell them, with the default first.
+    pub const NAMES: &[&str] = &["kubectl", "kubectl-server-side", "helm3", "helm4", "argocd", "flux"];
+
     /// Whether it uses server-side apply, which refuses duplicate keys in lists such as `env` and `ports`.
     pub(crate) fn is_server_side(self) -> bool {
         matches!(self, Self::KubectlServerSide | Self::Helm4 | Self::Flux)
@@ -62,6 +69,11 @@ pub enum Level {
     Note,
     Warning,
     Error,
+}
+
+impl Level {
+    /// As options spell them.
+    pub const NAMES: &[&str] = &["off", "note", "warning", "error"];
 }
 
 /// Options that cannot be used. The message says why and what is allowed.
@@ -88,16 +100,16 @@ pub(crate) struct Settings {
     pub each_file: bool,
     pub fresh: bool,
     pub levels: BTreeMap<String, Level>,
+    /// Each is an `apiVersion`, which is empty for any, and a kind.
+    pub skipped_kinds: Vec<(String, String)>,
+    /// Those of one input: see [`crate::Checker::for_input`].
+    pub silences: Silences,
 }
 
 impl Settings {
     pub fn new(options: &Options) -> Result<Self, OptionsError> {
-        if let Some(name) = options.feature_gates.keys().find(|name| kubefit_api::gate(name).is_none()) {
-            return Err(unknown("feature gate", name, kubefit_api::all_gates().iter().map(|gate| gate.name)));
-        }
-        if let Some(name) = options.rules.keys().find(|name| Rule::named(name).is_none()) {
-            return Err(unknown("rule", name, Rule::all().iter().map(|rule| rule.name)));
-        }
+        options.feature_gates.keys().try_for_each(|name| known_gate(name))?;
+        options.rules.keys().try_for_each(|name| known_rule(name))?;
         Ok(Self {
             release: options.kubernetes.as_deref().map_or(Ok(Release::NEWEST), parse_release)?,
             applier: options.applier,
@@ -107,12 +119,21 @@ impl Settings {
             each_file: options.each_file,
             fresh: options.fresh,
             levels: options.rules.clone(),
+            skipped_kinds: options.skip_kinds.iter().map(|kind| parse_kind(kind)).collect::<Result<_, _>>()?,
+            silences: Silences::default(),
         })
     }
 
-    /// Whether a finding keeps its object out of the cluster. A user who lowers a rule says that it does not.
+    /// Whether a finding keeps its object out of the cluster. A user who lowers or silences it says that it does not.
     pub fn refuses(&self, finding: &Finding) -> bool {
-        finding.is_error() && self.levels.get(finding.rule.name).is_none_or(|level| *level == Level::Error)
+        finding.is_error()
+            && self.levels.get(finding.rule.name).is_none_or(|level| *level == Level::Error)
+            && !self.silences.cover(finding)
+    }
+
+    pub fn skips(&self, object: &Object) -> bool {
+        let is_in = |api_version: &str| api_version.is_empty() || api_version == object.api_version();
+        self.skipped_kinds.iter().any(|(api_version, kind)| kind == object.kind() && is_in(api_version))
     }
 
     pub fn default_namespace(&self) -> &str {
@@ -121,7 +142,7 @@ impl Settings {
 }
 
 /// Takes versions as clusters print them: `1.34`, `v1.29.4-eks-036c24b`, `1.28+`.
-fn parse_release(version: &str) -> Result<Release, OptionsError> {
+pub(crate) fn parse_release(version: &str) -> Result<Release, OptionsError> {
     let minor =
         version.trim().trim_start_matches('v').strip_prefix("1.").and_then(|rest| rest.split(['.', '-', '+']).next());
     let release = minor.and_then(|minor| minor.parse().ok()).map(Release::new);
@@ -131,7 +152,7 @@ fn parse_release(version: &str) -> Result<Release, OptionsError> {
     })
 }
 
-fn parse_api(api: &str) -> Result<(&'static str, &'static str), OptionsError> {
+pub(crate) fn parse_api(api: &str) -> Result<(&'static str, &'static str), OptionsError> {
     let wanted = api.rsplit_once('/').unwrap_or(("", api));
     let known = kubefit_api::kinds().iter().map(|kind| (kind.group, kind.version));
     known.clone().find(|known| *known == wanted).ok_or_else(|| {
@@ -140,9 +161,29 @@ fn parse_api(api: &str) -> Result<(&'static str, &'static str), OptionsError> {
     })
 }
 
+pub(crate) fn parse_kind(name: &str) -> Result<(String, String), OptionsError> {
+    let (api_version, kind) = name.rsplit_once('/').unwrap_or(("", name));
+    if !kind.starts_with(|first: char| first.is_ascii_uppercase())
+        || !kind.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    {
+        let examples = "such as `Secret` or `apps/v1/Deployment`";
+        return Err(OptionsError(format!("{} is no kind: write it as manifests do, {examples}", quoted(name))));
+    }
+    Ok((api_version.to_owned(), kind.to_owned()))
+}
+
+pub(crate) fn known_gate(name: &str) -> Result<(), OptionsError> {
+    let names = kubefit_api::all_gates().iter().map(|gate| gate.name);
+    kubefit_api::gate(name).map(drop).ok_or_else(|| unknown("feature gate", name, names))
+}
+
+pub(crate) fn known_rule(name: &str) -> Result<(), OptionsError> {
+    Rule::named(name).map(drop).ok_or_else(|| unknown("rule", name, Rule::all().iter().map(|rule| rule.name)))
+}
+
 fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> OptionsError {
     let hint = closest(name, known).map(|near| format!(": did you mean `{near}`?")).unwrap_or_default();
-    OptionsError(format!("unknown {what} `{name}`{hint}"))
+    OptionsError(format!("unknown {what} {}{hint}", quoted(name)))
 }
 
 #[cfg(test)]

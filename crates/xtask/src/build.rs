@@ -33,6 +33,7 @@ pub fn package(profile: Profile) -> Result<()> {
     tools::install_npm_packages()?;
     wasm(profile)?;
     scripts()?;
+    fs::write(path("npm/dist/config.schema.json"), tools::output("node npm/dist/cli.cjs config-schema")?)?;
     declarations()
 }
 
@@ -68,7 +69,7 @@ fn scripts() -> Result<()> {
     const ESBUILD: &str = "esbuild --bundle --target=es2022 --log-level=warning --outdir=npm/dist";
     run(&format!("{ESBUILD} npm/src/browser.ts npm/src/node.ts --format=esm --platform=node"))?;
     let commonjs = "--format=cjs --platform=node --out-extension:.js=.cjs --inject:npm/src/commonjs.ts";
-    run(&format!("{ESBUILD} npm/src/node.ts npm/src/cli.ts {commonjs}"))
+    run(&format!("{ESBUILD} npm/src/node.ts npm/src/cli.ts {commonjs} --external:./lsp.cjs"))
 }
 
 /// The declarations count as CommonJS, which `require` needs. A module that re-exports them serves `import`.

@@ -32,7 +32,7 @@ pub fn lint() -> Result<()> {
     // TypeScript imports the bindings and the package's declarations.
     build::package(Profile::Dev)?;
     run("biome ci --error-on-warnings")?;
-    for project in ["npm", "web"].iter().filter(|project| path(project).join("tsconfig.json").exists()) {
+    for project in ["bench", "npm", "web"].iter().filter(|project| path(project).join("tsconfig.json").exists()) {
         run(&format!("tsc --project {project}"))?;
     }
     Ok(())

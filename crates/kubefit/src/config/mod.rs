@@ -1,3 +1,100 @@
 //! The config file, and the comments that silence findings.
 
-pub(crate) static RULES: &[&crate::Rule] = &[];
+mod glob;
+mod keys;
+mod silence;
+#[cfg(test)]
+mod tests;
+
+use kubefit_yaml::{Latest, Node, Remark, Span};
+use serde::Serialize;
+
+pub(crate) use self::silence::Silences;
+use crate::position::PositionIndex;
+use crate::{Options, OptionsError, Range, Rule};
+
+pub(crate) static RULES: &[&Rule] = &[&silence::IGNORE_COMMENT_INVALID];
+
+/// What a `.kubefit.yaml` says. Its paths start from its own folder.
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    /// Without `installed`, which takes a host to read.
+    pub options: Options,
+    /// Each path with the place where it is written.
+    pub installed: Vec<(String, Range)>,
+    /// For [`Config::skips`].
+    pub skip_paths: Vec<String>,
+}
+
+/// The first mistake in a config file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct ConfigError {
+    pub message: String,
+    pub range: Range,
+}
+
+impl Config {
+    pub const FILE_NAME: &str = ".kubefit.yaml";
+
+    pub fn parse(text: &str) -> Result<Self, ConfigError> {
+        let mut draft = Draft { config: Self::default(), positions: PositionIndex::new(text) };
+        match draft.read(text) {
+            Ok(()) => Ok(draft.config),
+            Err(Mistake(span, message)) => Err(ConfigError { message, range: draft.positions.range(span) }),
+        }
+    }
+
+    /// Refuses a pattern that [`Config::skips`] would misread.
+    pub fn check_pattern(pattern: &str) -> Result<(), OptionsError> {
+        glob::check(pattern)
+    }
+
+    /// Whether one of the patterns matches a path, or a folder that it lies in. Both have `/` between their parts.
+    pub fn skips(patterns: &[String], path: &str) -> bool {
+        patterns.iter().any(|pattern| glob::matches_path(pattern, path))
+    }
+}
+
+/// A place in the file, and what is wrong there.
+struct Mistake(Span, String);
+
+impl Mistake {
+    fn on(node: Node<'_>, message: impl ToString) -> Self {
+        Self(node.span(), message.to_string())
+    }
+}
+
+/// A config, as far as it is read.
+struct Draft<'a> {
+    config: Config,
+    positions: PositionIndex<'a>,
+}
+
+impl Draft<'_> {
+    fn read(&mut self, text: &str) -> Result<(), Mistake> {
+        let mut documents = kubefit_yaml::read(&text.into(), &Latest).into_iter();
+        let Some(document) = documents.next() else { return Ok(()) };
+        let tree = document
+            .tree
+            .map_err(|error| Mistake(error.span, format!("{}: {}", error.problem.message(), error.problem.help())))?;
+        document.remarks.iter().try_for_each(refuse_loss)?;
+        if let Some(second) = documents.next() {
+            return Err(Mistake(second.span, "a config file is one document: remove the `---`".to_owned()));
+        }
+        match tree.root() {
+            root if root.is_map() || root.is_null() => root.entries().try_for_each(|entry| keys::read(self, entry)),
+            root => Err(Mistake::on(root, "expected keys with values, such as `kubernetes: \"1.34\"`")),
+        }
+    }
+}
+
+/// In a manifest kubectl passes over these, but here they would lose a setting.
+fn refuse_loss(remark: &Remark) -> Result<(), Mistake> {
+    match *remark {
+        Remark::DuplicateKey { later, .. } => Err(Mistake(later, "this key is given twice: keep one".to_owned())),
+        Remark::TextSkipped { skipped, .. } => {
+            Err(Mistake(skipped, "the document ends before this line: check the indentation".to_owned()))
+        }
+        _ => Ok(()),
+    }
+}

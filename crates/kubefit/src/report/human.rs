@@ -1,16 +1,13 @@
 //! Findings as a compiler prints them.
 
-use std::collections::HashMap;
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
-use annotate_snippets::renderer::{AnsiColor, Style};
-use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
-
-use super::excerpt::Sources;
-use super::{Printer, counted, location, object_name, printable, summary_line};
+use super::excerpt::{Excerpt, Sources};
+use super::folding::{Fold, fold};
+use super::{Printer, counted, location, object_name, printable, severity_name, summary_line};
 use crate::{Diagnostic, Range, Report, Severity};
 
-/// From this many findings with one cause, only the first is shown in full and the others take a line each.
-const SMALLEST_FOLD: usize = 3;
 const MOST_LINES_IN_FOLD: usize = 10;
 const MOST_SHOWN_IN_FULL: usize = 200;
 
@@ -20,115 +17,146 @@ pub(super) fn report(printer: Printer<'_>, report: &Report) -> String {
         (0, _) => AnsiColor::Yellow,
         _ => AnsiColor::Red,
     };
-    diagnostics(printer, &report.diagnostics) + &headline(printer, color, &summary_line(report))
+    let findings = diagnostics(printer, &report.diagnostics);
+    findings + &offer_of_fixes(&report.diagnostics) + &headline(printer, color, &summary_line(report))
 }
 
 pub(super) fn headline(printer: Printer<'_>, color: AnsiColor, text: &str) -> String {
-    let style = if printer.color { color.on_default().bold() } else { Style::new() };
-    format!("{style}{text}{style:#}\n")
+    painted(printer, color, text) + "\n"
+}
+
+fn painted(printer: Printer<'_>, color: AnsiColor, text: &str) -> String {
+    styled(printer, color.on_default().bold(), text)
+}
+
+fn styled(printer: Printer<'_>, style: Style, text: &str) -> String {
+    if printer.color { format!("{style}{text}{style:#}") } else { text.to_owned() }
+}
+
+fn offer_of_fixes(diagnostics: &[Diagnostic]) -> String {
+    let count = |safe| diagnostics.iter().flat_map(|found| &found.fix).filter(|fix| fix.safe == safe).count();
+    match (count(true), count(false)) {
+        (0, 0) => String::new(),
+        (safe, 0) => format!("`kubefit fix` repairs {}\n", counted(safe, "finding")),
+        (0, guessed) => format!("`kubefit fix --unsafe` repairs {}\n", counted(guessed, "finding")),
+        (safe, guessed) => {
+            format!("`kubefit fix` repairs {}, and {guessed} more with `--unsafe`\n", counted(safe, "finding"))
+        }
+    }
 }
 
 pub(super) fn diagnostics(printer: Printer<'_>, diagnostics: &[Diagnostic]) -> String {
-    let mut entries = fold(diagnostics);
-    if entries.len() > MOST_SHOWN_IN_FULL {
+    let mut folds = fold(diagnostics);
+    if folds.len() > MOST_SHOWN_IN_FULL {
         // No number of warnings may push an error out.
-        let (errors, others): (Vec<_>, _) =
-            entries.into_iter().partition(|entry| entry.first.severity == Severity::Error);
-        entries = errors.into_iter().chain(others).collect();
+        let (errors, others): (Vec<_>, _) = folds.into_iter().partition(|fold| fold.first.severity == Severity::Error);
+        folds = errors.into_iter().chain(others).collect();
     }
-    let left_out = entries.split_off(entries.len().min(MOST_SHOWN_IN_FULL));
+    let left_out = folds.split_off(folds.len().min(MOST_SHOWN_IN_FULL));
 
-    // Excerpts come cut to length already.
-    let renderer = if printer.color { Renderer::styled() } else { Renderer::plain() }.term_width(usize::from(u16::MAX));
     let sources = Sources::new(printer);
-    let mut text: String = entries.iter().map(|entry| entry.render(&renderer, &sources) + "\n\n").collect();
+    let mut text: String = folds.iter().map(|fold| block(printer, &sources, fold) + "\n").collect();
     if !left_out.is_empty() {
-        let count = left_out.iter().map(|entry| 1 + entry.others.len()).sum();
+        let count = left_out.iter().map(|fold| 1 + fold.others.len()).sum();
         text += &format!("{} not shown: `--output json` lists all\n\n", counted(count, "more finding"));
     }
     text
 }
 
-/// A finding to show in full, and those folded into it.
-struct Entry<'a> {
-    first: &'a Diagnostic,
-    others: Vec<&'a Diagnostic>,
-}
-
-/// Findings share a cause if they point to the same other place, or else if they say the same.
-fn cause(diagnostic: &Diagnostic) -> (&str, Severity, &str, u32) {
-    let (text, offset) = match diagnostic.related.first() {
-        Some(related) => (&related.file, related.range.start.offset),
-        None => (&diagnostic.message, 0),
+fn block(printer: Printer<'_>, sources: &Sources<'_>, fold: &Fold<'_>) -> String {
+    let Diagnostic { rule, severity, message, help, file, range, object, source, related, fix, .. } = fold.first;
+    let related = &related[..related.len().min(MOST_LINES_IN_FOLD)];
+    let color = match severity {
+        Severity::Error => AnsiColor::BrightRed,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Note => AnsiColor::BrightGreen,
     };
-    (&diagnostic.rule, diagnostic.severity, text, offset)
-}
-
-fn fold(diagnostics: &[Diagnostic]) -> Vec<Entry<'_>> {
-    let mut by_cause: HashMap<_, Vec<_>> = HashMap::new();
-    for diagnostic in diagnostics {
-        by_cause.entry(cause(diagnostic)).or_default().push(diagnostic);
-    }
-    let entry = |first| match by_cause[&cause(first)].as_slice() {
-        alike if alike.len() < SMALLEST_FOLD => Some(Entry { first, others: Vec::new() }),
-        alike => std::ptr::eq(alike[0], first).then(|| Entry { first, others: alike[1..].to_vec() }),
+    let title = painted(printer, color, &format!("{}[{}]", severity_name(*severity), printable(rule)));
+    let last_line = related.iter().map(|related| related.range.start.line).fold(range.start.line, u32::max);
+    let mut block = Block {
+        printer,
+        sources: Some(sources).filter(|_| object.as_ref().is_none_or(|object| object.kind != "Secret")),
+        gutter: last_line.to_string().len(),
+        text: title + &styled(printer, Style::new().bold(), &format!(": {}", printable(message))) + "\n",
     };
-    diagnostics.iter().filter_map(entry).collect()
+
+    let subject = object.as_ref().map(|object| format!("in {}", object_name(object))).unwrap_or_default();
+    block.place(Marks { arrow: "-->", underline: "^", color }, file, *range, &subject);
+    for related in related {
+        block.place(
+            Marks { arrow: ":::", underline: "-", color: FRAME },
+            &related.file,
+            related.range,
+            &related.message,
+        );
+    }
+    source.iter().for_each(|source| block.remark("source", source));
+    help.iter().for_each(|help| block.remark("help", help));
+    fix.iter().for_each(|fix| block.remark(if fix.safe { "fix" } else { "unsafe fix" }, &fix.title));
+    block.list(&fold.others);
+    block.text
 }
 
-impl Entry<'_> {
-    fn render(&self, renderer: &Renderer, sources: &Sources<'_>) -> String {
-        let Diagnostic { rule, severity, message, help, file, range, object, related, .. } = self.first;
-        let level = match severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-            Severity::Note => Level::NOTE,
-        };
-        let is_secret = object.as_ref().is_some_and(|object| object.kind == "Secret");
-        let sources = Some(sources).filter(|_| !is_secret);
+/// The colour of line numbers and rules.
+const FRAME: AnsiColor = AnsiColor::BrightBlue;
 
-        let subject = object.as_ref().map(|object| format!("in {}", object_name(object))).unwrap_or_default();
-        let mut elements = place(sources, file, *range, AnnotationKind::Primary, &subject);
-        for related in related.iter().take(MOST_LINES_IN_FOLD) {
-            elements.extend(place(sources, &related.file, related.range, AnnotationKind::Context, &related.message));
-        }
-        elements.extend(help.iter().map(|help| Level::HELP.message(printable(help)).into()));
-        if !self.others.is_empty() {
-            elements.push(Level::NOTE.message(self.list_others()).into());
-        }
-        renderer.render(&[level.primary_title(printable(message)).id(printable(rule)).elements(elements)])
+/// What tells a finding's own place from a related one.
+struct Marks {
+    arrow: &'static str,
+    underline: &'static str,
+    color: AnsiColor,
+}
+
+/// One finding, as far as it is written.
+struct Block<'a, 'files> {
+    printer: Printer<'a>,
+    /// None if no line may be quoted.
+    sources: Option<&'a Sources<'files>>,
+    /// The width of the line numbers.
+    gutter: usize,
+    text: String,
+}
+
+impl Block<'_, '_> {
+    fn row(&mut self, number: &str, frame: &str, content: &str) {
+        let margin = painted(self.printer, FRAME, &format!("{number:>0$}{frame}", self.gutter));
+        self.text += format!("{margin} {content}").trim_end();
+        self.text += "\n";
     }
 
-    fn list_others(&self) -> String {
-        let mut list = format!("the same in {}:", counted(self.others.len(), "more place"));
-        for other in self.others.iter().take(MOST_LINES_IN_FOLD) {
+    /// A file's name and position, then its line with the label under it, or the label alone.
+    fn place(&mut self, marks: Marks, file: &str, range: Range, label: &str) {
+        self.row("", marks.arrow, &printable(&location(file, range)));
+        let label = printable(label);
+        match self.sources.and_then(|sources| sources.excerpt(file, range)) {
+            Some(Excerpt { text, span }) => {
+                let indent = " ".repeat(text[..span.start].width());
+                let underline = marks.underline.repeat(text[span].width().max(1));
+                let pointer = painted(self.printer, marks.color, format!("{underline} {label}").trim_end());
+                self.row("", " |", "");
+                self.row(&range.start.line.to_string(), " |", &text);
+                self.row("", " |", &(indent + &pointer));
+            }
+            None if label.is_empty() => {}
+            None => self.row("", " |", &label),
+        }
+    }
+
+    fn remark(&mut self, name: &str, text: &str) {
+        self.row("", " =", &format!("{}: {}", styled(self.printer, Style::new().bold(), name), printable(text)));
+    }
+
+    fn list(&mut self, others: &[&Diagnostic]) {
+        if !others.is_empty() {
+            self.remark("note", &format!("likewise in {}:", counted(others.len(), "more place")));
+        }
+        for other in others.iter().take(MOST_LINES_IN_FOLD) {
             let object = other.object.as_ref().map(object_name).unwrap_or_default();
-            list += "\n";
-            list += printable(&format!("{}  {object}", location(&other.file, other.range))).trim_end();
+            let source = other.source.as_ref().map(|source| format!("({source})")).unwrap_or_default();
+            self.row("", "    ", &printable(&format!("{}  {object} {source}", location(&other.file, other.range))));
         }
-        if self.others.len() > MOST_LINES_IN_FOLD {
-            list += &format!("\nand {} more: `--output json` lists all", self.others.len() - MOST_LINES_IN_FOLD);
+        if others.len() > MOST_LINES_IN_FOLD {
+            self.row("", "    ", &format!("and {} more: `--output json` lists all", others.len() - MOST_LINES_IN_FOLD));
         }
-        list
     }
-}
-
-/// A file's name and position, then its line with the label under it, or the label alone.
-fn place<'a>(
-    sources: Option<&Sources<'_>>,
-    file: &'a str,
-    range: Range,
-    kind: AnnotationKind,
-    label: &str,
-) -> Vec<Element<'a>> {
-    let (line, column) = (range.start.line as usize, range.start.column as usize);
-    let label = Some(printable(label).into_owned()).filter(|label| !label.is_empty());
-    let origin = Origin::path(printable(file)).line(line).char_column(column).into();
-    let Some(excerpt) = sources.and_then(|sources| sources.excerpt(file, range)) else {
-        return [origin].into_iter().chain(label.map(|label| Level::NOTE.no_name().message(label).into())).collect();
-    };
-    // The renderer counts the column in the excerpt, which is wrong if the line's start was cut or rewritten.
-    let keeps_column = excerpt.text[..excerpt.span.start].chars().count() + 1 == column;
-    let snippet = Snippet::source(excerpt.text).line_start(line).annotation(kind.span(excerpt.span).label(label));
-    if keeps_column { vec![snippet.path(printable(file)).into()] } else { vec![origin, snippet.into()] }
 }

@@ -1,10 +1,12 @@
 //! Results as text, for people and for CI systems.
 
 mod excerpt;
+mod folding;
 mod github;
 mod human;
 mod junit;
 mod ranges;
+mod repairs;
 mod rules;
 mod sarif;
 mod stages;
@@ -16,7 +18,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 pub use self::rules::RuleDescription;
-use crate::{Diagnostic, File, ObjectRef, Plan, Range, ReleaseOutcome, Report, Severity, Summary};
+use crate::{Diagnostic, File, Fixed, ObjectRef, Plan, Range, ReleaseOutcome, Report, Severity, Summary};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -64,6 +66,11 @@ impl Printer<'_> {
     /// For people: what is left out and why, then each stage with its waits.
     pub fn plan(self, plan: &Plan) -> String {
         stages::plan(self, plan)
+    }
+
+    /// For people: each repair, then the findings that are left. `input` is to hold the fixed files.
+    pub fn fixed(self, fixed: &Fixed, is_preview: bool) -> String {
+        repairs::fixed(self, fixed, is_preview)
     }
 
     pub fn json(result: &impl Serialize) -> String {
@@ -126,6 +133,7 @@ fn plain_lines(diagnostic: &Diagnostic) -> Vec<String> {
     for related in &diagnostic.related {
         lines.push(format!("{}: {}", location(&related.file, related.range), related.message));
     }
+    lines.extend(diagnostic.source.iter().map(|source| format!("source: {source}")));
     lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
     lines.iter().map(|line| printable(line).into_owned()).collect()
 }
@@ -135,7 +143,7 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 fn summary_line(report: &Report) -> String {
-    let Summary { objects, refused, errors, warnings, notes } = report.summary;
+    let Summary { objects, refused, skipped, errors, warnings, notes } = report.summary;
     let mut counts = vec![if errors == 0 { "no errors".to_owned() } else { counted(errors, "error") }];
     for (count, noun) in [(warnings, "warning"), (notes, "note")] {
         if count > 0 {
@@ -143,8 +151,9 @@ fn summary_line(report: &Report) -> String {
         }
     }
     let (release, counts, objects) = (printable(&report.kubernetes), counts.join(", "), counted(objects, "object"));
+    let skipped = if skipped > 0 { format!(", {skipped} skipped") } else { String::new() };
     match refused {
-        0 => format!("Kubernetes {release}: {counts}; {objects} read"),
-        _ => format!("Kubernetes {release}: {counts}; {refused} of {objects} will be refused"),
+        0 => format!("Kubernetes {release}: {counts}; {objects} read{skipped}"),
+        _ => format!("Kubernetes {release}: {counts}; {refused} of {objects} will be refused{skipped}"),
     }
 }

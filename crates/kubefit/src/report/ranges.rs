@@ -1,6 +1,6 @@
 //! The answer of `versions`, for people.
 
-use annotate_snippets::renderer::AnsiColor;
+use anstyle::AnsiColor;
 
 use super::human::{diagnostics, headline};
 use super::{Printer, counted};

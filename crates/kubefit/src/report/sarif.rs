@@ -41,11 +41,12 @@ fn result(diagnostic: &Diagnostic) -> Value {
         let place = physical_location(&related.file, related.range);
         json!({ "id": id, "physicalLocation": place, "message": message(&related.message) })
     });
-    let help = diagnostic.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
+    let line = |name, text: &Option<String>| text.as_ref().map(|text| format!("\n{name}: {text}")).unwrap_or_default();
+    let text = diagnostic.message.clone() + &line("source", &diagnostic.source) + &line("help", &diagnostic.help);
     json!({
         "ruleId": diagnostic.rule,
         "level": severity_name(diagnostic.severity),
-        "message": message(&(diagnostic.message.clone() + &help)),
+        "message": message(&text),
         "locations": [place],
         "relatedLocations": related.collect::<Value>(),
     })

@@ -1,6 +1,6 @@
 //! A plan, for people.
 
-use annotate_snippets::renderer::AnsiColor;
+use anstyle::AnsiColor;
 
 use super::human::headline;
 use super::{Printer, counted, object_name, printable};

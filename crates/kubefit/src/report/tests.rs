@@ -27,6 +27,7 @@ fn finding(text: &str, piece: &str) -> Diagnostic {
         range: range_of(text, piece),
         object: Some(object),
         path: None,
+        source: None,
         related: Vec::new(),
         fix: None,
     }
@@ -39,7 +40,7 @@ fn related(file: &str, piece: &str) -> Related {
 fn print(text: &str, diagnostics: Vec<Diagnostic>, format: Format) -> String {
     let count = |severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
     let (errors, warnings, notes) = (count(Severity::Error), count(Severity::Warning), count(Severity::Note));
-    let summary = Summary { objects: 2, refused: errors.min(1), errors, warnings, notes };
+    let summary = Summary { objects: 2, refused: errors.min(1), skipped: 0, errors, warnings, notes };
     let input = [File::new("app.yaml", text), File::new("clean.yaml", "")];
     let report = Report { kubernetes: "1.34".into(), diagnostics, summary };
     Printer { input: &input, installed: &[], color: false }.report(&report, format)
@@ -50,6 +51,7 @@ fn awkward_findings() -> Vec<Diagnostic> {
     let error = Diagnostic {
         message: "`<a href=\"x\">` & 100%\n::error::\u{1b}[31m [a](b)".into(),
         help: Some("write `image`".into()),
+        source: Some("shop/templates/pod.yaml".into()),
         related: vec![related("app.yaml", "web"), related("not, given: 1.yaml", "spec")],
         ..finding(MANIFEST, "imgae")
     };
@@ -81,9 +83,27 @@ fn folds_findings_with_one_cause() {
 }
 
 #[test]
+fn folds_findings_that_differ_only_in_a_size() {
+    let shown = |message: fn(u8) -> String| {
+        let findings = (0..5).map(|index| Diagnostic { message: message(index), ..finding(MANIFEST, "web") });
+        print(MANIFEST, findings.collect(), Format::Human).matches("error[").count()
+    };
+    assert_eq!(shown(|index| format!("it takes {index}00 bytes")), 1);
+    assert_eq!(shown(|index| format!("`v{index}` is gone")), 5);
+}
+
+#[test]
+fn underlines_by_the_width_on_screen() {
+    let text = "{漢: é, b: fault}";
+    assert!(
+        print(text, vec![finding(text, "fault")], Format::Human).contains(&format!("| {}^^^^^ in", " ".repeat(11)))
+    );
+}
+
+#[test]
 fn a_flood_of_warnings_is_cut_and_hides_no_error() {
     let warning =
-        |index| Diagnostic { severity: Severity::Warning, message: format!("{index}"), ..finding(MANIFEST, "web") };
+        |index| Diagnostic { severity: Severity::Warning, message: format!("`{index}`"), ..finding(MANIFEST, "web") };
     let output = print(MANIFEST, (0..1000).map(warning).chain([finding(MANIFEST, "spec")]).collect(), Format::Human);
     assert!(output.starts_with("error[some-rule]"));
     assert!(output.contains("801 more findings not shown"));
@@ -94,7 +114,7 @@ fn cuts_a_long_line_and_keeps_its_column() {
     let text = format!("{}fault{}", "é😀 ".repeat(100_000), " x".repeat(100_000));
     let output = print(&text, vec![finding(&text, "fault")], Format::Human);
     assert!(output.contains("app.yaml:1:400001") && output.contains("😀 fault x") && output.contains(" ^^^^^ in Pod"));
-    assert!(output.len() < 1000, "{output}");
+    assert!(output.len() < 1000 && !output.contains(":::"), "{output}");
 }
 
 #[test]

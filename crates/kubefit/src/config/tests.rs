@@ -1,0 +1,145 @@
+use super::*;
+use crate::{Applier, Checker, File, Level};
+
+#[test]
+fn reads_every_key() {
+    let text = "\u{feff}version: 1\r
+kubernetes: 1.30
+namespace: shop
+applier: flux
+eachFile: true
+fresh: yes
+installed: [crds]
+featureGates: {SidecarContainers: false}
+apis: [batch/v2alpha1]
+rules: {api-deprecated: off, crd-missing: error}
+skipPaths: [charts]
+skipKinds: [example.com/v1/Widget]
+";
+    let Config { options, installed, skip_paths } = Config::parse(text).unwrap();
+    assert_eq!((options.kubernetes.as_deref(), options.namespace.as_deref()), (Some("1.30"), Some("shop")));
+    assert_eq!((options.applier, options.each_file, options.fresh), (Applier::Flux, true, true));
+    assert_eq!((&*installed[0].0, installed[0].1.start.line), ("crds", 7));
+    assert_eq!(options.feature_gates.get("SidecarContainers"), Some(&false));
+    assert_eq!(options.rules.values().collect::<Vec<_>>(), [&Level::Off, &Level::Error]);
+    assert_eq!(
+        [options.apis, skip_paths, options.skip_kinds].concat(),
+        ["batch/v2alpha1", "charts", "example.com/v1/Widget"]
+    );
+}
+
+#[test]
+fn nothing_is_a_config() {
+    for text in ["", "# later\n", "---\n", "installed:\n# - crds\n"] {
+        assert!(Config::parse(text).unwrap().installed.is_empty());
+    }
+}
+
+#[test]
+fn a_mistake_has_its_line() {
+    for (line, message) in [
+        ("kubernets: 1.30", "unknown key `kubernets`: did you mean `kubernetes`?"),
+        ("kubernetes: 1.99", "unknown Kubernetes release `1.99`"),
+        ("kubernetes: [1.30]", "expected one word"),
+        ("version: 2", "reads only `version: 1`"),
+        ("applier: helm", "expected `kubectl`, "),
+        ("fresh: maybe", "expected `true` or `false`"),
+        ("installed: crds", "expected a list"),
+        ("rules: [api-removed]", "expected a `name: value`"),
+        ("rules: {api-remove: off}", "did you mean `api-removed`?"),
+        ("rules: {api-removed: warn}", "expected `off`, `note`, `warning` or `error`"),
+        ("featureGates: {Nope: true}", "unknown feature gate `Nope`"),
+        ("apis: [nope/v1]", "unknown built-in group/version"),
+        ("skipPaths: ['*.{yaml,yml}']", "may use only"),
+        ("skipKinds: [secrets]", "such as `Secret`"),
+        ("namespace: other", "given twice"),
+        ("apis: @", ""),
+    ] {
+        let error = Config::parse(&format!("namespace: shop\n{line}\n")).unwrap_err();
+        assert!(error.message.contains(message) && error.range.start.line == 2, "{line}: {error:?}");
+    }
+    assert!(Config::parse("fresh: true\n---\nfresh: false\n").unwrap_err().message.contains("one document"));
+    assert!(Config::parse("1.30").unwrap_err().message.contains("expected keys"));
+}
+
+#[test]
+fn patterns_match_as_in_gitignore() {
+    for (pattern, matching, other) in [
+        ("charts", "a/charts/b.yaml", "a/charts2/b.yaml"),
+        ("charts/", "a/charts/b.yaml", "charts.yaml"),
+        ("/charts", "charts/b.yaml", "a/charts/b.yaml"),
+        ("./a/*.yaml", "a/b.yaml", "a/b/c.yaml"),
+        ("*.enc.y?ml", "a/é.enc.yaml", "a/b.enc.yml"),
+        ("a/**/patch*", "a/patch.yaml", "b/a/patch.yaml"),
+        ("a/**/patch*", "a/b/c/patches/d.yaml", "a/dispatch.yaml"),
+    ] {
+        assert_eq!([matching, other].map(|path| Config::skips(&[pattern.into()], path)), [true, false], "{pattern}");
+    }
+}
+
+/// The rule and line of each finding.
+fn findings(options: Options, text: &str) -> Vec<String> {
+    let report = Checker::new(options).unwrap().check(&[File::new("a.yaml", text)]);
+    report.diagnostics.iter().map(|found| format!("{} {}", found.rule, found.range.start.line)).collect()
+}
+
+/// Two pods with unknown fields, on lines 6, 8 and 9, and on line 14. `@N` marks where a comment may go.
+const PODS: &str = "@0apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:@1
+  containers:@2
+  - {name: a, image: a, oops: 1}@3
+@4  - name: b
+    oops: 1
+  oops: 1
+---@5
+apiVersion: v1
+kind: Pod
+metadata: {name: b}
+oops: 1
+";
+
+#[test]
+fn a_comment_silences_its_line_its_block_or_its_document() {
+    let unknown = findings(Options::default(), "{apiVersion: v1, kind: Namespace, metadata: {name: a}, oops: 1}");
+    let rule = unknown[0].trim_end_matches(" 1");
+    let (above, beside) =
+        (format!("# kubefit-ignore: {rule}\n"), format!(" #kubefit-ignore: api-removed,{rule} -- why"));
+    for (slot, comment, lines) in [
+        (0, &above, &[15][..]),
+        (1, &beside, &[14]),
+        (2, &beside, &[9, 14]),
+        (3, &beside, &[8, 9, 14]),
+        (4, &above, &[6, 10, 15]),
+        (5, &beside, &[6, 8, 9]),
+    ] {
+        let fill = |text: String, at| text.replace(&format!("@{at}"), if at == slot { comment } else { "" });
+        let text = (0..6).fold(PODS.to_owned(), fill);
+        for text in [format!("\u{feff}{}", text.replace('\n', "\r\n")), text] {
+            let mut found = findings(Options::default(), &text);
+            found.retain(|found| found.starts_with(rule));
+            assert_eq!(found, lines.iter().map(|line| format!("{rule} {line}")).collect::<Vec<_>>(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_string_is_no_comment() {
+    let text = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: |\n    # kubefit-ignore: nope\n";
+    assert_eq!(findings(Options::default(), text), [""; 0]);
+    assert_eq!(findings(Options::default(), &format!("{text}# kubefit-ignore\n")), ["ignore-comment-invalid 7"]);
+}
+
+const REFUSED_NAMESPACE: &str = "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\noops: 1
+---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: shop}\n";
+
+#[test]
+fn a_skipped_kind_is_counted_and_still_serves_the_others() {
+    let options = |kind: &str| Options { skip_kinds: vec![kind.to_owned()], fresh: true, ..Options::default() };
+    assert_eq!(findings(options("v2/Namespace"), REFUSED_NAMESPACE).len(), 2);
+    for kind in ["Namespace", "v1/Namespace"] {
+        let report = Checker::new(options(kind)).unwrap().check(&[File::new("a.yaml", REFUSED_NAMESPACE)]);
+        assert_eq!((report.diagnostics, report.summary.skipped), (vec![], 1));
+    }
+}
