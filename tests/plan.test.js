@@ -13,8 +13,8 @@ test("JavaScript gets the stages, with their waits and their own text", () => {
   assert.deepEqual(
     stages.map(({ manifest, waits }) => [manifest, waits.map(({ kind, name }) => `${kind} ${name}`)]),
     [
-      [widgetDefinition, ["CustomResourceDefinition widgets.example.com"]],
-      [`# the first one\n${widget}`, []],
+      [`---\n${widgetDefinition}`, ["CustomResourceDefinition widgets.example.com"]],
+      [`---\n# the first one\n${widget}`, []],
     ],
   );
   assert.deepEqual(diagnostics, []);
