@@ -1,5 +1,7 @@
 //! The `metadata` of any object, built in or custom.
 
+use kubefit_api::Kind;
+
 use super::annotation_size;
 use super::vocabulary::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use super::vocabulary::format::Format;
@@ -30,17 +32,14 @@ pub(super) fn check_labels_and_annotations(metadata: Cursor<'_>) {
 
 fn check_name(metadata: Cursor<'_>, format: &Format) {
     let prefix = metadata.optional("generateName");
-    let Some(text) = prefix.str() else {
+    if !prefix.is_set() {
         metadata.need("name").is(format);
         return;
-    };
-    // Random characters will follow, so the prefix may end with a dash.
-    if !text.strip_suffix('-').is_some_and(|stem| format.accepts(&format!("{stem}a"))) {
-        prefix.is(format);
     }
-    let needs_name =
-        matches!(metadata.target().settings.applier, Applier::Kubectl | Applier::KubectlServerSide | Applier::Flux);
-    if metadata.optional("name").is(format).is_empty() && metadata.get("name").is_empty() && needs_name {
+    prefix.is_prefix_of(format);
+    metadata.optional("name").is(format);
+    let creates = matches!(metadata.target().settings.applier, Applier::Helm3 | Applier::Argocd);
+    if metadata.get("name").is_empty() && !creates {
         prefix
             .report(
                 &FIELD_REQUIRED,
@@ -81,5 +80,21 @@ fn check_finalizers(finalizers: Cursor<'_>) {
         finalizers
             .report(&FIELD_CONFLICT, "the finalizers `orphan` and `foregroundDeletion` contradict each other")
             .help("keep one of the two");
+    }
+}
+
+/// Most built-in kinds also want a domain in each finalizer that is not Kubernetes' own.
+pub(super) fn check_built_in_finalizers(object: Cursor<'_>, kind: &Kind) {
+    let Some(finalizers) = object.get("metadata").get("finalizers").if_set() else { return };
+    let is_lenient = matches!(kind.name, "PodDisruptionBudget" | "Event" | "RuntimeClass")
+        || ["admissionregistration.", "apiextensions.", "apiregistration.", "coordination."].iter().any(|start| kind.group.starts_with(start));
+    if !is_lenient {
+        finalizers.items().filter(|name| QUALIFIED_NAME.accepts(name.text())).for_each(check_finalizer_domain);
+    }
+}
+
+pub(super) fn check_finalizer_domain(name: Cursor<'_>) {
+    if name.str().is_some_and(|text| !text.contains('/') && !matches!(text, "kubernetes" | "orphan" | "foregroundDeletion")) {
+        name.refuse_as(QUALIFIED_NAME.rule, "it has no domain", "write one such as `example.com/cleanup`");
     }
 }

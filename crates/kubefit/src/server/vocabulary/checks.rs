@@ -10,6 +10,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use kubefit_api::Gate;
 use kubefit_yaml::Value;
 
 use crate::cursor::Cursor;
@@ -128,6 +129,28 @@ rule! {
     pub(crate) VALUE_DUPLICATE = "value-duplicate", Error
 }
 
+rule! {
+    /// A name refers to a volume, container or claim that the same object does not define.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: Pod
+    /// metadata: {name: web}
+    /// spec:
+    ///   containers: [{name: web, image: nginx, volumeMounts: [{name: cache, mountPath: /cache}]}]
+    /// ```
+    ///
+    /// ```yaml good
+    /// apiVersion: v1
+    /// kind: Pod
+    /// metadata: {name: web}
+    /// spec:
+    ///   containers: [{name: web, image: nginx, volumeMounts: [{name: cache, mountPath: /cache}]}]
+    ///   volumes: [{name: cache, emptyDir: {}}]
+    /// ```
+    pub(crate) REFERENCE_UNDEFINED = "reference-undefined", Error
+}
+
 /// Up to this many items, comparing each pair is quicker than hashing, and allocates nothing.
 const FEW: usize = 16;
 
@@ -201,6 +224,15 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Like [`Cursor::need`], but white space alone counts as empty.
+    pub fn need_text(self, name: &'a str) -> Self {
+        let field = self.need(name);
+        if field.is_set() && field.text().trim().is_empty() {
+            field.report_missing("");
+        }
+        field
+    }
+
     /// It may be left out, but not be empty.
     pub fn not_empty(self) -> Self {
         if self.is_empty() && self.exists() {
@@ -210,7 +242,7 @@ impl<'a> Cursor<'a> {
         self.unless_empty()
     }
 
-    fn report_missing(self, condition: &str) {
+    pub fn report_missing(self, condition: &str) {
         let name = quoted(self.name());
         let condition = if condition.is_empty() { String::new() } else { format!(" {condition}") };
         let (problem, help) = match self.node().map(|node| node.value()) {
@@ -228,6 +260,11 @@ impl<'a> Cursor<'a> {
             let name = quoted(self.name());
             self.report(&FIELD_CONFLICT, format!("{name} cannot be set {condition}")).help(format!("remove {name}"));
         }
+    }
+
+    /// Reports a value that another setting rules out. `condition` completes "cannot be `value`".
+    pub fn conflicts(self, condition: &str, advice: &str) {
+        self.report(&FIELD_CONFLICT, format!("{} cannot be {} {condition}", self.subject(), self.shown())).help(advice);
     }
 
     /// Reports it if both are set.
@@ -285,6 +322,22 @@ impl<'a> Cursor<'a> {
         self.unset()
     }
 
+    /// Like [`Cursor::one_of`], but the last of the values is allowed only with a feature gate.
+    pub fn one_of_gated(self, allowed: &[&str], gate: &Gate) -> Self {
+        match allowed.split_last() {
+            Some((last, others)) if self.text() == *last && !self.target().has_gate(gate) => self.lacks_gate(gate, others),
+            _ => self.one_of(allowed),
+        }
+    }
+
+    /// Reports a value that needs a feature which the cluster lacks.
+    pub fn lacks_gate(self, gate: &Gate, allowed: &[&str]) -> Self {
+        let message = format!("{} cannot be {} on {}", self.subject(), self.shown(), self.target().release());
+        let choices = alternatives(allowed.iter().copied());
+        self.report(&VALUE_UNSUPPORTED, message).help(format!("use {choices}, or a cluster with the feature `{}`", gate.name));
+        self.unset()
+    }
+
     pub fn each_one_of(self, allowed: &[&str]) -> Self {
         for item in self.items() {
             item.one_of(allowed);
@@ -326,6 +379,27 @@ impl<'a> Cursor<'a> {
             self.report(&VALUE_OUT_OF_RANGE, message).help("shorten it");
         }
         self
+    }
+
+    /// In this list `*` stands for everything, and so cannot have company.
+    pub fn wildcard_alone(self) -> Self {
+        if let Some(wildcard) = self.items().find(|item| item.text() == "*").filter(|_| self.count() > 1) {
+            wildcard.conflicts("beside other items", "keep either `*` or the others");
+        }
+        self
+    }
+
+    /// Reports a number that is above the one in another field.
+    pub fn not_above(self, bound: Self) -> Self {
+        let (Some(amount), Some(most)) = (self.millis(), bound.millis()) else { return self };
+        if amount <= most {
+            return self;
+        }
+        let (name, other) = (self.subject(), bound.subject());
+        self.report(&VALUE_OUT_OF_RANGE, format!("{name} is {}, which is above the {} of {other}", self.shown(), bound.shown()))
+            .help(format!("lower {name}, or raise {other}"))
+            .related(bound.place(), "the bound");
+        self.unset()
     }
 
     /// No string occurs twice in this list.
@@ -392,5 +466,49 @@ impl<'a, Key: Eq + Hash> Seen<'a, Key> {
             }
         }
         first
+    }
+}
+
+/// The things of one sort that an object defines, such as a pod's volumes, for checking references to them.
+#[derive(Default)]
+pub(crate) struct Defined<'a>(Seen<'a, &'a str>);
+
+impl<'a> Defined<'a> {
+    /// Indexes items by their `name`.
+    pub fn by_name(items: impl Iterator<Item = Cursor<'a>>) -> Self {
+        let mut defined = Self::default();
+        items.for_each(|item| defined.add(item.get("name").text(), item));
+        defined
+    }
+
+    /// Indexes a map's values.
+    pub fn by_key(map: Cursor<'a>) -> Self {
+        let mut defined = Self::default();
+        map.entries().for_each(|(key, value)| defined.add(key.text(), value));
+        defined
+    }
+
+    pub fn add(&mut self, name: &'a str, item: Cursor<'a>) {
+        self.0.earlier(name, item);
+    }
+
+    pub fn get(&self, name: &'a str) -> Option<Cursor<'a>> {
+        self.0.get(&name)
+    }
+
+    /// The item that `reference` names. If there is none, reports that there is no such `sort`.
+    pub fn resolve(&self, reference: Cursor<'a>, sort: &str) -> Option<Cursor<'a>> {
+        let name = reference.string()?;
+        let found = self.get(name);
+        if found.is_none() {
+            let known = self.0.few.iter().flatten().map(|(name, _)| *name);
+            let help = match closest(name, known.clone()) {
+                Some(near) => format!("did you mean {}?", quoted(near)),
+                None if known.clone().next().is_none() || self.0.many.is_some() => format!("define the {sort}"),
+                None => format!("define the {sort}, or use {}", alternatives(known)),
+            };
+            reference.report(&REFERENCE_UNDEFINED, format!("there is no {sort} named {}", quoted(name))).help(help);
+        }
+        found
     }
 }

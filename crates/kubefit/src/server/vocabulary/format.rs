@@ -57,6 +57,12 @@ impl Cursor<'_> {
         }
     }
 
+    /// More may follow, so it may end with a dash.
+    pub fn is_prefix_of(self, format: &Format) -> Self {
+        let stem = self.text().strip_suffix('-').filter(|stem| !stem.is_empty());
+        if stem.is_some_and(|stem| format.accepts(&format!("{stem}a"))) { self } else { self.is(format) }
+    }
+
     pub fn each_is(self, format: &Format) -> Self {
         for item in self.items() {
             item.is(format);

@@ -104,6 +104,9 @@ pub(crate) static PORT_NAME: Format = Format {
 /// A name with an optional domain, such as `example.com/gpu`.
 pub(crate) static QUALIFIED_NAME: Format = Format { rule: &NAME_INVALID, test: qualified_name, advice: KEY_ADVICE };
 
+/// A [`QUALIFIED_NAME`] whose domain may have capitals.
+pub(crate) static ANY_CASE_QUALIFIED_NAME: Format = Format { rule: &NAME_INVALID, ..ANNOTATION_KEY };
+
 /// A domain and a path, such as `example.com/controller`.
 pub(crate) static DOMAIN_PATH: Format = Format {
     rule: &NAME_INVALID,

@@ -2,8 +2,11 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
+use kubefit_api::gates;
+
 use super::format::{Format, VALUE_INVALID, Verdict, ensure};
 use super::names::{PORT_NAME, only};
+use super::warnings::SETTING_MISLEADING;
 use crate::cursor::Cursor;
 
 pub(crate) static IP: Format = Format {
@@ -59,8 +62,18 @@ impl Cidr {
     }
 
     /// Whether the address has bits set beyond the prefix, as in `10.0.0.1/8`.
-    pub fn has_host_bits(self) -> bool {
+    fn has_host_bits(self) -> bool {
         left_aligned(self.address).checked_shl(self.prefix.into()).is_some_and(|rest| rest != 0)
+    }
+}
+
+/// What makes a valid address or range ambiguous, if anything.
+pub(crate) fn ambiguity(text: &str) -> Option<&'static str> {
+    let written = text.split('/').next().unwrap_or_default();
+    match (parse_ip(written)?, written.parse()) {
+        (IpAddr::V4(_), Err(_)) => Some("it has leading zeros, which some programs read as octal"),
+        (IpAddr::V4(_), Ok(IpAddr::V6(_))) => Some("it is an IPv4 address written as IPv6"),
+        _ => Cidr::parse(text)?.has_host_bits().then_some("it has bits set beyond its prefix"),
     }
 }
 
@@ -88,6 +101,45 @@ fn webhook_url(text: &str) -> Verdict {
 }
 
 impl Cursor<'_> {
+    /// An address in a field that has always been read leniently.
+    pub fn ip(self) -> Self {
+        self.is(&IP).unambiguous()
+    }
+
+    /// A range in a field that has always been read leniently.
+    pub fn cidr(self) -> Self {
+        self.is(&CIDR).unambiguous()
+    }
+
+    /// An address that other machines can reach.
+    pub fn routable_ip(self) -> Self {
+        let checked = self.ip();
+        let is_special = |address: IpAddr| {
+            let link_local = match address {
+                IpAddr::V4(address) => address.is_link_local() || matches!(address.octets(), [224, 0, 0, _]),
+                IpAddr::V6(address) => address.is_unicast_link_local() || address.segments()[0] & 0xff0f == 0xff02,
+            };
+            link_local || address.is_unspecified() || address.is_loopback()
+        };
+        if parse_ip(checked.text()).is_some_and(is_special) {
+            return self.refuse("it is a loopback, link-local or all-zero address", "use one that other machines can reach");
+        }
+        checked
+    }
+
+    /// Programs disagree on what some spellings mean, so the server first warned about them and now refuses them.
+    fn unambiguous(self) -> Self {
+        const ADVICE: &str = "write IPv4 in plain decimal, and start a range at its first address";
+        let Some(fault) = ambiguity(self.text()) else { return self };
+        if self.target().has_gate(&gates::STRICT_IPCIDR_VALIDATION) {
+            return self.refuse(fault, ADVICE);
+        }
+        if self.target().since(33) {
+            self.report(&SETTING_MISLEADING, format!("{} is ambiguous: {fault}", self.shown())).help(ADVICE);
+        }
+        self
+    }
+
     pub fn port_number(self) -> Self {
         self.between(1, 65535)
     }

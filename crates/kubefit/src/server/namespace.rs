@@ -1,0 +1,33 @@
+//! Namespaces.
+
+use kubefit_api::gates;
+
+use super::format::VALUE_INVALID;
+use super::metadata::check_finalizer_domain;
+use super::names::{LABEL_KEY, LABEL_VALUE, QUALIFIED_NAME};
+use super::pod_security::{Level, parse_version};
+use crate::cursor::Cursor;
+
+pub(super) fn check(object: Cursor<'_>) {
+    object.get("spec").get("finalizers").items().for_each(|name| check_finalizer_domain(name.is(&QUALIFIED_NAME)));
+    for (key, value) in object.get("metadata").get("labels").entries() {
+        if let Some(name) = key.text().strip_prefix("pod-security.kubernetes.io/")
+            && LABEL_KEY.accepts(key.text())
+            && LABEL_VALUE.accepts(value.text())
+            && key.target().has_gate(&gates::POD_SECURITY)
+        {
+            check_security_label(name, key, value);
+        }
+    }
+}
+
+fn check_security_label(name: &str, key: Cursor<'_>, value: Cursor<'_>) {
+    match name {
+        "enforce" | "audit" | "warn" => _ = value.one_of(&Level::NAMES),
+        "enforce-version" | "audit-version" | "warn-version" if parse_version(value.text()).is_none() => {
+            value.refuse_as(&VALUE_INVALID, "it is not a policy version", "write `latest`, or one such as `v1.34`");
+        }
+        "enforce-version" | "audit-version" | "warn-version" => {}
+        _ => key.ignored("on Pod Security, whose modes are `enforce`, `audit` and `warn`"),
+    }
+}

@@ -1,0 +1,49 @@
+//! PersistentVolumes.
+
+use super::backend::{self, Holder};
+use super::{check_usage, warn_of_class_annotation};
+use crate::cursor::Cursor;
+use crate::server::checks::FIELD_REQUIRED;
+use crate::server::pod::node_selector;
+
+const SOURCES: &[&str] = &[
+    "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "csi", "fc", "flexVolume", "flocker",
+    "gcePersistentDisk", "glusterfs", "hostPath", "iscsi", "local", "nfs", "photonPersistentDisk", "portworxVolume",
+    "quobyte", "rbd", "scaleIO", "storageos", "vsphereVolume",
+];
+
+pub(crate) fn check(object: Cursor<'_>) {
+    warn_of_class_annotation(object);
+    let Some(spec) = object.need("spec").if_set() else { return };
+    check_usage(spec);
+    let capacity = spec.need("capacity");
+    if capacity.count() == 0 {
+        capacity.need("storage");
+    }
+    for (name, amount) in capacity.entries() {
+        name.one_of(&["storage"]);
+        amount.amount_positive().whole_bytes();
+    }
+    let policy = spec.optional("persistentVolumeReclaimPolicy").one_of(&["Retain", "Delete", "Recycle"]);
+    if policy.text() == "Recycle" {
+        let path = spec.get("hostPath").get("path").text();
+        if path.starts_with('/') && path.split('/').all(|step| matches!(step, "" | ".")) {
+            policy.conflicts("for the node's root folder, which it would erase", "use `Retain`");
+        } else {
+            policy.deprecated("Recycle", 33, "use dynamic provisioning, or `Retain`");
+        }
+    }
+    node_selector::check_required(spec.get("nodeAffinity").need("required"));
+    let Some((sort, source)) = spec.at_most_one_of(SOURCES) else {
+        spec.report(&FIELD_REQUIRED, "the volume has no source").help("add one, such as `csi`, `nfs` or `local`");
+        return;
+    };
+    backend::check(sort, source, Holder::PersistentVolume, object.get("metadata").get("name"));
+    if sort == "local" && spec.target().since(10) {
+        spec.need_when("nodeAffinity", "for a `local` volume");
+    }
+    let class = spec.get("volumeAttributesClassName").not_empty();
+    if sort != "csi" {
+        class.forbid("unless the volume is a `csi` one");
+    }
+}
