@@ -18,7 +18,10 @@ pub(super) fn check(object: Cursor<'_>, kind: &Kind) {
     if least.int() != Some(0) || !spec.target().has_gate(&gates::HPA_SCALE_TO_ZERO) {
         least.at_least(1).not_above(most);
     } else if !metrics.items().any(|metric| matches!(metric.get("type").text(), "Object" | "External")) {
-        least.conflicts("without an `Object` or `External` metric, as nothing would start the first pod", "use 1 or more");
+        least.conflicts(
+            "without an `Object` or `External` metric, as nothing would start the first pod",
+            "use 1 or more",
+        );
     }
     spec.get("targetCPUUtilizationPercentage").at_least(1);
     metrics.items().for_each(|metric| check_metric(metric, kind));
@@ -88,7 +91,8 @@ fn check_target(name: &str, source: Cursor<'_>) {
 
 /// In `v2beta1` the amounts are fields of the source itself.
 fn check_flat_target(name: &str, source: Cursor<'_>) {
-    let [value, average, utilization] = ["targetValue", "targetAverageValue", "targetAverageUtilization"].map(|name| source.get(name));
+    let [value, average, utilization] =
+        ["targetValue", "targetAverageValue", "targetAverageUtilization"].map(|name| source.get(name));
     for amount in [value, average, utilization, source.get("averageValue")] {
         amount.amount_positive();
     }

@@ -13,16 +13,37 @@ pub(super) static SIGNER_NAME: Format = Format {
         let (domain, path) = text.split_once('/').ok_or("it has no `/`")?;
         let parts = domain.split('.').try_for_each(dns_label).and(path.split('.').try_for_each(dns_subdomain));
         parts.map_err(|fault| format!("as for one of its parts, {fault}"))?;
-        ensure(domain.contains('.'), "its domain has no dot").and(no_longer_than(domain, 253)).and(no_longer_than(text, 571))
+        ensure(domain.contains('.'), "its domain has no dot")
+            .and(no_longer_than(domain, 253))
+            .and(no_longer_than(text, 571))
     },
     advice: "use a domain and a name, such as `example.com/clients`",
 };
 
 const USAGES: &[&str] = &[
-    "signing", "digital signature", "content commitment", "key encipherment", "key agreement", "data encipherment",
-    "cert sign", "crl sign", "encipher only", "decipher only", "any", "server auth", "client auth", "code signing",
-    "email protection", "s/mime", "ipsec end system", "ipsec tunnel", "ipsec user", "timestamping", "ocsp signing",
-    "microsoft sgc", "netscape sgc",
+    "signing",
+    "digital signature",
+    "content commitment",
+    "key encipherment",
+    "key agreement",
+    "data encipherment",
+    "cert sign",
+    "crl sign",
+    "encipher only",
+    "decipher only",
+    "any",
+    "server auth",
+    "client auth",
+    "code signing",
+    "email protection",
+    "s/mime",
+    "ipsec end system",
+    "ipsec tunnel",
+    "ipsec user",
+    "timestamping",
+    "ocsp signing",
+    "microsoft sgc",
+    "netscape sgc",
 ];
 
 pub(super) fn check_request(object: Cursor<'_>, kind: &Kind) {
@@ -49,6 +70,8 @@ pub(super) fn check_request(object: Cursor<'_>, kind: &Kind) {
 /// Checks the armour and that it holds an ASN.1 sequence, but not the signature.
 fn is_pem_request(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
-    let block = text.split_once("-----BEGIN CERTIFICATE REQUEST-----").and_then(|(_, rest)| rest.split_once("-----END CERTIFICATE REQUEST-----"));
+    let block = text
+        .split_once("-----BEGIN CERTIFICATE REQUEST-----")
+        .and_then(|(_, rest)| rest.split_once("-----END CERTIFICATE REQUEST-----"));
     block.is_some_and(|(body, _)| decode(&body.replace([' ', '\t'], "")).starts_with(&[0x30]))
 }

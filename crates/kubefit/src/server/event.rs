@@ -26,7 +26,10 @@ pub(super) fn check(object: Cursor<'_>, kind: &Kind) {
         let own = object.get("metadata").get("namespace").text_or(object.target().settings.default_namespace());
         let involved = object.get("involvedObject").get("namespace");
         if involved.text_or("default") != own {
-            involved.conflicts("in an Event of another namespace", "put the Event in its object's namespace, or in `default` if that has none");
+            involved.conflicts(
+                "in an Event of another namespace",
+                "put the Event in its object's namespace, or in `default` if that has none",
+            );
         }
     }
 }

@@ -6,7 +6,8 @@ use super::format::{Format, VALUE_INVALID, ensure};
 use super::names::{DNS_LABEL, DNS_SUBDOMAIN};
 use crate::cursor::Cursor;
 
-const VERBS: &[&str] = &["*", "get", "list", "create", "update", "delete", "deletecollection", "patch", "watch", "proxy"];
+const VERBS: &[&str] =
+    &["*", "get", "list", "create", "update", "delete", "deletecollection", "patch", "watch", "proxy"];
 
 static URL_PATTERN: Format = Format {
     rule: &VALUE_INVALID,
@@ -65,14 +66,19 @@ fn check_resource_rule(rule: Cursor<'_>) {
     if !rule.get("clusterScope").is_true() {
         rule.need_when("namespaces", "unless `clusterScope` is true");
     }
-    rule.get("namespaces").wildcard_alone().items().filter(|name| name.text() != "*").for_each(|name| _ = name.is(&DNS_LABEL));
+    rule.get("namespaces")
+        .wildcard_alone()
+        .items()
+        .filter(|name| name.text() != "*")
+        .for_each(|name| _ = name.is(&DNS_LABEL));
 }
 
 pub(super) fn check_level(object: Cursor<'_>, kind: &Kind) {
     let spec = object.need("spec");
     let sort = spec.need("type").one_of(&["Limited", "Exempt"]);
     if sort.is_set() && (sort.text() == "Exempt") != (object.get("metadata").get("name").text() == "exempt") {
-        return sort.conflicts("for this name", "use `Exempt` for the level named `exempt`, and `Limited` for all others");
+        return sort
+            .conflicts("for this name", "use `Exempt` for the level named `exempt`, and `Limited` for all others");
     }
     let (used, unused) = match sort.text() {
         "Limited" => (spec.need_when("limited", "when `type` is `Limited`"), "exempt"),
@@ -80,7 +86,12 @@ pub(super) fn check_level(object: Cursor<'_>, kind: &Kind) {
         _ => return,
     };
     spec.get(unused).forbid("for a level of this `type`");
-    used.get(if matches!(kind.version, "v1" | "v1beta3") { "nominalConcurrencyShares" } else { "assuredConcurrencyShares" }).not_negative();
+    used.get(if matches!(kind.version, "v1" | "v1beta3") {
+        "nominalConcurrencyShares"
+    } else {
+        "assuredConcurrencyShares"
+    })
+    .not_negative();
     used.get("lendablePercent").between(0, 100);
     used.get("borrowingLimitPercent").not_negative();
     let response = spec.get("limited").need("limitResponse");
@@ -100,6 +111,7 @@ fn check_queuing(queuing: Cursor<'_>) {
     }
     // Dealing a hand of queues may take 60 bits of a hash at most.
     let fits = size <= count && (count as f64).log2() * size as f64 <= 60.0;
-    let wanted = "so that `handSize` (8 unless set) is at most `queues` (64 unless set), and at most 60 / log2(`queues`)";
+    let wanted =
+        "so that `handSize` (8 unless set) is at most `queues` (64 unless set), and at most 60 / log2(`queues`)";
     if hand.is_set() { hand } else { queues }.amount_must(fits, wanted);
 }

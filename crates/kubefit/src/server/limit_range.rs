@@ -12,9 +12,13 @@ const BOUNDS: [&str; 4] = ["min", "defaultRequest", "default", "max"];
 pub(super) fn check(object: Cursor<'_>) {
     for limit in object.get("spec").get("limits").unique_by("type").items() {
         let sort = limit.need("type");
-        let sort = if sort.text().contains('/') { sort.is(&QUALIFIED_NAME) } else { sort.one_of(&["Container", "Pod", "PersistentVolumeClaim"]) };
+        let sort = if sort.text().contains('/') {
+            sort.is(&QUALIFIED_NAME)
+        } else {
+            sort.one_of(&["Container", "Pod", "PersistentVolumeClaim"])
+        };
         for (name, amounts) in limit.fields() {
-            if sort.text() == "Pod" && name.starts_with("default") && amounts.count() > 0 {
+            if sort.text() == "Pod" && name.starts_with("default") && amounts.has_entries() {
                 amounts.forbid("when `type` is `Pod`");
             }
             for (key, _) in amounts.entries() {
@@ -25,8 +29,12 @@ pub(super) fn check(object: Cursor<'_>) {
                 }
             }
         }
-        if sort.text() == "PersistentVolumeClaim" && !["min", "max"].iter().any(|name| limit.get(name).key("storage").is_set()) {
-            limit.report(&FIELD_REQUIRED, "a limit on claims needs `min.storage` or `max.storage`").help("add one of them");
+        if sort.text() == "PersistentVolumeClaim"
+            && !["min", "max"].iter().any(|name| limit.get(name).key("storage").is_set())
+        {
+            limit
+                .report(&FIELD_REQUIRED, "a limit on claims needs `min.storage` or `max.storage`")
+                .help("add one of them");
         }
         check_amounts(limit, sort.text() == "Container");
     }
@@ -36,7 +44,8 @@ fn check_amounts(limit: Cursor<'_>, has_defaults: bool) {
     let bounds = BOUNDS.map(|name| Defined::by_key(limit.get(name)));
     for (rank, bound) in BOUNDS.into_iter().enumerate() {
         for (key, amount) in limit.get(bound).entries() {
-            let mut higher = (rank + 1..BOUNDS.len()).filter_map(|rank| Some((BOUNDS[rank], bounds[rank].get(key.text())?)));
+            let mut higher =
+                (rank + 1..BOUNDS.len()).filter_map(|rank| Some((BOUNDS[rank], bounds[rank].get(key.text())?)));
             let Some((next_bound, next)) = higher.next() else { continue };
             // A container's missing `default` is its `max`.
             let is_request_and_limit = bound == "defaultRequest" && (has_defaults || next_bound == "default");
@@ -46,7 +55,8 @@ fn check_amounts(limit: Cursor<'_>, has_defaults: bool) {
                 () if own < other && is_request_and_limit && !can_overcommit(key.text()) => "must equal",
                 () => continue,
             };
-            let message = format!("the `{bound}` of {} {relation} the `{next_bound}` of {}", amount.shown(), next.shown());
+            let message =
+                format!("the `{bound}` of {} {relation} the `{next_bound}` of {}", amount.shown(), next.shown());
             amount
                 .report(&VALUE_OUT_OF_RANGE, message)
                 .help("keep the order `min`, `defaultRequest`, `default`, `max`")
@@ -59,7 +69,10 @@ fn check_amounts(limit: Cursor<'_>, has_defaults: bool) {
         if let (Some(least), Some(most), Some(thousandths)) = (amount(0), amount(3), ratio.millis())
             && least <= most
         {
-            ratio.amount_must(thousandths.saturating_mul(least) <= most.saturating_mul(1000), "no more than `max` divided by `min`");
+            ratio.amount_must(
+                thousandths.saturating_mul(least) <= most.saturating_mul(1000),
+                "no more than `max` divided by `min`",
+            );
         }
     }
 }

@@ -16,8 +16,13 @@ pub(crate) fn check_metadata(object: Cursor<'_>, name_format: &Format, namespace
     if namespaced {
         metadata.optional("namespace").is(&DNS_LABEL);
     }
-    check_labels_and_annotations(metadata);
     annotation_size::check(object);
+    check_metadata_contents(metadata);
+}
+
+/// All but the name and the namespace.
+pub(crate) fn check_metadata_contents(metadata: Cursor<'_>) {
+    check_labels_and_annotations(metadata);
     check_owners(metadata.get("ownerReferences"));
     check_finalizers(metadata.get("finalizers"));
 }
@@ -61,14 +66,18 @@ fn check_owners(owners: Cursor<'_>) {
             owner.get("kind").refuse("an Event cannot own anything", "remove this owner");
         }
         let claim = owner.get("controller");
+        let is_copy =
+            |first: Cursor<'_>| first.get("uid").text() == owner.get("uid").text() && owner.target().since(20);
         match controller {
+            // The server removes an owner that is listed twice.
+            Some(first) if is_copy(first) => {}
             Some(first) if claim.is_true() => {
                 claim
                     .report(&FIELD_CONFLICT, "only one owner can be the controller")
                     .help("remove `controller` from one of the two")
-                    .related(first.place(), "the first controller");
+                    .related(first.get("controller").place(), "the first controller");
             }
-            None if claim.is_true() => controller = Some(claim),
+            None if claim.is_true() => controller = Some(owner),
             _ => {}
         }
     }
@@ -87,14 +96,19 @@ fn check_finalizers(finalizers: Cursor<'_>) {
 pub(super) fn check_built_in_finalizers(object: Cursor<'_>, kind: &Kind) {
     let Some(finalizers) = object.get("metadata").get("finalizers").if_set() else { return };
     let is_lenient = matches!(kind.name, "PodDisruptionBudget" | "Event" | "RuntimeClass")
-        || ["admissionregistration.", "apiextensions.", "apiregistration.", "coordination."].iter().any(|start| kind.group.starts_with(start));
+        || ["admissionregistration.", "apiextensions.", "apiregistration.", "coordination."]
+            .iter()
+            .any(|start| kind.group.starts_with(start));
     if !is_lenient {
         finalizers.items().filter(|name| QUALIFIED_NAME.accepts(name.text())).for_each(check_finalizer_domain);
     }
 }
 
 pub(super) fn check_finalizer_domain(name: Cursor<'_>) {
-    if name.str().is_some_and(|text| !text.contains('/') && !matches!(text, "kubernetes" | "orphan" | "foregroundDeletion")) {
+    if name
+        .str()
+        .is_some_and(|text| !text.contains('/') && !matches!(text, "kubernetes" | "orphan" | "foregroundDeletion"))
+    {
         name.refuse_as(QUALIFIED_NAME.rule, "it has no domain", "write one such as `example.com/cleanup`");
     }
 }

@@ -34,7 +34,7 @@ use kubefit_yaml::Node;
 
 pub(crate) use self::client_config::check_client_config;
 use self::format::Format;
-pub(crate) use self::metadata::check_metadata;
+pub(crate) use self::metadata::{check_metadata, check_metadata_contents};
 use self::names::{DNS_LABEL, DNS_SUBDOMAIN, LETTER_DNS_LABEL, PATH_SEGMENT};
 pub(crate) use self::vocabulary::{checks, format, names, network, selector, warnings};
 use crate::Rule;
@@ -133,8 +133,15 @@ fn name_format(object: Cursor<'_>, kind: &Kind) -> &'static Format {
         "StatefulSet" if object.target().since(27) => &DNS_LABEL,
         "IPAddress" => &networking::allocation::CANONICAL_IP,
         "CSIDriver" if object.target().before(21) => &storage::driver::DRIVER_NAME,
-        "APIService" | "CertificateSigningRequest" | "ClusterRole" | "ClusterRoleBinding" | "ClusterTrustBundle"
-        | "CustomResourceDefinition" | "PodDisruptionBudget" | "Role" | "RoleBinding" => &PATH_SEGMENT,
+        "APIService"
+        | "CertificateSigningRequest"
+        | "ClusterRole"
+        | "ClusterRoleBinding"
+        | "ClusterTrustBundle"
+        | "CustomResourceDefinition"
+        | "PodDisruptionBudget"
+        | "Role"
+        | "RoleBinding" => &PATH_SEGMENT,
         "Event" if kind.group.is_empty() || kind.version != "v1" => &PATH_SEGMENT,
         _ => &DNS_SUBDOMAIN,
     }
@@ -142,7 +149,11 @@ fn name_format(object: Cursor<'_>, kind: &Kind) -> &'static Format {
 
 fn service_name_format(name: Cursor<'_>) -> &'static Format {
     let starts_with_digit = name.text().starts_with(|c: char| c.is_ascii_digit());
-    if starts_with_digit && name.target().has_gate(&gates::RELAXED_SERVICE_NAME_VALIDATION) { &DNS_LABEL } else { &LETTER_DNS_LABEL }
+    if starts_with_digit && name.target().has_gate(&gates::RELAXED_SERVICE_NAME_VALIDATION) {
+        &DNS_LABEL
+    } else {
+        &LETTER_DNS_LABEL
+    }
 }
 
 /// The map with the `metadata` and `spec` of the pods that an object makes. For a Pod, that is the object itself.

@@ -30,12 +30,18 @@ pub(crate) fn parse_version(text: &str) -> Option<u8> {
         return Some(u8::MAX);
     }
     let minor = text.strip_prefix("v1.")?;
-    let is_plain = minor == "0" || (!minor.is_empty() && !minor.starts_with('0') && minor.bytes().all(|c| c.is_ascii_digit()));
+    let is_plain =
+        minor == "0" || (!minor.is_empty() && !minor.starts_with('0') && minor.bytes().all(|c| c.is_ascii_digit()));
     is_plain.then(|| minor.parse().unwrap_or(u8::MAX))
 }
 
 /// Where a pod or its template breaks a level's policy, and how, as in "it runs a privileged container".
-pub(crate) fn violations<'a>(template: Node<'a>, level: Level, version: u8, target: &Target<'_>) -> Vec<(Node<'a>, &'static str)> {
+pub(crate) fn violations<'a>(
+    template: Node<'a>,
+    level: Level,
+    version: u8,
+    target: &Target<'_>,
+) -> Vec<(Node<'a>, &'static str)> {
     let Some(spec) = template.get("spec").filter(|_| level > Level::Privileged) else { return Vec::new() };
     let mut audit = Audit { spec, level, version, target, found: Vec::new() };
     audit.annotations(template);
@@ -50,12 +56,33 @@ pub(crate) fn violations<'a>(template: Node<'a>, level: Level, version: u8, targ
 }
 
 const BASELINE_CAPABILITIES: &[&str] = &[
-    "AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "MKNOD", "NET_BIND_SERVICE", "SETFCAP", "SETGID",
-    "SETPCAP", "SETUID", "SYS_CHROOT",
+    "AUDIT_WRITE",
+    "CHOWN",
+    "DAC_OVERRIDE",
+    "FOWNER",
+    "FSETID",
+    "KILL",
+    "MKNOD",
+    "NET_BIND_SERVICE",
+    "SETFCAP",
+    "SETGID",
+    "SETPCAP",
+    "SETUID",
+    "SYS_CHROOT",
 ];
 
-const RESTRICTED_VOLUME_FIELDS: &[&str] =
-    &["name", "configMap", "csi", "downwardAPI", "emptyDir", "ephemeral", "image", "persistentVolumeClaim", "projected", "secret"];
+const RESTRICTED_VOLUME_FIELDS: &[&str] = &[
+    "name",
+    "configMap",
+    "csi",
+    "downwardAPI",
+    "emptyDir",
+    "ephemeral",
+    "image",
+    "persistentVolumeClaim",
+    "projected",
+    "secret",
+];
 
 struct Audit<'a, 't> {
     spec: Node<'a>,
@@ -132,7 +159,9 @@ impl<'a> Audit<'a, '_> {
         match name.strip_prefix("net.ipv4.") {
             Some("ip_local_port_range" | "tcp_syncookies" | "ping_group_range" | "ip_unprivileged_port_start") => true,
             Some("ip_local_reserved_ports") => self.since(27),
-            Some("tcp_keepalive_time" | "tcp_fin_timeout" | "tcp_keepalive_intvl" | "tcp_keepalive_probes") => self.since(29),
+            Some("tcp_keepalive_time" | "tcp_fin_timeout" | "tcp_keepalive_intvl" | "tcp_keepalive_probes") => {
+                self.since(29)
+            }
             Some("tcp_rmem" | "tcp_wmem") => self.since(32),
             _ => name == "kernel.shm_rmid_forced",
         }
@@ -147,8 +176,14 @@ impl<'a> Audit<'a, '_> {
         self.flag(if_true(setting(holder, &["windowsOptions", "hostProcess"])), "it runs a host process");
         self.flag(confined("appArmorProfile").filter(|_| self.target.since(30)), "it runs without an AppArmor profile");
         self.flag(confined("seccompProfile").filter(|_| self.since(19)), "it runs without a seccomp profile");
-        let label = unless_among(setting(holder, &["seLinuxOptions", "type"]), &["container_t", "container_init_t", "container_kvm_t"]);
-        self.flag(label.filter(|_| text(label) != "container_engine_t" || !self.since(31)), "it sets a custom SELinux type");
+        let label = unless_among(
+            setting(holder, &["seLinuxOptions", "type"]),
+            &["container_t", "container_init_t", "container_kvm_t"],
+        );
+        self.flag(
+            label.filter(|_| text(label) != "container_engine_t" || !self.since(31)),
+            "it sets a custom SELinux type",
+        );
         for part in ["user", "role"] {
             self.flag(unless_among(setting(holder, &["seLinuxOptions", part]), &[]), "it sets an SELinux user or role");
         }
@@ -171,32 +206,43 @@ impl<'a> Audit<'a, '_> {
             self.flag(unless_among(Some(added), allowed), "it adds a capability that the level does not allow");
         }
         for port in items(container.get("ports")) {
-            self.flag(port.get("hostPort").filter(|port| port.as_int().is_some_and(|port| port != 0)), "it takes a port of the node");
+            self.flag(
+                port.get("hostPort").filter(|port| port.as_int().is_some_and(|port| port != 0)),
+                "it takes a port of the node",
+            );
         }
         let probes = ["livenessProbe", "readinessProbe", "startupProbe"].map(|probe| container.get(probe));
         let hooks = ["postStart", "preStop"].map(|hook| container.at(&["lifecycle", hook]));
         for action in probes.into_iter().chain(hooks).flatten() {
             for sort in ["httpGet", "tcpSocket"] {
-                self.flag(unless_among(action.at(&[sort, "host"]), &[]).filter(|_| self.since(34)), "a probe or hook names a `host`");
+                self.flag(
+                    unless_among(action.at(&[sort, "host"]), &[]).filter(|_| self.since(34)),
+                    "a probe or hook names a `host`",
+                );
             }
         }
     }
 
     /// Whether a restriction that came with that version applies, if it makes sense only on Linux.
     fn restricts_linux(&self, minor: u8) -> bool {
-        self.level == Level::Restricted && self.since(minor) && !(text(self.spec.at(&["os", "name"])) == "windows" && self.since(25))
+        self.level == Level::Restricted
+            && self.since(minor)
+            && !(text(self.spec.at(&["os", "name"])) == "windows" && self.since(25))
     }
 
     /// What the restricted level wants spelt out.
     fn restricted_container(&mut self, container: Node<'a>) {
         let spec = self.spec;
-        let place = container.entry("securityContext").map(|entry| entry.key).or(container.get("name")).or(Some(container));
+        let place =
+            container.entry("securityContext").map(|entry| entry.key).or(container.get("name")).or(Some(container));
         let is_unset = |path: &[&str]| setting(container, path).or(setting(spec, path)).is_none();
         let escalation = setting(container, &["allowPrivilegeEscalation"]);
         if escalation.and_then(Node::as_bool) != Some(false) && self.restricts_linux(8) {
             self.flag(escalation.or(place), "a container lacks `allowPrivilegeEscalation: false`");
         }
-        if !items(setting(container, &["capabilities", "drop"])).any(|name| name.as_str() == Some("ALL")) && self.restricts_linux(22) {
+        if !items(setting(container, &["capabilities", "drop"])).any(|name| name.as_str() == Some("ALL"))
+            && self.restricts_linux(22)
+        {
             self.flag(place, "a container lacks `capabilities: {drop: [ALL]}`");
         }
         if is_unset(&["runAsNonRoot"]) && !self.has_own_users() {

@@ -9,8 +9,15 @@ use super::pod::resources::{HUGE_PAGES, is_extended};
 use crate::cursor::Cursor;
 
 const COUNTS: &[&str] = &[
-    "pods", "services", "services.nodeports", "services.loadbalancers", "replicationcontrollers", "resourcequotas",
-    "secrets", "configmaps", "persistentvolumeclaims",
+    "pods",
+    "services",
+    "services.nodeports",
+    "services.loadbalancers",
+    "replicationcontrollers",
+    "resourcequotas",
+    "secrets",
+    "configmaps",
+    "persistentvolumeclaims",
 ];
 
 pub(super) static QUOTA_RESOURCE: Format = Format {
@@ -55,7 +62,12 @@ pub(super) fn check(object: Cursor<'_>) {
 
 fn check_scopes<'a>(scopes: &mut dyn Iterator<Item = Cursor<'a>>, hard: Cursor<'a>) {
     const SCOPES: &[&str] = &[
-        "Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "PriorityClass", "CrossNamespacePodAffinity",
+        "Terminating",
+        "NotTerminating",
+        "BestEffort",
+        "NotBestEffort",
+        "PriorityClass",
+        "CrossNamespacePodAffinity",
         "VolumeAttributesClass",
     ];
     let mut earlier: Vec<&str> = Vec::new();
@@ -66,11 +78,14 @@ fn check_scopes<'a>(scopes: &mut dyn Iterator<Item = Cursor<'a>>, hard: Cursor<'
             _ => scope.one_of(SCOPES),
         };
         let Some(name) = scope.str().filter(|name| !earlier.contains(name)) else { continue };
-        if let Some(opposite) = earlier.iter().find(|other| other.trim_start_matches("Not") == name.trim_start_matches("Not")) {
+        if let Some(opposite) =
+            earlier.iter().find(|other| other.trim_start_matches("Not") == name.trim_start_matches("Not"))
+        {
             scope.conflicts(&format!("beside `{opposite}`"), "use one quota for each");
         }
         earlier.push(name);
-        if let Some((key, _)) = hard.entries().find(|(key, _)| is_standard(key.text()) && !can_limit(name, key.text())) {
+        if let Some((key, _)) = hard.entries().find(|(key, _)| is_standard(key.text()) && !can_limit(name, key.text()))
+        {
             key.report(&FIELD_CONFLICT, format!("a quota with the scope `{name}` cannot limit {}", key.shown()))
                 .help("move it to a quota without that scope")
                 .related(scope.place(), "the scope");

@@ -16,11 +16,17 @@ pub(super) fn check_role(object: Cursor<'_>, kind: &Kind) {
             rule.need("resources");
         } else if kind.namespaced {
             urls.forbid("in a Role, only in a ClusterRole");
-        } else if let Some(other) = ["resources", "apiGroups", "resourceNames"].iter().find_map(|name| rule.optional(name).if_set()) {
+        } else if let Some(other) =
+            ["resources", "apiGroups", "resourceNames"].iter().find_map(|name| rule.optional(name).if_set())
+        {
             urls.excludes(other);
         }
     }
-    object.get("aggregationRule").need("clusterRoleSelectors").items().for_each(|selector| _ = selector.label_selector());
+    object
+        .get("aggregationRule")
+        .need("clusterRoleSelectors")
+        .items()
+        .for_each(|selector| _ = selector.label_selector());
 }
 
 pub(super) fn check_binding(object: Cursor<'_>, kind: &Kind) {

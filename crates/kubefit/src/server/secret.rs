@@ -20,21 +20,31 @@ pub(super) fn check(object: Cursor<'_>) {
     let value = |key| if plain.key(key).is_set() { plain.get(key) } else { encoded.get(key) };
     let sort = object.get("type");
     let lacks = |what: &str| {
-        sort.report(&FIELD_REQUIRED, format!("a Secret of this type needs {what}")).help("add it, or use `type: Opaque`");
+        sort.report(&FIELD_REQUIRED, format!("a Secret of this type needs {what}"))
+            .help("add it, or use `type: Opaque`");
     };
     match sort.text().strip_prefix("kubernetes.io/").unwrap_or_default() {
-        "service-account-token" if object.get("metadata").get("annotations").get("kubernetes.io/service-account.name").is_empty() => {
+        "service-account-token"
+            if object.get("metadata").get("annotations").get("kubernetes.io/service-account.name").is_empty() =>
+        {
             lacks("the annotation `kubernetes.io/service-account.name`");
         }
         "basic-auth" if !has("username") && !has("password") => lacks("the key `username` or `password`"),
         "ssh-auth" if value("ssh-privatekey").is_empty() => lacks("a value for `ssh-privatekey`"),
-        "tls" => ["tls.crt", "tls.key"].into_iter().filter(|key| !has(key)).for_each(|key| lacks(&format!("the key `{key}`"))),
+        "tls" => ["tls.crt", "tls.key"]
+            .into_iter()
+            .filter(|key| !has(key))
+            .for_each(|key| lacks(&format!("the key `{key}`"))),
         name @ ("dockercfg" | "dockerconfigjson") => {
             let key = if name == "dockercfg" { ".dockercfg" } else { ".dockerconfigjson" };
             let text = value(key).text();
             if !has(key) {
                 lacks(&format!("the key `{key}`"));
-            } else if !if plain.key(key).is_set() { is_json_object(text.as_bytes()) } else { is_json_object(&decode(text)) } {
+            } else if !if plain.key(key).is_set() {
+                is_json_object(text.as_bytes())
+            } else {
+                is_json_object(&decode(text))
+            } {
                 value(key)
                     .report(&VALUE_INVALID, format!("`{key}` does not hold a JSON object"))
                     .help("make it with `kubectl create secret docker-registry --dry-run=client -o yaml`");

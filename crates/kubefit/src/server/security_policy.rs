@@ -9,15 +9,46 @@ use super::storage::driver::DRIVER_NAME;
 use crate::cursor::Cursor;
 
 const VOLUMES: &[&str] = &[
-    "*", "awsElasticBlockStore", "azureDisk", "azureFile", "cephFS", "cinder", "configMap", "csi", "downwardAPI",
-    "emptyDir", "ephemeral", "fc", "flexVolume", "flocker", "gcePersistentDisk", "gitRepo", "glusterfs", "hostPath",
-    "iscsi", "nfs", "persistentVolumeClaim", "photonPersistentDisk", "portworxVolume", "projected", "quobyte", "rbd",
-    "scaleIO", "secret", "storageos", "vsphereVolume",
+    "*",
+    "awsElasticBlockStore",
+    "azureDisk",
+    "azureFile",
+    "cephFS",
+    "cinder",
+    "configMap",
+    "csi",
+    "downwardAPI",
+    "emptyDir",
+    "ephemeral",
+    "fc",
+    "flexVolume",
+    "flocker",
+    "gcePersistentDisk",
+    "gitRepo",
+    "glusterfs",
+    "hostPath",
+    "iscsi",
+    "nfs",
+    "persistentVolumeClaim",
+    "photonPersistentDisk",
+    "portworxVolume",
+    "projected",
+    "quobyte",
+    "rbd",
+    "scaleIO",
+    "secret",
+    "storageos",
+    "vsphereVolume",
 ];
 
 static SYSCTL_PATTERN: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| ensure(SYSCTL.accepts(&text.strip_suffix('*').map_or(text.to_owned(), |stem| format!("{stem}a"))), "it names no kernel parameter"),
+    test: |text| {
+        ensure(
+            SYSCTL.accepts(&text.strip_suffix('*').map_or(text.to_owned(), |stem| format!("{stem}a"))),
+            "it names no kernel parameter",
+        )
+    },
     advice: "write one such as `net.core.somaxconn`, or a prefix such as `net.*`",
 };
 
@@ -48,7 +79,10 @@ pub(super) fn check(object: Cursor<'_>) {
 }
 
 fn check_annotations(annotations: Cursor<'_>) {
-    for (domain, format) in [("seccomp.security.alpha.kubernetes.io/", &SECCOMP_PROFILE), ("apparmor.security.beta.kubernetes.io/", &APP_ARMOR_PROFILE)] {
+    for (domain, format) in [
+        ("seccomp.security.alpha.kubernetes.io/", &SECCOMP_PROFILE),
+        ("apparmor.security.beta.kubernetes.io/", &APP_ARMOR_PROFILE),
+    ] {
         for (key, value) in annotations.entries().filter(|(_, value)| !value.is_empty()) {
             let is_allowed = |name: &str| format.accepts(name) || (name == "*" && domain.starts_with("seccomp"));
             match key.text().strip_prefix(domain) {
@@ -81,7 +115,11 @@ fn check_capabilities(spec: Cursor<'_>) {
     }
     let mut names = Defined::default();
     dropped.items().for_each(|name| names.add(name.text(), name));
-    for name in allowed.items().chain(spec.get("defaultAddCapabilities").items()).filter(|name| names.get(name.text()).is_some()) {
+    for name in allowed
+        .items()
+        .chain(spec.get("defaultAddCapabilities").items())
+        .filter(|name| names.get(name.text()).is_some())
+    {
         name.conflicts("when it is also in `requiredDropCapabilities`", "remove it from one of the lists");
     }
 }
@@ -89,11 +127,16 @@ fn check_capabilities(spec: Cursor<'_>) {
 fn check_sysctls(allowed: Cursor<'_>, forbidden: Cursor<'_>) {
     allowed.each_is(&SYSCTL_PATTERN).wildcard_alone();
     forbidden.each_is(&SYSCTL_PATTERN).wildcard_alone();
-    let covers = |pattern: &str, name: &str| pattern.strip_suffix('*').map_or(pattern == name, |stem| name.starts_with(stem));
+    let covers =
+        |pattern: &str, name: &str| pattern.strip_suffix('*').map_or(pattern == name, |stem| name.starts_with(stem));
     // Every pair is compared, so very long lists are checked only in part.
     const MOST_COMPARED: usize = 256;
     for name in allowed.items().take(MOST_COMPARED) {
-        if forbidden.items().take(MOST_COMPARED).any(|other| covers(other.text(), name.text()) || covers(name.text(), other.text())) {
+        if forbidden
+            .items()
+            .take(MOST_COMPARED)
+            .any(|other| covers(other.text(), name.text()) || covers(name.text(), other.text()))
+        {
             name.conflicts("when `forbiddenSysctls` overlaps it", "narrow one of the two");
         }
     }

@@ -3,13 +3,16 @@
 use super::{FAILURE_POLICIES, REINVOCATION_POLICIES, check_conditions, check_matching, check_rule};
 use crate::cursor::Cursor;
 use crate::server::format::{Format, ensure};
-use crate::server::names::{C_IDENTIFIER, DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID, PATH_SEGMENT, QUALIFIED_NAME, dns_subdomain};
+use crate::server::names::{
+    C_IDENTIFIER, DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID, PATH_SEGMENT, QUALIFIED_NAME, dns_subdomain,
+};
 
 static VARIABLE_NAME: Format = Format {
     rule: &NAME_INVALID,
     test: |name| {
         const RESERVED: &str = "true false null in as break const continue else for function if import let loop package namespace return var void while";
-        (C_IDENTIFIER.test)(name).and(ensure(!RESERVED.split(' ').any(|word| word == name), "it is a reserved word of CEL"))
+        (C_IDENTIFIER.test)(name)
+            .and(ensure(!RESERVED.split(' ').any(|word| word == name), "it is a reserved word of CEL"))
     },
     advice: "use letters, digits and `_`, not starting with a digit",
 };
@@ -68,7 +71,9 @@ pub(crate) fn check_mutating(object: Cursor<'_>) {
         mutation.get(unused).forbid("for this `patchType`");
     }
     let rules = spec.get("matchConstraints").get("resourceRules").items();
-    for operation in rules.flat_map(|rule| rule.get("operations").items()).filter(|operation| operation.text() == "DELETE") {
+    for operation in
+        rules.flat_map(|rule| rule.get("operations").items()).filter(|operation| operation.text() == "DELETE")
+    {
         operation.conflicts("in a mutating policy", "remove it");
     }
 }
@@ -113,7 +118,11 @@ pub(crate) fn check_binding(object: Cursor<'_>) -> Cursor<'_> {
     let parameters = spec.get("paramRef");
     parameters.either(parameters.optional("name"), parameters.get("selector").label_selector());
     parameters.optional("name").is(&PATH_SEGMENT);
-    if object.get("apiVersion").text().ends_with("alpha1") { parameters.get("parameterNotFoundAction") } else { parameters.need("parameterNotFoundAction") }
-        .one_of(&["Allow", "Deny"]);
+    if object.get("apiVersion").text().ends_with("alpha1") {
+        parameters.get("parameterNotFoundAction")
+    } else {
+        parameters.need("parameterNotFoundAction")
+    }
+    .one_of(&["Allow", "Deny"]);
     spec
 }

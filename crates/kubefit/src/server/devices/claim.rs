@@ -89,7 +89,8 @@ fn check_selectors(selectors: Cursor<'_>) {
 fn check_references<'a>(references: Cursor<'a>, requests: &Defined<'a>) {
     for reference in references.at_most_items(MOST_ITEMS).unique().items() {
         let is_choice = reference.text().split_once('/').is_some_and(|(request, choice)| {
-            let mut choices = requests.get(request).into_iter().flat_map(|request| request.get("firstAvailable").items());
+            let mut choices =
+                requests.get(request).into_iter().flat_map(|request| request.get("firstAvailable").items());
             choices.any(|known| known.get("name").text() == choice)
         });
         if !is_choice {
@@ -103,6 +104,8 @@ fn check_configuration(configuration: Cursor<'_>) {
     opaque.need("driver").is(&DRIVER_NAME);
     let parameters = opaque.need_set("parameters", "");
     if parameters.node().is_some_and(|node| !node.is_map()) {
-        parameters.report(&VALUE_INVALID, "`parameters` must be a map").help("write the driver's settings as keys and values");
+        parameters
+            .report(&VALUE_INVALID, "`parameters` must be a map")
+            .help("write the driver's settings as keys and values");
     }
 }

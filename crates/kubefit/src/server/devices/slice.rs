@@ -19,7 +19,10 @@ static VERSION: Format = Format {
         let core = text.split(['-', '+']).next().unwrap_or_default();
         let is_number = |part: &str| part.parse::<u64>().is_ok() && (part == "0" || !part.starts_with('0'));
         let is_plain = text.bytes().all(|c| c.is_ascii_alphanumeric() || b".-+".contains(&c));
-        ensure(is_plain && core.split('.').count() == 3 && core.split('.').all(is_number), "it is not a semantic version")
+        ensure(
+            is_plain && core.split('.').count() == 3 && core.split('.').all(is_number),
+            "it is not a semantic version",
+        )
     },
     advice: "write one such as `1.2.3`",
 };

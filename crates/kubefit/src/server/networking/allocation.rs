@@ -9,7 +9,12 @@ use crate::server::network::{CIDR, Cidr, ambiguity};
 
 pub(crate) static CANONICAL_IP: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| ensure(text.parse::<IpAddr>().is_ok_and(|address| address.to_canonical().to_string() == text), "it is not an IP address in its shortest form"),
+    test: |text| {
+        ensure(
+            text.parse::<IpAddr>().is_ok_and(|address| address.to_canonical().to_string() == text),
+            "it is not an IP address in its shortest form",
+        )
+    },
     advice: "name it after its address, such as `192.0.2.7` or `2001:db8::7`",
 };
 
@@ -25,7 +30,8 @@ pub(crate) fn check_ranges(object: Cursor<'_>) {
     let ranges = object.need("spec").need("cidrs");
     for range in ranges.items().map(|range| range.is(&CIDR)) {
         let address = range.text().split('/').next().filter(|_| range.is_set());
-        if let Some(fault) = ambiguity(range.text()).map(str::to_owned).or_else(|| (CANONICAL_IP.test)(address?).err()) {
+        if let Some(fault) = ambiguity(range.text()).map(str::to_owned).or_else(|| (CANONICAL_IP.test)(address?).err())
+        {
             range.refuse(&fault, "start the range at its first address, in the shortest form");
         }
     }

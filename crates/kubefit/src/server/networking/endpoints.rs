@@ -4,7 +4,9 @@ use super::service_ports::check_port;
 use crate::cursor::Cursor;
 use crate::server::checks::Seen;
 use crate::server::format::{Format, ensure};
-use crate::server::names::{DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, NAME_INVALID, QUALIFIED_NAME, dns_label, no_longer_than};
+use crate::server::names::{
+    DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, NAME_INVALID, QUALIFIED_NAME, dns_label, no_longer_than,
+};
 use crate::server::network::parse_ip;
 
 static HOST_NAME: Format = Format {

@@ -35,7 +35,8 @@ fn check_peer(peer: Cursor<'_>) {
     block.excludes(selector);
     let Some(whole) = Cidr::parse(block.need("cidr").cidr().text()) else { return };
     for exception in block.get("except").items().map(Cursor::cidr) {
-        let is_inside = |part: Cidr| whole.contains(part.address) && (part.prefix > whole.prefix || block.target().before(18));
+        let is_inside =
+            |part: Cidr| whole.contains(part.address) && (part.prefix > whole.prefix || block.target().before(18));
         if Cidr::parse(exception.text()).is_some_and(|part| !is_inside(part)) {
             exception.refuse("it is not a smaller range inside `cidr`", "list only parts of that range");
         }

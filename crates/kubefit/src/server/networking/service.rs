@@ -55,7 +55,12 @@ fn check_alias(spec: Cursor<'_>) {
     if let Some(Err(fault)) = name.str().map(|text| dns_subdomain(text.strip_suffix('.').unwrap_or(text))) {
         name.refuse(&fault, DNS_SUBDOMAIN.advice);
     }
-    for field in [spec.optional("clusterIP"), spec.optional("clusterIPs"), spec.optional("ipFamilies"), spec.get("ipFamilyPolicy")] {
+    for field in [
+        spec.optional("clusterIP"),
+        spec.optional("clusterIPs"),
+        spec.optional("ipFamilies"),
+        spec.get("ipFamilyPolicy"),
+    ] {
         field.forbid(CONDITION);
     }
     spec.optional("externalIPs").ignored(CONDITION);
@@ -71,7 +76,10 @@ fn check_addresses(spec: Cursor<'_>, sort: &str) {
             field.ignored("on a headless Service");
         }
     } else {
-        primary.conflicts(&format!("when `type` is `{sort}`"), "remove it, or use `type: ClusterIP` for a headless Service");
+        primary.conflicts(
+            &format!("when `type` is `{sort}`"),
+            "remove it, or use `type: ClusterIP` for a headless Service",
+        );
     }
     if let Some(first) = all.at_most_items(2).items().next()
         && spec.need_when("clusterIP", "beside `clusterIPs`").is_set()
@@ -87,14 +95,17 @@ fn check_addresses(spec: Cursor<'_>, sort: &str) {
     let families = spec.get("ipFamilies").each_one_of(&["IPv4", "IPv6"]).unique();
     for (family, address) in families.items().zip([primary].into_iter().chain(all.items().skip(1))) {
         if matches!((family.text(), is_ipv4(address)), ("IPv4", Some(false)) | ("IPv6", Some(true))) {
-            family.conflicts(&format!("for the address {}", address.shown()), "list the families in the order of the addresses");
+            family.conflicts(
+                &format!("for the address {}", address.shown()),
+                "list the families in the order of the addresses",
+            );
         }
     }
     let policy = spec.get("ipFamilyPolicy").one_of(&["SingleStack", "PreferDualStack", "RequireDualStack"]);
     if families.count().max(all.count()) < 2 {
         return;
     }
-    let is_dual_by_default = primary.text() == "None" && spec.get("selector").count() == 0;
+    let is_dual_by_default = primary.text() == "None" && !spec.get("selector").has_entries();
     if policy.text() == "SingleStack" {
         policy.conflicts("with two families or addresses", "use `PreferDualStack` or `RequireDualStack`");
     } else if !is_dual_by_default && spec.target().since(23) {
@@ -118,7 +129,9 @@ fn check_load_balancer<'a>(spec: Cursor<'a>, sort: &str, annotations: Cursor<'a>
     }
     class.is(&QUALIFIED_NAME);
     // Space around a range has always been allowed here.
-    for range in ranges.items().filter(|range| range.text() == range.text().trim() || !CIDR.accepts(range.text().trim())) {
+    for range in
+        ranges.items().filter(|range| range.text() == range.text().trim() || !CIDR.accepts(range.text().trim()))
+    {
         range.cidr();
     }
     let listed = annotation.text().trim();
@@ -147,7 +160,9 @@ fn check_topology_annotations(annotations: Cursor<'_>) {
     const OLD: &str = "service.kubernetes.io/topology-aware-hints";
     let (old, new) = (annotations.get(OLD), annotations.get("service.kubernetes.io/topology-mode"));
     if old.is_set() && new.is_set() && old.text() != new.text() && old.target().since(27) {
-        old.report(&FIELD_CONFLICT, "this annotation and its successor differ").help("remove this one").related(new.place(), "its successor");
+        old.report(&FIELD_CONFLICT, "this annotation and its successor differ")
+            .help("remove this one")
+            .related(new.place(), "its successor");
     } else {
         old.deprecated(OLD, 27, "use `service.kubernetes.io/topology-mode`");
     }

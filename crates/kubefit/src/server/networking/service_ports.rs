@@ -63,7 +63,8 @@ pub(super) fn check(spec: Cursor<'_>, sort: &str) {
 
 /// What the ports of a Service and of its Endpoints have in common. Returns the protocol.
 pub(super) fn check_port(port: Cursor<'_>, count: usize) -> &str {
-    if count > 1 { port.need_when("name", "when there are several ports") } else { port.optional("name") }.is(&DNS_LABEL);
+    if count > 1 { port.need_when("name", "when there are several ports") } else { port.optional("name") }
+        .is(&DNS_LABEL);
     port.need("port").port_number();
     let application = port.get("appProtocol").is(&QUALIFIED_NAME);
     if application.is_set() && !port.target().has_gate(&gates::SERVICE_APP_PROTOCOL) {

@@ -52,7 +52,8 @@ pub(super) fn check_spread(pod: &Pod<'_>, constraints: Cursor<'_>) {
         let key = constraint.need("topologyKey");
         node_selector::warn_if_deprecated(key);
         let action = constraint.need("whenUnsatisfiable").one_of(&["DoNotSchedule", "ScheduleAnyway"]);
-        if let Some(first) = seen.earlier((key.text(), action.text()), key).filter(|_| key.is_set() && action.is_set()) {
+        if let Some(first) = seen.earlier((key.text(), action.text()), key).filter(|_| key.is_set() && action.is_set())
+        {
             key.repeats(first, &format!("{} with {}", key.shown(), action.shown()));
         }
         let domains = constraint.get("minDomains").at_least(1);
@@ -104,6 +105,8 @@ fn check_keys_are_new(term: Cursor<'_>, keys: Cursor<'_>, labels: Option<Cursor<
             && labels.is_none_or(|labels| labels.key(key.text()).is_set())
         {
             key.repeats(first, &format!("the label {}", key.shown()));
+        } else if labels.is_some() {
+            selected.earlier(key.text(), key);
         }
     }
 }

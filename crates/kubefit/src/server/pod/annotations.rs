@@ -2,10 +2,10 @@
 
 use super::Pod;
 use crate::cursor::Cursor;
+use crate::finding::quoted;
 use crate::server::checks::{Defined, FIELD_CONFLICT, REFERENCE_UNDEFINED};
 use crate::server::format::{Format, VALUE_INVALID, ensure};
 use crate::server::names::RELATIVE_PATH;
-use crate::finding::quoted;
 
 pub(crate) const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
 pub(crate) const CONTAINER_SECCOMP: &str = "container.seccomp.security.alpha.kubernetes.io/";
@@ -22,7 +22,12 @@ pub(crate) static SECCOMP_PROFILE: Format = Format {
 
 pub(crate) static APP_ARMOR_PROFILE: Format = Format {
     rule: &VALUE_INVALID,
-    test: |text| ensure(matches!(text, "" | "runtime/default" | "unconfined") || text.starts_with("localhost/"), "it names no profile"),
+    test: |text| {
+        ensure(
+            matches!(text, "" | "runtime/default" | "unconfined") || text.starts_with("localhost/"),
+            "it names no profile",
+        )
+    },
     advice: "use `runtime/default`, `unconfined` or `localhost/<name>`",
 };
 
@@ -49,7 +54,10 @@ pub(super) fn check(pod: &Pod<'_>) {
                 key.defunct(name, 11, "use `securityContext.sysctls`");
             }
             "scheduler.alpha.kubernetes.io/tolerations" if !value.is_empty() => {
-                if !matches!(serde_json::from_str(value.text()), Ok(serde_json::Value::Array(_) | serde_json::Value::Null)) {
+                if !matches!(
+                    serde_json::from_str(value.text()),
+                    Ok(serde_json::Value::Array(_) | serde_json::Value::Null)
+                ) {
                     value.refuse("it is not a JSON list", "use the field `tolerations` instead");
                 }
             }

@@ -107,6 +107,7 @@ fn check_restart_policy(policy: Cursor<'_>, role: Role) {
         _ if policy.target().has_gate(&gates::CONTAINER_RESTART_RULES) => {
             policy.one_of(&["Always", "OnFailure", "Never"]);
         }
+        Role::Init if policy.target().since(34) => policy.ignored("on an init container, unless it is `Always`"),
         Role::Init => _ = policy.one_of(&["Always"]),
         Role::Main => policy.forbid("on a container that is not an init container; the pod's `spec` has one"),
     }

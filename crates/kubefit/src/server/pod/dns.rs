@@ -29,7 +29,8 @@ pub(super) fn check_config(config: Cursor<'_>) {
         let domain = search.text().strip_suffix('.').unwrap_or(search.text());
         let Err(fault) = dns_subdomain(domain) else { continue };
         let is_relaxed_form = search.text() == "." || domain.split('.').all(is_label_with_underscores);
-        if !(is_relaxed_form && domain.len() <= 253 && search.target().has_gate(&gates::RELAXED_DNS_SEARCH_VALIDATION)) {
+        if !(is_relaxed_form && domain.len() <= 253 && search.target().has_gate(&gates::RELAXED_DNS_SEARCH_VALIDATION))
+        {
             search.refuse(&fault, DNS_SUBDOMAIN.advice);
         }
     }

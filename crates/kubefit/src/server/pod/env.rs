@@ -103,8 +103,14 @@ pub(super) fn check_field_reference(reference: Cursor<'_>, shown_in: ShownIn) {
         (Some(("metadata.annotations", key)), _) => (key, &ANNOTATION_KEY),
         // The old name of `spec.nodeName`.
         (_, ShownIn::Variable) if path.text() == "spec.host" => return,
-        (_, ShownIn::Variable) => return _ = path.one_of_gated(VARIABLE_FIELDS, &gates::POD_HOST_IPS),
-        (_, ShownIn::File) => return _ = path.one_of(FILE_FIELDS),
+        (_, ShownIn::Variable) => {
+            path.one_of_gated(VARIABLE_FIELDS, &gates::POD_HOST_IPS);
+            return;
+        }
+        (_, ShownIn::File) => {
+            path.one_of(FILE_FIELDS);
+            return;
+        }
     };
     if let Err(fault) = (format.test)(key) {
         path.refuse(&format!("as for the key, {fault}"), format.advice);
@@ -116,7 +122,8 @@ pub(super) fn check_resource_reference(reference: Cursor<'_>, shown_in: ShownIn)
         reference.need_when("containerName", "in a volume");
     }
     let resource = reference.need("resource");
-    let is_huge_pages = ["limits.hugepages-", "requests.hugepages-"].iter().any(|start| resource.text().starts_with(start));
+    let is_huge_pages =
+        ["limits.hugepages-", "requests.hugepages-"].iter().any(|start| resource.text().starts_with(start));
     if !(is_huge_pages && resource.target().has_gate(&gates::DOWNWARD_API_HUGE_PAGES)) {
         resource.one_of(RESOURCES);
     }

@@ -128,7 +128,9 @@ impl<'a> Pod<'a> {
                 field.unless_empty().is(&DNS_SUBDOMAIN);
             }
             "runtimeClassName" => _ = field.is(&DNS_SUBDOMAIN),
-            "ephemeralContainers" => field.unless_empty().forbid("in a manifest; `kubectl debug` adds them to a running pod"),
+            "ephemeralContainers" => {
+                field.unless_empty().forbid("in a manifest; `kubectl debug` adds them to a running pod")
+            }
             "shareProcessNamespace" => field.unless_empty().excludes(self.spec.optional("hostPID")),
             "readinessGates" => field.items().for_each(|gate| _ = gate.need("conditionType").is(&QUALIFIED_NAME)),
             "schedulingGates" => {

@@ -16,7 +16,8 @@ pub(super) fn check_mounts<'a>(pod: &Pod<'a>, container: Cursor<'a>, mounts: Cur
         }
         let propagation = mount.get("mountPropagation").one_of(&["None", "HostToContainer", "Bidirectional"]);
         if propagation.text() == "Bidirectional" && !container.get("securityContext").get("privileged").is_true() {
-            propagation.conflicts("in a container that is not privileged", "use `HostToContainer`, or set `privileged: true`");
+            propagation
+                .conflicts("in a container that is not privileged", "use `HostToContainer`, or set `privileged: true`");
         }
         let recursive = mount.get("recursiveReadOnly").one_of(&["Disabled", "IfPossible", "Enabled"]);
         if recursive.text_or("Disabled") != "Disabled" {

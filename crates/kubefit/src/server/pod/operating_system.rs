@@ -20,7 +20,8 @@ static WINDOWS_USER: Format = Format {
 };
 
 fn is_windows_domain(domain: &str) -> bool {
-    let is_netbios = domain.chars().count() <= 15 && !domain.starts_with('.') && !domain.contains(|c| r#"/:*?"<>|"#.contains(c));
+    let is_netbios =
+        domain.chars().count() <= 15 && !domain.starts_with('.') && !domain.contains(|c| r#"/:*?"<>|"#.contains(c));
     is_netbios || DNS_SUBDOMAIN.accepts(&domain.to_ascii_lowercase())
 }
 
@@ -36,7 +37,9 @@ pub(super) fn check(pod: &Pod<'_>, os: Cursor<'_>) {
                     field.forbid(ON_WINDOWS);
                 }
             }
-            ["hostUsers", "shareProcessNamespace", "resources"].iter().for_each(|name| pod.spec.get(name).forbid(ON_WINDOWS));
+            ["hostUsers", "shareProcessNamespace", "resources"]
+                .iter()
+                .for_each(|name| pod.spec.get(name).forbid(ON_WINDOWS));
             ["hostPID", "hostIPC"].iter().for_each(|name| pod.spec.optional(name).forbid(ON_WINDOWS));
         }
         _ => {}

@@ -87,7 +87,9 @@ fn check_file(file: Cursor<'_>) {
 fn check_mode(mode: Cursor<'_>) {
     let Some(number) = mode.int().filter(|number| !(0..=0o777).contains(number)) else { return };
     let help = match i64::from_str_radix(&number.to_string(), 8) {
-        Ok(meant @ 0..=0o777) => format!("without a leading zero it is decimal: write `0{number}`, or `{meant}` in JSON"),
+        Ok(meant @ 0..=0o777) => {
+            format!("without a leading zero it is decimal: write `0{number}`, or `{meant}` in JSON")
+        }
         _ => "use a mode from `0` to `0777`, which is `511` in decimal".to_owned(),
     };
     mode.report(&VALUE_OUT_OF_RANGE, format!("{} is not a file mode", mode.shown())).help(help);

@@ -76,7 +76,9 @@ pub(super) fn check_container<'a>(pod: &Pod<'a>, resources: Cursor<'a>) {
         defined.resolve(name, "resource claim");
         // A claim is used either whole or request by request.
         let any_earlier = first_uses.earlier(name.text(), claim);
-        let same = uses.earlier((name.text(), request.text()), claim).or(uses.get(&(name.text(), "")).filter(|_| request.is_set()));
+        let same = uses
+            .earlier((name.text(), request.text()), claim)
+            .or(uses.get(&(name.text(), "")).filter(|_| request.is_set()));
         if let Some(first) = if request.is_set() { same } else { any_earlier } {
             name.repeats(first, &format!("the claim {}", name.shown()));
         }
@@ -112,7 +114,8 @@ fn check_requirements(resources: Cursor<'_>) {
         } else {
             ("differs from", "make them equal, as this resource cannot be shared")
         };
-        let message = format!("the {} request of {} {relation} its limit of {}", quoted(name), request.shown(), limit.shown());
+        let message =
+            format!("the {} request of {} {relation} its limit of {}", quoted(name), request.shown(), limit.shown());
         request.report(&REQUEST_EXCEEDS_LIMIT, message).help(help).related(limit.place(), "the limit");
     }
 }
@@ -150,7 +153,8 @@ pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
     check_requirements(resources);
     let (requests, limits) = (resources.get("requests"), resources.get("limits"));
     for (name, _) in requests.entries().chain(limits.entries()) {
-        if CONTAINER_RESOURCE.accepts(name.text()) && !(name.text().starts_with(HUGE_PAGES) && name.target().since(33)) {
+        if CONTAINER_RESOURCE.accepts(name.text()) && !(name.text().starts_with(HUGE_PAGES) && name.target().since(33))
+        {
             name.one_of(&["cpu", "memory"]);
         }
     }
@@ -167,7 +171,9 @@ pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
         if !exceeds(request, false) {
             pod.once_created(&|| _ = exceeds(if request.is_set() { request } else { limit }, true));
         }
-        for own in pod.spec.get("containers").items().map(|container| container.get("resources").get("limits").get(name)) {
+        for own in
+            pod.spec.get("containers").items().map(|container| container.get("resources").get("limits").get(name))
+        {
             if limit.is_set() && own.millis() > limit.millis() {
                 let message = format!("the `{name}` limit of {} is above the pod's {}", own.shown(), limit.shown());
                 own.report(&REQUEST_EXCEEDS_LIMIT, message).help("lower it").related(limit.place(), "the pod's limit");

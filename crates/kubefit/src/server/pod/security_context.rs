@@ -39,7 +39,10 @@ pub(super) fn check_container(pod: &Pod<'_>, context: Cursor<'_>) {
             "procMount" => {
                 let is_unmasked = field.one_of(&["Default", "Unmasked"]).text() == "Unmasked";
                 if is_unmasked && pod.spec.get("hostUsers").bool() != Some(false) && field.target().since(30) {
-                    field.conflicts("in a pod that shares the node's users", "set `hostUsers: false` in the pod's `spec`");
+                    field.conflicts(
+                        "in a pod that shares the node's users",
+                        "set `hostUsers: false` in the pod's `spec`",
+                    );
                 }
             }
             "allowPrivilegeEscalation" if !field.is_true() => {

@@ -12,7 +12,8 @@ pub(crate) enum Holder {
     PersistentVolume,
 }
 
-const HOST_PATH_TYPES: &[&str] = &["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"];
+const HOST_PATH_TYPES: &[&str] =
+    &["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"];
 
 static ISCSI_NAME: Format = Format {
     rule: &NAME_INVALID,
@@ -29,7 +30,8 @@ static ISCSI_NAME: Format = Format {
 static HOSTS_AND_PORTS: Format = Format {
     rule: &VALUE_INVALID,
     test: |text| {
-        let has_port = |pair: &str| pair.rsplit_once(':').is_some_and(|(host, _)| !host.contains(':') || host.ends_with(']'));
+        let has_port =
+            |pair: &str| pair.rsplit_once(':').is_some_and(|(host, _)| !host.contains(':') || host.ends_with(']'));
         ensure(text.split(',').all(has_port), "a host has no port")
     },
     advice: "write `host:port`, or several with commas between",
@@ -122,7 +124,11 @@ fn warn_if_retired(sort: &str, source: Cursor<'_>) {
         "cephfs" | "rbd" => (28, 31),
         _ => return,
     };
-    if source.target().since(removed) { source.defunct(sort, removed, ADVICE) } else { source.deprecated(sort, deprecated, ADVICE) }
+    if source.target().since(removed) {
+        source.defunct(sort, removed, ADVICE)
+    } else {
+        source.deprecated(sort, deprecated, ADVICE)
+    }
 }
 
 fn check_secret(reference: Cursor<'_>, holder: Holder) {
@@ -139,7 +145,13 @@ fn check_csi(source: Cursor<'_>, holder: Holder) {
         return;
     }
     source.need("volumeHandle");
-    for name in ["controllerPublishSecretRef", "controllerExpandSecretRef", "nodePublishSecretRef", "nodeExpandSecretRef", "nodeStageSecretRef"] {
+    for name in [
+        "controllerPublishSecretRef",
+        "controllerExpandSecretRef",
+        "nodePublishSecretRef",
+        "nodeExpandSecretRef",
+        "nodeStageSecretRef",
+    ] {
         let Some(reference) = source.get(name).if_set() else { continue };
         if name == "nodeStageSecretRef" && source.target().since(25) {
             continue;
@@ -154,7 +166,10 @@ fn check_azure_disk(source: Cursor<'_>) {
     let is_managed = source.get("kind").one_of(&["Shared", "Dedicated", "Managed"]).text() == "Managed";
     let uri = source.optional("diskURI");
     if uri.is_set() && !uri.text().starts_with(if is_managed { "/subscriptions/" } else { "https://" }) {
-        uri.refuse("it does not suit the disk's `kind`", "start it with `/subscriptions/` for `kind: Managed`, and otherwise with `https://`");
+        uri.refuse(
+            "it does not suit the disk's `kind`",
+            "start it with `/subscriptions/` for `kind: Managed`, and otherwise with `https://`",
+        );
     }
 }
 
@@ -176,6 +191,10 @@ fn check_iscsi(source: Cursor<'_>, holder: Holder, name: Cursor<'_>) {
         source.get("secretRef").need("name");
     }
     if source.get("initiatorName").is(&ISCSI_NAME).is_set() && name.text().len() + portal.text().len() >= 64 {
-        name.refuse_as(&NAME_INVALID, "with `targetPortal` it is too long for an iSCSI interface", "keep the two under 64 characters together");
+        name.refuse_as(
+            &NAME_INVALID,
+            "with `targetPortal` it is too long for an iSCSI interface",
+            "keep the two under 64 characters together",
+        );
     }
 }

@@ -34,7 +34,10 @@ pub(crate) fn check_spec(spec: Cursor<'_>) {
     check_source(reference);
     if reference.optional("namespace").is(&DNS_LABEL).is_set() {
         source.forbid("when `dataSourceRef` has a `namespace`");
-    } else if source.is_set() && reference.is_set() && ["apiGroup", "kind", "name"].iter().any(|name| source.get(name).str() != reference.get(name).str()) {
+    } else if source.is_set()
+        && reference.is_set()
+        && ["apiGroup", "kind", "name"].iter().any(|name| source.get(name).str() != reference.get(name).str())
+    {
         source
             .report(&FIELD_CONFLICT, "`dataSource` and `dataSourceRef` name different things")
             .help("keep one of the two")

@@ -13,10 +13,12 @@ pub(crate) fn check(object: Cursor<'_>) {
     let mut seen = Seen::default();
     for term in object.get("allowedTopologies").items() {
         let mut pairs = Vec::new();
-        for requirement in term.get("matchLabelExpressions").unique_by("key").items() {
+        for requirement in term.need("matchLabelExpressions").unique_by("key").items() {
             let key = requirement.need("key").is(&LABEL_KEY);
             warn_if_deprecated(key);
-            pairs.extend(requirement.need("values").unique().items().map(|value| format!("{:?}{:?}", key.text(), value.text())));
+            pairs.extend(
+                requirement.need("values").unique().items().map(|value| format!("{:?}{:?}", key.text(), value.text())),
+            );
         }
         pairs.sort();
         if let Some(first) = seen.earlier(pairs.concat(), term) {
@@ -28,7 +30,7 @@ pub(crate) fn check(object: Cursor<'_>) {
 pub(crate) fn check_attributes(object: Cursor<'_>) {
     object.need("driverName").is(&ANY_CASE_QUALIFIED_NAME);
     let parameters = object.get("parameters");
-    if parameters.count() == 0 {
+    if !parameters.has_entries() {
         parameters.report_missing("");
     }
     check_parameters(parameters);
@@ -36,7 +38,9 @@ pub(crate) fn check_attributes(object: Cursor<'_>) {
 }
 
 fn check_parameters(parameters: Cursor<'_>) {
-    parameters.at_most_items(512).key("").if_set().map(|key| key.refuse("it is empty", "name the parameter"));
+    if let Some(key) = parameters.at_most_items(512).key("").if_set() {
+        key.refuse("it is empty", "name the parameter");
+    }
     if parameters.entries().map(|(key, value)| key.text().len() + value.text().len()).sum::<usize>() > 256 * 1024 {
         parameters.report(&VALUE_OUT_OF_RANGE, "the parameters take more than 256 KiB").help("shorten them");
     }

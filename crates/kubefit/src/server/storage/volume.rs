@@ -7,9 +7,28 @@ use crate::server::checks::FIELD_REQUIRED;
 use crate::server::pod::node_selector;
 
 const SOURCES: &[&str] = &[
-    "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "csi", "fc", "flexVolume", "flocker",
-    "gcePersistentDisk", "glusterfs", "hostPath", "iscsi", "local", "nfs", "photonPersistentDisk", "portworxVolume",
-    "quobyte", "rbd", "scaleIO", "storageos", "vsphereVolume",
+    "awsElasticBlockStore",
+    "azureDisk",
+    "azureFile",
+    "cephfs",
+    "cinder",
+    "csi",
+    "fc",
+    "flexVolume",
+    "flocker",
+    "gcePersistentDisk",
+    "glusterfs",
+    "hostPath",
+    "iscsi",
+    "local",
+    "nfs",
+    "photonPersistentDisk",
+    "portworxVolume",
+    "quobyte",
+    "rbd",
+    "scaleIO",
+    "storageos",
+    "vsphereVolume",
 ];
 
 pub(crate) fn check(object: Cursor<'_>) {
@@ -17,7 +36,7 @@ pub(crate) fn check(object: Cursor<'_>) {
     let Some(spec) = object.need("spec").if_set() else { return };
     check_usage(spec);
     let capacity = spec.need("capacity");
-    if capacity.count() == 0 {
+    if !capacity.has_entries() {
         capacity.need("storage");
     }
     for (name, amount) in capacity.entries() {

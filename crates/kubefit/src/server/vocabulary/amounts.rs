@@ -56,7 +56,10 @@ impl Cursor<'_> {
         let Some(text) = self.str() else { return self.not_negative().int() };
         let digits = text.strip_suffix('%').filter(|rest| !rest.is_empty() && rest.bytes().all(|c| c.is_ascii_digit()));
         let Some(digits) = digits else {
-            self.refuse("a string here must be a percentage", "write a whole number without quotes, or one such as `25%`");
+            self.refuse(
+                "a string here must be a percentage",
+                "write a whole number without quotes, or one such as `25%`",
+            );
             return None;
         };
         let percent = digits.parse().unwrap_or(i64::MAX);

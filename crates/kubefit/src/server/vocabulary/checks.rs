@@ -178,6 +178,11 @@ impl<'a> Cursor<'a> {
         self.str().filter(|text| !text.is_empty()).unwrap_or(default)
     }
 
+    /// Whether this map has an entry that reaches the server.
+    pub fn has_entries(self) -> bool {
+        self.entries().next().is_some()
+    }
+
     /// Whether this list has that string.
     pub fn holds(self, text: &str) -> bool {
         self.items().any(|item| item.text() == text)
@@ -325,7 +330,9 @@ impl<'a> Cursor<'a> {
     /// Like [`Cursor::one_of`], but the last of the values is allowed only with a feature gate.
     pub fn one_of_gated(self, allowed: &[&str], gate: &Gate) -> Self {
         match allowed.split_last() {
-            Some((last, others)) if self.text() == *last && !self.target().has_gate(gate) => self.lacks_gate(gate, others),
+            Some((last, others)) if self.text() == *last && !self.target().has_gate(gate) => {
+                self.lacks_gate(gate, others)
+            }
             _ => self.one_of(allowed),
         }
     }
@@ -334,7 +341,8 @@ impl<'a> Cursor<'a> {
     pub fn lacks_gate(self, gate: &Gate, allowed: &[&str]) -> Self {
         let message = format!("{} cannot be {} on {}", self.subject(), self.shown(), self.target().release());
         let choices = alternatives(allowed.iter().copied());
-        self.report(&VALUE_UNSUPPORTED, message).help(format!("use {choices}, or a cluster with the feature `{}`", gate.name));
+        self.report(&VALUE_UNSUPPORTED, message)
+            .help(format!("use {choices}, or a cluster with the feature `{}`", gate.name));
         self.unset()
     }
 
@@ -396,9 +404,12 @@ impl<'a> Cursor<'a> {
             return self;
         }
         let (name, other) = (self.subject(), bound.subject());
-        self.report(&VALUE_OUT_OF_RANGE, format!("{name} is {}, which is above the {} of {other}", self.shown(), bound.shown()))
-            .help(format!("lower {name}, or raise {other}"))
-            .related(bound.place(), "the bound");
+        self.report(
+            &VALUE_OUT_OF_RANGE,
+            format!("{name} is {}, which is above the {} of {other}", self.shown(), bound.shown()),
+        )
+        .help(format!("lower {name}, or raise {other}"))
+        .related(bound.place(), "the bound");
         self.unset()
     }
 

@@ -122,7 +122,8 @@ impl Cursor<'_> {
             link_local || address.is_unspecified() || address.is_loopback()
         };
         if parse_ip(checked.text()).is_some_and(is_special) {
-            return self.refuse("it is a loopback, link-local or all-zero address", "use one that other machines can reach");
+            return self
+                .refuse("it is a loopback, link-local or all-zero address", "use one that other machines can reach");
         }
         checked
     }

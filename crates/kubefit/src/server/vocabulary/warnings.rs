@@ -111,7 +111,8 @@ impl<'a> Cursor<'a> {
     pub fn ignored(self, condition: &str) {
         if self.is_set() {
             let name = quoted(self.name());
-            self.report(&SETTING_MISLEADING, format!("{name} has no effect {condition}")).help(format!("remove {name}"));
+            self.report(&SETTING_MISLEADING, format!("{name} has no effect {condition}"))
+                .help(format!("remove {name}"));
         }
     }
 

@@ -27,7 +27,9 @@ fn check_rolling_update(rolling: Cursor<'_>) {
     let figure = |field: Cursor<'_>, default| if field.is_set() { field.count_or_percent(100) } else { Some(default) };
     match (figure(unavailable, 1), figure(surge, 0)) {
         (Some(0), Some(0)) => unavailable.conflicts("without a `maxSurge`, as no pod could be replaced", "raise it"),
-        (Some(1..), Some(1..)) => surge.conflicts("unless `maxUnavailable` is 0", "set `maxUnavailable: 0`; it is 1 unless set"),
+        (Some(1..), Some(1..)) => {
+            surge.conflicts("unless `maxUnavailable` is 0", "set `maxUnavailable: 0`; it is 1 unless set")
+        }
         _ => {}
     }
 }

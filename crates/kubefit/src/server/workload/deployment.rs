@@ -34,7 +34,9 @@ fn check_deadline(spec: Cursor<'_>, kind: &Kind) {
     if deadline.is_set() {
         deadline.amount_must(deadline.int() > Some(wait), "larger than `minReadySeconds`, which is 0 unless set");
     } else if wait >= DEFAULT_DEADLINE_SECONDS && kind.group == "apps" {
-        let message = format!("`minReadySeconds` must be below `progressDeadlineSeconds`, which is {DEFAULT_DEADLINE_SECONDS} unless set");
+        let message = format!(
+            "`minReadySeconds` must be below `progressDeadlineSeconds`, which is {DEFAULT_DEADLINE_SECONDS} unless set"
+        );
         ready.report(&VALUE_OUT_OF_RANGE, message).help(format!("set `progressDeadlineSeconds` above {wait}"));
     }
 }

@@ -29,7 +29,11 @@ pub(crate) fn check(object: Cursor<'_>) {
     } else if let Some(count @ 1..) = completions.filter(|_| is_indexed(spec) && spec.target().since(22))
         && let Err(fault) = dns_label(&format!("{}-{}", name.text(), count - 1))
     {
-        name.refuse_as(&NAME_INVALID, &format!("with an index it becomes a host name, and then {fault}"), DNS_LABEL.advice);
+        name.refuse_as(
+            &NAME_INVALID,
+            &format!("with an index it becomes a host name, and then {fault}"),
+            DNS_LABEL.advice,
+        );
     }
 }
 
@@ -40,11 +44,18 @@ fn is_indexed(spec: Cursor<'_>) -> bool {
 pub(super) fn check_spec(spec: Cursor<'_>, completions: Option<i64>) {
     for (name, field) in spec.fields() {
         match name {
-            "parallelism" | "completions" | "activeDeadlineSeconds" | "backoffLimit" | "ttlSecondsAfterFinished"
-            | "backoffLimitPerIndex" | "maxFailedIndexes" => _ = field.not_negative(),
+            "parallelism"
+            | "completions"
+            | "activeDeadlineSeconds"
+            | "backoffLimit"
+            | "ttlSecondsAfterFinished"
+            | "backoffLimitPerIndex"
+            | "maxFailedIndexes" => _ = field.not_negative(),
             "managedBy" => _ = field.is(&DOMAIN_PATH).at_most_bytes(63),
             "podFailurePolicy" => job_policies::check_failure(spec, field),
-            "podReplacementPolicy" if spec.get("podFailurePolicy").is_set() && field.text() == "TerminatingOrFailed" => {
+            "podReplacementPolicy"
+                if spec.get("podFailurePolicy").is_set() && field.text() == "TerminatingOrFailed" =>
+            {
                 field.conflicts("beside a `podFailurePolicy`", "use `Failed`");
             }
             "podReplacementPolicy" => _ = field.one_of(&["TerminatingOrFailed", "Failed"]),
@@ -58,11 +69,17 @@ pub(super) fn check_spec(spec: Cursor<'_>, completions: Option<i64>) {
     let policy = pod.optional("restartPolicy");
     match policy.text() {
         "" if pod.is_set() => {
-            policy.report(&FIELD_REQUIRED, "a Job's pods need a `restartPolicy`, as the default `Always` would never let them finish")
+            policy
+                .report(
+                    &FIELD_REQUIRED,
+                    "a Job's pods need a `restartPolicy`, as the default `Always` would never let them finish",
+                )
                 .help("add `restartPolicy: Never` or `restartPolicy: OnFailure`");
         }
         "Always" => policy.conflicts("in a Job, whose pods must finish", "use `Never` or `OnFailure`"),
-        "OnFailure" if spec.get("podFailurePolicy").is_set() => policy.conflicts("beside a `podFailurePolicy`", "use `Never`"),
+        "OnFailure" if spec.get("podFailurePolicy").is_set() => {
+            policy.conflicts("beside a `podFailurePolicy`", "use `Never`")
+        }
         _ => {}
     }
 }
@@ -107,7 +124,8 @@ fn check_generated_labels(spec: Cursor<'_>, name: &str) {
     for (key, value) in template_labels(spec).entries() {
         let label = unprefixed(key.text());
         if label == "controller-uid" || (label == "job-name" && value.text() != name) {
-            key.report(&FIELD_CONFLICT, format!("the server sets the label {} itself, to another value", key.shown())).help(ADVICE);
+            key.report(&FIELD_CONFLICT, format!("the server sets the label {} itself, to another value", key.shown()))
+                .help(ADVICE);
         }
     }
     let selector = spec.get("selector").label_selector();
@@ -133,7 +151,9 @@ fn unprefixed<'k>(key: &'k str, spec: Cursor<'_>) -> &'k str {
 /// A condition that rules a label out holds for the generated labels, but may not for the written ones.
 fn check_template_meets_conditions<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
     let mut conditions = selector.get("matchExpressions").items();
-    if selector.get("matchLabels").count() == 0 && conditions.all(|item| matches!(item.get("operator").text(), "NotIn" | "DoesNotExist")) {
+    if !selector.get("matchLabels").has_entries()
+        && conditions.all(|item| matches!(item.get("operator").text(), "NotIn" | "DoesNotExist"))
+    {
         check_selects_template(selector, spec);
     }
 }

@@ -47,7 +47,9 @@ pub(super) fn check_success(policy: Cursor<'_>, completions: i64) {
         }
         match indexes.str().map_or(Ok(completions), |text| count_indexes(text, completions)) {
             Ok(most) => _ = count.between(0, most.max(0)),
-            Err(fault) => _ = indexes.refuse(&fault, "list rising indexes and ranges below `completions`, such as `0,2-4`"),
+            Err(fault) => {
+                _ = indexes.refuse(&fault, "list rising indexes and ranges below `completions`, such as `0,2-4`")
+            }
         }
     }
 }

@@ -72,12 +72,16 @@ fn check_common(spec: Cursor<'_>) -> Cursor<'_> {
 fn check_selector(spec: Cursor<'_>, kind: &Kind) {
     let selector = spec.get("selector");
     if !selector.is_set() {
-        let has_default = kind.version == "v1beta1" && template_labels(spec).count() > 0;
+        let has_default = kind.version == "v1beta1" && template_labels(spec).has_entries();
         if spec.is_set() && !has_default {
-            selector.report(&FIELD_REQUIRED, "`selector` is required").help("add `selector.matchLabels` with the template's labels");
+            selector
+                .report(&FIELD_REQUIRED, "`selector` is required")
+                .help("add `selector.matchLabels` with the template's labels");
         }
-    } else if selector.get("matchLabels").count() + selector.get("matchExpressions").count() == 0 {
-        selector.report(&FIELD_REQUIRED, "`selector` cannot be empty").help("add `matchLabels` with the template's labels");
+    } else if !selector.get("matchLabels").has_entries() && selector.get("matchExpressions").is_empty() {
+        selector
+            .report(&FIELD_REQUIRED, "`selector` cannot be empty")
+            .help("add `matchLabels` with the template's labels");
     } else {
         check_selects_template(selector.label_selector(), spec);
     }
@@ -100,7 +104,10 @@ fn check_selects_template<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
         let is_met = requirement.node().is_none_or(|node| meets(node, labels.get(key).map(Cursor::text)));
         if !is_met && is_well_formed && LABEL_KEY.accepts(key) {
             requirement
-                .report(&SELECTOR_MISMATCH, format!("the template's labels do not meet this condition on {}", quoted(key)))
+                .report(
+                    &SELECTOR_MISMATCH,
+                    format!("the template's labels do not meet this condition on {}", quoted(key)),
+                )
                 .help("change the condition, or the labels")
                 .related(template_labels(spec).place(), "the template's labels");
         }
@@ -111,7 +118,8 @@ fn check_selects_template<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
 fn check_template_has<'a>(wanted: Cursor<'a>, spec: Cursor<'a>) {
     let written = template_labels(spec);
     let labels = Defined::by_key(written);
-    let mut unmet = wanted.entries().filter(|(key, value)| labels.get(key.text()).map(Cursor::text) != Some(value.text()));
+    let mut unmet =
+        wanted.entries().filter(|(key, value)| labels.get(key.text()).map(Cursor::text) != Some(value.text()));
     let Some((key, value)) = unmet.next().filter(|_| spec.get("template").is_set()) else { return };
     let mut all = wanted.entries().chain(written.entries());
     if !all.all(|(key, value)| LABEL_KEY.accepts(key.text()) && LABEL_VALUE.accepts(value.text())) {
@@ -130,10 +138,14 @@ fn check_template_has<'a>(wanted: Cursor<'a>, spec: Cursor<'a>) {
 
 /// Only one pod can write to a Compute Engine disk.
 fn check_shared_disks(template: Cursor<'_>) {
-    for disk in template.get("spec").get("volumes").items().filter_map(|volume| volume.get("gcePersistentDisk").if_set()) {
+    for disk in
+        template.get("spec").get("volumes").items().filter_map(|volume| volume.get("gcePersistentDisk").if_set())
+    {
         let is_checked = || disk.target().before(31) && !disk.target().has_gate(&gates::SKIP_READ_ONLY_VALIDATION_GCE);
         if !disk.get("readOnly").is_true() && is_checked() {
-            disk.get("readOnly").report(&FIELD_REQUIRED, "several pods can share this disk only to read it").help("set `readOnly: true`");
+            disk.get("readOnly")
+                .report(&FIELD_REQUIRED, "several pods can share this disk only to read it")
+                .help("set `readOnly: true`");
         }
     }
 }

@@ -16,8 +16,10 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
 pub(crate) fn check_controller(object: Cursor<'_>) {
     let spec = object.need("spec");
     let selector = spec.get("selector");
-    if selector.count() + template_labels(spec).count() == 0 && spec.get("template").is_set() {
-        selector.report(&FIELD_REQUIRED, "there is no selector, and the template has no labels to stand in").help("label the template");
+    if !selector.has_entries() && !template_labels(spec).has_entries() && spec.get("template").is_set() {
+        selector
+            .report(&FIELD_REQUIRED, "there is no selector, and the template has no labels to stand in")
+            .help("label the template");
     }
     check_template_has(selector.labels(), spec);
     check_pods(spec);

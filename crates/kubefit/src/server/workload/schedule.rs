@@ -82,11 +82,12 @@ impl Field {
     }
 
     fn value(&self, text: &str) -> Result<u64, String> {
-        let named = || self.names.split_whitespace().zip(self.least..).find(|(name, _)| name.eq_ignore_ascii_case(text));
+        let named =
+            || self.names.split_whitespace().zip(self.least..).find(|(name, _)| name.eq_ignore_ascii_case(text));
         let number = text.parse().ok().or_else(|| named().map(|(_, number)| number));
-        number
-            .filter(|number| (self.least..=self.most).contains(number))
-            .ok_or_else(|| format!("the {} goes from {} to {}, so it cannot be {}", self.what, self.least, self.most, quoted(text)))
+        number.filter(|number| (self.least..=self.most).contains(number)).ok_or_else(|| {
+            format!("the {} goes from {} to {}, so it cannot be {}", self.what, self.least, self.most, quoted(text))
+        })
     }
 }
 
@@ -108,10 +109,24 @@ mod tests {
 
     #[test]
     fn reads_schedules_as_the_server_does() {
-        for text in ["* * * * *", "*/5 0-23/2 ? JAN,dec Mon-fri", " 5/10  1 1 1 0 ", "@daily", "@every 1h30m", "@every .5s"] {
+        for text in
+            ["* * * * *", "*/5 0-23/2 ? JAN,dec Mon-fri", " 5/10  1 1 1 0 ", "@daily", "@every 1h30m", "@every .5s"]
+        {
             assert_eq!(schedule(text), Ok(()), "{text}");
         }
-        for text in ["* * * *", "0 * * * * *", "60 * * * *", "* * 0 * *", "* * * * 7", "*/0 * * * *", "5-1 * * * *", "* * L * *", "@reboot", "@every 1d", "@every 5"] {
+        for text in [
+            "* * * *",
+            "0 * * * * *",
+            "60 * * * *",
+            "* * 0 * *",
+            "* * * * 7",
+            "*/0 * * * *",
+            "5-1 * * * *",
+            "* * L * *",
+            "@reboot",
+            "@every 1d",
+            "@every 5",
+        ] {
             assert!(schedule(text).is_err(), "{text}");
         }
     }

@@ -20,6 +20,11 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     }
     check_strategy(spec.get("updateStrategy"), kind);
 
+    let policy = template.get("spec").optional("restartPolicy");
+    if !matches!(policy.text(), "OnFailure" | "Never") && spec.target().before(34) {
+        policy.one_of(&["Always"]);
+    }
+
     let claims = spec.get("volumeClaimTemplates");
     checked_since(33, spec, "pods", &|| _ = spec.optional("serviceName").is(&DNS_LABEL));
     checked_since(34, spec, "pods", &|| {
@@ -37,7 +42,9 @@ fn checked_since(minor: u8, spec: Cursor<'_>, things: &str, checks: &dyn Fn()) {
 
 fn check_strategy(strategy: Cursor<'_>, kind: &Kind) {
     let rolling = strategy.get("rollingUpdate");
-    let sort = strategy.optional("type").one_of_gated(&["RollingUpdate", "OnDelete", "Recreate"], &gates::STATEFUL_SET_RECREATE_STRATEGY);
+    let sort = strategy
+        .optional("type")
+        .one_of_gated(&["RollingUpdate", "OnDelete", "Recreate"], &gates::STATEFUL_SET_RECREATE_STRATEGY);
     if sort.text_or(if kind.version == "v1beta1" { "OnDelete" } else { "RollingUpdate" }) != "RollingUpdate" {
         return rolling.forbid("unless `type` is `RollingUpdate`");
     }
