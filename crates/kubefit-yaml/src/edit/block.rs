@@ -132,6 +132,16 @@ impl<'a> Writer<'a> {
     }
 
     fn block_item(&self, value: &New, margin: &str) -> Option<String> {
+        if let New::Existing(id) = value {
+            let node = self.editor.tree.node(*id);
+            let is_in_block_list = node.parent().is_some_and(|list| list.is_list() && list.style() == Style::Block);
+            if let Some(other) = self.substitute(node) {
+                return self.block_item(&other, margin);
+            } else if is_in_block_list && !is_open_ended(node) {
+                let Extent { head, end, margin: from, .. } = self.extent(node)?;
+                return Some(reindented(&self.carry(node, head..end, head..end)?, &from, margin));
+            }
+        }
         let lines = self.block_collection(value, &format!("{margin}  "))?;
         Some(format!("- {}", if lines.is_empty() { self.inline(value)? } else { lines }))
     }

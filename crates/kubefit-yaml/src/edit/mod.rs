@@ -69,6 +69,11 @@ impl<'a> Editor<'a> {
         node.into()
     }
 
+    /// A value as it will be, without its comments, its layout and its anchors.
+    pub fn copy(&self, node: Node<'_>) -> New {
+        self.outcome(node)
+    }
+
     pub fn insert_before(&mut self, sibling: Node<'_>, name: &str, value: impl Into<New>) {
         self.change(sibling).before.push((name.to_owned(), value.into()));
     }

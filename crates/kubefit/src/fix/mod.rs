@@ -1,11 +1,13 @@
 //! Repairs and migrations, as text edits.
 
 mod edits;
+mod migration;
 mod round;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::edits::*;
+pub(crate) use self::migration::{offer_migration, reshape};
 use self::round::{Caution, State};
 use crate::{Checker, Diagnostic, File, ObjectRef, Report, Summary};
 

@@ -3,7 +3,9 @@
 use kubefit_yaml::{Node, Style};
 
 use super::FileReader;
+use crate::bundle::Object;
 use crate::finding::Finding;
+use crate::fix::{self, Edits};
 use crate::rule::rule;
 
 rule! {
@@ -44,6 +46,8 @@ impl FileReader<'_> {
                 if let Some((message, help)) = lookalike(node) {
                     let mut finding = Finding::on(&CHARACTER_LOOKALIKE, object, node, message);
                     finding.help(help).object = Some(index);
+                    let title = "remove the look-alike characters: check that they are not meant as text";
+                    finding.guess(title, without_lookalikes(object, node));
                     self.findings.push(finding);
                 }
             }
@@ -66,6 +70,16 @@ fn lookalike(node: Node<'_>) -> Option<(&'static str, &'static str)> {
     } else {
         None
     }
+}
+
+fn without_lookalikes(object: &Object, node: Node<'_>) -> Edits {
+    let mut text = node.as_str()?.trim_matches([NON_BREAKING_SPACE, ' ']).chars();
+    if is_in_curly_quotes(text.as_str()) {
+        text.next().and(text.next_back());
+    }
+    // A key that is indented with such spaces belongs somewhere else.
+    let is_key = node.holder().is_some_and(|entry| entry.key.id() == node.id());
+    (!is_key).then(|| fix::respell(object, node, &|editor, node| editor.replace(node, text.as_str())))?
 }
 
 /// Prose such as `“a” or “b”` does not count.

@@ -1,5 +1,6 @@
 //! Turns files into objects as kubectl does, and reports where that fails or surprises.
 
+mod encrypted;
 mod foreign;
 mod lookalikes;
 mod objects;
@@ -14,12 +15,14 @@ use kubefit_yaml::{Dialect, Document, Span};
 
 use crate::bundle::{Bundle, FileId, Object};
 use crate::finding::{Finding, Place};
+use crate::fix::Edits;
 use crate::rule::rule;
 use crate::target::Target;
 use crate::{Applier, File, Rule, Severity, parallel};
 
 pub(crate) static RULES: &[&Rule] = &[
     &OBJECTS_MISSING,
+    &encrypted::FILE_ENCRYPTED,
     &foreign::FILE_NOT_MANIFEST,
     &lookalikes::CHARACTER_LOOKALIKE,
     &objects::DOCUMENT_NOT_OBJECT,
@@ -96,6 +99,7 @@ impl Dialect for Target<'_> {
 fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
     let mut documents = kubefit_yaml::read(&file.text, target);
     let mut reader = FileReader { id, text: &file.text, target, objects: Vec::new(), findings: Vec::new(), stop: None };
+    reader.set_encrypted_aside(&mut documents);
     if let Some(note) = foreign::recognise(file, id, &documents) {
         reader.findings.push(note);
     } else {
@@ -145,6 +149,11 @@ impl FileReader<'_> {
         Place { file: self.id, span }
     }
 
+    /// Edits that put these texts in place of these spans.
+    fn edits(&self, edits: impl IntoIterator<Item = (Span, String)>) -> Edits {
+        Some(edits.into_iter().map(|(span, text)| (self.place(span), text)).collect())
+    }
+
     fn report(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> &mut Finding {
         self.add(Finding::new(rule, self.place(span), message))
     }
@@ -170,7 +179,9 @@ fn is_kubectl(applier: Applier) -> bool {
 
 /// Reports input without objects, unless a finding already says why there are none.
 fn require_objects(bundle: &mut Bundle, first_file: FileId, applier: Applier) {
-    let is_explained = |finding: &Finding| finding.is_error() || finding.rule.name == OBJECTS_MISSING.name;
+    let is_explained = |finding: &Finding| {
+        finding.is_error() || [OBJECTS_MISSING.name, encrypted::FILE_ENCRYPTED.name].contains(&finding.rule.name)
+    };
     if !bundle.objects.is_empty() || bundle.findings.iter().any(is_explained) {
         return;
     }

@@ -9,6 +9,7 @@ use crate::Severity;
 use crate::bundle::Object;
 use crate::finding::quoted;
 use crate::rule::rule;
+use crate::schema::is_one_slip;
 use crate::suggest::closest;
 
 rule! {
@@ -98,13 +99,19 @@ impl FileReader<'_> {
     /// Whether the node says what it is. `role` is what to call it otherwise.
     fn check_type(&mut self, node: Node<'_>, role: &str) -> bool {
         let Some((span, message, help)) = self.type_fault(node, role) else { return true };
+        let slip = node.entries().find(|entry| entry.key.span() == span).map(|entry| entry.name);
+        let meant = TYPE_KEYS
+            .into_iter()
+            .find(|key| node.get(key).is_none() && slip.is_some_and(|slip| is_one_slip(slip, key)));
+        let edits =
+            meant.zip(slip).and_then(|(key, slip)| self.edits([(span, self.text[span.range()].replace(slip, key))]));
         // An empty `kind` gets past kubectl's first look, and so costs only its own object.
         let finding = if node.get("kind").and_then(Node::as_str) == Some("") {
             self.report(&DOCUMENT_NOT_OBJECT, span, message)
         } else {
             self.refuse(&DOCUMENT_NOT_OBJECT, span, message)
         };
-        finding.help(help);
+        finding.help(help).fix(format!("rename the key to `{}`", meant.unwrap_or_default()), edits);
         false
     }
 

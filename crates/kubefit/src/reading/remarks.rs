@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use kubefit_yaml::{Cutoff, Node, NodeId, Remark, Span, Tree};
+use kubefit_yaml::{Cutoff, Node, NodeId, Remark, Span, Tree, line_break};
 
 use super::FileReader;
 use super::objects::is_typed;
 use crate::Rule;
 use crate::finding::{Finding, quoted};
+use crate::fix::Edits;
 use crate::rule::rule;
 
 rule! {
@@ -131,13 +132,25 @@ impl FileReader<'_> {
         let is_fatal = !root.is_null() && !is_typed(root);
         let message = format!("kubectl skips everything from here to the next `---` line, because {reason}");
         let label = if cutoff == Cutoff::RootEnded { "the document starts here" } else { "the document ends here" };
+        let newline = line_break(self.text, cause.range().start);
+        let (title, edits) = match cutoff {
+            Cutoff::EndMarker(marker) if self.text[marker.range()].starts_with("...") => {
+                ("add the missing `---`", self.edits(self.separator_before(skipped)))
+            }
+            Cutoff::StartMarker(marker) if self.text[marker.range().start..].starts_with("--- #") => {
+                let space = marker.range().start + "---".len();
+                ("move the comment to the next line", self.edits([(Span::new(space, space + 1), newline.to_owned())]))
+            }
+            _ => ("", None),
+        };
+        let edits = edits.filter(|edits| !edits.is_empty() && !is_fatal);
         let cause = self.place(cause);
         let finding = if is_fatal {
             self.refuse(&TEXT_SKIPPED, skipped, message + ", and what it does read is no object")
         } else {
             self.report(&TEXT_SKIPPED, skipped, message)
         };
-        finding.help(help).related(cause, label);
+        finding.help(help).related(cause, label).fix(title, edits);
         is_fatal
     }
 
@@ -157,7 +170,7 @@ impl FileReader<'_> {
                     if first_key.is_none() {
                         self.report_duplicate(&owners, key, earlier, later);
                     } else if first_key.is_some_and(|(_, first)| *first == key.id()) {
-                        self.report_joined(&owners, key, earlier, later);
+                        self.report_joined(&owners, key, earlier, later, self.edits(self.separator_before(later)));
                     }
                 }
                 Remark::MergeOverwrites { key, earlier, merge } => {
@@ -183,7 +196,7 @@ impl FileReader<'_> {
         }
     }
 
-    fn report_joined(&mut self, owners: &Owners, key: Node<'_>, earlier: Span, later: Span) {
+    fn report_joined(&mut self, owners: &Owners, key: Node<'_>, earlier: Span, later: Span, repair: Edits) {
         let message = "another object starts here with no separator, so it overwrites the one above".to_owned();
         let is_item = key.parent().and_then(Node::parent).is_some();
         let earlier = self.place(earlier);
@@ -191,7 +204,16 @@ impl FileReader<'_> {
             finding.path = None;
             finding.help(if is_item { "start this line with `- `" } else { "put `---` before this line" });
             finding.related(earlier, "this object is never applied");
+            finding.fix("add the missing `---`", repair.filter(|edits| !edits.is_empty() && !is_item));
         }
+    }
+
+    /// A `---` above a line that starts at the margin, and above the comments that introduce it.
+    fn separator_before(&self, line: Span) -> Option<(Span, String)> {
+        let above = Some(&self.text[..line.range().start]).filter(|above| above.ends_with('\n'))?;
+        let comments = above.split_inclusive('\n').rev().take_while(|line| line.starts_with('#'));
+        let at = above.len() - comments.map(str::len).sum::<usize>();
+        Some((Span::new(at, at), format!("---{}", line_break(self.text, at))))
     }
 
     fn report_overwritten(&mut self, owners: &Owners, key: Node<'_>, earlier: Span, merge: Span) {
@@ -204,8 +226,9 @@ impl FileReader<'_> {
 
     fn report_converted(&mut self, owners: &Owners, key: Node<'_>) {
         let message = format!("the key {} is not read as text, and is stored as {}", quoted(key.raw()), name(key));
+        let edits = self.edits([(key.span(), format!("\"{}\"", key.raw()))]);
         if let Some(finding) = self.report_on_key(owners, &KEY_CONVERTED, key, key.span(), message) {
-            finding.help("put it in quotes");
+            finding.help("put it in quotes").fix("quote the key", edits);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use kubefit_api::{Kind, Release, Releases};
 
+use crate::fix;
 use crate::inspection::Inspection;
 use crate::rule::rule;
 use crate::target::Target;
@@ -133,7 +134,11 @@ pub(super) fn check(inspection: &Inspection<'_>, kind: &'static Kind) -> bool {
         (&API_NOT_ENABLED, message, Some(alternative_or(switch_on, kind, target)))
     };
     let root = inspection.object.root();
-    inspection.report(rule, root.get("apiVersion").unwrap_or(root), message).help = help;
+    let mut finding = inspection.report(rule, root.get("apiVersion").unwrap_or(root), message);
+    finding.help = help;
+    if let Some(best) = kind.replacements().into_iter().find(|other| target.serves(other)) {
+        fix::offer_migration(&mut finding, inspection.object, best, target);
+    }
     served
 }
 

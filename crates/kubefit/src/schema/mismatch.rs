@@ -4,6 +4,7 @@ use kubefit_api::Type;
 use kubefit_yaml::{Node, Style, Value};
 
 use super::near_miss::NearMiss;
+use super::repairs;
 use crate::Severity;
 use crate::cursor::Cursor;
 use crate::finding::quoted;
@@ -61,7 +62,12 @@ pub(super) fn report(inspection: &Inspection<'_>, node: Node<'_>, expected: Type
     // A plain value is more likely a label that wants quotes than a field in the wrong place.
     let misplaced = near_miss.filter(|_| node.is_map() || node.is_list() || !matches!(expected, Type::Str));
     let help = misplaced.map(NearMiss::advice).or_else(|| remedy(node, expected, shown));
-    inspection.report(&VALUE_WRONG_TYPE, node, message).help = help;
+    let mut finding = inspection.report(&VALUE_WRONG_TYPE, node, message);
+    finding.help = help;
+    match misplaced.zip(node.holder()) {
+        Some((near_miss, entry)) => repairs::near_miss(&mut finding, inspection, entry, near_miss),
+        None => repairs::retype(&mut finding, inspection.object, node, expected),
+    }
 }
 
 /// For a value that the decoder skips.

@@ -7,6 +7,7 @@ mod gated;
 mod mismatch;
 mod near_miss;
 mod nulls;
+mod repairs;
 mod unknown_field;
 mod unknown_kind;
 mod walk;
@@ -16,6 +17,7 @@ use kubefit_yaml::Node;
 
 pub(crate) use self::enforcement::{client_prunes_nulls, client_validates, refuses_unknown_field};
 pub(crate) use self::nulls::VALUE_NULL;
+pub(crate) use self::repairs::is_one_slip;
 pub(crate) use self::unknown_field::FIELD_UNKNOWN;
 pub(crate) use self::unknown_kind::check as check_unknown_kind;
 pub(crate) use self::walk::check as check_shape;

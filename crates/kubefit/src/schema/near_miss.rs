@@ -3,6 +3,7 @@
 use kubefit_api::{Field, Release, Struct, Type};
 use kubefit_yaml::{Entry, Node, NodeId, Value};
 
+use super::repairs::is_one_slip;
 use crate::suggest::closest;
 
 /// How many levels up, and then down, a misplaced field is looked for.
@@ -17,7 +18,7 @@ pub(super) struct Holder<'a> {
 
 pub(super) enum NearMiss<'a> {
     /// The key is a slip for this one, which the map lacks.
-    Rename(&'static str),
+    Rename { name: &'static str, is_certain: bool },
     /// A struct nearby has a field of this name, and lacks a value for it.
     Move(Destination<'a>),
     /// A guess: it may be an entry of a map with free keys, such as `labels`.
@@ -34,13 +35,23 @@ pub(super) struct Destination<'a> {
     /// The way there: so many maps up, then down through these keys.
     pub up: usize,
     pub down: Vec<&'static str>,
+    /// What the map there stands for, unless its keys are free.
+    pub schema: Option<&'static Struct>,
+    /// Whether some other place would do as well.
+    pub has_rival: bool,
+}
+
+impl<'a> Destination<'a> {
+    fn new(written: Node<'a>, up: usize, schema: Option<&'static Struct>) -> Self {
+        Self { written, to_add: Vec::new(), up, down: Vec::new(), schema, has_rival: false }
+    }
 }
 
 impl<'a> NearMiss<'a> {
     pub fn advice(&self) -> String {
         let levels = |count| if count == 1 { "one level".to_owned() } else { format!("{count} levels") };
         match self {
-            Self::Rename(name) => format!("did you mean `{name}`?"),
+            Self::Rename { name, .. } => format!("did you mean `{name}`?"),
             Self::Entry(place) => {
                 format!("if this is an entry of `{}`, it belongs one level down", place.down.concat())
             }
@@ -55,7 +66,7 @@ impl<'a> NearMiss<'a> {
     /// The map that gains a key once the slip is put right, and that key.
     pub fn fills(self, entry: Entry<'a>, map: Node<'a>) -> (NodeId, &'a str) {
         match self {
-            Self::Rename(name) => (map.id(), name),
+            Self::Rename { name, .. } => (map.id(), name),
             Self::Move(place) | Self::Entry(place) => {
                 (place.written.id(), place.to_add.first().copied().unwrap_or(entry.name))
             }
@@ -71,14 +82,20 @@ pub(super) fn find<'a>(
     release: Release,
 ) -> Option<NearMiss<'a>> {
     let search = Search { entry, release };
-    let unwritten = search.fields_of(holder.schema).filter(|field| holder.map.get(field.name).is_none());
-    let rename = closest(entry.name, unwritten.map(|field| field.name));
+    let unwritten = || search.fields_of(holder.schema).filter(|field| holder.map.get(field.name).is_none());
+    let rename = closest(entry.name, unwritten().map(|field| field.name));
     let place = search.nearest_place(holder, start);
     // An exact match next door is better evidence than a similar word, but not than the same word in another case.
     let is_next_door = place.as_ref().is_some_and(|place| place.up + place.down.len() == 1);
     let rename = rename.filter(|name| !is_next_door || name.eq_ignore_ascii_case(entry.name));
+    let is_certain = |name: &str| {
+        let mut near = search.fields_of(holder.schema).filter(|field| is_one_slip(entry.name, field.name));
+        let exact = name.eq_ignore_ascii_case(entry.name);
+        (exact || (near.clone().count() == 1 && place.is_none()))
+            && near.any(|field| field.name == name && search.fits(field.value))
+    };
     rename
-        .map(NearMiss::Rename)
+        .map(|name| NearMiss::Rename { name, is_certain: is_certain(name) })
         .or(place.map(NearMiss::Move))
         .or_else(|| search.free_map_beside(holder).map(NearMiss::Entry))
 }
@@ -93,7 +110,7 @@ pub(super) fn find_above_free_map<'a>(
     let above = holders(start, entry.value.parent()?, Some(release)).pop()?;
     let is_field = Search { entry, release }.has_room(above.schema, Some(above.map));
     (is_field && above.map.id() != entry.value.parent()?.id())
-        .then(|| NearMiss::Move(Destination { written: above.map, to_add: Vec::new(), up: 1, down: Vec::new() }))
+        .then(|| NearMiss::Move(Destination::new(above.map, 1, None)))
 }
 
 /// The maps from `start` down to `node` that stand for structs, outermost first. Without a release, any will do.
@@ -127,7 +144,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn fields_of(&self, schema: &'static Struct) -> impl Iterator<Item = &'static Field> {
+    fn fields_of(&self, schema: &'static Struct) -> impl Iterator<Item = &'static Field> + Clone {
         schema.fields.iter().filter(|field| field.present.contains(self.release))
     }
 
@@ -135,8 +152,7 @@ impl<'a> Search<'a> {
         let mut places = Vec::new();
         let ancestors = holders(start, holder.map, Some(self.release));
         for (up, ancestor) in ancestors.iter().rev().take(FARTHEST + 1).enumerate() {
-            let place = Destination { written: ancestor.map, to_add: Vec::new(), up, down: Vec::new() };
-            self.collect_places(place, ancestor.schema, &mut places);
+            self.collect_places(Destination::new(ancestor.map, up, None), ancestor.schema, &mut places);
         }
         // A map off to the side is plausible only if it goes by the same key, as the two `securityContext`s do.
         let own_key = holder.map.holder().map(|entry| entry.name);
@@ -148,13 +164,16 @@ impl<'a> Search<'a> {
         }
         // Wrong indentation leaves a key just below the map that it was meant for.
         let gap = |place: &Destination<'_>| self.entry.key.span().start.wrapping_sub(place.written.span().start);
-        places.into_iter().min_by_key(|place| (place.up + place.down.len(), is_guess(place), gap(place)))
+        let rank = |place: &Destination<'_>| (place.up + place.down.len(), is_guess(place));
+        let mut best = places.iter().min_by_key(|place| (rank(place), gap(place)))?.clone();
+        best.has_rival |= places.iter().filter(|place| rank(place) == rank(&best)).count() > 1;
+        Some(best)
     }
 
     fn collect_places(&self, place: Destination<'a>, schema: &'static Struct, places: &mut Vec<Destination<'a>>) {
         let written = Some(place.written).filter(|_| place.to_add.is_empty());
         if self.has_room(schema, written) {
-            return places.push(place);
+            return places.push(Destination { schema: Some(schema), ..place });
         }
         if place.down.len() == FARTHEST {
             return;
@@ -166,6 +185,7 @@ impl<'a> Search<'a> {
                 (Type::Object(inner) | Type::ObjectOrList(inner), value) => (inner, value),
                 (Type::List(&Type::Object(inner)), Some(list)) => {
                     let lacking = list.items().filter(|item| item.get(self.entry.name).is_none());
+                    next.has_rival |= lacking.clone().count() > 1;
                     let Some(item) = lacking.last() else { continue };
                     (inner, Some(item))
                 }
@@ -190,7 +210,7 @@ impl<'a> Search<'a> {
             matches!(field.value, Type::Map(value) if self.fits(*value))
                 && (other.value.is_map() || other.value.is_null())
         })?;
-        Some(Destination { written: other.value, to_add: Vec::new(), up: 0, down: vec![field.name] })
+        Some(Destination { down: vec![field.name], ..Destination::new(other.value, 0, None) })
     }
 
     fn has_room(&self, schema: &'static Struct, written: Option<Node<'a>>) -> bool {

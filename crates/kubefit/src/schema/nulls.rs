@@ -7,7 +7,7 @@ use super::walk::Scope;
 use crate::finding::quoted;
 use crate::inspection::Inspection;
 use crate::rule::rule;
-use crate::{Applier, Severity};
+use crate::{Applier, Severity, fix};
 
 rule! {
     /// A list item, or an entry in a map such as `labels`, has no value.
@@ -47,7 +47,12 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
     };
     let report = |severity, consequence| {
         let message = format!("{subject} has no value, so {consequence}");
-        inspection.report(&VALUE_NULL, null, message).severity(severity).help(help);
+        let mut finding = inspection.report(&VALUE_NULL, null, message);
+        finding.severity(severity).help(help);
+        if collection.is_map() && matches!(holder, "annotations" | "labels") {
+            finding
+                .fix("write `\"\"`", fix::respell(inspection.object, null, &|editor, node| editor.replace(node, "")));
+        }
     };
     if scope == Scope::Strict && client_validates(target) {
         report(Severity::Error, "kubectl up to 1.24 refuses the object");

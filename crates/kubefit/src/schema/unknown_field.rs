@@ -5,8 +5,10 @@ use kubefit_yaml::Entry;
 
 use super::enforcement::refuses_unknown_field;
 use super::near_miss::{NearMiss, holders};
+use super::repairs;
 use super::walk::Scope;
 use crate::finding::quoted;
+use crate::fix::Edits;
 use crate::inspection::Inspection;
 use crate::rule::rule;
 use crate::{Rule, Severity};
@@ -104,13 +106,14 @@ struct Cause {
     help: String,
 }
 
-/// Whether the field refuses the object.
+/// Whether the field refuses the object. `reshape` is the repair for a field of another API version.
 pub(super) fn report(
     inspection: &Inspection<'_>,
     entry: Entry<'_>,
     schema: &'static Struct,
     near_miss: Option<&NearMiss<'_>>,
     scope: Scope,
+    reshape: &dyn Fn() -> Edits,
 ) -> bool {
     let refused = scope == Scope::Strict && refuses_unknown_field(inspection.target, entry.value.is_null());
     if !refused {
@@ -119,13 +122,13 @@ pub(super) fn report(
             return false;
         }
     }
-    let cause = in_other_releases(inspection, entry.name, schema)
-        .or_else(|| in_other_version(inspection, entry))
-        .unwrap_or_else(|| Cause {
-            rule: &FIELD_UNKNOWN,
-            problem: format!("{} is not a field of {}", quoted(entry.name), schema.name),
-            help: advice(entry.name, near_miss),
-        });
+    let known = in_other_releases(inspection, entry.name, schema).or_else(|| in_other_version(inspection, entry));
+    let is_slip = known.is_none();
+    let cause = known.unwrap_or_else(|| Cause {
+        rule: &FIELD_UNKNOWN,
+        problem: format!("{} is not a field of {}", quoted(entry.name), schema.name),
+        help: advice(entry.name, near_miss),
+    });
     let successor = SUCCESSORS.iter().find(|(holder, field, _)| (*holder, *field) == (schema.name, entry.name));
     let help = match successor {
         Some((.., advice)) if cause.rule.name != FIELD_TOO_NEW.name => (*advice).to_owned(),
@@ -140,6 +143,12 @@ pub(super) fn report(
     finding.severity(severity).help(help);
     if let Some(NearMiss::Move(place)) = near_miss.filter(|_| cause.rule.name == FIELD_UNKNOWN.name) {
         finding.related(inspection.object.place_of(place.written), "it belongs in here");
+    }
+    if let Some(near_miss) = near_miss.filter(|_| is_slip) {
+        repairs::near_miss(&mut finding, inspection, entry, near_miss);
+    } else if !is_slip && cause.rule.name == FIELD_UNKNOWN.name {
+        let title = format!("write the object in the shape of `{}`", inspection.object.api_version());
+        finding.fix(title, reshape());
     }
     refused
 }

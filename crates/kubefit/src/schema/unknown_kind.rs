@@ -2,6 +2,7 @@
 
 use kubefit_api::{Kind, kinds, kinds_named};
 
+use super::repairs;
 use crate::custom::Definitions;
 use crate::finding::quoted;
 use crate::inspection::Inspection;
@@ -59,7 +60,11 @@ pub(crate) fn check(inspection: &Inspection<'_>, definitions: &Definitions<'_>) 
         None => "write the group, a slash and the version, in lower case, as in `example.com/v1`".into(),
     };
     let node = object.root().get(key).unwrap_or(object.root());
-    inspection.report(&KIND_UNKNOWN, node, format!("{problem}, so the object is refused")).help(help);
+    let mut finding = inspection.report(&KIND_UNKNOWN, node, format!("{problem}, so the object is refused"));
+    finding.help(help);
+    if let Some(meant) = meant {
+        repairs::retype_object(&mut finding, object, meant);
+    }
     true
 }
 

@@ -7,6 +7,7 @@ use super::enforcement::client_validates;
 use super::near_miss::{self, Holder, NearMiss};
 use super::{formats, gated, mismatch, nulls, unknown_field};
 use crate::cursor::Cursor;
+use crate::fix;
 use crate::inspection::Inspection;
 use crate::server::checks::FIELD_REQUIRED;
 
@@ -120,7 +121,9 @@ impl<'a> Walk<'a> {
             return self.value(entry.value, field.value, scope);
         }
         let near_miss = self.suggest(|start, release| near_miss::find(entry, holder, start, release));
-        if unknown_field::report(self.inspection, entry, holder.schema, near_miss.as_ref(), scope) {
+        let (inspection, may_suggest) = (self.inspection, self.suggestions_left > 0);
+        let reshape = &|| may_suggest.then(|| fix::reshape(inspection.object)).flatten();
+        if unknown_field::report(inspection, entry, holder.schema, near_miss.as_ref(), scope, reshape) {
             self.explained.extend(near_miss.map(|near_miss| near_miss.fills(entry, holder.map)));
         }
     }

@@ -1,0 +1,40 @@
+//! Files that are encrypted with SOPS.
+
+use kubefit_yaml::{Document, Span};
+
+use super::FileReader;
+use crate::rule::rule;
+
+rule! {
+    /// The file is encrypted with SOPS, so it was not checked.
+    ///
+    /// Its values are ciphertext. To check it without writing its
+    /// secrets to disk, run `sops --decrypt FILE | kubefit check -`. `kubefit fix` leaves it as it is.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: Secret
+    /// metadata: {name: login}
+    /// data:
+    ///   password: ENC[AES256_GCM,data:c2VjcmV0,iv:aXY=,tag:dGFn,type:str]
+    /// sops:
+    ///   mac: ENC[AES256_GCM,data:bWFj,iv:aXY=,tag:dGFn,type:str]
+    /// ```
+    pub(super) FILE_ENCRYPTED = "file-encrypted", Note
+}
+
+impl FileReader<'_> {
+    /// Drops the encrypted documents, with one note for all of them.
+    pub(super) fn set_encrypted_aside(&mut self, documents: &mut Vec<Document>) {
+        let Some(span) = documents.iter().find_map(sops_key) else { return };
+        documents.retain(|document| sops_key(document).is_none());
+        let what = if documents.is_empty() { "this file is" } else { "part of this file is" };
+        self.report(&FILE_ENCRYPTED, span, format!("{what} encrypted with SOPS, so it was not checked"))
+            .help("decrypt it into a pipe: `sops --decrypt FILE | kubefit check -`");
+    }
+}
+
+fn sops_key(document: &Document) -> Option<Span> {
+    let sops = document.tree.as_ref().ok()?.root().entry("sops")?;
+    sops.value.get("mac")?.as_str()?.starts_with("ENC[").then(|| sops.key.span())
+}
