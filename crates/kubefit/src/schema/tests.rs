@@ -95,7 +95,7 @@ fn unknown_kinds_get_a_suggestion() {
         ("core/v1", "Service", "`apiVersion: v1`"),
         ("rbac/v1", "Role", "`apiVersion: rbac.authorization.k8s.io/v1`"),
         ("networking.k8s.io", "ingress", "`Ingress` in `networking.k8s.io/v1`"),
-        ("example.com/a/v1", "Widget", "a slash"),
+        ("Example.com/v1", "Widget", "in lower case"),
     ] {
         assert_says(&only("1.34", &object(api_version, kind, "")), &[advice]);
     }
