@@ -1,0 +1,56 @@
+/** What a worker can be asked. This is the only module that calls the package. */
+
+import { type StructuredPatchHunk, structuredPatch } from "diff";
+import { Checker, type File, type Fix, init, type Options, releases, rules } from "kubefit";
+
+/** One file as a fix would leave it. It has no hunks if they took too long to find. */
+export interface Rewrite extends File {
+  hunks?: StructuredPatchHunk[];
+}
+
+export type FixLabel = Pick<Fix, "title" | "safe">;
+
+/** What fixing would do. */
+export interface Preview {
+  rewrites: Rewrite[];
+  fixes: FixLabel[];
+  leavesUnsafe: boolean;
+}
+
+const DIFF_TIMEOUT_MS = 5000;
+
+let latest: { key: string; checker: Checker } | undefined;
+
+/** Keeps the last checker, since reading what is installed may take longer than a check. */
+function checkerFor(options: Options): Checker {
+  const key = JSON.stringify(options);
+  if (latest?.key !== key) latest = { key, checker: new Checker(options) };
+  return latest.checker;
+}
+
+function compare(before: File[], after: File[]): Rewrite[] {
+  const originals = new Map(before.map(({ name, text }) => [name, text]));
+  const timeout = DIFF_TIMEOUT_MS;
+  return after.flatMap(({ name, text }) => {
+    const original = originals.get(name) ?? "";
+    return original === text
+      ? []
+      : { name, text, hunks: structuredPatch("", "", original, text, "", "", { context: 3, timeout })?.hunks };
+  });
+}
+
+export const operations = {
+  load: (module: WebAssembly.Module) => init(module),
+  reference: () => ({ releases: releases(), rules: rules() }),
+  check: (files: File[], options: Options) => checkerFor(options).check(files),
+  versions: (files: File[], options: Options) => checkerFor(options).versions(files),
+  plan: (files: File[], options: Options) => checkerFor(options).plan(files),
+  fix(files: File[], options: Options, unsafe: boolean): Preview {
+    const fixed = checkerFor(options).fix(files, { unsafe });
+    const leavesUnsafe = fixed.diagnostics.some(({ fix }) => fix?.safe === false);
+    return { rewrites: compare(files, fixed.files), fixes: fixed.applied, leavesUnsafe };
+  },
+  compare,
+};
+
+export type Operations = typeof operations;

@@ -1,0 +1,22 @@
+/** Findings, arranged for reading. */
+
+import type { Diagnostic, Severity } from "kubefit";
+
+const RANK: Record<Severity, number> = { error: 0, warning: 1, note: 2 };
+
+export type Group = [Diagnostic, ...Diagnostic[]];
+
+/** Equally severe findings keep their order. */
+export function worstFirst(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.toSorted((one, other) => RANK[one.severity] - RANK[other.severity]);
+}
+
+/** The group with the worst finding comes first, as does that finding within it. */
+export function groupBy(diagnostics: readonly Diagnostic[], key: (found: Diagnostic) => string): Map<string, Group> {
+  return Map.groupBy(worstFirst(diagnostics), key) as Map<string, Group>;
+}
+
+/** Findings that belong to no object are grouped by their file. */
+export function objectKey({ file, object }: Diagnostic): string {
+  return JSON.stringify([file, object]);
+}

@@ -1,0 +1,63 @@
+/** What the checker says about the workspace, kept up to date. */
+
+import { computed, signal } from "@preact/signals";
+import type { File, Options, RuleDescription } from "kubefit";
+import { Engine } from "../engine/client.js";
+import { follow } from "../engine/follow.js";
+import { type Settings, settings } from "./settings.js";
+import { textOf } from "./source.js";
+import { messageOf } from "./wording.js";
+import { contents } from "./workspace.js";
+
+/** Findings have a worker to themselves, so that they never wait for all releases to be checked. */
+export const foreground = new Engine();
+const background = new Engine();
+
+export const reference = signal<{ releases: string[]; rules: RuleDescription[] }>();
+export const loadFailure = signal<string>();
+
+export const loaded: Promise<boolean> = Promise.all([foreground.ask("reference"), background.ready]).then(
+  ([answer]) => {
+    reference.value = answer;
+    return true;
+  },
+  (error) => {
+    loadFailure.value = messageOf(error);
+    return false;
+  },
+);
+
+export const release = computed(() => settings.value.kubernetes ?? reference.value?.releases.at(-1));
+
+/** Which results are on show. */
+export const view = signal<"findings" | "plan" | "rules">("findings");
+
+export type Question = typeof contents.value & { settings: Settings };
+
+export function toArguments({ manifests, installed, settings }: Question): [File[], Options] {
+  const toFiles = (files: typeof manifests) => files.map(({ name, doc }) => ({ name, text: textOf(doc) }));
+  return [toFiles(manifests), { ...settings, installed: toFiles(installed) }];
+}
+
+function questionWith(settings: Settings): Question | undefined {
+  return reference.value && contents.value.manifests.length > 0 ? { ...contents.value, settings } : undefined;
+}
+
+export const question = computed(() => questionWith(settings.value));
+
+/** As text, which stays equal when only the release changes. */
+const otherSettings = computed(() => JSON.stringify({ ...settings.value, kubernetes: undefined }));
+
+export const report = follow(question, 100, (asked) => foreground.ask("check", ...toArguments(asked)));
+
+export const outcomes = follow(
+  computed(() => questionWith(JSON.parse(otherSettings.value))),
+  200,
+  (asked) => background.ask("versions", ...toArguments(asked)),
+);
+
+export const plan = follow(
+  computed(() => (view.value === "plan" ? question.value : undefined)),
+  100,
+  (asked) => background.ask("plan", ...toArguments(asked)),
+);

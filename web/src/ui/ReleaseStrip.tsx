@@ -1,0 +1,83 @@
+import "./ReleaseStrip.css";
+import { useSignal } from "@preact/signals";
+import type { ReleaseOutcome } from "kubefit";
+import { useEffect } from "preact/hooks";
+import { outcomes, reference, release } from "../model/results.js";
+import { choose } from "../model/settings.js";
+import { describeOutcome, toneOf } from "../model/verdict.js";
+import { qualifiedName } from "../model/wording.js";
+import { Icon } from "./Icon.js";
+import { Message } from "./Message.js";
+
+const MARKS = { ok: "tick", warning: "warning", error: "cross", note: "note" } as const;
+
+function Tooltip({ outcome, position }: { outcome: ReleaseOutcome; position: number }) {
+  const { kubernetes, blockers, errors } = outcome;
+  return (
+    <div class="release-tip stack" id="release-tip" role="tooltip" style={{ "--position": position }}>
+      <strong>
+        Kubernetes {kubernetes}: {describeOutcome(outcome)}
+      </strong>
+      {blockers.map(({ rule, object, file, message }) => (
+        <div key={rule}>
+          <p class="quiet">{object ? `${object.kind} ${qualifiedName(object)}` : file}</p>
+          <Message text={message} />
+        </div>
+      ))}
+      {errors > blockers.length && <p class="quiet">And {errors - blockers.length} more.</p>}
+    </div>
+  );
+}
+
+export function ReleaseStrip() {
+  const pointedAt = useSignal<{ index: number; position: number }>();
+  function point(index: number, cell: HTMLElement | null) {
+    const row = cell?.parentElement;
+    if (row) pointedAt.value = { index, position: cell.offsetLeft / (row.offsetWidth - cell.offsetWidth) };
+  }
+  function leave() {
+    pointedAt.value = undefined;
+  }
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent) => event.key === "Escape" && leave();
+    window.addEventListener("keydown", onKeyDown);
+    return () => window.removeEventListener("keydown", onKeyDown);
+  }, []);
+
+  const releases = reference.value?.releases ?? [];
+  const { index: pointed = -1, position = 0 } = pointedAt.value ?? {};
+  const explained = outcomes.value.value?.[pointed];
+  return (
+    <div class="strip" onPointerLeave={leave}>
+      <div role="radiogroup" aria-label="Outcome on each release" aria-busy={outcomes.isStale.value}>
+        {releases.map((name, index) => {
+          const outcome = outcomes.value.value?.[index];
+          return (
+            <label
+              key={name}
+              data-tone={outcome ? toneOf(outcome) : "none"}
+              onPointerEnter={({ currentTarget }) => point(index, currentTarget)}
+            >
+              <input
+                class="unseen"
+                type="radio"
+                name="release"
+                checked={name === release.value}
+                aria-label={outcome ? `${name}: ${describeOutcome(outcome)}` : name}
+                aria-describedby={index === pointed ? "release-tip" : undefined}
+                onChange={() => choose({ kubernetes: name })}
+                onFocus={({ currentTarget: radio }) =>
+                  radio.matches(":focus-visible") && point(index, radio.parentElement)
+                }
+                onBlur={() => index === pointed && leave()}
+              />
+              {outcome && <Icon name={MARKS[toneOf(outcome)]} />}
+              <span aria-hidden="true">{name}</span>
+            </label>
+          );
+        })}
+      </div>
+      {explained && <Tooltip outcome={explained} position={position} />}
+    </div>
+  );
+}

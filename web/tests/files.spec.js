@@ -1,0 +1,74 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { strFromU8, unzipSync } from "fflate";
+import { configMap, expect, manifest, test } from "./support.js";
+
+const NAMESPACE = manifest("v1", "Namespace", "shop");
+const CONTENT = configMap("settings", "  namespace: shop\n");
+
+function writeFolder(files) {
+  const folder = test.info().outputPath("app");
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+test("files form one bundle, in an order that buttons and dragging change", async ({ app }) => {
+  await app.open();
+  await app.choose({ "a.yaml": CONTENT, "b.yaml": NAMESPACE });
+  await expect(app.findings).toContainText(["namespace-too-late"]);
+
+  await app.button("Move file later").click();
+  await expect(app.headline).toHaveText(/^Applies on/);
+  expect(await app.fileNames()).toEqual(["b.yaml", "a.yaml"]);
+
+  await app.files.getByText("a.yaml").dragTo(app.files.getByText("b.yaml"));
+  await expect(app.findings).toContainText(["namespace-too-late"]);
+
+  await app.button("Remove file").click();
+  await expect(app.verdict).toContainText("1 object");
+  await app.button("Undo").click();
+  await expect.poll(() => app.fileNames()).toEqual(["a.yaml", "b.yaml"]);
+});
+
+test("a folder is read as kubectl reads it, whether dropped or chosen", async ({ app, page, context }) => {
+  const files = { "z.json": "{}", "a-b.yaml": CONTENT, "a/ns.yml": NAMESPACE, "README.md": "# Hello" };
+  const folder = writeFolder(files);
+  const order = ["app/a/ns.yml", "app/a-b.yaml", "app/z.json"];
+  await app.open();
+
+  const browser = await context.newCDPSession(page);
+  const drag = { x: 400, y: 500, data: { items: [], files: [folder], dragOperationsMask: 1 } };
+  for (const type of ["dragEnter", "dragOver"]) await browser.send("Input.dispatchDragEvent", { type, ...drag });
+  await expect(page.getByText("Drop to add to the manifests")).toBeVisible();
+  await browser.send("Input.dispatchDragEvent", { type: "drop", ...drag });
+  await expect.poll(() => app.fileNames()).toEqual(order);
+
+  await app.button("Clear").click();
+  const chooser = page.waitForEvent("filechooser");
+  await app.button("Open folder").click();
+  await (await chooser).setFiles(folder);
+  await expect.poll(() => app.fileNames()).toEqual(order);
+});
+
+test("a folder without manifests changes nothing", async ({ app, page }) => {
+  await app.open();
+  await page.locator("[webkitdirectory]").setInputFiles(writeFolder({ "README.md": "# Hello" }));
+  await expect(page.getByRole("alert")).toContainText("The folder holds no .yaml, .yml or .json file");
+  await expect(app.editor).toContainText("kind: Ingress");
+});
+
+test("files from Windows read like any other, and keep their line ends", async ({ app, page }) => {
+  const text = (name) => configMap(name, "dat: {}\n").replaceAll("\n", "\r\n");
+  await app.open();
+  await app.choose({ "a.yaml": Buffer.from(`\ufeff${text("a")}`, "utf16le"), "b.yaml": `\ufeff${text("b")}` });
+  await expect(app.findings).toContainText(["a.yaml:5", "b.yaml:5"]);
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("dat");
+
+  await app.choose({ "a.yaml": text("again") });
+  await expect.poll(() => app.fileNames()).toEqual(["a.yaml", "b.yaml", "a-2.yaml"]);
+  const { bytes } = await app.download("Download");
+  expect(Object.values(unzipSync(bytes)).map((file) => strFromU8(file))).toEqual(["a", "b", "again"].map(text));
+});

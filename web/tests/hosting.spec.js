@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { DIST } from "./host.js";
+import { configMap, expect, test } from "./support.js";
+
+const FIRST_LOAD_BYTES = 1_000_000;
+const PUBLISHED_WASM_BYTES = 650_000;
+
+test("the first load is at most 1 MB gzipped", () => {
+  const names = readdirSync(DIST, { recursive: true }).filter((name) => name.includes("."));
+  expect(names).toContain("index.html");
+  let total = 0;
+  for (const name of names) {
+    const bytes = readFileSync(new URL(name, DIST));
+    // Only the quick build has function names. It stands in for the published one, and counts as all that may weigh.
+    const isQuickBuild =
+      name.endsWith(".wasm") && WebAssembly.Module.customSections(new WebAssembly.Module(bytes), "name").length > 0;
+    total += isQuickBuild ? PUBLISHED_WASM_BYTES : gzipSync(bytes).length;
+  }
+  expect(total).toBeLessThanOrEqual(FIRST_LOAD_BYTES);
+});
+
+test("a checker that does not load says so, and Reload tries again", async ({ app, page, host }) => {
+  host.alter = (name, body) => (name.endsWith(".wasm") ? undefined : body);
+  await page.goto(host.url);
+  await expect(app.headline).toHaveText("The checker did not load");
+  await expect(app.verdict).toContainText("404");
+
+  host.alter = (name, body) => (name.endsWith(".wasm") ? body.subarray(0, 1000) : body);
+  await app.button("Reload").click();
+  await expect(app.verdict).toContainText("WebAssembly.compile");
+
+  host.alter = (_, body) => body;
+  await app.button("Reload").click();
+  await expect(app.headline).toHaveText(/will be refused/);
+});
+
+test.describe("with the service worker", () => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("a second visit gets the newest page, and works without the host", async ({ app, page, host }) => {
+    await app.open();
+    await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
+
+    host.alter = (name, body) => (name === "index.html" ? String(body).replace("<title>", "<title>New ") : body);
+    await app.open();
+    await expect(page).toHaveTitle(/^New /);
+
+    host.stop();
+    await app.open("?offline");
+    await app.write(configMap("offline"));
+    await expect(app.headline).toHaveText(/^Applies on/);
+  });
+});

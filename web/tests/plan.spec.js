@@ -1,0 +1,36 @@
+import { strFromU8, unzipSync } from "fflate";
+import { configMap, expect, test } from "./support.js";
+
+test("the plan runs from left to right, and can be copied and downloaded", async ({ app, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.open();
+  await app.button("Webhook not ready").click();
+  await app.button("See the plan").click();
+
+  const steps = page.getByRole("list", { name: "Stages" }).locator("> li");
+  await expect(steps).toHaveText([
+    /^Stage 1.*Deployment.*guard/,
+    /Wait for.*Deployment guard.*webhook/,
+    /^Stage 2.*Ingress.*web/,
+  ]);
+  const [first, wait, second] = await steps.evaluateAll((all) => all.map((step) => step.getBoundingClientRect().x));
+  expect(first).toBeLessThan(wait);
+  expect(wait).toBeLessThan(second);
+
+  await app.button("Copy the manifest of stage 2").click();
+  await expect.poll(() => app.clipboard()).toContain("kind: Ingress");
+  await app.button("Copy script").click();
+  await expect.poll(() => app.clipboard()).toMatch(/^#!\/bin\/sh/);
+
+  const files = unzipSync((await app.download("Download all")).bytes);
+  expect(Object.keys(files)).toEqual(["01.yaml", "02.yaml", "apply.sh"]);
+  expect(strFromU8(files["apply.sh"])).toBe(await app.clipboard());
+});
+
+test("the plan says what it leaves out", async ({ app }) => {
+  await app.open();
+  await app.write(`${configMap("good")}---\n${configMap("bad", "dat: {}\n")}`);
+  await app.tab("Plan").click();
+  await expect(app.results.getByRole("alert")).toContainText("leaves out 1 object");
+  await expect(app.findings).toContainText(["field-unknown"]);
+});

@@ -1,0 +1,87 @@
+import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
+import { configMap, expect, manifest, test } from "./support.js";
+
+// Samples of released formats. They must open for ever, so never regenerate them.
+const sample = (name) => readFileSync(new URL(`samples/${name}`, import.meta.url), "utf8").trim();
+const packed = (text) => `#v1.${deflateSync(text).toString("base64url")}`;
+
+test("a link is made on request, and brings back files and settings", async ({ app, page, host }) => {
+  await app.open();
+  await app.choose({ "a.yaml": configMap("größe"), "b.yaml": configMap("b") });
+  await app.release.selectOption("1.20");
+  await app.button("Share").click();
+  const link = await app.dialog.getByRole("textbox", { name: "Link" }).inputValue();
+  expect(link.startsWith(`${host.url}#v1.`)).toBe(true);
+  expect(page.url()).toBe(host.url);
+
+  await page.evaluate(() => localStorage.clear());
+  await page.goto("about:blank");
+  await app.open(new URL(link).hash);
+  expect(await app.fileNames()).toEqual(["a.yaml", "b.yaml"]);
+  await expect(app.editor).toContainText("größe");
+  await expect(app.release).toHaveValue("1.20");
+
+  await app.editor.press("#");
+  await expect(page).toHaveURL(host.url);
+});
+
+test("a link with a Secret is made only after a warning", async ({ app }) => {
+  await app.open();
+  await app.tab("Installed").click();
+  for (const secret of [manifest("v1", "Secret", "password"), '{"apiVersion":"v1","kind":"Secret"']) {
+    await app.write(secret);
+    await app.button("Share").click();
+    await expect(app.dialog.getByRole("alert")).toContainText("Secret in installed.yaml");
+    await expect(app.dialog.getByRole("textbox")).toBeHidden();
+    await app.button("Make the link anyway").click();
+    await expect(app.dialog.getByRole("textbox")).toHaveValue(/#v1\./);
+    await app.button("Close").click();
+  }
+});
+
+test("a link of version 1 opens", async ({ app }) => {
+  await app.open(sample("link-v1.txt"));
+  expect(await app.fileNames()).toEqual(["app/widget.yaml", "app/budget.yaml"]);
+  await expect(app.editor).toContainText("# Größe 🦀");
+  await expect(app.headline).toHaveText("2 of 2 objects will be refused on 1.29");
+  await expect(app.applier).toHaveValue("helm3");
+  await expect(app.button("Cluster: File by file · Fresh · -n shop · 1 gate · 1 API")).toBeVisible();
+  await app.tab("Installed").click();
+  await expect(app.editor).toContainText("kind: Namespace");
+});
+
+test("a link that cannot be opened says why, and costs no work", async ({ app, page }) => {
+  const link = sample("link-v1.txt");
+  await app.open(link.slice(0, -20));
+  await expect(page.getByRole("alert")).toContainText("This link is damaged");
+  await expect(app.headline).toHaveText("Will it apply?");
+
+  await app.write(configMap("mine"));
+  for (const [fragment, message] of [
+    ["#v1.%%%", "damaged"],
+    [packed('{"files":[{"name":1}],"installed":[],"settings":{}}'), "damaged"],
+    [packed(`{"files":[],"installed":[],"settings":{}}${" ".repeat(65 << 20)}`), "damaged"],
+    [link.replace("#v1.", "#v2."), "a newer kubefit"],
+  ]) {
+    await app.button("Dismiss").click();
+    await page.evaluate((hash) => location.assign(hash), fragment);
+    await expect(page.getByRole("alert")).toContainText(message);
+  }
+  await expect(app.editor).toContainText("mine");
+});
+
+test("preferences of version 1 are read, and damaged ones are not", async ({ app, page }) => {
+  async function revisitWith(stored) {
+    await page.evaluate((text) => localStorage.setItem("kubefit", text), stored);
+    await app.open();
+  }
+  await app.open();
+  await revisitWith(sample("preferences-v1.json"));
+  await expect(app.release).toHaveValue("1.21");
+  await expect(app.applier).toHaveValue("argocd");
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+
+  await revisitWith('{"version":1,"appl');
+  await expect(app.applier).toHaveValue("kubectl");
+});
