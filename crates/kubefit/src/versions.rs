@@ -34,7 +34,7 @@ impl Checker {
     pub fn versions(&self, files: &[File]) -> Vec<ReleaseOutcome> {
         let mut outcomes = Vec::new();
         for (releases, bundle) in self.on_each(Releases::ALL, |target| reading::read(files, FileId::Input, target)) {
-            outcomes.extend(releases.iter().zip(self.outcomes(files, &bundle, releases)));
+            outcomes.extend(releases.iter().zip(self.for_input(files, &bundle).outcomes(files, &bundle, releases)));
         }
         outcomes.sort_by_key(|(release, _)| *release);
         outcomes.into_iter().map(|(_, outcome)| outcome).collect()

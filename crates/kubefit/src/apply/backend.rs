@@ -2,7 +2,7 @@
 
 use kubefit_yaml::Node;
 
-use super::applier::{Hurdle, is_post_install_hook, remedy};
+use super::applier::{Hurdle, Remedy, is_post_install_hook};
 use super::cluster::{Cluster, State, Supply};
 use super::inventory::{Identity, Inventory, Item, ItemId, Lenient};
 use super::selector::Labels;
@@ -72,33 +72,50 @@ impl<'a> Cluster<'a> {
         }
     }
 
+    /// Unless the cluster is fresh, a backend that nothing provides may be there already.
+    pub fn is_down(&self, backend: &Backend<'a>) -> bool {
+        match self.health(backend) {
+            Health::Up => false,
+            Health::Missing => self.target.settings.fresh,
+            Health::Starting(_) | Health::Broken(_) => true,
+        }
+    }
+
     /// Why `item` cannot be served by a backend, or nothing if it can, as far as anyone can tell.
-    pub fn outage(&self, backend: &Backend<'a>, item: &Item<'_>) -> Option<Outage<'a>> {
-        let (severity, cause, state, help) = match self.health(backend) {
+    pub fn outage(&mut self, backend: &Backend<'a>, item: &Item<'_>) -> Option<Outage<'a>> {
+        let (severity, cause, state, remedy) = match self.health(backend) {
             Health::Up => return None,
-            Health::Missing if !self.target.settings.fresh => return None,
-            Health::Missing => {
-                (Severity::Error, None, "nothing provides its backend", format!("add {} and its pods", backend.label()))
-            }
-            Health::Broken(cause) => {
-                (Severity::Error, Some(cause), "its backend is refused", format!("mend {}", cause.label()))
-            }
+            Health::Missing if !self.is_down(backend) => return None,
+            Health::Missing => (
+                Severity::Error,
+                None,
+                "nothing provides its backend",
+                Remedy::advice(format!("add {} and its pods", backend.label())),
+            ),
+            Health::Broken(cause) => (
+                Severity::Error,
+                Some(cause),
+                "its backend is refused",
+                Remedy::advice(format!("mend {}", cause.label())),
+            ),
             Health::Starting(cause) if self.may_have_waited_for(cause, item) => {
                 let help = format!("install with `--wait`, so that {} is ready before this hook runs", cause.label());
-                (Severity::Warning, Some(cause), "its backend may not be up yet", help)
+                (Severity::Warning, Some(cause), "its backend may not be up yet", Remedy::advice(help))
             }
-            Health::Starting(cause) => {
-                let help = remedy(self.applier, Hurdle::Running, &cause.label());
-                (Severity::Error, Some(cause), "its backend cannot be up yet", help)
-            }
+            Health::Starting(cause) => (
+                Severity::Error,
+                Some(cause),
+                "its backend cannot be up yet",
+                self.remedy(item, Hurdle::Running, cause),
+            ),
         };
-        Some(Outage { severity, cause, state, help })
+        Some(Outage { severity, cause, state, remedy })
     }
 
     /// Only the command line shows whether Helm waits before its `post-install` hooks.
-    fn may_have_waited_for(&self, workload: &Item<'_>, item: &Item<'_>) -> bool {
+    pub fn may_have_waited_for(&self, awaited: &Item<'_>, item: &Item<'_>) -> bool {
         let is_helm = matches!(self.applier, Applier::Helm3 | Applier::Helm4);
-        is_helm && is_post_install_hook(item) && self.holds(workload) && !is_post_install_hook(workload)
+        is_helm && is_post_install_hook(item) && self.holds(awaited) && !is_post_install_hook(awaited)
     }
 }
 
@@ -107,12 +124,12 @@ pub(crate) struct Outage<'a> {
     pub cause: Option<&'a Item<'a>>,
     /// A clause for the message, such as "its backend cannot be up yet".
     pub state: &'static str,
-    help: String,
+    pub remedy: Remedy,
 }
 
 impl Outage<'_> {
     pub fn explain(self, finding: &mut Finding) {
-        finding.severity(self.severity).help(self.help);
+        self.remedy.attach(finding).severity(self.severity);
         if let Some(cause) = self.cause {
             finding.related(cause.place(), format!("the backend, {}", cause.label()));
         }

@@ -1,5 +1,6 @@
 //! The model of the cluster: how far each object has come, and what admitting the next one takes.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use kubefit_yaml::Node;
@@ -42,6 +43,10 @@ pub(crate) struct Cluster<'a> {
     pub webhooks: webhook::Traffic<'a>,
     pub policies: policy::Policies<'a>,
     pub allocations: allocation::Allocations<'a>,
+    /// For each object that came too late, the first one that needed it.
+    pub first_waiters: HashMap<ItemId, ItemId>,
+    /// For each first copy, whether a backend cannot come up without it.
+    pub backend_needs: OnceCell<Vec<bool>>,
     states: Vec<State>,
     /// For each first copy, the copy that the cluster holds.
     held: Vec<Option<ItemId>>,
@@ -66,6 +71,8 @@ impl<'a> Cluster<'a> {
             webhooks: webhook::Traffic::default(),
             policies: policy::Policies::new(inventory),
             allocations: allocation::installed(inventory),
+            first_waiters: HashMap::new(),
+            backend_needs: OnceCell::new(),
             states: inventory.items.iter().map(state).collect(),
             held: inventory.items.iter().map(|item| item.is_installed.then_some(item.id)).collect(),
             birthdays: vec![0; inventory.items.len()],

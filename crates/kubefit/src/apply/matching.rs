@@ -6,7 +6,7 @@ use super::cluster::Cluster;
 use super::inventory::{Identity, Item, Lenient};
 use super::needs::namespace::is_built_in_namespace;
 use super::selector::{self, Labels, NAMESPACE_NAME_LABEL};
-use crate::custom::Definition;
+use crate::custom::{Binding, Definition, Review, Subject};
 
 /// Ordered, so that the weakest of several answers is their `min`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,26 +40,28 @@ pub(crate) struct Request<'a> {
     /// The object, or the workload whose pod it is.
     pub item: &'a Item<'a>,
     pub body: Node<'a>,
+    /// The object that it updates.
+    pub old: Option<&'a Item<'a>>,
 }
 
 impl<'a> Request<'a> {
-    pub fn to_apply(item: &'a Item<'a>, is_update: bool) -> Self {
+    pub fn to_apply(item: &'a Item<'a>, old: Option<&'a Item<'a>>) -> Self {
         let route = Route {
             group: item.object.group(),
             version: item.object.version(),
             kind: item.identity.kind,
             resource: item.resource,
             is_namespaced: !item.identity.namespace.is_empty(),
-            is_update,
+            is_update: old.is_some(),
         };
-        Self { route, item, body: item.root() }
+        Self { route, item, body: item.root(), old }
     }
 
     /// The request with which a workload's controller creates a pod.
     pub fn for_pod_of(item: &'a Item<'a>) -> Option<Self> {
         let route =
             Route { group: "", version: "v1", kind: "Pod", resource: "pods", is_namespaced: true, is_update: false };
-        Some(Self { route, item, body: item.pod()? })
+        Some(Self { route, item, body: item.pod()?, old: None })
     }
 }
 
@@ -109,7 +111,9 @@ impl<'a> Cluster<'a> {
         } else {
             Labels::of(Some(request.body))
         };
-        if !own.satisfy(holder.get("objectSelector")) {
+        // An update is selected by the labels that it takes away, too.
+        let mut labels = [Some(own), request.old.map(|old| Labels::of(Some(old.root())))].into_iter().flatten();
+        if !labels.any(|labels| labels.satisfy(holder.get("objectSelector"))) {
             return Match::No;
         }
         let Some(selector) = holder.get("namespaceSelector") else { return Match::Yes };
@@ -131,8 +135,28 @@ impl<'a> Cluster<'a> {
         labels
     }
 
-    /// Applies the `matchConditions` of `holder`.
-    pub fn conditions_match(&self, holder: Node<'a>, _request: Request<'a>) -> Match {
-        if holder.list("matchConditions").next().is_none() { Match::Yes } else { Match::Maybe }
+    /// A request as CEL sees it.
+    pub fn review(&self, request: Request<'a>) -> Review<'a> {
+        let Route { group, version, kind, resource, is_update, .. } = request.route;
+        let namespace = match request.item.identity.namespace {
+            "" => Binding::Null,
+            name => (self.current(Identity::of_namespace(name)))
+                .map_or(Binding::Unknown, |namespace| Binding::Object(self.subject(namespace))),
+        };
+        let subject = Subject { body: request.body, group, version, kind, ..self.subject(request.item) };
+        Review::new(subject, resource, is_update, namespace, self.target)
+    }
+
+    pub fn subject(&self, item: &'a Item<'a>) -> Subject<'a> {
+        let (object, identity) = (item.object, item.identity);
+        let crd = self.inventory.definitions(identity.group, identity.kind).first();
+        Subject {
+            body: object.root(),
+            group: object.group(),
+            version: object.version(),
+            kind: identity.kind,
+            namespace: identity.namespace,
+            definition: crd.and_then(|&id| Definition::of(self.item(id).object)),
+        }
     }
 }

@@ -7,6 +7,7 @@ mod allocation;
 mod applier;
 mod backend;
 mod cluster;
+mod immutable;
 mod inventory;
 mod matching;
 mod needs;
@@ -41,10 +42,12 @@ pub(crate) static RULES: &[&Rule] = &[
     &needs::pod::POD_DEPENDENCY_TOO_LATE,
     &order::ORDER_CYCLE,
     &policy::POLICY_UNCHECKED,
+    &policy::admission_policy::ADMISSION_POLICY_VIOLATED,
+    &policy::pod_security::POD_SECURITY,
     &policy::limit_range::LIMIT_RANGE_VIOLATED,
     &policy::quota::QUOTA_EXCEEDED,
     &update::OBJECT_DUPLICATE,
-    &update::FIELD_IMMUTABLE,
+    &immutable::FIELD_IMMUTABLE,
     &webhook::admission::WEBHOOK_NOT_READY,
     &webhook::admission::WEBHOOK_UNCHECKED,
     &webhook::dry_run::WEBHOOK_BLOCKS_DRY_RUN,

@@ -8,6 +8,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use crate::apply::{Awaited, Inventory, Item, Round, arrange};
+use crate::bundle::Bundle;
 use crate::custom::Catalog;
 use crate::finding::Finding;
 use crate::inspection::inspect;
@@ -63,14 +64,18 @@ struct Batch<'a> {
 impl Checker {
     /// The fewest stages that apply these files the first time.
     pub fn plan(&self, files: &[File]) -> Plan {
+        let bundle = self.read(files);
+        self.for_input(files, &bundle).plan_bundle(files, &bundle)
+    }
+
+    fn plan_bundle(&self, files: &[File], bundle: &Bundle) -> Plan {
         let with = |applier| Settings { applier, each_file: false, ..self.settings.clone() };
         let always_server_side = self.settings.applier == Applier::KubectlServerSide;
         let server_side = with(Applier::KubectlServerSide);
         let usual = with(if always_server_side { Applier::KubectlServerSide } else { Applier::Kubectl });
 
-        let bundle = self.read(files);
         let catalog = Catalog::new(&bundle.objects);
-        let definitions = self.definitions(&bundle, &catalog);
+        let definitions = self.definitions(bundle, &catalog);
         let inspect = |id: usize, settings| {
             inspect(&bundle.objects[id], &Target::new(settings, self.settings.release), &definitions)
         };
@@ -85,8 +90,8 @@ impl Checker {
         let (inspected, needs_server_side): (Vec<_>, Vec<_>) = inspected.into_iter().unzip();
         let mut findings = bundle.findings_with(inspected);
 
-        let (inventory, target) = (self.inventory(files, &bundle), Target::new(&usual, self.settings.release));
-        let (rounds, mut simulated) = arrange(&inventory, self.refused(&bundle, &findings), &target);
+        let (inventory, target) = (self.inventory(files, bundle), Target::new(&usual, self.settings.release));
+        let (rounds, mut simulated) = arrange(&inventory, self.refused(bundle, &findings), &target);
         findings.append(&mut simulated);
         let allows_server_side = |id| needs_server_side[id] || passes(&inspect(id, &server_side));
         let batches: Vec<_> = rounds
@@ -94,7 +99,7 @@ impl Checker {
             .flat_map(|round| batches(round, &needs_server_side, allows_server_side, &usual))
             .collect();
 
-        let report = self.report(files, &bundle, findings);
+        let report = self.report(files, bundle, findings);
         Plan {
             kubernetes: report.kubernetes,
             diagnostics: report.diagnostics,

@@ -2,11 +2,12 @@
 
 use super::{Step, helm, listed_in, rank};
 use crate::apply::inventory::{Identity, Inventory, Item};
+use crate::fix::{self, Edits};
 
-pub(crate) const WAVE_ANNOTATION: &str = "argocd.argoproj.io/sync-wave";
+const WAVE_ANNOTATION: &str = "argocd.argoproj.io/sync-wave";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Phase {
+enum Phase {
     PreSync,
     Sync,
     PostSync,
@@ -39,8 +40,15 @@ pub(super) fn steps(inventory: &Inventory<'_>, mut items: Vec<&Item<'_>>) -> Vec
     steps
 }
 
+/// A fix that puts `item` in the wave after that of `needed`. Waves do not reach across phases.
+pub(super) fn delay(item: &Item<'_>, needed: &Item<'_>) -> Option<(String, Edits)> {
+    let later = wave(needed).checked_add(1).filter(|later| phase(item) == phase(needed) && *later > wave(item))?;
+    let title = format!("put {} in sync wave {later}, after {}", item.label(), needed.label());
+    Some((title, fix::annotate(item.object, WAVE_ANNOTATION, &later.to_string())))
+}
+
 /// The first phase of a successful sync that applies the object, if any does. Helm's hooks count as Argo CD's.
-pub(crate) fn phase(item: &Item<'_>) -> Option<Phase> {
+fn phase(item: &Item<'_>) -> Option<Phase> {
     let own = listed_in(item, "argocd.argoproj.io/hook");
     let hooks: Vec<_> = if own.clone().next().is_some() { own.collect() } else { helm::events(item).collect() };
     let phase = |hook: &&str| match *hook {
@@ -52,6 +60,6 @@ pub(crate) fn phase(item: &Item<'_>) -> Option<Phase> {
     if hooks.is_empty() { Some(Phase::Sync) } else { hooks.iter().filter_map(phase).min() }
 }
 
-pub(crate) fn wave(item: &Item<'_>) -> i64 {
+fn wave(item: &Item<'_>) -> i64 {
     item.annotation(WAVE_ANNOTATION).parse().unwrap_or_else(|_| helm::weight(item))
 }

@@ -21,8 +21,8 @@ pub(super) fn steps(inventory: &Inventory<'_>, applier: Applier) -> Vec<Step> {
     let mut steps = Vec::new();
     apply_then_await(&mut steps, &crds, |item| item.is_crd());
     run_hooks(&mut steps, &hooks, |item| events(item).any(|event| event == "pre-install"));
-    // Helm knows these kinds in time for its later hooks, but it has looked up those of the templates by now.
-    apply_then_await(&mut steps, &plain, |item| item.is_crd());
+    // Helm 3 knows these kinds in time for its later hooks, but it has looked up those of the templates by now.
+    apply_then_await(&mut steps, &plain, |item| item.is_crd() && applier == Applier::Helm3);
     run_hooks(&mut steps, &hooks, is_post_install_hook);
     steps
 }

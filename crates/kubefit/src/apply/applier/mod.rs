@@ -6,7 +6,7 @@ mod helm;
 mod remedy;
 
 pub(crate) use self::helm::is_post_install_hook;
-pub(crate) use self::remedy::{Hurdle, remedy};
+pub(crate) use self::remedy::{Hurdle, Remedy};
 use super::inventory::{Inventory, Item, ItemId};
 use crate::Applier;
 use crate::options::Settings;

@@ -1,6 +1,12 @@
 //! How to get one object in after another, in each applier's own terms.
 
+use super::argocd;
 use crate::Applier;
+use crate::apply::cluster::Cluster;
+use crate::apply::inventory::Item;
+use crate::apply::order::needed_by_backends;
+use crate::finding::Finding;
+use crate::fix::{self, Edits};
 
 /// What has to happen before an object can be applied.
 #[derive(Clone, Copy)]
@@ -13,8 +19,61 @@ pub(crate) enum Hurdle {
     Running,
 }
 
+pub(crate) struct Remedy {
+    help: String,
+    /// A title, and the edits that do what the help says.
+    fix: Option<(String, Edits)>,
+}
+
+impl Remedy {
+    pub fn advice(help: impl Into<String>) -> Self {
+        Self { help: help.into(), fix: None }
+    }
+
+    pub fn attach(self, finding: &mut Finding) -> &mut Finding {
+        if let Some((title, edits)) = self.fix {
+            finding.fix(title, edits);
+        }
+        finding.help(self.help)
+    }
+}
+
+impl<'a> Cluster<'a> {
+    /// How to get `item` in after `needed`.
+    pub fn remedy(&mut self, item: &Item<'_>, hurdle: Hurdle, needed: &Item<'_>) -> Remedy {
+        let label = needed.label();
+        let fix = match (self.applier, hurdle) {
+            (Applier::Kubectl | Applier::KubectlServerSide, Hurdle::Exists) => {
+                let first = *self.first_waiters.entry(needed.id).or_insert(item.id);
+                let first = self.item(first);
+                Some((
+                    format!("move {label} ahead of {}", first.label()),
+                    fix::move_before(needed.object, first.object),
+                ))
+            }
+            (Applier::Argocd, Hurdle::Running) if self.is_needed_by_a_backend(item) => None,
+            (Applier::Argocd, _) => argocd::delay(item, needed),
+            _ => None,
+        };
+        let needed = if matches!(hurdle, Hurdle::Established) { "the CRD" } else { &label };
+        Remedy { help: advice(self.applier, hurdle, needed), fix }
+    }
+
+    /// How to get `item` in ahead of a webhook that would intercept it.
+    pub fn remedy_by_delaying(&self, configuration: &Item<'_>, item: &Item<'_>) -> Remedy {
+        let help = "a webhook's backend needs this object: apply it before the webhook, or exempt it with a selector";
+        let fix = (self.applier == Applier::Argocd).then(|| argocd::delay(configuration, item)).flatten();
+        Remedy { help: help.to_owned(), fix }
+    }
+
+    /// Delaying such an object would delay a backend in turn, without end.
+    pub fn is_needed_by_a_backend(&self, item: &Item<'_>) -> bool {
+        self.backend_needs.get_or_init(|| needed_by_backends(self.inventory))[item.first_copy]
+    }
+}
+
 /// `needed` names the other object, as in "Namespace `shop`".
-pub(crate) fn remedy(applier: Applier, hurdle: Hurdle, needed: &str) -> String {
+fn advice(applier: Applier, hurdle: Hurdle, needed: &str) -> String {
     use Applier::*;
     match (applier, hurdle) {
         (Kubectl | KubectlServerSide, Hurdle::Exists) => format!("put {needed} before this object"),
@@ -32,7 +91,7 @@ pub(crate) fn remedy(applier: Applier, hurdle: Hurdle, needed: &str) -> String {
         }
         (Helm3 | Helm4, Hurdle::Established) => format!(
             "move {needed} to the chart's `crds/` folder (and render with `--include-crds`), or make this object a \
-             `post-install` hook"
+             `post-install` hook and install with `--wait`"
         ),
         (Helm3 | Helm4, Hurdle::Running) => format!(
             "make this object a `post-install` hook and install with `--wait`, so that {needed} is ready first, or \

@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use kubefit_yaml::Node;
 
 use crate::Applier;
-use crate::apply::applier::{Hurdle, remedy};
+use crate::apply::applier::Hurdle;
 use crate::apply::backend::{Backend, Health};
 use crate::apply::cluster::{Cluster, State, Supply};
 use crate::apply::inventory::{Identity, Inventory, Item, Lenient};
@@ -121,9 +121,11 @@ pub(super) fn check_aggregated<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>
             cluster.report(&API_SERVICE_NOT_READY, item, node, message).related(api.place(), "its APIService"),
         );
     } else if cluster.state(api) != State::Ready {
-        let help = remedy(cluster.applier, Hurdle::Running, &api.label());
+        let remedy = cluster.remedy(item, Hurdle::Running, api);
         let message = format!("the kind {kind} comes from an aggregated API that is not available yet");
-        cluster.report(&API_SERVICE_NOT_READY, item, node, message).help(help).related(api.place(), "its APIService");
+        remedy
+            .attach(cluster.report(&API_SERVICE_NOT_READY, item, node, message))
+            .related(api.place(), "its APIService");
     } else if cluster.is_news(&API_SERVICE_UNCHECKED, api.identity, item, node) {
         let message =
             format!("{kind} was not checked, because its schema is known only to the server behind {}", api.label());

@@ -3,7 +3,7 @@
 use super::extension;
 use super::projects::project_of;
 use crate::Severity;
-use crate::apply::applier::{Hurdle, remedy, tolerates_missing_kind};
+use crate::apply::applier::{Hurdle, tolerates_missing_kind};
 use crate::apply::cluster::{Cluster, State, Supply};
 use crate::apply::inventory::{Identity, Inventory, Item};
 use crate::custom::Definition;
@@ -16,7 +16,8 @@ rule! {
     ///
     /// kubectl looks up every kind before it applies anything, so a CRD and its resource in one command fail the
     /// first time, in any order. The CRD is created, which is why a second run works. Helm does the same with a CRD
-    /// among its templates. Apply the CRD first and wait until it is established.
+    /// among its templates. Apply the CRD first and wait until it is established. A `post-install` hook races such a CRD
+    /// under Helm 4, which is a warning.
     ///
     /// ```yaml bad
     /// apiVersion: apiextensions.k8s.io/v1
@@ -122,6 +123,13 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
 
 fn not_established(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {
     let kind = quoted(item.identity.kind);
+    if cluster.may_have_waited_for(crd, item) {
+        let message = format!("the kind {kind} may not exist yet: this hook runs right after its CRD is created");
+        let finding = cluster.report(&CRD_NOT_ESTABLISHED, item, item.nearest(&["kind"]), message);
+        finding.severity(Severity::Warning).related(crd.place(), "its CRD");
+        finding.help("install with `--wait`, or move the CRD to the chart's `crds/` folder");
+        return;
+    }
     let message = if cluster.target.settings.each_file && crd.object.file > item.object.file {
         format!("the kind {kind} does not exist yet: its CRD comes in a later file")
     } else {
@@ -129,9 +137,9 @@ fn not_established(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {
             "the kind {kind} does not exist yet: its CRD is in the same apply, and kinds are looked up before anything is created"
         )
     };
-    let help = remedy(cluster.applier, Hurdle::Established, "the CRD");
+    let remedy = cluster.remedy(item, Hurdle::Established, crd);
     let finding = cluster.report(&CRD_NOT_ESTABLISHED, item, item.nearest(&["kind"]), message);
-    finding.help(help).related(crd.place(), "its CRD");
+    remedy.attach(finding).related(crd.place(), "its CRD");
 }
 
 fn refused(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {

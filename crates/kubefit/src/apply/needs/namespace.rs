@@ -1,6 +1,6 @@
 //! A namespaced object needs its Namespace.
 
-use crate::apply::applier::{Hurdle, remedy};
+use crate::apply::applier::Hurdle;
 use crate::apply::cluster::{Cluster, Supply};
 use crate::apply::inventory::{Identity, Item};
 use crate::finding::quoted;
@@ -78,10 +78,9 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     match supply {
         Supply::Later(namespace) => {
             let message = format!("the namespace {} does not exist yet: it is created after this object", quoted(name));
-            let help = remedy(cluster.applier, Hurdle::Exists, &namespace.label());
-            cluster
-                .report(&NAMESPACE_TOO_LATE, item, node, message)
-                .help(help)
+            let remedy = cluster.remedy(item, Hurdle::Exists, namespace);
+            remedy
+                .attach(cluster.report(&NAMESPACE_TOO_LATE, item, node, message))
                 .related(namespace.place(), "it is created here");
         }
         Supply::Refused(namespace) => {

@@ -2,7 +2,7 @@
 
 use kubefit_yaml::Node;
 
-use crate::apply::applier::{Hurdle, remedy};
+use crate::apply::applier::Hurdle;
 use crate::apply::cluster::{Cluster, State, Supply};
 use crate::apply::inventory::{Identity, Inventory, Item, ItemId, Lenient};
 use crate::finding::quoted;
@@ -139,10 +139,10 @@ pub(crate) fn check_bare_pod<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) 
             }
         };
         let (provider, label) = (reason.0, needed.to.label());
-        let help = remedy(cluster.applier, Hurdle::Exists, &label);
+        let remedy = cluster.remedy(item, Hurdle::Exists, provider);
         let message = format!("{label} does not exist yet: {}", reason.1);
         let finding = cluster.report(&POD_DEPENDENCY_TOO_LATE, item, needed.node, message);
-        finding.help(help).related(provider.place(), "it is created here");
+        remedy.attach(finding).related(provider.place(), "it is created here");
     }
     if let Some(namespace) =
         awaited_namespace(cluster, item).filter(|namespace| cluster.state(namespace) != State::Ready)
@@ -168,11 +168,11 @@ pub(crate) fn check_awaited(cluster: &mut Cluster<'_>, id: ItemId) {
     for needed in needed_for_admission(item).chain(needed_to_start(item)) {
         if let Supply::Later(provider) = cluster.supply_of(needed.to) {
             let label = needed.to.label();
-            let help = remedy(cluster.applier, Hurdle::Exists, &label);
+            let remedy = cluster.remedy(item, Hurdle::Exists, provider);
             let message =
                 format!("the install stalls here: it waits for these pods, which need {label}, which comes later");
             let finding = cluster.report(&POD_DEPENDENCY_TOO_LATE, item, needed.node, message);
-            finding.severity(Severity::Warning).help(help).related(provider.place(), "it is created here");
+            remedy.attach(finding).severity(Severity::Warning).related(provider.place(), "it is created here");
         }
     }
 }

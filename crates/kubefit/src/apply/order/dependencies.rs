@@ -33,8 +33,7 @@ pub(super) fn find<'a>(inventory: &'a Inventory<'a>, refused: &[bool], target: &
     let mut seen = vec![Vec::new(); inventory.webhooks.len()];
     for item in items() {
         finder.add_needs(item, previous[item.id]);
-        for (webhook, _) in finder.cluster.webhooks_for(Request::to_apply(item, previous[item.id].is_some()), |_| true)
-        {
+        for (webhook, _) in finder.cluster.webhooks_for(Request::to_apply(item, previous[item.id]), |_| true) {
             seen[webhook.index].push(item.id);
         }
     }
@@ -119,7 +118,7 @@ impl<'a> Finder<'a, '_> {
 
     fn after_workload(&mut self, vertex: Vertex, workload: &'a Item<'a>, purpose: &'static str) {
         if self.cluster.holds(workload) && !workload.is_installed && self.graph.add_wait(vertex, workload.id, purpose) {
-            for needed in startup::needs(self.cluster.inventory, workload) {
+            for needed in startup::needs(self.cluster.inventory, vec![workload.identity]) {
                 self.after(Vertex::Ready(workload.id), needed);
             }
         }

@@ -5,6 +5,7 @@ mod graph;
 mod startup;
 
 use self::graph::{Cycle, Graph, Vertex};
+pub(super) use self::startup::needed_by_backends;
 use super::applier::Step;
 use super::cluster::Cluster;
 use super::inventory::{Inventory, Item};

@@ -7,6 +7,7 @@ use kubefit_yaml::Node;
 
 use crate::apply::inventory::{Identity, Inventory, Item, Lenient};
 use crate::apply::needs::pod::{self, grants};
+use crate::apply::selector::Labels;
 
 const RBAC: &str = "rbac.authorization.k8s.io";
 
@@ -17,9 +18,23 @@ struct Needs<'a> {
     known: HashSet<Identity<'a>>,
 }
 
-pub(super) fn needs<'a>(inventory: &'a Inventory<'a>, workload: &Item<'a>) -> Vec<Identity<'a>> {
+/// For each first copy, whether the backend of one of the input's webhooks needs it.
+pub(crate) fn needed_by_backends<'a>(inventory: &'a Inventory<'a>) -> Vec<bool> {
+    let backends = inventory.webhooks.iter().filter(|webhook| !webhook.is_running).flat_map(|webhook| &webhook.backend);
+    let parts = backends.flat_map(|backend| {
+        backend.workloads().iter().map(|&id| inventory.items[id].identity).chain([backend.service])
+    });
+    let mut is_needed = vec![false; inventory.items.len()];
+    for first in needs(inventory, parts.collect()).into_iter().filter_map(|needed| inventory.copies(needed).next()) {
+        is_needed[first.id] = true;
+    }
+    is_needed
+}
+
+/// The objects themselves, and all that they need.
+pub(super) fn needs<'a>(inventory: &'a Inventory<'a>, objects: Vec<Identity<'a>>) -> Vec<Identity<'a>> {
     let mut needs = Needs { inventory, found: Vec::new(), known: HashSet::new() };
-    needs.add([workload.identity]);
+    needs.add(objects);
     let mut next = 0;
     while let Some(&identity) = needs.found.get(next) {
         next += 1;
@@ -70,7 +85,7 @@ impl<'a> Needs<'a> {
         let inventory = self.inventory;
         if let Some(aggregation) = role.root().get("aggregationRule") {
             let is_part = |part: &&Item<'a>| {
-                let labels = crate::apply::selector::Labels::of(Some(part.root()));
+                let labels = Labels::of(Some(part.root()));
                 part.root().get("aggregationRule").is_none()
                     && aggregation.list("clusterRoleSelectors").any(|selector| labels.satisfy(Some(selector)))
             };

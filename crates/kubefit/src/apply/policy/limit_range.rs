@@ -1,5 +1,6 @@
 //! LimitRanges.
 
+use kubefit_api::Quantity;
 use kubefit_yaml::Node;
 
 use super::resources::{self, Demand, limits_for, spelled};
@@ -107,6 +108,9 @@ fn first_breach<'a>(demand: &Demand<'a>, entry: Node<'a>) -> Option<Breach<'a>> 
         match (key, request, limit) {
             ("max" | "maxLimitRequestRatio", _, None) => unset("limits"),
             ("min" | "maxLimitRequestRatio", None, _) => unset("requests"),
+            ("maxLimitRequestRatio", Some(request), _) if request == Quantity::ZERO => {
+                breach("requests", format!("the request of {name} may not be zero"), "ask for more".to_owned())
+            }
             ("max", Some(request), _) if request > amount => above("requests", request),
             ("max", _, Some(limit)) if limit > amount => above("limits", limit),
             ("min", Some(request), _) if request < amount => below("requests", request),

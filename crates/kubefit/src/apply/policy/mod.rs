@@ -1,10 +1,13 @@
 //! What the cluster's own policy objects do to the objects that follow them.
 
+pub(super) mod admission_policy;
 pub(super) mod limit_range;
+pub(super) mod pod_security;
 pub(super) mod quota;
 mod resources;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::cluster::{Cluster, State};
 use super::inventory::{Inventory, Item};
@@ -37,6 +40,7 @@ pub(crate) struct Policies<'a> {
     limit_ranges: ByNamespace<'a>,
     quotas: ByNamespace<'a>,
     ledger: quota::Ledger<'a>,
+    bindings: Rc<[admission_policy::Bound<'a>]>,
 }
 
 impl<'a> Policies<'a> {
@@ -52,6 +56,7 @@ impl<'a> Policies<'a> {
             limit_ranges: by_namespace("LimitRange"),
             quotas: by_namespace("ResourceQuota"),
             ledger: quota::Ledger::new(),
+            bindings: admission_policy::bindings(inventory),
         }
     }
 }
@@ -61,7 +66,10 @@ pub(super) fn admit<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     if cluster.state(item) == State::Refused {
         return;
     }
-    if !limit_range::check(cluster, item) {
+    if !limit_range::check(cluster, item)
+        && !pod_security::check(cluster, item)
+        && !admission_policy::check(cluster, item)
+    {
         quota::check(cluster, item);
     }
 }

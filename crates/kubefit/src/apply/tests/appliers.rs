@@ -89,3 +89,44 @@ fn a_remedy_is_in_the_appliers_own_terms() {
     assert!(help("kubectl").contains("kubectl wait"));
     assert!(help("helm3").contains("`crds/` folder"));
 }
+
+/// The titles of the fixes that were applied, which must leave no error.
+fn fixes(applier: &str, objects: &[String]) -> Vec<String> {
+    let fixed = checker(json!({ "applier": applier })).fix(&[file(objects)], false);
+    assert_eq!(fixed.summary.errors, 0, "{:?}", outline(&fixed.diagnostics));
+    fixed.applied.into_iter().map(|fix| fix.title).collect()
+}
+
+#[test]
+fn under_kubectl_a_fix_moves_a_namespace_ahead_of_its_first_object() {
+    let objects = [account("x"), config_map("a, namespace: shop"), config_map("b, namespace: shop"), namespace("shop")];
+    assert_eq!(fixes("kubectl", &objects), ["move Namespace `shop` ahead of ConfigMap `a`"]);
+}
+
+#[test]
+fn under_argo_cd_a_fix_adds_a_sync_wave() {
+    let objects = [widget_crd(""), guard("widgets", ""), widget("sample")];
+    assert_eq!(fixes("argocd", &objects), ["put Widget `sample` in sync wave 1, after Deployment `guard`"]);
+}
+
+#[test]
+fn under_argo_cd_a_webhook_gives_way_to_what_its_backend_needs() {
+    let early = webhook("guard, annotations: {argocd.argoproj.io/sync-wave: '-1'}", "configmaps", "");
+    let objects = [
+        early,
+        service("guard"),
+        deployment("guard", "volumes: [{name: own, configMap: {name: own}}]"),
+        config_map("own"),
+    ];
+    assert_eq!(
+        fixes("argocd", &objects),
+        ["put ValidatingWebhookConfiguration `guard` in sync wave 1, after ConfigMap `own`"]
+    );
+}
+
+#[test]
+fn a_hook_races_a_crd_among_the_templates_under_helm_4() {
+    let objects = [widget_crd(""), widget("sample, annotations: {helm.sh/hook: post-install}")];
+    assert_eq!(found(json!({ "applier": "helm3" }), &objects), NOTHING);
+    assert_eq!(found(json!({ "applier": "helm4" }), &objects), ["Warning crd-not-established on sample"]);
+}

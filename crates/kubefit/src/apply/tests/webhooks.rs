@@ -73,3 +73,12 @@ fn side_effects_of_an_installed_webhook_break_a_diff_and_stop_flux() {
     assert!(under("kubectl").contains(&"Warning webhook-blocks-dry-run on settings".to_owned()));
     assert!(under("flux").contains(&"Error webhook-blocks-dry-run on settings".to_owned()));
 }
+
+#[test]
+fn match_conditions_are_evaluated() {
+    let when =
+        |expression| behind("configmaps", &format!("matchConditions: [{{name: a, expression: \"{expression}\"}}]"));
+    assert_eq!(when("object.metadata.labels.tier == 'web'"), REFUSED);
+    assert_eq!(when("request.namespace == 'shop'"), NOTHING);
+    assert_eq!(when("request.userInfo.username != 'deployer'"), ["Warning webhook-not-ready on settings"]);
+}

@@ -1,13 +1,12 @@
 //! An object meets the webhooks that are in the cluster when it arrives.
 
 use super::Webhook;
-use crate::Severity;
 use crate::apply::backend::Outage;
 use crate::apply::cluster::Cluster;
 use crate::apply::inventory::Item;
 use crate::apply::matching::{Match, Request};
-use crate::apply::update::is_unchanged;
 use crate::rule::rule;
+use crate::{Applier, Severity};
 
 rule! {
     /// A webhook that fails closed intercepts an object before the webhook's backend can be up.
@@ -73,26 +72,28 @@ rule! {
 }
 
 pub(crate) fn admit<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
-    if cluster.inventory.webhooks.is_empty() {
+    if cluster.inventory.webhooks.is_empty() || cluster.is_never_sent(item) {
         return;
     }
     let previous = cluster.previous(item);
-    if previous.is_some_and(|previous| is_unchanged(item, previous)) {
-        return;
-    }
     // An installed object may have everything that the manifest sets, and then nothing is sent.
-    let is_sent = if previous.is_some_and(|previous| previous.is_installed) { Match::Maybe } else { Match::Yes };
+    let may_be_unchanged = previous.is_some_and(|previous| previous.is_installed) && !cluster.applier.is_server_side();
+    let is_sent = if may_be_unchanged { Match::Maybe } else { Match::Yes };
     let mut working = Vec::new();
     let mut doubtful = None;
-    for (webhook, answer) in cluster.webhooks_for(Request::to_apply(item, previous.is_some()), |_| true) {
+    for (webhook, answer) in cluster.webhooks_for(Request::to_apply(item, previous), |_| true) {
         let backend = webhook.backend.as_ref().filter(|_| !webhook.is_running);
+        // Explaining an outage costs more than knowing of it, and one explanation is enough.
+        let is_moot = !webhook.fails_closed || (doubtful.is_some() && answer.min(is_sent) != Match::Yes);
+        if is_moot && backend.is_some_and(|backend| cluster.is_down(backend)) {
+            continue;
+        }
         match backend.and_then(|backend| cluster.outage(backend, item)) {
             None => working.push(webhook),
-            Some(_) if !webhook.fails_closed => {}
             Some(outage) if answer.min(is_sent) == Match::Yes => {
                 return not_ready(cluster, item, webhook, outage, "intercepts");
             }
-            Some(outage) => doubtful = doubtful.or(Some((webhook, outage))),
+            Some(outage) => doubtful = Some((webhook, outage)),
         }
     }
     if let Some((webhook, mut outage)) = doubtful {
@@ -108,21 +109,18 @@ pub(crate) fn admit<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     }
 }
 
-fn not_ready(cluster: &mut Cluster<'_>, item: &Item<'_>, webhook: &Webhook<'_>, outage: Outage<'_>, verb: &str) {
+fn not_ready(cluster: &mut Cluster<'_>, item: &Item<'_>, webhook: &Webhook<'_>, mut outage: Outage<'_>, verb: &str) {
     let message = format!("{} {verb} this object and fails closed, and {}", webhook.label(), outage.state);
     let place = webhook.place(cluster.inventory);
-    let is_own_backend = webhook
-        .backend
-        .as_ref()
+    let is_own_backend = (webhook.backend.as_ref())
         .is_some_and(|backend| backend.service == item.identity || backend.workloads().contains(&item.id));
-    let finding =
-        cluster.report(&WEBHOOK_NOT_READY, item, item.nearest(&["kind"]), message).related(place, "the webhook");
-    if is_own_backend {
-        finding.severity(outage.severity);
-        finding.help("this is the webhook's own backend: apply it before the webhook, or exempt it with a selector");
-    } else {
-        outage.explain(finding);
+    if is_own_backend || (cluster.applier == Applier::Argocd && cluster.is_needed_by_a_backend(item)) {
+        outage.remedy = cluster.remedy_by_delaying(cluster.item(webhook.configuration), item);
+        outage.cause = outage.cause.filter(|cause| cause.id != item.id);
     }
+    outage.explain(
+        cluster.report(&WEBHOOK_NOT_READY, item, item.nearest(&["kind"]), message).related(place, "the webhook"),
+    );
 }
 
 fn unchecked<'a>(cluster: &mut Cluster<'a>, item: &Item<'_>, webhook: &Webhook<'_>) {

@@ -44,8 +44,8 @@ pub(super) fn check(cluster: &mut Cluster<'_>) {
         // A diff is a create before the install, and an update after it.
         for is_update in [false, true] {
             let is_first_request = is_update == inventory.is_installed(item);
-            for (webhook, answer) in
-                cluster.webhooks_for(Request::to_apply(item, is_update), |webhook| webhook.has_side_effects)
+            for (webhook, answer) in cluster
+                .webhooks_for(Request::to_apply(item, is_update.then_some(item)), |webhook| webhook.has_side_effects)
             {
                 victims[webhook.index].push((item, is_first_request && answer == Match::Yes));
             }

@@ -4,9 +4,11 @@ pub(super) mod admission;
 pub(super) mod dry_run;
 pub(super) mod own_backend;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use kubefit_api::gates;
 use kubefit_yaml::Node;
 
 pub(super) use self::admission::admit;
@@ -14,6 +16,7 @@ use super::backend::Backend;
 use super::cluster::Cluster;
 use super::inventory::{Inventory, Item, ItemId, Lenient};
 use super::matching::{Match, Request, Route};
+use crate::custom::{Admission, Binding, Outcome};
 use crate::finding::{Place, quoted};
 
 /// One entry of a configuration's `webhooks`, with the defaults of its API version.
@@ -91,6 +94,8 @@ impl<'a> Webhook<'a> {
 pub(crate) struct Traffic<'a> {
     /// The webhooks whose rules name a route.
     routes: HashMap<Route<'a>, Rc<[&'a Webhook<'a>]>>,
+    /// The compiled `matchConditions` of each webhook that has needed them.
+    conditions: RefCell<HashMap<usize, Admission<'a>>>,
     /// The last object that a working mutating webhook saw, and so may have changed.
     pub last_mutated: Option<ItemId>,
 }
@@ -109,9 +114,30 @@ impl<'a> Cluster<'a> {
         let live = named.iter().filter(|webhook| is_wanted(webhook) && self.holds(self.item(webhook.configuration)));
         let answers = live.map(|&webhook| match self.selectors_match(webhook.node, request) {
             Match::No => (webhook, Match::No),
-            selected => (webhook, selected.min(self.conditions_match(webhook.node, request))),
+            selected => (webhook, selected.min(self.conditions_match(webhook, request))),
         });
         answers.filter(|(_, answer)| *answer != Match::No).collect()
+    }
+
+    /// Applies a webhook's `matchConditions`.
+    fn conditions_match(&self, webhook: &Webhook<'a>, request: Request<'a>) -> Match {
+        let has_conditions = webhook.node.list("matchConditions").next().is_some();
+        // The server drops the field while its gate is off.
+        if !has_conditions || !self.target.has_gate(&gates::ADMISSION_WEBHOOK_MATCH_CONDITIONS) {
+            return Match::Yes;
+        }
+        let mut compiled = self.webhooks.conditions.borrow_mut();
+        let conditions = compiled.entry(webhook.index).or_insert_with(|| Admission::new(webhook.node));
+        let is_as_written = webhook.node.list("rules").any(|rule| request.route.is_named_by(rule, &[]));
+        match conditions.matches(&self.review(request), Binding::Null) {
+            // The conditions see the object in the version that the rules name.
+            _ if !is_as_written => Match::Maybe,
+            Outcome::True => Match::Yes,
+            Outcome::False => Match::No,
+            // The server treats it as a call that failed.
+            Outcome::Error(_) => webhook.fails_closed.into(),
+            Outcome::Undecided(_) => Match::Maybe,
+        }
     }
 
     fn webhooks_on(&mut self, route: Route<'a>) -> Rc<[&'a Webhook<'a>]> {
