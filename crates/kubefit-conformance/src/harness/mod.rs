@@ -42,9 +42,8 @@ impl Session {
 
     /// A cluster that judges each object alone, as if its namespace, account and classes existed.
     pub fn lenient(&self) -> Result<&Cluster> {
-        let pod_security = if self.release.minor >= 22 { ",PodSecurity" } else { "" };
-        let plugins = format!("NamespaceLifecycle,ServiceAccount,Priority,RuntimeClass{pod_security}");
-        shared(&self.lenient, || self.start(&[&format!("--disable-admission-plugins={plugins}")]))
+        let flag = "--disable-admission-plugins=NamespaceLifecycle,ServiceAccount,Priority,RuntimeClass";
+        shared(&self.lenient, || self.start(&[flag]))
     }
 
     /// A cluster of the caller's own, with more flags for kube-apiserver, such as `--runtime-config`.

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::{Selection, Tally};
-use crate::fixtures::bundles::{self, Bundle, Outcome, difference, name_of, stream};
+use crate::fixtures::bundles::{self, Bundle, Outcome, difference, is_helm, name_of, stream};
 use crate::harness::process::{Finished, Run};
 use crate::harness::{Cluster, Session, programs};
 
@@ -67,7 +68,7 @@ struct Client<'a> {
 impl Client<'_> {
     /// What a user would give kubefit.
     fn input(&self) -> Result<Vec<File>> {
-        if !matches!(self.applier, Applier::Helm3 | Applier::Helm4) {
+        if !is_helm(self.applier) {
             return Ok(self.bundle.files());
         }
         Ok(vec![File::new("rendered.yaml", self.helm("template")?.arg("--include-crds").succeed()?)])
@@ -152,7 +153,7 @@ impl Client<'_> {
         Ok(Applied { run, lost })
     }
 
-    fn helm(&self, verb: &str) -> Result<std::process::Command> {
+    fn helm(&self, verb: &str) -> Result<Command> {
         let mut helm = self.cluster.client(match self.applier {
             Applier::Helm3 => programs::helm_3()?,
             Applier::Helm4 => programs::helm_4()?,

@@ -1,7 +1,10 @@
 //! Objects that are judged alone, by a server's dry run.
 
+use std::sync::LazyLock;
+
 use anyhow::Result;
 use kubefit::{Checker, File, Options, Rule};
+use regex_lite::Regex;
 
 use super::{Selection, Tally};
 use crate::fixtures::objects::{Objects, describe, errors};
@@ -13,13 +16,13 @@ pub(super) fn judges<'a>(session: &'a Session, objects: &Objects) -> Result<(&'a
     let cluster = session.lenient()?;
     if !objects.installed.is_empty() {
         cluster.install(&objects.installed.iter().map(|crd| &*crd.text).collect::<String>())?;
-        // Up to 1.24 it is kubectl that refuses unknown fields, once the server has published the schemas.
+    }
+    // Up to 1.24 it is kubectl that refuses unknown fields, once the server has published the schemas.
+    if session.release.minor < 25 {
         for crd in &objects.installed {
             let kind = &serde_json::from_str::<serde_json::Value>(&crd.text)?["spec"]["names"]["kind"];
             let is_published = || Ok(cluster.get("/openapi/v2")?.to_string().contains(&format!("\"kind\":{kind}")));
-            if session.release.minor < 25 {
-                wait_until("the schemas are published", is_published)?;
-            }
+            wait_until("the schemas are published", is_published)?;
         }
     }
     Ok((cluster, Checker::new(Options { installed: objects.installed.clone(), ..session.options() })?))
@@ -68,7 +71,7 @@ pub(super) fn compare(cluster: &Cluster, checker: &Checker, manifests: &[(impl A
     let verdicts = cluster.dry_run(&manifests.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>())?;
     let mut tally = Tally::default();
     for ((name, text), verdict) in manifests.iter().zip(verdicts) {
-        if verdict.as_deref().is_some_and(depends_on_cluster) {
+        if is_misleading(text, verdict.as_deref()) {
             continue;
         }
         let errors = errors(checker, text);
@@ -80,9 +83,22 @@ pub(super) fn compare(cluster: &Cluster, checker: &Checker, manifests: &[(impl A
     Ok(tally)
 }
 
-/// A refusal that comes from this cluster's address ranges says nothing about the manifest.
-fn depends_on_cluster(refusal: &str) -> bool {
-    let signs =
-        ["failed to allocate IP", "provided IP is not in the valid range", "not configured on", "not configured for"];
-    signs.iter().any(|sign| refusal.contains(sign))
+/// Where the verdict of a lenient dry run says nothing about a real apply.
+fn is_misleading(manifest: &str, refusal: Option<&str>) -> bool {
+    // These come from this cluster's address ranges, or from what it lacks.
+    const SIGNS: [&str; 6] = [
+        "failed to allocate IP",
+        "provided IP is not in the valid range",
+        "not configured on",
+        "not configured for",
+        "failed to get namespace",
+        "when serviceAccountName is not set",
+    ];
+    static NODE_PORT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"[nN]odePort"?: *(-?\d+)"#).unwrap());
+    // A dry run allocates no node port, so it lets any number through.
+    let is_out_of_range = |port: &str| !matches!(port.parse(), Ok(0 | 30000..=32767));
+    match refusal {
+        Some(refusal) => SIGNS.iter().any(|sign| refusal.contains(sign)),
+        None => NODE_PORT.captures_iter(manifest).any(|found| is_out_of_range(&found[1])),
+    }
 }
