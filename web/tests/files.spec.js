@@ -46,6 +46,11 @@ test("a folder is read as kubectl reads it, whether dropped or chosen", async ({
   await browser.send("Input.dispatchDragEvent", { type: "drop", ...drag });
   await expect.poll(() => app.fileNames()).toEqual(order);
 
+  await app.button("Clear").press("Enter");
+  await expect(app.files).toBeHidden();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect.poll(() => app.fileNames()).toEqual(order);
+
   await app.button("Clear").click();
   const chooser = page.waitForEvent("filechooser");
   await app.button("Open folder").click();

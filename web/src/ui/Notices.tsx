@@ -3,6 +3,7 @@ import { useSignalEffect } from "@preact/signals";
 import { notice, problem } from "../model/notices.js";
 import { Button } from "./Button.js";
 import { Callout } from "./Callout.js";
+import { useWindowKeys } from "./useWindowKeys.js";
 
 function dismissNotice(): void {
   notice.value = undefined;
@@ -10,6 +11,12 @@ function dismissNotice(): void {
 
 function dismissProblem(): void {
   problem.value = undefined;
+}
+
+/** Text fields have an undo of their own, and a dialog covers what would change. */
+function onKeyDown({ key, ctrlKey, metaKey, shiftKey, target }: KeyboardEvent): void {
+  if (key !== "z" || shiftKey || !(ctrlKey || metaKey)) return;
+  if (!(target as Element).closest("dialog, .cm-editor, .field")) notice.value?.undo?.();
 }
 
 export function Problem() {
@@ -23,6 +30,7 @@ export function Problem() {
 }
 
 export function Toast() {
+  useWindowKeys(onKeyDown);
   // An offer to undo never runs out.
   useSignalEffect(() => {
     if (!notice.value || notice.value.undo) return;

@@ -92,9 +92,12 @@ export function PlanView() {
               <strong>{counted(stages.length, "stage")}</strong> for {counted(planned, "object")}, with kubectl on{" "}
               {kubernetes}
             </p>
-            <CopyButton text={script.text}>Copy script</CopyButton>
+            <CopyButton text={script.text} disabled={plan.isStale.value}>
+              Copy script
+            </CopyButton>
             <Button
               icon="download"
+              disabled={plan.isStale.value}
               title="The script and its manifests, as a zip file"
               onClick={() => download(files, "plan.zip", script.name)}
             >

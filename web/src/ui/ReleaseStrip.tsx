@@ -1,13 +1,13 @@
 import "./ReleaseStrip.css";
 import { useSignal } from "@preact/signals";
 import type { ReleaseOutcome } from "kubefit";
-import { useEffect } from "preact/hooks";
 import { outcomes, reference, release } from "../model/results.js";
 import { choose } from "../model/settings.js";
 import { describeOutcome, toneOf } from "../model/verdict.js";
 import { qualifiedName } from "../model/wording.js";
 import { Icon } from "./Icon.js";
 import { Message } from "./Message.js";
+import { useWindowKeys } from "./useWindowKeys.js";
 
 const MARKS = { ok: "tick", warning: "warning", error: "cross", note: "note" } as const;
 
@@ -38,11 +38,7 @@ export function ReleaseStrip() {
   function leave() {
     pointedAt.value = undefined;
   }
-  useEffect(() => {
-    const onKeyDown = (event: KeyboardEvent) => event.key === "Escape" && leave();
-    window.addEventListener("keydown", onKeyDown);
-    return () => window.removeEventListener("keydown", onKeyDown);
-  }, []);
+  useWindowKeys(({ key }) => key === "Escape" && leave());
 
   const releases = reference.value?.releases ?? [];
   const { index: pointed = -1, position = 0 } = pointedAt.value ?? {};

@@ -1,0 +1,56 @@
+import { expect, expectAccessible, manifest, test } from "./support.js";
+
+const budget = (name) =>
+  manifest("policy/v1beta1", "PodDisruptionBudget", name, "spec:\n  selector: {matchLabels: {app: web}} # kept\n");
+
+test("one fix is shown as a diff first, and the editor can undo it", async ({ app, page }) => {
+  await app.open();
+  await app.choose({ "a.yaml": `# 🦀\n${budget("one")}---\n${budget("two")}`.replaceAll("\n", "\r\n") });
+  await expect(app.headline).toHaveText(/^2 of 2/);
+
+  await app.button("Fix…").last().click();
+  await expect(app.dialog.getByRole("deletion")).toHaveText(["- apiVersion: policy/v1beta1"]);
+  await expect(app.dialog.getByRole("insertion")).toHaveText(["+ apiVersion: policy/v1"]);
+  await app.button("Cancel").click();
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(2);
+
+  await app.button("Fix…").last().click();
+  await app.button("Apply").click();
+  await expect(app.headline).toHaveText(/^1 of 2/);
+  const fixed = `# 🦀\n${budget("one")}---\n${budget("two").replace("v1beta1", "v1")}`;
+  expect(String((await app.download("Download")).bytes)).toBe(fixed.replaceAll("\n", "\r\n"));
+
+  await app.editor.press("ControlOrMeta+z");
+  await expect(app.headline).toHaveText(/^2 of 2/);
+});
+
+test("all fixes are made at once, across files, and undone at once", async ({ app }) => {
+  await app.open();
+  await app.choose({ "a.yaml": budget("one"), "b.yaml": budget("two") });
+  await expect(app.headline).toHaveText(/^2 of 2/);
+  await app.button("Fix all…").click();
+  await expect(app.dialog.getByRole("figure")).toContainText(["a.yaml", "b.yaml"]);
+  await app.button("Apply").click();
+  await expect(app.headline).toHaveText(/^Applies on/);
+
+  await app.button("Undo").click();
+  await expect(app.headline).toHaveText(/^2 of 2/);
+});
+
+test("an unsafe fix is marked, and made only on request", async ({ app }) => {
+  await app.open();
+  await app.button("Dry run blocked").click();
+  await expect(app.button("Unsafe fix…").first()).toBeVisible();
+  await app.settle();
+  await app.button("Fix all…").click();
+  const choice = app.dialog.getByLabel("Include unsafe fixes");
+  await expect(choice).not.toBeChecked();
+  await expect(app.dialog).not.toContainText("sideEffects");
+
+  await choice.check();
+  await expect(app.dialog.getByText("unsafe", { exact: true }).first()).toBeVisible();
+  await expect(app.dialog.getByRole("insertion").filter({ hasText: "sideEffects" })).toBeVisible();
+  await expectAccessible(app);
+  await app.button("Apply").click();
+  await expect(app.headline).toHaveText("Applies on 1.18");
+});
