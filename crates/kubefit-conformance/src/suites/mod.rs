@@ -1,6 +1,7 @@
 //! Each suite puts one kind of question to both kubefit and a server.
 
 mod bundles;
+mod migrations;
 mod mutations;
 mod objects;
 mod script;
@@ -22,6 +23,8 @@ pub enum Suite {
     Bundles,
     /// A plan's apply.sh
     Script,
+    /// Old objects and their migrated forms, which have to read back the same
+    Migrations,
 }
 
 impl Suite {
@@ -31,6 +34,7 @@ impl Suite {
             Self::Examples => objects::examples(session, selection),
             Self::Bundles => bundles::run(session, selection),
             Self::Script => script::run(session, selection),
+            Self::Migrations => migrations::run(session, selection),
             Self::Mutations => mutations::run(session, selection),
         }
     }

@@ -151,7 +151,8 @@ impl FileReader<'_> {
 
     /// Edits that put these texts in place of these spans.
     fn edits(&self, edits: impl IntoIterator<Item = (Span, String)>) -> Edits {
-        Some(edits.into_iter().map(|(span, text)| (self.place(span), text)).collect())
+        let edits: Vec<_> = edits.into_iter().map(|(span, text)| (self.place(span), text)).collect();
+        (!edits.is_empty()).then_some(edits)
     }
 
     fn report(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> &mut Finding {

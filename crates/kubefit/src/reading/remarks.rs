@@ -143,7 +143,7 @@ impl FileReader<'_> {
             }
             _ => ("", None),
         };
-        let edits = edits.filter(|edits| !edits.is_empty() && !is_fatal);
+        let edits = edits.filter(|_| !is_fatal);
         let cause = self.place(cause);
         let finding = if is_fatal {
             self.refuse(&TEXT_SKIPPED, skipped, message + ", and what it does read is no object")
@@ -170,7 +170,10 @@ impl FileReader<'_> {
                     if first_key.is_none() {
                         self.report_duplicate(&owners, key, earlier, later);
                     } else if first_key.is_some_and(|(_, first)| *first == key.id()) {
-                        self.report_joined(&owners, key, earlier, later, self.edits(self.separator_before(later)));
+                        // One fix parts them all, however many there are.
+                        let is_first = first_key.is_some_and(|(first, _)| *first == later);
+                        let edits = is_first.then(|| self.separators(key, remarks)).flatten();
+                        self.report_joined(&owners, key, earlier, later, edits);
                     }
                 }
                 Remark::MergeOverwrites { key, earlier, merge } => {
@@ -204,8 +207,19 @@ impl FileReader<'_> {
             finding.path = None;
             finding.help(if is_item { "start this line with `- `" } else { "put `---` before this line" });
             finding.related(earlier, "this object is never applied");
-            finding.fix("add the missing `---`", repair.filter(|edits| !edits.is_empty() && !is_item));
+            finding.fix("add the missing `---`", repair);
         }
+    }
+
+    /// A `---` before each repetition of a top-level key.
+    fn separators(&self, key: Node<'_>, remarks: &[Remark]) -> Edits {
+        if key.parent()?.parent().is_some() {
+            return None;
+        }
+        self.edits(remarks.iter().rev().filter_map(|remark| match *remark {
+            Remark::DuplicateKey { key: other, later, .. } if other == key.id() => self.separator_before(later),
+            _ => None,
+        }))
     }
 
     /// A `---` above a line that starts at the margin, and above the comments that introduce it.

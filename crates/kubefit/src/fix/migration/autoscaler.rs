@@ -1,8 +1,10 @@
 //! HorizontalPodAutoscalers.
 
+use kubefit_api::kinds_named;
 use kubefit_yaml::{New, Node};
 
-use super::{Migration, value};
+use super::{Migration, text, value};
+use crate::target::Target;
 
 const METRIC: [(&str, &str); 3] = [("metricName", "name"), ("selector", "selector"), ("metricSelector", "selector")];
 
@@ -39,6 +41,15 @@ pub(super) fn convert(migration: &mut Migration<'_>) {
             let lead = set.map(|(.., name)| ("type", New::from(*name)));
             migration.group(source, "target", lead, &TARGETS.map(|(old, new, _)| (old, new)));
         }
+    }
+}
+
+/// From 1.34, the reference to what is scaled has to say its API version.
+pub(super) fn complete_reference(migration: &mut Migration<'_>, target: &Target<'_>) {
+    let reference = migration.at(&["spec", "scaleTargetRef"]).or(migration.at(&["spec", "scaleRef"]));
+    let Some(reference) = reference.filter(|it| text(*it, &["apiVersion"]).is_empty() && target.since(34)) else { return };
+    if let Some(scaled) = kinds_named(text(reference, &["kind"])).find(|kind| target.serves(kind)) {
+        migration.add_before(reference, "kind", "apiVersion", scaled.api_version());
     }
 }
 

@@ -39,7 +39,7 @@ type Obstacle = String;
 /// Puts the move to another version on a finding, or the reason why there is none.
 pub(crate) fn offer_migration(finding: &mut Finding, object: &Object, to: &'static Kind, target: &Target<'_>) {
     let Some(mut migration) = Migration::new(object, to) else { return };
-    if let Err(obstacle) = migration.convert().and_then(|()| migration.try_out(object, target)) {
+    if let Err(obstacle) = migration.convert(target).and_then(|()| migration.try_out(object, target)) {
         finding.no_fix(&obstacle);
         return;
     }
@@ -69,7 +69,7 @@ impl<'a> Migration<'a> {
         Some(Self { editor: Editor::new(root), root, from: object.built_in?, to, guesses: Vec::new() })
     }
 
-    fn convert(&mut self) -> Result<(), Obstacle> {
+    fn convert(&mut self, target: &Target<'_>) -> Result<(), Obstacle> {
         let (Some(api_version), Some(kind)) = (self.at(&["apiVersion"]), self.at(&["kind"])) else {
             return Err("it takes its version from its list".to_owned());
         };
@@ -83,7 +83,10 @@ impl<'a> Migration<'a> {
             "DaemonSet" | "Deployment" | "ReplicaSet" | "StatefulSet" => workload::convert(self)?,
             "EndpointSlice" => endpoints::convert_slice(self),
             "Endpoints" => endpoints::convert_to_slice(self)?,
-            "HorizontalPodAutoscaler" => autoscaler::convert(self),
+            "HorizontalPodAutoscaler" => {
+autoscaler::convert(self);
+autoscaler::complete_reference(self, target);
+}
             "Ingress" => ingress::convert(self),
             "Job" => workload::convert_job(self),
             "LocalSubjectAccessReview" | "SubjectAccessReview" => self.rename(&["spec", "group"], "groups"),
