@@ -74,7 +74,8 @@ fn migrations_give_the_reviewed_diffs() {
         let guesses: String =
             fixed.applied.iter().filter(|fix| !fix.safe).map(|fix| fix.title.clone() + "\n").collect();
         let diff = similar::TextDiff::from_lines(text.as_str(), &*fixed.files[0].text);
-        insta::assert_snapshot!(name, format!("{guesses}{}", diff.unified_diff().context_radius(1)));
+        let changes = guesses + &diff.unified_diff().context_radius(1).to_string();
+        insta::assert_snapshot!(name, changes);
     }
 }
 

@@ -140,6 +140,10 @@ impl<'a> Writer<'a> {
             } else if is_in_block_list && !is_open_ended(node) {
                 let Extent { head, end, margin: from, .. } = self.extent(node)?;
                 return Some(reindented(&self.carry(node, head..end, head..end)?, &from, margin));
+            } else if let Some((extent, rest)) = self.text_after_key(node).filter(|_| node.style() != Style::Block) {
+                let head = &self.text[extent.head..extent.start];
+                let rest = self.carry(node, rest, extent.head..extent.end)?;
+                return Some(reindented(&format!("{head}-{}", rest.split_once(':')?.1), &extent.margin, margin));
             }
         }
         let lines = self.block_collection(value, &format!("{margin}  "))?;

@@ -47,7 +47,9 @@ pub(super) fn convert(migration: &mut Migration<'_>) {
 /// From 1.34, the reference to what is scaled has to say its API version.
 pub(super) fn complete_reference(migration: &mut Migration<'_>, target: &Target<'_>) {
     let reference = migration.at(&["spec", "scaleTargetRef"]).or(migration.at(&["spec", "scaleRef"]));
-    let Some(reference) = reference.filter(|it| text(*it, &["apiVersion"]).is_empty() && target.since(34)) else { return };
+    let Some(reference) = reference.filter(|it| text(*it, &["apiVersion"]).is_empty() && target.since(34)) else {
+        return;
+    };
     if let Some(scaled) = kinds_named(text(reference, &["kind"])).find(|kind| target.serves(kind)) {
         migration.add_before(reference, "kind", "apiVersion", scaled.api_version());
     }

@@ -84,9 +84,9 @@ impl<'a> Migration<'a> {
             "EndpointSlice" => endpoints::convert_slice(self),
             "Endpoints" => endpoints::convert_to_slice(self)?,
             "HorizontalPodAutoscaler" => {
-autoscaler::convert(self);
-autoscaler::complete_reference(self, target);
-}
+                autoscaler::convert(self);
+                autoscaler::complete_reference(self, target);
+            }
             "Ingress" => ingress::convert(self),
             "Job" => workload::convert_job(self),
             "LocalSubjectAccessReview" | "SubjectAccessReview" => self.rename(&["spec", "group"], "groups"),
