@@ -207,6 +207,8 @@ fn another_object_does_not_change_through_an_anchor() {
 fn a_fix_that_would_get_an_accepted_object_refused_is_withdrawn() {
     let joined = object("v1", "Secret", "").replace("web", "NOT_VALID") + &object("v1", "ConfigMap", "");
     assert!(excuse("1.34", &joined).contains("afterwards"));
+    let hides_bad_syntax = "apiVersion: v1\nkind: Pod\nmetadata:\n...\nname: web\n  namespace: shop\n";
+    assert_fixes(hides_bad_syntax, hides_bad_syntax);
 }
 
 #[test]

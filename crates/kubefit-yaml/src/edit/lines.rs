@@ -12,7 +12,8 @@ const NEARBY: usize = 4096;
 pub fn line_break(text: &str, at: usize) -> &'static str {
     let window = |range: Range<usize>| &text.as_bytes()[range];
     let after = memchr::memchr(b'\n', window(at..text.len().min(at + NEARBY))).map(|offset| at + offset);
-    let newline = after.or_else(|| memchr::memrchr(b'\n', window(0..at)));
+    let from = at.saturating_sub(NEARBY);
+    let newline = after.or_else(|| memchr::memrchr(b'\n', window(from..at)).map(|offset| from + offset));
     if newline.is_some_and(|newline| text[..newline].ends_with('\r')) { "\r\n" } else { "\n" }
 }
 

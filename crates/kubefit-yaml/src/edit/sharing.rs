@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Editor, New, ancestors, is_alias, is_merged, last_member, members};
+use super::{Change, Editor, New, ancestors, is_alias, is_merged, last_member, members};
 use crate::{Node, NodeId, Span};
 
 impl<'a> Editor<'a> {
@@ -13,8 +13,11 @@ impl<'a> Editor<'a> {
         for map in maps.collect::<Vec<_>>() {
             self.detach_from_merges(map)?;
         }
-        let is_involved = |id: &NodeId| self.tree.node(*id).is_shared() || self.changes[id].moves_text();
-        if self.tree.aliases.is_empty() || !self.changes.keys().any(is_involved) {
+        let is_involved = |(id, change): (&NodeId, &Change)| {
+            let node = self.tree.node(*id);
+            node.is_shared() || (change.is_gone() && node.raw().contains(['&', '*']))
+        };
+        if self.tree.aliases.is_empty() || !self.changes.iter().any(is_involved) {
             return Some(());
         }
 

@@ -9,6 +9,9 @@ use crate::finding::Place;
 /// None where the text is written in a way that cannot be edited, in which case no fix is offered.
 pub(crate) type Edits = Option<Vec<(Place, String)>>;
 
+/// The aliases of a slip are looked for in all of its document, and in a larger one there could be very many slips.
+const MOST_SEARCHED_BYTES: usize = 32 << 10;
+
 /// Any number of changes to one object.
 pub(crate) fn edit<'a>(object: &'a Object, change: impl FnOnce(&mut Editor<'a>)) -> Edits {
     let mut editor = Editor::new(object.root());
@@ -47,6 +50,9 @@ pub(crate) fn annotate(object: &Object, key: &str, value: &str) -> Edits {
 
 /// Corrects a slip where it is written, so that the object's aliases of the text around it need not be written out.
 pub(crate) fn respell(object: &Object, node: Node<'_>, change: &dyn Fn(&mut Editor<'_>, Node<'_>)) -> Edits {
+    if node.is_shared() && object.document.range().len() > MOST_SEARCHED_BYTES {
+        return None;
+    }
     let node = node.holder().map_or(node, |entry| entry.value);
     let key_of = |node: Node<'_>| node.holder().map(|entry| entry.key.span());
     edit(object, |editor| {

@@ -7,7 +7,8 @@ use kubefit_yaml::Span;
 use super::AppliedFix;
 use crate::bundle::{Bundle, FileId};
 use crate::finding::{Finding, Place, Repair};
-use crate::{Checker, File, ObjectRef, reading};
+use crate::reading::LOSSES;
+use crate::{Checker, File, ObjectRef};
 
 /// Some files, and what is wrong with them.
 pub(super) struct State {
@@ -80,9 +81,24 @@ pub(super) struct Caution {
 #[derive(Default)]
 struct Damage<'a> {
     errors: usize,
-    /// Findings that mean that text is lost in reading.
-    losses: usize,
+    /// For each of the ways in which text is lost in reading.
+    losses: [usize; LOSSES.len()],
     example: Option<&'a Finding>,
+}
+
+impl<'a> Damage<'a> {
+    fn add(&mut self, finding: &'a Finding) {
+        let loss = LOSSES.iter().position(|rule| rule.name == finding.rule.name);
+        if let Some(loss) = loss {
+            self.losses[loss] += 1;
+        }
+        self.errors += usize::from(finding.is_error());
+        self.example = self.example.or((finding.is_error() || loss.is_some()).then_some(finding));
+    }
+
+    fn exceeds(&self, earlier: &Self) -> bool {
+        (earlier.errors == 0 && self.errors > 0) || self.losses.iter().zip(earlier.losses).any(|(new, old)| *new > old)
+    }
 }
 
 impl Caution {
@@ -138,14 +154,13 @@ impl Caution {
                 let Place { file, span } = finding.place;
                 let offset = if side == 0 { span.start } else { shifts.offset_before(file, span.start) };
                 let Some(damage) = damage.get_mut(&before.document_at(file, offset)) else { continue };
-                let is_lasting_error = finding.is_error() && (side == 0 || self.allowed(finding).is_none());
-                let is_loss = reading::loses_text(finding) && (side == 0 || self.allowed(finding).is_none());
-                damage[side].errors += usize::from(is_lasting_error);
-                damage[side].losses += usize::from(is_loss);
-                damage[side].example = damage[side].example.or((is_lasting_error || is_loss).then_some(finding));
+                // What the next round can repair does not last.
+                if side == 0 || self.allowed(finding).is_none() {
+                    damage[side].add(finding);
+                }
             }
         }
-        damage.retain(|_, [old, new]| new.losses > old.losses || (old.errors == 0 && new.errors > 0));
+        damage.retain(|_, [old, new]| new.exceeds(old));
         for company in chosen.chunk_by(|a, b| before.document_of(a.0) == before.document_of(b.0)) {
             let Some([_, new]) = damage.get(&before.document_of(company[0].0)) else { continue };
             let mut described = company.iter().map(|(finding, repair)| before.describe(finding, repair));

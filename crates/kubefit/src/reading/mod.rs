@@ -79,12 +79,14 @@ pub(crate) fn read(files: &[File], id: fn(usize) -> FileId, target: &Target<'_>)
     bundle
 }
 
-/// Whether a finding means that some of the text never reaches the server.
-pub(crate) fn loses_text(finding: &Finding) -> bool {
-    let rules =
-        [&syntax::SYNTAX_INVALID, &objects::DOCUMENT_NOT_OBJECT, &remarks::KEY_DUPLICATE, &remarks::TEXT_SKIPPED];
-    rules.iter().any(|rule| rule.name == finding.rule.name)
-}
+/// The rules whose findings mean that some of the text never reaches the server.
+pub(crate) static LOSSES: [&Rule; 5] = [
+    &objects::DOCUMENT_NOT_OBJECT,
+    &remarks::KEY_DUPLICATE,
+    &remarks::TEXT_SKIPPED,
+    &syntax::SYNTAX_INVALID,
+    &syntax::TEMPLATE_UNRENDERED,
+];
 
 impl Dialect for Target<'_> {
     fn splits_at_any_dashes(&self) -> bool {
