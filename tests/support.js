@@ -1,8 +1,8 @@
 // What the suites share. `cargo xtask test` builds what they run.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { describe } from "node:test";
 import { fileURLToPath } from "node:url";
 
@@ -94,4 +94,25 @@ export const commands = {
 /** Declares the same tests for both commands. */
 export function forEachCommand(declare) {
   for (const [name, kubefit] of Object.entries(commands)) describe(name, () => declare(kubefit));
+}
+
+/** An environment in which `kubefit` is the native command. */
+export function withKubefitOnPath() {
+  return { ...process.env, PATH: `${dirname(commands.native.argv[0])}${delimiter}${process.env.PATH}` };
+}
+
+/** The path of the first of these programs that is installed. A test that lacks its program fails. */
+export function program(...names) {
+  const paths = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  const path = paths.find(existsSync);
+  if (!path) throw new Error(`this test needs \`${names[0]}\` on the PATH`);
+  return path;
+}
+
+/** `KUBEFIT_BROWSER` names it, if it is not on the PATH. `cargo xtask test` falls back on Playwright's own. */
+export async function launchBrowser() {
+  const { chromium } = await import("@playwright/test");
+  const isDownloaded = existsSync(chromium.executablePath());
+  const executablePath = process.env.KUBEFIT_BROWSER ?? (isDownloaded ? undefined : program("chromium", "chrome"));
+  return chromium.launch({ executablePath });
 }

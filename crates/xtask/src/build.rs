@@ -20,7 +20,7 @@ pub enum Profile {
 
 pub fn everything(profile: Profile) -> Result<()> {
     package(profile)?;
-    run("npm run --if-present build:web")
+    run("npm run build:web")
 }
 
 pub fn serve() -> Result<()> {
@@ -33,6 +33,7 @@ pub fn package(profile: Profile) -> Result<()> {
     tools::install_npm_packages()?;
     wasm(profile)?;
     scripts()?;
+    licences()?;
     fs::write(path("npm/dist/config.schema.json"), tools::output("node npm/dist/cli.cjs config-schema")?)?;
     declarations()
 }
@@ -69,7 +70,16 @@ fn scripts() -> Result<()> {
     const ESBUILD: &str = "esbuild --bundle --target=es2022 --log-level=warning --outdir=npm/dist";
     run(&format!("{ESBUILD} npm/src/browser.ts npm/src/node.ts --format=esm --platform=node"))?;
     let commonjs = "--format=cjs --platform=node --out-extension:.js=.cjs --inject:npm/src/commonjs.ts";
-    run(&format!("{ESBUILD} npm/src/node.ts npm/src/cli.ts {commonjs} --external:./lsp.cjs"))
+    run(&format!("{ESBUILD} npm/src/node.ts npm/src/cli.ts lsp=npm/src/lsp/server.ts {commonjs} --external:./lsp.cjs"))
+}
+
+/// Bundling drops the notices that these packages ask to be kept. The protocol's other packages share the second.
+fn licences() -> Result<()> {
+    let mut text = String::new();
+    for (package, file) in [("@exodus/bytes", "LICENSE"), ("vscode-languageserver", "License.txt")] {
+        text += &format!("{package}\n\n{}\n", fs::read_to_string(path("node_modules").join(package).join(file))?);
+    }
+    Ok(fs::write(path("npm/dist/THIRD-PARTY-LICENSES.txt"), text)?)
 }
 
 /// The declarations count as CommonJS, which `require` needs. A module that re-exports them serves `import`.

@@ -1,0 +1,78 @@
+// The built .vsix, installed in code-server and used through Chromium.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+import { expect as hastyExpect } from "@playwright/test";
+import { folderWith, launchBrowser, oldBudget, program, root } from "../support.js";
+
+const PATIENCE_MS = 90_000;
+const expect = hastyExpect.configure({ timeout: PATIENCE_MS });
+
+const settings = {
+  "workbench.startupEditor": "none",
+  "files.autoSave": "off",
+  "extensions.autoCheckUpdates": false,
+  "chat.disableAIFeatures": true,
+  "telemetry.telemetryLevel": "off",
+};
+
+/** Starts an editor that has nothing but the extension, on loopback. Returns its address. */
+async function startEditor(context) {
+  const codeServer = program("code-server");
+  const home = folderWith({ "data/User/settings.json": JSON.stringify(settings) });
+  const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
+  const data = ["--user-data-dir", join(home, "data")];
+  execFileSync(codeServer, [...data, "--install-extension", join(root, "editors/vscode/kubefit.vsix")], { env });
+
+  const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--disable-proxy"];
+  const words = [...data, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"];
+  const editor = spawn(codeServer, words, { env, detached: true, stdio: ["ignore", "pipe", 2] });
+  context.after(async () => {
+    // Its whole group, which has the extension host and the language server.
+    process.kill(-editor.pid, "SIGKILL");
+    await once(editor, "exit");
+  });
+  for await (const line of createInterface(editor.stdout)) {
+    const address = line.match(/listening on (http\S+)/)?.[1];
+    if (address) return address;
+  }
+  assert.fail("code-server ended before it listened");
+}
+
+test("VS Code shows the release, a finding and its fix", async (context) => {
+  const browser = await launchBrowser();
+  context.after(() => browser.close());
+  const address = await startEditor(context);
+  const folder = folderWith({ ".kubefit.yaml": "kubernetes: 1.30\n", "app.yaml": oldBudget });
+  const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
+  await page.route(
+    (url) => url.hostname !== "127.0.0.1",
+    (route) => route.abort(),
+  );
+  await page.goto(`${address}?folder=${folder}`);
+
+  await page.getByRole("treeitem", { name: "app.yaml" }).dblclick();
+  const status = page.locator(".statusbar-item", { hasText: "Kubernetes" });
+  await expect(status).toHaveText("Kubernetes 1.30");
+  await expect(page.locator(".squiggly-error")).toHaveCount(1);
+  await page.keyboard.press("F8");
+  await expect(page.locator(".marker-widget")).toContainText("kubefit(api-removed)");
+
+  await page.keyboard.press("Control+.");
+  await expect(page.locator(".action-widget")).toContainText("policy/v1");
+  await page.screenshot({ path: join(root, "target/vscode.png") });
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".squiggly-error")).toHaveCount(0);
+  await page.keyboard.press("Control+s");
+  await expect.poll(() => readFileSync(join(folder, "app.yaml"), "utf8")).toBe(oldBudget.replace("v1beta1", "v1"));
+
+  writeFileSync(join(folder, ".kubefit.yaml"), "kubernetes: 1.20\n");
+  await expect(status).toHaveText("Kubernetes 1.20");
+  await status.click();
+  await expect(page.getByRole("tab", { name: ".kubefit.yaml" })).toBeVisible();
+});
