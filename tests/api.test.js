@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -93,7 +92,7 @@ test("any number of checkers keep their own options", () => {
   );
 });
 
-test("memory stays flat in a synchronous loop, with no freeing", async (context) => {
+test("memory stays flat over 100,000 checks in a synchronous loop, with no freeing", async (context) => {
   const instances = context.mock.method(WebAssembly, "Instance").mock;
   const kubefit = await unloaded("node.js");
   const bytesAfter = (rounds) => {
@@ -104,7 +103,10 @@ test("memory stays flat in a synchronous loop, with no freeing", async (context)
     }
     return instances.calls[0].result.exports.memory.buffer.byteLength;
   };
-  assert.equal(bytesAfter(100), bytesAfter(5000));
+  const bytes = bytesAfter(100);
+  const checker = new kubefit.Checker();
+  for (let round = 0; round < 100_000; round++) checker.check(round % 10 === 0 ? oldBudget : valid);
+  assert.equal(bytesAfter(2000), bytes);
 });
 
 test("a checker survives a crash of the wasm module", (context) => {
@@ -145,9 +147,8 @@ test("in Node, a call may overtake init", async () => {
   assert.deepEqual(checker.check(oldBudget), check(oldBudget, { kubernetes: "1.21" }));
 });
 
-test("the manual's first example prints what it says", () => {
-  const manual = readFileSync(join(root, "docs/javascript.md"), "utf8");
-  const [, input] = manual.match(/```js\n(.*?)```/s);
-  const output = execFileSync(process.execPath, ["--input-type=module"], { cwd: root, input, encoding: "utf8" });
-  assert.equal(output, input.match(/(?<=\/\/ prints ).*\n/g).join(""));
+test("hover gives the releases of a field", () => {
+  const { range, markdown } = new Checker().hover(oldBudget, oldBudget.indexOf("minAvailable"));
+  assert.deepEqual([range.start.line, markdown.split("\n").at(-1)], [6, "In Kubernetes 1.5 to 1.24."]);
+  assert.equal(new Checker().hover("a: b", 0), undefined);
 });

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { check, format, rules, versions } from "kubefit";
-import { commands, folderWith, forEachCommand, oldBudget, root, valid } from "./support.js";
+import { commands, folderWith, forEachCommand, oldBudget, root, valid, widget, widgetDefinition } from "./support.js";
 
 const ESCAPE = "\u001b";
 const files = { "old.yaml": oldBudget, "valid.yaml": valid };
@@ -54,6 +54,37 @@ forEachCommand((kubefit) => {
     assert.equal(status(...inShop, "--installed", "shop.yaml"), 0);
     assert.equal(status(...inShop, "shop.yaml"), 1);
     assert.equal(status(...inShop, "shop.yaml", "--applier", "flux"), 0);
+  });
+
+  test("--separately makes each file a bundle of its own", () => {
+    const files = { "a.yaml": widgetDefinition, "b.yaml": widget };
+    const found = (...flags) => report([".", ...flags], { files }).diagnostics.map(({ rule }) => rule);
+    assert.deepEqual([found(), found("--separately")], [["crd-not-established"], ["crd-missing"]]);
+    assert.equal(report([".", "--separately"], { files }).summary.objects, 2);
+  });
+
+  test("a finding in Helm's output names its template", () => {
+    const input = `---\n# Source: a.yaml\n${oldBudget}---\n${oldBudget.replace("web", "b")}---\n# Source: c.yaml\n${widget}`;
+    const { diagnostics } = report([], { input: input.replaceAll("\n", "\r\n") });
+    assert.deepEqual(
+      diagnostics.map(({ source }) => source),
+      ["a.yaml", undefined, "c.yaml"],
+    );
+  });
+
+  test("bash completes subcommands, flags and values", () => {
+    const script = kubefit(["completions", "bash"]).stdout;
+    const offers = (...words) => {
+      const line = `COMP_WORDS=("$0" "$@"); COMP_CWORD=$#; _kubefit "$0" "\${COMP_WORDS[$#]}" "\${COMP_WORDS[$#-1]}"`;
+      const commands = `${script}\n${line}; printf %s "\${COMPREPLY[*]}"`;
+      return execFileSync("bash", ["-c", commands, "kubefit", ...words], { encoding: "utf8" });
+    };
+    assert.equal(offers("ch"), "check");
+    assert.equal(offers("fix", "a.yaml", "--un"), "--unsafe");
+    assert.equal(offers("plan", "--applier", "helm"), "helm3 helm4");
+    assert.equal(offers("check", "-k", "1.5"), "1.5");
+    assert.equal(offers("explain", "api-rem"), "api-removed");
+    assert.equal(offers("check", "a"), "");
   });
 
   test("standard input is read for `-` and when no path is given", () => {

@@ -69,6 +69,14 @@ forEachCommand((kubefit) => {
     assert.deepEqual(findings([".", "--skip-kinds", ""], { cwd }), ["warning crd-missing"]);
   });
 
+  test("a comment silences a finding in every subcommand", () => {
+    const input = `${widget.replace("Widget", "Widget # kubefit-ignore: crd-missing")}---\n${valid}`;
+    const json = (subcommand) => JSON.parse(kubefit([subcommand, "--fresh", "-o", "json"], { input }).stdout);
+    assert.deepEqual(json("check").diagnostics, []);
+    assert.equal(json("versions").at(-1).errors, 0);
+    assert.equal(json("plan").stages.flatMap(({ objects }) => objects).length, 2);
+  });
+
   for (const [config, message] of [
     ["fresh: true\nkubernets: 1.30", "2:1: unknown key `kubernets`: did you mean `kubernetes`?"],
     ["installed:\n- missing", "2:3: cannot read `missing`: no such file or folder"],

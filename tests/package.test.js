@@ -3,8 +3,11 @@ import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { before, test } from "node:test";
-import { folderWith, oldBudget, root } from "./support.js";
+import { after, before, describe, test } from "node:test";
+import { promisify } from "node:util";
+import { build, preview } from "vite";
+import webpack from "webpack";
+import { examplesIn, folderWith, launchBrowser, oldBudget, root } from "./support.js";
 
 const printRule = `console.log(check(${JSON.stringify(oldBudget)}).diagnostics[0].rule);`;
 const typed = `import { Checker, type Diagnostic, init } from "kubefit";
@@ -19,18 +22,23 @@ const cwd = folderWith({
   "import.mjs": `import { check } from "kubefit"; ${printRule}`,
   "require.cjs": `const { check } = require("kubefit"); ${printRule}`,
   "worker.mjs": `import { Worker } from "node:worker_threads"; new Worker("./import.mjs");`,
-  "bundled.mjs": `import { check, init } from "kubefit"; import wasm from "kubefit/kubefit.wasm";
-    await init(wasm); ${printRule}`,
+  "bundled.mjs": `${examplesIn("javascript.md", "js").at(-1)}\nimport { check } from "kubefit"; ${printRule}`,
+  "index.html": `<script type="module" src="./page.js"></script>`,
+  "page.js": `import { check, init } from "kubefit";
+    init().then(() => { ${printRule} new Worker(new URL("./thread.js", import.meta.url), { type: "module" }); });`,
+  "thread.js": `import { check, init } from "kubefit"; init().then(() => { ${printRule} });`,
+  "webpack/index.html": `<script src="./main.js"></script>`,
   "typed.mts": typed,
   "typed.cts": typed,
 });
 const run = (line) => execSync(line, { cwd, encoding: "utf8" });
+const tarball = () => `./${readdirSync(cwd).find((name) => name.endsWith(".tgz"))}`;
 const tool = (name) => `"${join(root, "node_modules/.bin", name)}"`;
 
 before(() => {
   // The package is built already, and `prepare` would build it again.
   execSync(`npm pack --ignore-scripts --silent --pack-destination "${cwd}"`, { cwd: root });
-  run(`npm install --offline --no-audit ./${readdirSync(cwd).find((name) => name.endsWith(".tgz"))}`);
+  run(`npm install --offline --no-audit ${tarball()}`);
 });
 
 test("it brings no other package and one wasm file", () => {
@@ -50,7 +58,7 @@ for (const script of ["import.mjs", "require.cjs", "worker.mjs"]) {
   test(`${script} checks a manifest with no set-up`, () => assert.equal(run(`node ${script}`), "api-removed\n"));
 }
 
-test("a bundle for browsers needs nothing from Node", () => {
+test("esbuild's bundle for browsers needs nothing from Node", () => {
   const flags = "--bundle --format=esm --target=es2022 --loader:.wasm=binary --log-level=error";
   run(`${tool("esbuild")} bundled.mjs --outfile=out.mjs ${flags}`);
   assert.equal(run("node out.mjs"), "api-removed\n");
@@ -58,4 +66,39 @@ test("a bundle for browsers needs nothing from Node", () => {
 
 test("the types hold under strict TypeScript, for import and require", () => {
   assert.equal(run(`${tool("tsc")} --strict --noEmit --module node16 typed.mts typed.cts`), "");
+});
+
+test("publint and attw find nothing", () => {
+  assert.match(run(`${tool("publint")} run --strict ${tarball()}`), /All good/);
+  assert.match(run(`${tool("attw")} ${tarball()} --entrypoints .`), /No problems found/);
+});
+
+describe("in a browser's page and worker, with no set-up for the bundler", () => {
+  let browser;
+  before(async () => {
+    browser = await launchBrowser();
+  });
+  after(() => browser.close());
+
+  async function assertBothCheck(context, outDir) {
+    const server = await preview({ root: cwd, build: { outDir }, preview: { host: "127.0.0.1", port: 0 } });
+    context.after(() => server.close());
+    const page = await browser.newPage();
+    const logged = [];
+    const twoLogs = page.waitForEvent("console", (line) => line.type() === "log" && logged.push(line.text()) === 2);
+    await Promise.all([twoLogs, page.goto(server.resolvedUrls.local[0])]);
+    assert.deepEqual(logged, ["api-removed", "api-removed"]);
+  }
+
+  test("Vite", async (context) => {
+    await build({ root: cwd, logLevel: "warn", build: { outDir: "vite" } });
+    await assertBothCheck(context, "vite");
+  });
+
+  test("webpack", async (context) => {
+    const output = { path: join(cwd, "webpack") };
+    const stats = await promisify(webpack)({ context: cwd, entry: "./page.js", mode: "none", output });
+    assert.equal(stats.toString("errors-warnings"), "webpack compiled successfully");
+    await assertBothCheck(context, "webpack");
+  });
 });

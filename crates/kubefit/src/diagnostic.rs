@@ -1,6 +1,7 @@
 //! Findings as callers see them.
 
 use std::cell::OnceCell;
+use std::ops::AddAssign;
 
 use kubefit_yaml::Span;
 use serde::{Deserialize, Serialize};
@@ -108,6 +109,17 @@ pub struct TextEdit {
     pub file: String,
     pub range: Range,
     pub text: String,
+}
+
+impl AddAssign for Summary {
+    fn add_assign(&mut self, Self { objects, refused, skipped, errors, warnings, notes }: Self) {
+        self.objects += objects;
+        self.refused += refused;
+        self.skipped += skipped;
+        self.errors += errors;
+        self.warnings += warnings;
+        self.notes += notes;
+    }
 }
 
 impl ObjectRef {

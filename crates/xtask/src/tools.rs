@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
-/// The setting that names the browser for the page's tests.
+/// The setting that names the browser for the tests.
 const BROWSER_VARIABLE: &str = "KUBEFIT_BROWSER";
 const BROWSERS: [&str; 5] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
 
@@ -73,7 +73,7 @@ pub fn provide_browser(command: &mut Command) -> Result<()> {
             command.env(BROWSER_VARIABLE, browser);
             Ok(())
         }
-        None => run("playwright install --only-shell chromium")
+        None => run("playwright install chromium")
             .with_context(|| format!("no browser: install Chromium, or set {BROWSER_VARIABLE} to its path")),
     }
 }

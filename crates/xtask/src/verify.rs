@@ -16,11 +16,13 @@ pub fn test(profile: Profile) -> Result<()> {
     let native = tools::target_folder()?.join(format!("debug/kubefit{EXE_SUFFIX}"));
     let mut suites: Vec<_> = fs::read_dir(path("tests"))?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     suites.retain(|file| file.to_string_lossy().ends_with(".test.js"));
-    finish(command("node --test")?.args(suites).env("KUBEFIT_NATIVE", native))?;
-
-    let mut page_tests = command("npm run --if-present test:web")?;
-    tools::provide_browser(&mut page_tests)?;
-    finish(&mut page_tests)
+    let mut package_tests = command("node --test")?;
+    package_tests.args(suites).env("KUBEFIT_NATIVE", native);
+    for mut tests in [package_tests, command("npm run test:web")?] {
+        tools::provide_browser(&mut tests)?;
+        finish(&mut tests)?;
+    }
+    Ok(())
 }
 
 pub fn lint() -> Result<()> {
@@ -32,7 +34,7 @@ pub fn lint() -> Result<()> {
     // TypeScript imports the bindings and the package's declarations.
     build::package(Profile::Dev)?;
     run("biome ci --error-on-warnings")?;
-    for project in ["bench", "npm", "web"].iter().filter(|project| path(project).join("tsconfig.json").exists()) {
+    for project in ["bench", "npm", "web"] {
         run(&format!("tsc --project {project}"))?;
     }
     Ok(())
