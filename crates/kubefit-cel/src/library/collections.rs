@@ -199,9 +199,9 @@ pub(crate) fn find(collection: &Value, key: &Value) -> Result<Option<Value>, Sto
     let found = match (collection, key) {
         (Optional(None), _) => None,
         (Optional(Some(inner)), _) => return find(inner, key),
-        (List(list), _) if let Some(index) = key.as_number() => {
-            list.items.get(index as usize).filter(|_| index >= 0.0 && index.fract() == 0.0)
-        }
+        (List(list), Int(index)) => usize::try_from(*index).ok().and_then(|index| list.items.get(index)),
+        // The server takes these for a list that an expression built, but not for one in the object.
+        (List(_), Value::Uint(_) | Value::Double(_)) => return Err(Stop::Undecidable("an index is not an `int`")),
         (Map(map), Str(name)) if map.get(key).is_none() && map.may_gain(name) => {
             return Err(Stop::Undecidable("it reads a field that the server may fill in"));
         }

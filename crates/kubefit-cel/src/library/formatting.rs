@@ -98,6 +98,7 @@ fn clause(verb: char, precision: usize, value: &Value) -> Result<String, Stop> {
         ('x', Int(number @ 0..)) => format!("{number:x}"),
         ('x', Str(text)) => hexadecimal(text.as_bytes()),
         ('x', Bytes(bytes)) => hexadecimal(bytes),
+        ('f' | 'e', Int(_) | Uint(_)) => return Err("`%f` and `%e` take a `double`".into()),
         ('d', _) => return Err("`%d` takes a whole number".into()),
         _ => return Err(UNUSUAL),
     })

@@ -82,7 +82,11 @@ pub(super) static FUNCTIONS: &[Function] = &[
         ".join",
         "list(string) -> string | list(string), string -> string",
         joining,
-        run!([List(list)] => join(&list.items, "")?, [List(list), Str(separator)] => join(&list.items, separator)?),
+        run!(|server|
+            _ if !server.since(26) => Err::<Value, _>(Stop::Undecidable("`join` fails on some lists in this release"))?,
+            [List(list)] => join(&list.items, "")?,
+            [List(list), Str(separator)] => join(&list.items, separator)?,
+        ),
     ),
 ];
 
@@ -184,7 +188,7 @@ fn index_of(arguments: &[Value], server: Server<'_>, is_last: bool) -> Outcome {
         },
         _ => return Err(Stop::Mismatch),
     };
-    if text.is_empty() && !part.is_empty() && !server.since(32) {
+    if text.is_empty() && !part.is_empty() && !server.since(if is_last { 34 } else { 32 }) {
         return Err(OUTSIDE.into());
     }
     let found = if is_last {

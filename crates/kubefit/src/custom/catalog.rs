@@ -1,16 +1,25 @@
 //! Finds the CRD of a custom kind.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use kubefit_yaml::Node;
 
+use super::schema::Schema;
 use crate::bundle::Object;
 
 /// The CRDs among some objects, by group and kind. It lives as long as those objects do.
 #[derive(Default)]
 pub(crate) struct Catalog {
-    /// Group, then kind, then an index into the objects. Of two CRDs for one kind, the later replaces the earlier.
-    groups: HashMap<String, HashMap<String, usize>>,
+    /// Group, then kind, then a CRD. Of two CRDs for one kind, the later replaces the earlier.
+    groups: HashMap<String, HashMap<String, Entry>>,
+}
+
+struct Entry {
+    /// An index into the objects.
+    index: usize,
+    /// The served versions. Each schema is read when a resource first needs it.
+    schemas: Vec<(Box<str>, OnceLock<Option<Schema>>)>,
 }
 
 impl Catalog {
@@ -19,7 +28,9 @@ impl Catalog {
         for (index, object) in objects.iter().enumerate() {
             if let Some(definition) = Definition::of(object) {
                 let kinds = catalog.groups.entry(definition.group().to_owned()).or_default();
-                kinds.insert(definition.kind().to_owned(), index);
+                let schemas =
+                    definition.served_versions().into_iter().map(|name| (name.into(), OnceLock::new())).collect();
+                kinds.insert(definition.kind().to_owned(), Entry { index, schemas });
             }
         }
         catalog
@@ -37,9 +48,26 @@ impl<'a> Definitions<'a> {
     }
 
     pub fn find(&self, group: &str, kind: &str) -> Option<Definition<'a>> {
-        self.sources
-            .iter()
-            .find_map(|(objects, catalog)| Definition::of(&objects[*catalog.groups.get(group)?.get(kind)?]))
+        self.entry(group, kind).map(|(definition, _)| definition)
+    }
+
+    /// The CRD if it serves this version, and its schema for that version if it has one.
+    pub(super) fn serving(
+        &self,
+        group: &str,
+        kind: &str,
+        version: &str,
+    ) -> Option<(Definition<'a>, Option<&'a Schema>)> {
+        let (definition, entry) = self.entry(group, kind)?;
+        let (_, schema) = entry.schemas.iter().find(|(name, _)| **name == *version)?;
+        Some((definition, schema.get_or_init(|| definition.schema_node(version).map(Schema::read)).as_ref()))
+    }
+
+    fn entry(&self, group: &str, kind: &str) -> Option<(Definition<'a>, &'a Entry)> {
+        self.sources.iter().find_map(|(objects, catalog)| {
+            let entry = catalog.groups.get(group)?.get(kind)?;
+            Some((Definition { object: &objects[entry.index] }, entry))
+        })
     }
 }
 
@@ -87,6 +115,17 @@ impl<'a> Definition<'a> {
     pub(super) fn schema_node(self, version: &str) -> Option<Node<'a>> {
         let own = self.version(version).and_then(|version| version.at(&["schema", "openAPIV3Schema"]));
         own.or_else(|| self.object.root().at(&["spec", "validation", "openAPIV3Schema"])).filter(|node| node.is_map())
+    }
+
+    pub(super) fn subresources(self, version: &str) -> Option<Node<'a>> {
+        let own = self.version(version).and_then(|version| version.get("subresources")).filter(|node| node.is_map());
+        own.or_else(|| self.object.root().at(&["spec", "subresources"]))
+    }
+
+    /// Whether the server removes the fields that the schema does not have.
+    pub(super) fn prunes(self) -> bool {
+        let preserves = self.object.root().at(&["spec", "preserveUnknownFields"]).and_then(Node::as_bool);
+        preserves.map_or(self.object.version() == "v1", |preserves| !preserves)
     }
 
     fn versions_marked(self, flag: &str) -> Vec<&'a str> {

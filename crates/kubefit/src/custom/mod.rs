@@ -2,22 +2,42 @@
 
 mod admission;
 mod catalog;
+mod data;
+mod definition;
 mod device;
 mod expression;
+mod formats;
+mod resource;
+mod rules;
+mod schema;
+mod shape;
 
 use kubefit_api::Kind;
 
 #[allow(unused_imports)]
 pub(crate) use self::admission::{Admission, Binding, Objection, Outcome, Review, Subject};
 pub(crate) use self::catalog::{Catalog, Definition, Definitions};
+pub(crate) use self::resource::check as check_resource;
 use crate::Rule;
 use crate::cursor::Cursor;
 
-pub(crate) static RULES: &[&Rule] = &[&expression::CEL_INVALID];
+pub(crate) static RULES: &[&Rule] = &[
+    &data::ALTERNATIVES_NOT_MET,
+    &data::CEL_RULE_FAILED,
+    &definition::CRD_APPROVAL_MISSING,
+    &definition::CRD_DEFAULT_INVALID,
+    &definition::CRD_SCHEMA_INVALID,
+    &definition::CRD_SCHEMA_NOT_STRUCTURAL,
+    &expression::CEL_INVALID,
+    &expression::CEL_TOO_COSTLY,
+    &expression::EXPRESSION_NOT_CHECKED,
+    &resource::CRD_VERSION_DEPRECATED,
+];
 
 /// Checks a CRD, or the CEL in another built-in kind.
 pub(crate) fn check_built_in(object: Cursor<'_>, kind: &'static Kind) {
     match kind.name {
+        "CustomResourceDefinition" => definition::check(object),
         "ValidatingAdmissionPolicy" => admission::check(object.get("spec"), false),
         "MutatingAdmissionPolicy" => admission::check(object.get("spec"), true),
         "ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration" => {
@@ -29,6 +49,3 @@ pub(crate) fn check_built_in(object: Cursor<'_>, kind: &'static Kind) {
         _ => {}
     }
 }
-
-/// Checks a custom resource against its CRD. Whether the CRD is there in time is the apply simulation's question.
-pub(crate) fn check_resource(_object: Cursor<'_>, _definitions: &Definitions<'_>) {}
