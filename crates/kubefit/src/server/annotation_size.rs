@@ -4,6 +4,7 @@ use kubefit_yaml::{Node, Value};
 
 use crate::Applier;
 use crate::cursor::Cursor;
+
 use crate::rule::rule;
 
 rule! {

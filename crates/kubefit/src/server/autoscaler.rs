@@ -2,9 +2,12 @@
 
 use kubefit_api::{Kind, gates};
 
+use super::checks::FIELD_REQUIRED;
+use super::format::VALUE_INVALID;
 use super::names::{DNS_LABEL, PATH_SEGMENT};
 use super::pod::resources::CONTAINER_RESOURCE;
 use crate::cursor::Cursor;
+use crate::fix;
 
 const TYPES: [&str; 5] = ["Resource", "Pods", "Object", "External", "ContainerResource"];
 /// The field that describes each of the [`TYPES`].
@@ -33,10 +36,11 @@ fn check_scale_target(target: Cursor<'_>) {
     let (version, kind) = (target.get("apiVersion"), target.get("kind").text());
     let has_group = version.text().split_once('/').is_some_and(|(group, _)| !group.is_empty());
     if !has_group && !matches!(kind, "" | "ReplicationController") && target.target().since(34) {
-        if version.is_empty() {
-            version.report_missing("from 1.34, as in `apps/v1`");
-        } else {
-            version.refuse("it names no API group", "write one such as `apps/v1`");
+        let rule = if version.is_empty() { &FIELD_REQUIRED } else { &VALUE_INVALID };
+        let mut finding = version.report(rule, "from 1.34 the target needs an `apiVersion` with a group");
+        finding.help("write that of the workload, such as `apps/v1`");
+        if matches!(kind, "Deployment" | "StatefulSet" | "ReplicaSet") {
+            finding.fix("write `apiVersion: apps/v1`", fix::set(target, &["apiVersion"], "apps/v1"));
         }
     }
 }

@@ -35,6 +35,14 @@ pub(super) fn check_labels_and_annotations(metadata: Cursor<'_>) {
     }
 }
 
+/// The metadata of a claim's template can have nothing else.
+pub(super) fn check_only_labels_and_annotations(metadata: Cursor<'_>) {
+    check_labels_and_annotations(metadata);
+    for (_, field) in metadata.fields().filter(|(name, _)| !matches!(*name, "labels" | "annotations")) {
+        field.unless_empty().forbid("here, where only `labels` and `annotations` can");
+    }
+}
+
 fn check_name(metadata: Cursor<'_>, format: &Format) {
     let prefix = metadata.optional("generateName");
     if !prefix.is_set() {

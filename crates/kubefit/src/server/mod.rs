@@ -26,6 +26,8 @@ mod runtime_class;
 mod secret;
 mod security_policy;
 mod storage;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 mod workload;
 

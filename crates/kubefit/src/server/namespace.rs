@@ -6,6 +6,7 @@ use super::format::VALUE_INVALID;
 use super::metadata::check_finalizer_domain;
 use super::names::{LABEL_KEY, LABEL_VALUE, QUALIFIED_NAME};
 use super::pod_security::{Level, parse_version};
+use super::warnings::SETTING_MISLEADING;
 use crate::cursor::Cursor;
 
 pub(super) fn check(object: Cursor<'_>) {
@@ -28,6 +29,10 @@ fn check_security_label(name: &str, key: Cursor<'_>, value: Cursor<'_>) {
             value.refuse_as(&VALUE_INVALID, "it is not a policy version", "write `latest`, or one such as `v1.34`");
         }
         "enforce-version" | "audit-version" | "warn-version" => {}
-        _ => key.ignored("on Pod Security, whose modes are `enforce`, `audit` and `warn`"),
+        _ => {
+            _ = key
+                .report(&SETTING_MISLEADING, format!("Pod Security ignores the label {}", key.shown()))
+                .help("end it with `enforce`, `audit` or `warn`, or one of those and `-version`")
+        }
     }
 }

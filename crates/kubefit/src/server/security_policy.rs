@@ -1,5 +1,7 @@
 //! PodSecurityPolicies, which 1.25 removed.
 
+use kubefit_api::gates;
+
 use super::checks::Defined;
 use super::format::{Format, ensure};
 use super::names::{DNS_SUBDOMAIN, NAME_INVALID, PATH_WITHOUT_BACKSTEPS};
@@ -65,7 +67,11 @@ pub(super) fn check(object: Cursor<'_>) {
         "" => {}
         _ => _ = groups.need_when("ranges", "unless `rule` is `RunAsAny`"),
     }
-    spec.get("volumes").each_one_of(VOLUMES);
+    for volume in spec.get("volumes").each_one_of(VOLUMES).items() {
+        if volume.text() == "ephemeral" && volume.target().before(19) {
+            volume.lacks_gate(&gates::GENERIC_EPHEMERAL_VOLUME, &["persistentVolumeClaim"]);
+        }
+    }
     spec.get("allowedProcMountTypes").each_one_of(&["Default", "Unmasked"]);
     spec.get("allowedHostPaths").items().for_each(|path| _ = path.need("pathPrefix").is(&PATH_WITHOUT_BACKSTEPS));
     spec.get("allowedFlexVolumes").items().for_each(|volume| _ = volume.need("driver"));

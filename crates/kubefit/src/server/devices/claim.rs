@@ -6,7 +6,7 @@ use super::{ATTRIBUTE_NAME, MOST_ITEMS};
 use crate::cursor::Cursor;
 use crate::server::checks::Defined;
 use crate::server::format::VALUE_INVALID;
-use crate::server::metadata::check_labels_and_annotations;
+use crate::server::metadata::check_only_labels_and_annotations;
 use crate::server::names::{DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE, QUALIFIED_NAME};
 use crate::server::pod::resources::is_extended;
 use crate::server::storage::driver::DRIVER_NAME;
@@ -23,7 +23,7 @@ pub(crate) fn check_class(object: Cursor<'_>) {
 
 pub(crate) fn check_template(object: Cursor<'_>, kind: &Kind) {
     let spec = object.get("spec");
-    check_labels_and_annotations(spec.get("metadata"));
+    check_only_labels_and_annotations(spec.get("metadata"));
     check_spec(spec.get("spec"), kind);
 }
 

@@ -40,6 +40,11 @@ pub(crate) fn check(object: Cursor<'_>) {
         Some(first) => places.for_each(|further| further.excludes(first)),
         None => spec.lacks_one_of(&PLACES),
     }
+    for flag in [spec.get("allNodes"), spec.get("perDeviceNodeSelection")] {
+        if flag.bool() == Some(false) && object.get("apiVersion").text().ends_with("/v1") {
+            flag.conflicts("here, only true or unset", "remove it");
+        }
+    }
     spec.optional("nodeName").is(&DNS_SUBDOMAIN);
     node_selector::check_required(spec.get("nodeSelector"));
     spec.get("nodeSelector").get("nodeSelectorTerms").at_most_items(1);

@@ -3,7 +3,8 @@
 use kubefit_api::Kind;
 
 use crate::cursor::Cursor;
-use crate::server::checks::FIELD_CONFLICT;
+use crate::fix;
+use crate::server::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use crate::server::format::{Format, VALUE_INVALID, ensure};
 use crate::server::names::{DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, PATH_SEGMENT, PORT_NAME, WILDCARD_DOMAIN};
 use crate::server::network::parse_ip;
@@ -70,7 +71,13 @@ fn check_class_name<'a>(name: Cursor<'a>, annotations: Cursor<'a>) {
 
 fn check_path(path: Cursor<'_>, is_beta: bool) {
     if !is_beta && !path.get("pathType").is_set() {
-        path.get("pathType").report_missing("(`Prefix`, `Exact` or `ImplementationSpecific`)");
+        path.get("pathType")
+            .report(&FIELD_REQUIRED, "`pathType` is required")
+            .help("add `pathType: Prefix`, `Exact` or `ImplementationSpecific`")
+            .guess(
+                "add `pathType: ImplementationSpecific`; check how your controller then matches the path",
+                fix::set(path, &["pathType"], "ImplementationSpecific"),
+            );
     }
     match path.get("pathType").one_of(&["Prefix", "Exact", "ImplementationSpecific"]).text() {
         "Prefix" | "Exact" => path.need("path").is(&PLAIN_PATH),

@@ -5,8 +5,10 @@ use kubefit_api::gates;
 use super::{Pod, env, mounts, operating_system, ports, probe, resources, security_context};
 use crate::cursor::Cursor;
 use crate::finding::quoted;
+use crate::fix;
 use crate::rule::rule;
 use crate::server::checks::unique_texts;
+use crate::server::format::VALUE_INVALID;
 use crate::server::names::DNS_LABEL;
 
 rule! {
@@ -93,11 +95,21 @@ fn check<'a>(pod: &Pod<'a>, container: Cursor<'a>, role: Role) {
 fn check_image(pod: &Pod<'_>, image: Cursor<'_>) {
     let text = image.text();
     if text.trim() != text {
-        pod.once_created(&|| _ = image.refuse("it starts or ends with white space", "remove the space"));
+        pod.once_created(&|| {
+            image
+                .report(&VALUE_INVALID, "the image starts or ends with white space")
+                .help("remove the space")
+                .fix("remove the space", fix::replace(image, text.trim()));
+        });
     } else if let Some(path) = text.strip_prefix("k8s.gcr.io/") {
+        let moved = format!("registry.k8s.io/{path}");
         image
             .report(&IMAGE_REGISTRY_FROZEN, "`k8s.gcr.io` is frozen, and may stop serving this image")
-            .help(format!("use {}", quoted(&format!("registry.k8s.io/{path}"))));
+            .help(format!("use {}", quoted(&moved)))
+            .guess(
+                "pull from `registry.k8s.io`; check that your nodes can reach it",
+                fix::replace(image, moved.as_str()),
+            );
     }
 }
 

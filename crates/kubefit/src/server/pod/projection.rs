@@ -2,6 +2,7 @@
 
 use super::env::{ShownIn, check_field_reference, check_resource_reference};
 use crate::cursor::Cursor;
+use crate::fix;
 use crate::server::certificate::SIGNER_NAME;
 use crate::server::checks::{VALUE_OUT_OF_RANGE, unique_texts};
 use crate::server::format::{Format, VALUE_INVALID, ensure};
@@ -47,7 +48,10 @@ pub(super) fn check_projected(projected: Cursor<'_>) {
         match sort {
             "downwardAPI" => check_downward(source),
             "serviceAccountToken" => {
-                check_file(source);
+                let path = source.need("path");
+                if !FILE_PATH.accepts(path.text()) && path.target().since(32) {
+                    path.is(&FILE_PATH);
+                }
                 source.get("expirationSeconds").between(600, 1 << 32);
             }
             "clusterTrustBundle" => {
@@ -86,11 +90,11 @@ fn check_file(file: Cursor<'_>) {
 
 fn check_mode(mode: Cursor<'_>) {
     let Some(number) = mode.int().filter(|number| !(0..=0o777).contains(number)) else { return };
-    let help = match i64::from_str_radix(&number.to_string(), 8) {
-        Ok(meant @ 0..=0o777) => {
-            format!("without a leading zero it is decimal: write `0{number}`, or `{meant}` in JSON")
-        }
-        _ => "use a mode from `0` to `0777`, which is `511` in decimal".to_owned(),
+    let mut finding = mode.report(&VALUE_OUT_OF_RANGE, format!("{} is not a file mode", mode.shown()));
+    match i64::from_str_radix(&number.to_string(), 8) {
+        Ok(meant @ 0..=0o777) => finding
+            .help(format!("without a leading zero it is decimal: write `0{number}`, or `{meant}` in JSON"))
+            .fix(format!("write `{meant}`, which is `0{number}` in octal"), fix::replace(mode, meant)),
+        _ => finding.help("use a mode from `0` to `0777`, which is `511` in decimal"),
     };
-    mode.report(&VALUE_OUT_OF_RANGE, format!("{} is not a file mode", mode.shown())).help(help);
 }

@@ -4,7 +4,7 @@ use super::container::PULL_POLICIES;
 use super::{Pod, projection};
 use crate::cursor::Cursor;
 use crate::server::checks::{FIELD_REQUIRED, Seen};
-use crate::server::metadata::check_labels_and_annotations;
+use crate::server::metadata::check_only_labels_and_annotations;
 use crate::server::names::{DNS_LABEL, RELATIVE_PATH};
 use crate::server::storage::{backend, claim};
 
@@ -63,10 +63,6 @@ fn check_source(pod: &Pod<'_>, name: Cursor<'_>, sort: &str, source: Cursor<'_>)
 }
 
 fn check_ephemeral(template: Cursor<'_>) {
-    let metadata = template.get("metadata");
-    check_labels_and_annotations(metadata);
-    for (_, field) in metadata.fields().filter(|(name, _)| !matches!(*name, "labels" | "annotations")) {
-        field.unless_empty().forbid("here, where only `labels` and `annotations` can");
-    }
+    check_only_labels_and_annotations(template.get("metadata"));
     claim::check_spec(template.need("spec"));
 }

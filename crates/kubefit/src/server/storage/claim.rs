@@ -29,7 +29,12 @@ pub(crate) fn check_spec(spec: Cursor<'_>) {
     let resources = spec.need("resources");
     resources.need("requests").need_set("storage", "").amount_positive().whole_bytes();
     resources.get("limits").get("storage").whole_bytes();
-    let (source, reference) = (spec.get("dataSource"), spec.get("dataSourceRef"));
+    let (source, mut reference) = (spec.get("dataSource"), spec.get("dataSourceRef"));
+    // Where a gate drops the namespace, the whole reference goes with it.
+    let namespace = reference.node().and_then(|node| node.get("namespace"));
+    if namespace.is_some_and(|node| node.as_str() != Some("") && spec.inspection.is_dropped(node)) {
+        reference = reference.unset();
+    }
     check_source(source);
     check_source(reference);
     if reference.optional("namespace").is(&DNS_LABEL).is_set() {

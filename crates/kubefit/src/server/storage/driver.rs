@@ -51,4 +51,9 @@ pub(crate) fn check_attachment(object: Cursor<'_>) {
     let source = spec.need("source");
     source.either(source.get("persistentVolumeName"), source.get("inlineVolumeSpec"));
     source.get("persistentVolumeName").is(&DNS_SUBDOMAIN);
+    let inline = source.get("inlineVolumeSpec");
+    inline.need_all(&["csi", "accessModes"]);
+    for name in ["claimRef", "nodeAffinity", "storageClassName"] {
+        inline.optional(name).forbid("in an inline volume");
+    }
 }

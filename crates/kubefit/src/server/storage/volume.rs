@@ -6,6 +6,7 @@ use crate::cursor::Cursor;
 use crate::server::checks::FIELD_REQUIRED;
 use crate::server::pod::node_selector;
 
+/// All but `flexVolume`, which the server lets stand beside most of these.
 const SOURCES: &[&str] = &[
     "awsElasticBlockStore",
     "azureDisk",
@@ -14,7 +15,6 @@ const SOURCES: &[&str] = &[
     "cinder",
     "csi",
     "fc",
-    "flexVolume",
     "flocker",
     "gcePersistentDisk",
     "glusterfs",
@@ -53,7 +53,8 @@ pub(crate) fn check(object: Cursor<'_>) {
         }
     }
     node_selector::check_required(spec.get("nodeAffinity").need("required"));
-    let Some((sort, source)) = spec.at_most_one_of(SOURCES) else {
+    let flexible = spec.get("flexVolume").if_set().map(|source| ("flexVolume", source));
+    let Some((sort, source)) = spec.at_most_one_of(SOURCES).or(flexible) else {
         spec.report(&FIELD_REQUIRED, "the volume has no source").help("add one, such as `csi`, `nfs` or `local`");
         return;
     };

@@ -3,9 +3,11 @@
 use kubefit_api::Quantity;
 
 use super::checks::VALUE_OUT_OF_RANGE;
+use super::format::VALUE_INVALID;
 use super::warnings::SETTING_MISLEADING;
 use crate::cursor::Cursor;
 use crate::finding::quoted;
+use crate::fix;
 
 impl Cursor<'_> {
     /// A quantity in thousandths, to which the server rounds up the amounts of resources.
@@ -51,9 +53,21 @@ impl Cursor<'_> {
         }
     }
 
+    /// Reports a number in quotes, in a field that reads a string as `what`. It is unset afterwards if it was one.
+    pub fn not_quoted_number(self, what: &str) -> Self {
+        let Some(number) = self.text().parse::<i32>().ok().filter(|number| number.to_string() == self.text()) else {
+            return self;
+        };
+        self.report(&VALUE_INVALID, format!("in quotes, {} is read as {what} and not as a number", self.shown()))
+            .help("remove the quotes")
+            .fix("remove the quotes", fix::replace(self, i64::from(number)));
+        self.unset()
+    }
+
     /// Checks a number of pods or a percentage of them, and returns the figure if it is set and valid.
     pub fn count_or_percent(self, most_percent: i64) -> Option<i64> {
         let Some(text) = self.str() else { return self.not_negative().int() };
+        self.not_quoted_number("a percentage").if_set()?;
         let digits = text.strip_suffix('%').filter(|rest| !rest.is_empty() && rest.bytes().all(|c| c.is_ascii_digit()));
         let Some(digits) = digits else {
             self.refuse(

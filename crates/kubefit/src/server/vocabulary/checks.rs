@@ -15,6 +15,7 @@ use kubefit_yaml::Value;
 
 use crate::cursor::Cursor;
 use crate::finding::{alternatives, quoted};
+use crate::fix;
 use crate::rule::rule;
 use crate::suggest::closest;
 
@@ -323,8 +324,20 @@ impl<'a> Cursor<'a> {
             _ => format!("use {choices}"),
         };
         let value = if text.is_empty() { "empty".to_owned() } else { quoted(text) };
-        self.report(&VALUE_UNSUPPORTED, format!("{} cannot be {value}", self.subject())).help(help);
+        let mut finding = self.report(
+            &VALUE_UNSUPPORTED,
+            format!("{} cannot be {value}", if self.is_key() { "this key".to_owned() } else { self.subject() }),
+        );
+        finding.help(help);
+        if let Some(meant) = allowed.iter().find(|choice| choice.eq_ignore_ascii_case(text.trim())) {
+            let edits = if self.is_key() { fix::rename(self, meant) } else { fix::replace(self, *meant) };
+            finding.fix(format!("write `{meant}`"), edits);
+        }
         self.unset()
+    }
+
+    pub fn is_key(self) -> bool {
+        self.node().is_some_and(|node| node.holder().is_some_and(|entry| entry.key.id() == node.id()))
     }
 
     /// Like [`Cursor::one_of`], but the last of the values is allowed only with a feature gate.

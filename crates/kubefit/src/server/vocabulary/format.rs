@@ -76,11 +76,10 @@ impl Cursor<'_> {
     }
 
     pub fn refuse_as(self, rule: &'static Rule, fault: &str, advice: &str) -> Self {
-        let key = self.node().and_then(|node| node.holder().filter(|entry| entry.key.id() == node.id()));
         let message = match self.text() {
-            "" if key.is_some() => "a key cannot be empty".to_owned(),
+            "" if self.is_key() => "a key cannot be empty".to_owned(),
             "" => format!("{} cannot be empty", self.subject()),
-            text if key.is_some() => format!("the key {} is not valid: {fault}", quoted(text)),
+            text if self.is_key() => format!("the key {} is not valid: {fault}", quoted(text)),
             text => format!("{} cannot be {}: {fault}", self.subject(), quoted(text)),
         };
         self.report(rule, message).help(advice);

@@ -146,7 +146,7 @@ impl Cursor<'_> {
     }
 
     pub fn port_number_or_name(self) -> Self {
-        self.port_number().is(&PORT_NAME)
+        self.port_number().not_quoted_number("a port's name").is(&PORT_NAME)
     }
 
     pub fn protocol(self) -> Self {

@@ -4,6 +4,7 @@ use super::job;
 use super::schedule::{SCHEDULE, SCHEDULE_INVALID};
 use crate::cursor::Cursor;
 use crate::finding::quoted;
+use crate::fix;
 use crate::server::format::VALUE_INVALID;
 use crate::server::names::{DNS_SUBDOMAIN, NAME_INVALID, no_longer_than};
 use crate::server::warnings::SETTING_DEPRECATED;
@@ -37,8 +38,7 @@ pub(crate) fn check(object: Cursor<'_>) {
 fn check_schedule(schedule: Cursor<'_>, time_zone: Cursor<'_>) {
     const ADVICE: &str = "name the zone in `timeZone`, which works from 1.25";
     let Some(zoned) = ["TZ=", "CRON_TZ="].iter().find_map(|prefix| schedule.text().strip_prefix(prefix)) else {
-        schedule.is(&SCHEDULE);
-        return;
+        return check_times(schedule);
     };
     let (zone, times) = zoned.split_once(' ').unwrap_or((zoned, ""));
     let target = schedule.target();
@@ -50,6 +50,19 @@ fn check_schedule(schedule: Cursor<'_>, time_zone: Cursor<'_>) {
         schedule.refuse_as(&SCHEDULE_INVALID, &fault, SCHEDULE.advice);
     } else {
         schedule.report(&SETTING_DEPRECATED, "a time zone in the schedule is refused from 1.29").help(ADVICE);
+    }
+}
+
+fn check_times(schedule: Cursor<'_>) {
+    let with_sunday = schedule.text().strip_suffix(" 7").map(|start| format!("{start} 0"));
+    match with_sunday.filter(|text| SCHEDULE.accepts(text)) {
+        Some(text) => {
+            _ = schedule
+                .report(&SCHEDULE_INVALID, "the day of the week goes from 0 to 6, so it cannot be `7`")
+                .help("write `0` for Sunday")
+                .fix("write `0` for Sunday", fix::replace(schedule, text.as_str()))
+        }
+        None => _ = schedule.is(&SCHEDULE),
     }
 }
 

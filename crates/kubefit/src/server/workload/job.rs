@@ -2,6 +2,7 @@
 
 use super::{check_selects_template, job_policies, template_labels};
 use crate::cursor::Cursor;
+use crate::fix;
 use crate::server::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use crate::server::names::{DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, NAME_INVALID, dns_label, no_longer_than};
 use crate::server::pod;
@@ -74,7 +75,11 @@ pub(super) fn check_spec(spec: Cursor<'_>, completions: Option<i64>) {
                     &FIELD_REQUIRED,
                     "a Job's pods need a `restartPolicy`, as the default `Always` would never let them finish",
                 )
-                .help("add `restartPolicy: Never` or `restartPolicy: OnFailure`");
+                .help("add `restartPolicy: Never` or `restartPolicy: OnFailure`")
+                .guess(
+                    "add `restartPolicy: Never`; check that each retry should get a new pod",
+                    fix::set(pod, &["restartPolicy"], "Never"),
+                );
         }
         "Always" => policy.conflicts("in a Job, whose pods must finish", "use `Never` or `OnFailure`"),
         "OnFailure" if spec.get("podFailurePolicy").is_set() => {
