@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { expect as hastyExpect } from "@playwright/test";
@@ -14,6 +14,7 @@ const expect = hastyExpect.configure({ timeout: PATIENCE_MS });
 
 const settings = {
   "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
   "files.autoSave": "off",
   "extensions.autoCheckUpdates": false,
   "chat.disableAIFeatures": true,
@@ -24,8 +25,9 @@ const settings = {
 async function startEditor(context) {
   const codeServer = program("code-server");
   const home = folderWith({ "data/User/settings.json": JSON.stringify(settings) });
-  const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
-  const data = ["--user-data-dir", join(home, "data")];
+  // conda-forge puts the Node that code-server needs beside it.
+  const env = { PATH: `${dirname(codeServer)}${delimiter}${process.env.PATH}`, HOME: home, EXTENSIONS_GALLERY: "{}" };
+  const data = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
   execFileSync(codeServer, [...data, "--install-extension", join(root, "editors/vscode/kubefit.vsix")], { env });
 
   const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--disable-proxy"];
@@ -63,8 +65,12 @@ test("VS Code shows the release, a finding and its fix", async (context) => {
   await page.keyboard.press("F8");
   await expect(page.locator(".marker-widget")).toContainText("kubefit(api-removed)");
 
-  await page.keyboard.press("Control+.");
-  await expect(page.locator(".action-widget")).toContainText("policy/v1");
+  // The editor drops a request for fixes if the cursor or the findings change meanwhile.
+  await expect(async () => {
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Control+.");
+    await expect(page.locator(".action-widget").first()).toContainText("Move to `policy/v1`", { timeout: 5000 });
+  }).toPass({ timeout: PATIENCE_MS });
   await page.screenshot({ path: join(root, "target/vscode.png") });
   await page.keyboard.press("Enter");
   await expect(page.locator(".squiggly-error")).toHaveCount(0);
