@@ -34,9 +34,8 @@ const EQUIVALENT: [(&str, &str); 5] = [
     ("EndpointSlice", "/endpoints/*/nodeName"),
 ];
 
-/// `api/all` leaves out what 1.16 removed.
-const REMOVED_IN_1_16: &str = ",apps/v1beta1=true,apps/v1beta2=true,extensions/v1beta1/daemonsets=true,\
-    extensions/v1beta1/deployments=true,extensions/v1beta1/networkpolicies=true,extensions/v1beta1/replicasets=true";
+/// What 1.16 removed from `extensions` is switched on one resource at a time.
+const REMOVED_EXTENSIONS: [&str; 4] = ["daemonsets", "deployments", "networkpolicies", "replicasets"];
 
 pub(super) fn run(session: &Session, selection: &Selection) -> Result<Tally> {
     let minor = session.release.minor;
@@ -55,18 +54,25 @@ pub(super) fn run(session: &Session, selection: &Selection) -> Result<Tally> {
     }
     let migrated = originals.iter().map(|text| migrate(text, minor)).collect::<Result<Vec<_>>>()?.join("\n---\n");
 
-    let apis = format!("--runtime-config=api/all=true{}", if minor == 17 { REMOVED_IN_1_16 } else { "" });
-    let cluster = session.start(&[&apis])?;
+    let cluster = session.start(&[&runtime_config(&originals, minor)])?;
     let resources = resources.join("\n---\n");
     let before = store(&cluster, &originals.join("\n---\n"), &migrated, &resources)?;
     ensure!(before.len() >= originals.len(), "some of the original objects did not read back");
-    cluster.kubectl().args(["delete", "--filename=-"]).feed(&migrated)?.succeed()?;
+    cluster.reset()?;
     let after = store(&cluster, &migrated, &migrated, &resources)?;
     for name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
         let [old, new] = [&before, &after].map(|all| all.get(name).map_or("refused".to_owned(), Value::to_string));
         tally.record(name, old == new, &[("original", &old), ("migrated", &new)]);
     }
     Ok(tally)
+}
+
+/// The flag that has a server serve these objects.
+fn runtime_config(objects: &[&str], minor: u8) -> String {
+    let named = objects.iter().flat_map(|text| text.lines()).filter_map(|line| line.strip_prefix("apiVersion: "));
+    let removed = REMOVED_EXTENSIONS.iter().filter(|_| minor == 17).map(|name| format!("extensions/v1beta1/{name}"));
+    let apis: BTreeSet<_> = named.map(str::to_owned).chain(removed).map(|api| api + "=true").collect();
+    format!("--runtime-config={}", Vec::from_iter(apis).join(","))
 }
 
 /// Fixes for this release, or for the next if only that deprecates the version.
