@@ -14,9 +14,16 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use kubefit::{Checker, Options};
-use serde_json::Value;
+use serde::Deserialize;
 
 const MOST_SHOWN: usize = 10;
+
+#[derive(Deserialize)]
+struct Record {
+    text: Option<String>,
+    #[serde(default)]
+    files: Vec<Record>,
+}
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
@@ -61,10 +68,9 @@ fn collect(path: &Path, texts: &mut Vec<(String, String)>) -> Result<(), Box<dyn
         return Ok(());
     }
     for (index, line) in text.lines().enumerate() {
-        let record: Value = serde_json::from_str(line)?;
-        let holders = record["files"].as_array().into_iter().flatten().chain([&record]);
-        let found = holders.filter_map(|holder| holder["text"].as_str());
-        texts.extend(found.map(|text| (format!("{name}:{}", index + 1), text.to_owned())));
+        let record: Record = serde_json::from_str(line)?;
+        let found = record.files.into_iter().filter_map(|file| file.text).chain(record.text);
+        texts.extend(found.map(|text| (format!("{name}:{}", index + 1), text)));
     }
     Ok(())
 }
