@@ -95,6 +95,7 @@ test("empty and broken text get a plain verdict", async ({ app }) => {
   await app.write("kind: [");
   await expect(app.headline).toHaveText(/^This will be refused on/);
   await expect(app.findings).toContainText(["syntax-invalid"]);
+  await expect(app.verdict).toContainText("1 thing not checked");
 });
 
 test("many findings come a page at a time, and can be narrowed to one rule", async ({ app }) => {

@@ -11,9 +11,11 @@ export interface Verdict {
   details: string[];
 }
 
-/** Without its CRD, a resource's fields go unchecked, though the finding is a warning. */
+/** Like notes, these leave something unchecked: text that cannot be read, or a resource without its CRD. */
+const HIDING_RULES = ["syntax-invalid", "template-unrendered", "crd-missing"];
+
 function leavesUnchecked({ severity, rule }: Diagnostic): boolean {
-  return severity === "note" || (severity === "warning" && rule === "crd-missing");
+  return severity === "note" || HIDING_RULES.includes(rule);
 }
 
 export function verdictOn({ kubernetes, diagnostics, summary }: Report): Verdict {
