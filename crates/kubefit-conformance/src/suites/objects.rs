@@ -54,7 +54,7 @@ pub(super) fn examples(session: &Session, selection: &Selection) -> Result<Tally
     let stands_alone = |text: &String| {
         let report = checker.check(&[File::new("example.yaml", text.as_str())]);
         report.summary.objects == 1
-            && !text.lines().any(|line| line.starts_with("---"))
+            && !text.lines().any(|line| line.starts_with("---") || line.contains("# kubefit-ignore"))
             && report.diagnostics.iter().all(|found| found.rule != "crd-missing")
     };
     let mut examples = Vec::new();
@@ -91,7 +91,7 @@ fn is_misleading(manifest: &str, refusal: Option<&str>) -> bool {
         "provided IP is not in the valid range",
         "not configured on",
         "not configured for",
-        "failed to get namespace",
+        "failed to lookup namespace",
         "when serviceAccountName is not set",
     ];
     static NODE_PORT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"[nN]odePort"?: *(-?\d+)"#).unwrap());
