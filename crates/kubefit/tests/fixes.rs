@@ -157,6 +157,10 @@ fn what_could_mean_two_things_is_a_guess() {
         &pod(&format!("{two}  hostPID: true\n  workingDir: /\n")),
         &pod(&format!("{two}    workingDir: /\n  hostPID: true\n")),
     );
+    let resources = |rest| pod(&format!("    resources:\n      requests:\n      limits:\n        memory: 1Gi\n{rest}"));
+    assert_guesses(&resources("      cpu: 1\n"), &resources("        cpu: 1\n"));
+    let service = object("v1", "Service", "spec:\n  ports:\n  - port: 80\n  selector:\n  name: web\n");
+    assert_fixes(&service, &service);
     let mode = pod("  volumes: [{name: a, secret: {secretName: a, defaultMode: \"0644\"}}]\n");
     assert_eq!(*fix("1.34", &mode, true).files[0].text, mode);
 }

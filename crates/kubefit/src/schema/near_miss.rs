@@ -39,11 +39,13 @@ pub(super) struct Destination<'a> {
     pub schema: Option<&'static Struct>,
     /// Whether some other place would do as well.
     pub has_rival: bool,
+    /// Whether it is a choice among several items of a list, or a map that takes any key.
+    pub is_loose: bool,
 }
 
 impl<'a> Destination<'a> {
     fn new(written: Node<'a>, up: usize, schema: Option<&'static Struct>) -> Self {
-        Self { written, to_add: Vec::new(), up, down: Vec::new(), schema, has_rival: false }
+        Self { written, to_add: Vec::new(), up, down: Vec::new(), schema, has_rival: false, is_loose: false }
     }
 }
 
@@ -84,7 +86,12 @@ pub(super) fn find<'a>(
     let search = Search { entry, release };
     let unwritten = || search.fields_of(holder.schema).filter(|field| holder.map.get(field.name).is_none());
     let rename = closest(entry.name, unwritten().map(|field| field.name));
-    let place = search.nearest_place(holder, start);
+    let free_map = search.free_map_beside(holder);
+    let mut place = search.nearest_place(holder, start);
+    // A label may well be called `name`.
+    if let Some(place) = &mut place {
+        place.has_rival |= free_map.is_some() && entry.name == "name";
+    }
     // An exact match next door is better evidence than a similar word, but not than the same word in another case.
     let is_next_door = place.as_ref().is_some_and(|place| place.up + place.down.len() == 1);
     let rename = rename.filter(|name| !is_next_door || name.eq_ignore_ascii_case(entry.name));
@@ -97,7 +104,7 @@ pub(super) fn find<'a>(
     rename
         .map(|name| NearMiss::Rename { name, is_certain: is_certain(name) })
         .or(place.map(NearMiss::Move))
-        .or_else(|| search.free_map_beside(holder).map(NearMiss::Entry))
+        .or(free_map.map(NearMiss::Entry))
 }
 
 /// Where an entry of a map with free keys belongs, if it is a field of the struct above, as `annotations` is when it
@@ -109,8 +116,11 @@ pub(super) fn find_above_free_map<'a>(
 ) -> Option<NearMiss<'a>> {
     let above = holders(start, entry.value.parent()?, Some(release)).pop()?;
     let is_field = Search { entry, release }.has_room(above.schema, Some(above.map));
-    (is_field && above.map.id() != entry.value.parent()?.id())
-        .then(|| NearMiss::Move(Destination::new(above.map, 1, None)))
+    let free_map = entry.value.parent()?;
+    // Among a schema's `properties`, it may as well have slipped out of one of them.
+    let has_rival = free_map.entries().any(|other| other.value.is_map() && other.name != entry.name);
+    (is_field && above.map.id() != free_map.id())
+        .then(|| NearMiss::Move(Destination { has_rival, ..Destination::new(above.map, 1, None) }))
 }
 
 /// The maps from `start` down to `node` that stand for structs, outermost first. Without a release, any will do.
@@ -166,7 +176,7 @@ impl<'a> Search<'a> {
         let gap = |place: &Destination<'_>| self.entry.key.span().start.wrapping_sub(place.written.span().start);
         let rank = |place: &Destination<'_>| (place.up + place.down.len(), is_guess(place));
         let mut best = places.iter().min_by_key(|place| (rank(place), gap(place)))?.clone();
-        best.has_rival |= places.iter().filter(|place| rank(place) == rank(&best)).count() > 1;
+        best.has_rival = places.iter().filter(|place| rank(place) == rank(&best)).count() > 1;
         Some(best)
     }
 
@@ -185,7 +195,7 @@ impl<'a> Search<'a> {
                 (Type::Object(inner) | Type::ObjectOrList(inner), value) => (inner, value),
                 (Type::List(&Type::Object(inner)), Some(list)) => {
                     let lacking = list.items().filter(|item| item.get(self.entry.name).is_none());
-                    next.has_rival |= lacking.clone().count() > 1;
+                    next.is_loose |= lacking.clone().count() > 1;
                     let Some(item) = lacking.last() else { continue };
                     (inner, Some(item))
                 }
@@ -205,12 +215,19 @@ impl<'a> Search<'a> {
         let siblings = holder.map.entries();
         let known = siblings.filter_map(|other| Some((holder.schema.field(other.name, self.release)?, other)));
         let above = known.clone().take_while(|(_, other)| other.key.span() < self.entry.key.span()).last();
-        let mut candidates = above.into_iter().chain(known.filter(|(_, other)| other.value.entries().len() == 0));
+        let mut candidates =
+            above.into_iter().chain(known.clone().filter(|(_, other)| other.value.entries().len() == 0));
         let (field, other) = candidates.find(|(field, other)| {
             matches!(field.value, Type::Map(value) if self.fits(*value))
                 && (other.value.is_map() || other.value.is_null())
         })?;
-        Some(Destination { down: vec![field.name], ..Destination::new(other.value, 0, None) })
+        let has_rival = known.filter(|(field, _)| matches!(field.value, Type::Map(_))).count() > 1;
+        Some(Destination {
+            down: vec![field.name],
+            has_rival,
+            is_loose: true,
+            ..Destination::new(other.value, 0, None)
+        })
     }
 
     fn has_room(&self, schema: &'static Struct, written: Option<Node<'a>>) -> bool {

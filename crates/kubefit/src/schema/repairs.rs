@@ -25,24 +25,23 @@ fn offer(finding: &mut Finding, is_certain: bool, title: &str, edits: Edits) {
 
 pub(super) fn near_miss(finding: &mut Finding, inspection: &Inspection<'_>, entry: Entry<'_>, slip: &NearMiss<'_>) {
     let (object, key) = (inspection.object, quoted(entry.name));
-    let (place, is_field) = match slip {
+    let place = match slip {
         NearMiss::Rename { name, is_certain } => {
             let edits = fix::respell(object, entry.value, &|editor, node| editor.rename(node, name));
             return offer(finding, *is_certain, &format!("rename {key} to `{name}`"), edits);
         }
-        NearMiss::Move(place) => (place, true),
-        NearMiss::Entry(place) => (place, false),
+        NearMiss::Move(place) | NearMiss::Entry(place) => place,
     };
     let path = [place.written.path_from(object.root()), place.to_add.join(".")].join(".");
     let title = match path.trim_matches('.') {
         "" => format!("move {key} to the top level"),
         path => format!("move {key} under {}", quoted(path)),
     };
-    // Where several places would do, one that needs only another indentation is the one.
+    // A loose fit is certain only if all that it takes is another indentation.
     let between = object.root().source().get(place.written.span().range().end..entry.key.span().range().start);
     let follows_directly = between.is_some_and(|between| between.trim().is_empty());
     let is_near = place.to_add.is_empty() && (place.up == 0 || place.down.is_empty());
-    let is_certain = if is_field { is_near && (!place.has_rival || follows_directly) } else { follows_directly };
+    let is_certain = is_near && !place.has_rival && (follows_directly || !place.is_loose);
     offer(finding, is_certain, &title, fix::edit(object, |editor| relocate(editor, inspection, entry, place)));
 }
 
