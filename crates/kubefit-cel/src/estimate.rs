@@ -118,7 +118,7 @@ impl<'a> Estimator<'a> {
         }
         let origin = self.below(estimate.origin, |shape| match &shape.ty {
             Type::Object(fields) => fields.get(field).map(|(_, shape)| shape),
-            _ => None,
+            _ => shape.element.as_deref().filter(|_| shape.has_sized_fields),
         });
         Estimate { cost: matches!(parent.ty, Type::Object(_) | Type::Map(..)).into(), origin, ..Estimate::default() }
     }

@@ -36,6 +36,16 @@ impl Pattern {
         &self.source
     }
 
+    /// Whether it names a class of characters that is not known here, and that the server may know or refuse.
+    pub fn has_unknown_class(&self) -> bool {
+        self.translation.syntax.is_none()
+    }
+
+    /// Whether it writes `(?<name>`, where older releases need `(?P<name>`.
+    pub fn has_short_group_name(&self) -> bool {
+        self.translation.has_short_group_name
+    }
+
     /// Whether it matches anywhere in the text. None if that cannot be told: the pattern needs Unicode tables for
     /// this text, or the search would take too long.
     pub fn is_match(&self, text: &str) -> Option<bool> {

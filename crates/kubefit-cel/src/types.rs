@@ -94,15 +94,18 @@ pub struct Shape {
     pub(crate) size: u64,
     pub(crate) element: Option<Arc<Shape>>,
     pub(crate) key: Option<Arc<Shape>>,
+    /// For a map: the estimate knows the size of `map.name`, and not only that of `map['name']`.
+    pub(crate) has_sized_fields: bool,
 }
 
 impl Shape {
     pub fn sized(ty: Type, size: u64) -> Self {
-        Self { ty, size, element: None, key: None }
+        Self { ty, size, element: None, key: None, has_sized_fields: false }
     }
 
     pub fn list(item: Self, most_items: u64) -> Self {
-        Self { ty: Type::list(item.ty.clone()), size: most_items, element: Some(Arc::new(item)), key: None }
+        let ty = Type::list(item.ty.clone());
+        Self { element: Some(Arc::new(item)), ..Self::sized(ty, most_items) }
     }
 
     /// The same value in an `optional`.
@@ -113,7 +116,13 @@ impl Shape {
     /// A map from strings.
     pub fn map(longest_key: u64, value: Self, most_entries: u64) -> Self {
         let key = Some(Arc::new(Self::sized(Type::String, longest_key)));
-        Self { ty: Type::map(Type::String, value.ty.clone()), size: most_entries, element: Some(Arc::new(value)), key }
+        let ty = Type::map(Type::String, value.ty.clone());
+        Self { element: Some(Arc::new(value)), key, ..Self::sized(ty, most_entries) }
+    }
+
+    /// A map whose values have their known size when they are read as fields too.
+    pub fn with_sized_fields(self) -> Self {
+        Self { has_sized_fields: true, ..self }
     }
 
     /// An object of a schema, whose names expressions must escape: `max-age` becomes `max__dash__age`.

@@ -129,9 +129,12 @@ fn is_uuid(text: &str) -> bool {
     rest == Some("")
 }
 
-/// Looser than RFC 3339: case does not count, and whatever follows a second `T` is ignored.
+/// Looser than RFC 3339: case does not count, any character may stand for the decimal point, and whatever follows a
+/// second `T` is ignored.
 fn is_datetime(text: &str) -> bool {
     let text = text.to_ascii_uppercase();
     let end = text.match_indices('T').nth(1).map_or(text.len(), |(index, _)| index);
-    Timestamp::parse(&text[..end]).is_some()
+    const POINT: usize = "2025-01-31T12:00:00".len();
+    let with_point = || Timestamp::parse(&format!("{}.{}", text.get(..POINT)?, text.get(POINT + 1..end)?));
+    Timestamp::parse(&text[..end]).or_else(with_point).is_some()
 }

@@ -13,6 +13,7 @@ pub(super) struct Translation {
     /// It is exact only for ASCII text.
     pub needs_ascii: bool,
     pub states: u64,
+    pub has_short_group_name: bool,
 }
 
 /// A group, or the last thing in one.
@@ -39,6 +40,7 @@ struct Translator<'a> {
     has_unknown_class: bool,
     has_unicode_class: bool,
     ignores_case: bool,
+    has_short_group_name: bool,
 }
 
 pub(super) fn translate(source: &str) -> Result<Translation, PatternError> {
@@ -52,6 +54,7 @@ pub(super) fn translate(source: &str) -> Result<Translation, PatternError> {
         has_unknown_class: false,
         has_unicode_class: false,
         ignores_case: false,
+        has_short_group_name: false,
     };
     while !translator.rest.is_empty() {
         let start = source.len() - translator.rest.len();
@@ -67,6 +70,7 @@ pub(super) fn translate(source: &str) -> Result<Translation, PatternError> {
         syntax: Some(translator.syntax).filter(|_| !translator.has_unknown_class),
         needs_ascii: translator.has_unicode_class || folds_beyond_ascii,
         states: translator.group.states,
+        has_short_group_name: translator.has_short_group_name,
     })
 }
 
@@ -184,6 +188,7 @@ impl<'a> Translator<'a> {
 
     fn open(&mut self) -> Step<()> {
         let mut flags = "";
+        self.has_short_group_name |= self.rest.starts_with("?<");
         if ["?=", "?!", "?<=", "?<!"].iter().any(|lookaround| self.eat(lookaround)) {
             return Err("RE2 has no lookahead or lookbehind");
         } else if self.eat("?P<") || self.eat("?<") {
@@ -254,6 +259,11 @@ impl<'a> Translator<'a> {
         let before = self.rest;
         let name = if self.eat("{") { self.until("}") } else { self.next().map(|it| &before[..it.len_utf8()]) };
         let name = name.ok_or("the name of a class of characters is not complete")?;
+        if name.starts_with("Is")
+            || "Alnum Alpha Blank Graph Lower Print Space Upper XDigit".split(' ').any(|it| it == name)
+        {
+            return Err("RE2 does not have Java's classes, and writes `[[:alpha:]]` for `\\p{Alpha}`");
+        }
         let class = classes::unicode(name.strip_prefix('^').unwrap_or(name));
         self.has_unicode_class = true;
         self.has_unknown_class |= class.is_none();

@@ -24,7 +24,7 @@ fn check_selectors(holder: Cursor<'_>) {
         let variables = &[("device", device.clone())];
         let setting = Setting { variables, extension: Some(Extension::Device), results: &[Type::Bool, Type::Dyn] };
         let cost = setting.compile(field).map_or(0, |program| estimate(field, &program, &device));
-        if cost > MOST_COST && field.target().since(32) {
+        if cost > MOST_COST && field.target().since(33) {
             field
                 .report(&CEL_TOO_COSTLY, format!("the estimated cost of the selector is {}", excess(cost, MOST_COST)))
                 .help("use fewer loops inside one another");
@@ -33,7 +33,7 @@ fn check_selectors(holder: Cursor<'_>) {
 }
 
 fn device(place: Cursor<'_>) -> Shape {
-    let by_domain_and_name = |value| Shape::map(63, Shape::map(32, value, 32), 32);
+    let by_domain_and_name = |value| Shape::map(63, Shape::map(32, value, 32).with_sized_fields(), 32);
     let mut fields = vec![
         ("driver", Shape::sized(Type::String, 63)),
         ("attributes", by_domain_and_name(Shape::sized(Type::Dyn, 64))),

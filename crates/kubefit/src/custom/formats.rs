@@ -52,7 +52,7 @@ impl StringFormat {
 
     /// The first release that enforces it.
     pub fn since(&self) -> u8 {
-        if self.name.starts_with("k8s") { 34 } else { 0 }
+        if self.name.starts_with("k8s") { 35 } else { 0 }
     }
 }
 

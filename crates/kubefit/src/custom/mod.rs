@@ -11,11 +11,12 @@ mod resource;
 mod rules;
 mod schema;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 use kubefit_api::Kind;
 
-#[allow(unused_imports)]
-pub(crate) use self::admission::{Admission, Binding, Objection, Outcome, Review, Subject};
+pub(crate) use self::admission::{Admission, Binding, Outcome, Review, Subject};
 pub(crate) use self::catalog::{Catalog, Definition, Definitions};
 pub(crate) use self::resource::check as check_resource;
 use crate::Rule;

@@ -121,21 +121,22 @@ impl<'a> Runner<'_, 'a> {
 
     fn run(&mut self, rule: &CompiledRule, datum: &Datum<'a>, value: &Value) {
         let target = self.check.inspection.target;
-        let old = match (rule.has_optional_old_self, self.check.role) {
-            (true, _) if target.has_gate(&gates::CRD_VALIDATION_RATCHETING) => Value::optional(None),
-            // A default must be a valid successor of itself.
-            (false, Role::Default { .. }) => value.clone(),
-            _ if rule.is_transition => return,
-            _ => Value::Null,
-        };
+        let is_optional = rule.has_optional_old_self && target.has_gate(&gates::CRD_VALIDATION_RATCHETING);
+        let on_creation = (is_optional || !rule.is_transition).then_some(Value::Optional(None));
+        // A default must also be a valid successor of itself.
+        let on_update = (rule.is_transition && matches!(self.check.role, Role::Default { .. }))
+            .then(|| if rule.has_optional_old_self { Value::optional(Some(value.clone())) } else { value.clone() });
         // That the budget has run out is said once.
         if self.budget == 0 {
             return;
         }
-        let result = rule.condition.as_ref().map(|program| self.evaluate(program, value, &old));
-        if !matches!(result, Ok(Ok(Value::Bool(true)))) {
-            let own_words = rule.message.as_ref().and_then(|message| message_from(self.evaluate(message, value, &old)));
-            self.report(self.check.crd.node(rule.node), datum, result, own_words);
+        for old in on_creation.into_iter().chain(on_update) {
+            let result = rule.condition.as_ref().map(|program| self.evaluate(program, value, &old));
+            if !matches!(result, Ok(Ok(Value::Bool(true)))) {
+                let own_words =
+                    rule.message.as_ref().and_then(|message| message_from(self.evaluate(message, value, &old)));
+                return self.report(self.check.crd.node(rule.node), datum, result, own_words);
+            }
         }
     }
 

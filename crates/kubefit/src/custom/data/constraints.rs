@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use kubefit_cel::Pattern;
 use kubefit_yaml::{Node, Value};
 
-use super::{Check, Datum};
-use crate::custom::schema::{Combination, Constraint, Counted, ListType, Schema, number};
+use super::{Check, Datum, Role};
+use crate::custom::schema::{Combination, Constraint, Counted, JsonType, ListType, Schema, number};
 
 /// The work for one object, in steps of a pattern.
 const MOST_WORK: u64 = 200_000_000;
@@ -85,13 +85,23 @@ impl<'d, 'a> Validator<'d, 'a> {
             }
         }
         let is_sound = self.faults[earlier..].iter().all(Fault::is_undecided);
-        if schema.list_type != ListType::Atomic && datum.node.is_list() && datum.children.len() > 1 {
+        // The server takes a default with repeated items.
+        let may_repeat = schema.list_type == ListType::Atomic || matches!(self.check.role, Role::Default { .. });
+        if !may_repeat && datum.node.is_list() && datum.children.len() > 1 {
             self.unique_items(datum, schema);
         }
         for (cause, constraint) in &schema.constraints {
             let cause = crd.node(*cause);
             match constraint {
                 Constraint::Required if datum.node.is_map() => self.required(datum, cause),
+                // Where there is no type, the server takes the format for one.
+                Constraint::Format(_)
+                    if schema.ty == JsonType::Any
+                        && !schema.is_int_or_string
+                        && !matches!(datum.value(), Value::Str(_) | Value::List | Value::Null) =>
+                {
+                    return self.add(datum, cause, Problem::Broken(constraint));
+                }
                 Constraint::Combined(..) if datum.node.is_null() || !is_sound => {}
                 Constraint::Combined(how, schemas) => self.combined(datum, (cause, constraint), *how, schemas),
                 _ => match self.holds(datum, cause, constraint) {

@@ -146,7 +146,8 @@ impl<'a> Preparer<'a> {
         if drops_status {
             datum.children.retain(|child| child.name != "status");
         }
-        if schema.is_embedded && !is_root && !datum.is_default {
+        let is_own_object = is_root && matches!(self.check.role, Role::Resource { .. });
+        if is_resource && !is_own_object && !datum.is_default {
             embedded::check(Cursor::new(self.check.inspection, map), datum, above.is_discarded);
         }
     }

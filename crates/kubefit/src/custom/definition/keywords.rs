@@ -57,7 +57,7 @@ pub(super) fn check(crd: Crd<'_>, root: Cursor<'_>, has_status: bool) -> bool {
         refuse(root.get("nullable"), "the root of a schema cannot be `nullable`", "remove `nullable`");
     }
     let is_ruled_out = |(name, value): &(&str, Cursor<'_>)| {
-        let is_set = !value.is_empty() || name.ends_with("Properties");
+        let is_set = value.bool() != Some(false) || *name != "x-kubernetes-embedded-resource";
         has_status
             && is_set
             && (NOT_BESIDE_STATUS.split(' ').any(|it| it == *name)

@@ -49,7 +49,7 @@ fn check_set(list_type: Cursor<'_>, items: Cursor<'_>) {
 
 fn check_keys(list_type: Cursor<'_>, keys: Cursor<'_>, items: Cursor<'_>) {
     if items.get("type").text() != "object" {
-        if items.get("type").is_set() {
+        if items.get("type").is_set() || items.fields().any(|(name, _)| name.starts_with("x-kubernetes-")) {
             refuse(list_type, "the items of a map list must be objects", "use `set` for plain values");
         }
         return;

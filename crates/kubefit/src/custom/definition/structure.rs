@@ -6,7 +6,7 @@ use kubefit_yaml::Node;
 use super::keywords::{CRD_SCHEMA_INVALID, is_blank, refuse};
 use super::place_of;
 use crate::cursor::Cursor;
-use crate::custom::expression::span_within;
+use crate::custom::expression::{EXPRESSION_NOT_CHECKED, span_within};
 use crate::custom::schema::{Combination, Constraint, JsonType, Schema};
 use crate::finding::quoted;
 use crate::rule::rule;
@@ -188,7 +188,18 @@ fn is_int_or_string(alternatives: Node<'_>) -> bool {
 }
 
 fn check_pattern(pattern: Cursor<'_>) {
-    let Err(error) = Pattern::new(pattern.text()) else { return };
+    let error = match Pattern::new(pattern.text()) {
+        Ok(valid) if valid.has_short_group_name() && pattern.target().before(27) => {
+            return refuse(pattern, "the pattern is not valid: this release has no `(?<name>`", "write `(?P<name>`");
+        }
+        Ok(valid) if valid.has_unknown_class() => {
+            let message = "the pattern was not checked, because it names a class of characters that is not known here";
+            pattern.report(&EXPRESSION_NOT_CHECKED, message);
+            return;
+        }
+        Ok(_) => return,
+        Err(error) => error,
+    };
     let mut finding = pattern.report(&CRD_SCHEMA_INVALID, format!("the pattern is not valid: {}", error.message));
     finding.help("write it in RE2, the syntax of Go, or use a rule in `x-kubernetes-validations`");
     if let Some(span) = pattern.node().and_then(|node| span_within(node, error.span)) {

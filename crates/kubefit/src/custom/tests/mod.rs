@@ -1,3 +1,5 @@
+mod admission;
+mod findings;
 mod servers;
 
 use crate::{Checker, Diagnostic, File, Options};

@@ -20,7 +20,9 @@ fn compare(table: &str, manifests: fn(&str, &str) -> (String, String)) {
                 for (mark, release) in marks.chars().zip(releases.split(' ')).filter(|(mark, _)| *mark != '.') {
                     let found = check(release, &installed, &input);
                     let error = found.iter().find(|found| found.severity == Severity::Error);
-                    if mark != if error.is_some() { '-' } else { '+' } {
+                    // What is refused may be reported as unchecked, but must never pass in silence.
+                    let is_open = mark == '-' && found.iter().any(|found| found.rule == "expression-not-checked");
+                    if mark != if error.is_some() { '-' } else { '+' } && !is_open {
                         let said = error.map_or("no error", |error| &error.message);
                         differences.push(format!("line {}, {release}: {line}: {said}", index + 1));
                     }
