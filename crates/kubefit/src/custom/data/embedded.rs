@@ -5,12 +5,12 @@ use kubefit_api::Type;
 use super::Datum;
 use crate::cursor::Cursor;
 use crate::custom::definition::KIND_NAME;
-use crate::schema::check_shape;
+use crate::schema::{VALUE_NULL, check_shape};
 use crate::server::check_metadata_contents;
 use crate::server::names::{DNS_LABEL, PATH_SEGMENT};
 
-/// What the server discards must still decode.
-pub(super) fn check(object: Cursor<'_>, datum: &Datum<'_>, is_discarded: bool) {
+/// What the server discards must still decode. `is_published` tells whether kubectl up to 1.24 knows its fields.
+pub(super) fn check(object: Cursor<'_>, datum: &Datum<'_>, is_discarded: bool, is_published: bool) {
     let inspection = object.inspection;
     let mut has_errors = false;
     let decode = || {
@@ -23,6 +23,10 @@ pub(super) fn check(object: Cursor<'_>, datum: &Datum<'_>, is_discarded: bool) {
         }
     };
     inspection.revise(decode, |finding| {
+        let is_about_fields = finding.rule.name.starts_with("field-") || finding.rule.name == VALUE_NULL.name;
+        if is_about_fields && !is_published && inspection.target.before(25) {
+            return false;
+        }
         has_errors |= finding.is_error();
         true
     });

@@ -148,7 +148,7 @@ impl<'a> Preparer<'a> {
         }
         let is_own_object = is_root && matches!(self.check.role, Role::Resource { .. });
         if is_resource && !is_own_object && !datum.is_default {
-            embedded::check(Cursor::new(self.check.inspection, map), datum, above.is_discarded);
+            embedded::check(Cursor::new(self.check.inspection, map), datum, above.is_discarded, above.is_published);
         }
     }
 
@@ -199,7 +199,7 @@ impl<'a> Preparer<'a> {
         let is_free_map = schema.is_some_and(|schema| schema.properties.is_empty());
         let own = schema.and_then(|schema| schema.entry(entry.name));
         (is_free_map && self.refuses_null(entry.value, above))
-            || (own.is_some_and(|own| !own.is_nullable && own.default.is_none())
+            || (own.is_some_and(|own| !own.is_nullable && (own.default.is_none() || !is_free_map))
                 && matches!(self.check.role, Role::Resource { prunes: true, .. })
                 && target.since(20))
     }
@@ -210,6 +210,9 @@ impl<'a> Preparer<'a> {
         let target = self.check.inspection.target;
         let is_null = entry.value.is_null();
         let has_fields = schema.is_some_and(|schema| schema.ty == JsonType::Object && !schema.properties.is_empty());
+        if is_null && !has_fields && self.refuses_null(entry.value, above) {
+            return true;
+        }
         let is_noticed = || match target.settings.applier.is_server_side() {
             _ if target.since(25) => true,
             true => has_fields,

@@ -1,8 +1,9 @@
 //! Tables of what real API servers said to `kubectl apply --dry-run=server`.
 //!
 //! A line that starts with `=` is the template for the rows below it. A row has one mark for each of the table's
-//! releases: accepted (`+`), refused (`-`) or not asked (`.`). Then come its changes to the template, separated by
-//! `;;`. Each is `old => new`, or just the text that takes the place of `@`.
+//! releases: accepted (`+`), refused (`-`), refused by a check that kubefit lacks (`~`), or not asked (`.`). Then come
+//! its changes to the template, separated by `;;`.
+//! Each is `old => new`, or just the text that takes the place of `@`.
 
 use super::{CRD, RESOURCE, check, fill};
 use crate::Severity;
@@ -22,7 +23,7 @@ fn compare(table: &str, manifests: fn(&str, &str) -> (String, String)) {
                     let error = found.iter().find(|found| found.severity == Severity::Error);
                     // What is refused may be reported as unchecked, but must never pass in silence.
                     let is_open = mark == '-' && found.iter().any(|found| found.rule == "expression-not-checked");
-                    if mark != if error.is_some() { '-' } else { '+' } && !is_open {
+                    if error.is_some() != (mark == '-') && !is_open {
                         let said = error.map_or("no error", |error| &error.message);
                         differences.push(format!("line {}, {release}: {line}: {said}", index + 1));
                     }
