@@ -187,6 +187,16 @@ fn missing_separators_are_added() {
 }
 
 #[test]
+fn a_namespace_moves_ahead_with_its_comments_but_not_over_the_heading() {
+    let contents = object("v1", "ConfigMap", "  namespace: web\n");
+    let namespace = format!("# ours\n{}", object("v1", "Namespace", ""));
+    assert_fixes(
+        &format!("# licence\n\n{contents}---\n{namespace}"),
+        &format!("# licence\n\n{namespace}---\n{contents}"),
+    );
+}
+
+#[test]
 fn a_slip_under_an_anchor_is_corrected_once() {
     let shared =
         |value| pod(&format!("    env: &e [{{name: A, value: {value}}}]\n  - {{name: b, image: b, env: *e}}\n"));

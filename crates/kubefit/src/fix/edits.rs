@@ -34,10 +34,6 @@ pub(crate) fn rename(cursor: Cursor<'_>, name: &str) -> Edits {
     respell(cursor.inspection.object, cursor.node()?, &|editor, node| editor.rename(node, name))
 }
 
-pub(crate) fn remove(cursor: Cursor<'_>) -> Edits {
-    respell(cursor.inspection.object, cursor.node()?, &|editor, node| editor.remove(node))
-}
-
 /// Sets a value at keys below a map, and adds the maps on the way that are missing.
 pub(crate) fn set(map: Cursor<'_>, keys: &[&str], value: impl Into<New>) -> Edits {
     let node = map.node()?;
