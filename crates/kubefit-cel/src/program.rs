@@ -55,12 +55,14 @@ impl CompileError {
         Box::new(Self { is_undecided: true, ..*Self::new(span, message) })
     }
 
-    pub(crate) fn help(self: Box<Self>, help: impl Into<String>) -> Box<Self> {
-        Box::new(Self { help: Some(help.into()), ..*self })
+    pub(crate) fn help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {
+        self.help = Some(help.into());
+        self
     }
 
-    pub(crate) fn among(self: Box<Self>, known_names: Vec<String>) -> Box<Self> {
-        Box::new(Self { known_names, ..*self })
+    pub(crate) fn among(mut self: Box<Self>, known_names: Vec<String>) -> Box<Self> {
+        self.known_names = known_names;
+        self
     }
 }
 
