@@ -66,6 +66,7 @@ forEachCommand((kubefit) => {
     assert.match(kubefit(["check", "."], { cwd }).stdout, /^Kubernetes .*: no errors; 1 object read, 1 skipped\n$/);
     assert.equal(kubefit(["check", "legacy/a.yaml"], { cwd: join(cwd, "app") }).status, 0);
     assert.deepEqual(findings([".", "--skip-paths", "b.*"], { cwd }), ["error api-removed"]);
+    assert.deepEqual(findings([".", "--skip-paths", ""], { cwd }), ["error api-removed"]);
     assert.deepEqual(findings([".", "--skip-kinds", ""], { cwd }), ["warning crd-missing"]);
   });
 

@@ -50,15 +50,15 @@ pub(crate) struct Settings {
     pub working_folder: String,
     project: Option<Project>,
     /// From the flag.
-    skip_paths: Vec<String>,
+    skip_paths: Option<Vec<String>>,
 }
 
 impl Settings {
     pub fn read(host: &dyn Host, arguments: &Arguments, paths: &[&str]) -> Result<Self, Failure> {
         let folder = host.working_folder().map_err(|error| Failure::of_io("find", "the working folder", &error))?;
         let working_folder = absolute(&folder, ".");
-        let skip_paths = arguments.list(&SKIP_PATHS).unwrap_or_default();
-        skip_paths.iter().try_for_each(|pattern| Config::check_pattern(pattern))?;
+        let skip_paths = arguments.list(&SKIP_PATHS);
+        skip_paths.iter().flatten().try_for_each(|pattern| Config::check_pattern(pattern))?;
         let mut settings = Self { options: Options::default(), working_folder, project: None, skip_paths };
         if let Some(path) = settings.config_path(host, arguments, paths)? {
             settings.read_config(host, arguments, &path)?;
@@ -69,10 +69,10 @@ impl Settings {
 
     pub fn skips(&self, path: &str) -> bool {
         let whole = || absolute(&self.working_folder, path);
-        if self.skip_paths.is_empty() {
-            return self.project.as_ref().is_some_and(|project| project.skips(&whole()));
+        match &self.skip_paths {
+            Some(patterns) => Config::skips(patterns, self.short(&whole())),
+            None => self.project.as_ref().is_some_and(|project| project.skips(&whole())),
         }
-        Config::skips(&self.skip_paths, self.short(&whole()))
     }
 
     fn short<'a>(&self, path: &'a str) -> &'a str {

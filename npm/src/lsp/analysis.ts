@@ -19,7 +19,7 @@ const NO_MANIFEST = ["file-not-manifest", "template-unrendered"];
 
 /** Goes by the text, since a half-typed manifest holds no object. */
 export function resemblesManifest(text: string): boolean {
-  const has = (key: string) => new RegExp(`(^\ufeff?|[{,]\\s*|^\\s+(?="))"?${key}"? *:`, "m").test(text);
+  const has = (key: string) => new RegExp(`(^\ufeff?|[{,]\\s*|^[ \\t]+(?="))"?${key}"? *:`, "m").test(text);
   return ["apiVersion", "kind", "metadata"].filter(has).length >= 2;
 }
 
