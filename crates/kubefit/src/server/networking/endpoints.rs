@@ -1,9 +1,10 @@
 //! Endpoints and EndpointSlices.
 
+use super::allocation::CANONICAL_IP;
 use super::service_ports::check_port;
 use crate::cursor::Cursor;
 use crate::server::checks::Seen;
-use crate::server::format::{Format, ensure};
+use crate::server::format::{Format, VALUE_INVALID, ensure};
 use crate::server::names::{
     DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, NAME_INVALID, QUALIFIED_NAME, dns_label, no_longer_than,
 };
@@ -17,6 +18,12 @@ static HOST_NAME: Format = Format {
         ensure(name.contains('.'), "it has no domain").and(no_longer_than(name, 253))
     },
     advice: "use a lower-case host name such as `db.example.com`",
+};
+
+static SHORTEST_IPV6: Format = Format {
+    rule: &VALUE_INVALID,
+    advice: "write it in lower case, with `::` for the longest run of zeros",
+    ..CANONICAL_IP
 };
 
 pub(crate) fn check(object: Cursor<'_>) {
@@ -70,6 +77,8 @@ fn check_address(address: Cursor<'_>, sort: &str) {
             let address = if address.target().since(21) { address.routable_ip() } else { address.ip() };
             if parse_ip(address.text()).is_some_and(|address| address.is_ipv4() != (sort == "IPv4")) {
                 address.conflicts(&format!("when `addressType` is `{sort}`"), "use one slice for each family");
+            } else if sort == "IPv6" && address.target().since(33) {
+                address.is(&SHORTEST_IPV6);
             }
         }
     }

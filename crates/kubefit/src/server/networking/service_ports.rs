@@ -92,7 +92,7 @@ fn check_balanced(ports: Cursor<'_>) {
             .help("use one Service for each protocol");
     }
     for port in ports.items().map(|port| port.get("port")) {
-        if port.int() == Some(10250) && port.target().before(21) {
+        if port.int() == Some(10250) && port.target().before(33) {
             port.conflicts("on a load balancer, as it is the kubelet's", "use another port");
         }
     }

@@ -49,7 +49,7 @@ pub(super) fn check_projected(projected: Cursor<'_>) {
             "downwardAPI" => check_downward(source),
             "serviceAccountToken" => {
                 let path = source.need("path");
-                if !FILE_PATH.accepts(path.text()) && path.target().since(32) {
+                if !FILE_PATH.accepts(path.text()) && path.target().since(30) {
                     path.is(&FILE_PATH);
                 }
                 source.get("expirationSeconds").between(600, 1 << 32);

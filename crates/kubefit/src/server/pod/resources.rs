@@ -127,7 +127,7 @@ fn check_amounts(amounts: Cursor<'_>) {
             amount.whole_bytes();
         } else if is_extended(name) {
             amount.amount_whole();
-        } else if let Some(size) = name.strip_prefix(HUGE_PAGES).filter(|_| key.target().since(22)) {
+        } else if let Some(size) = name.strip_prefix(HUGE_PAGES).filter(|_| key.target().since(21)) {
             match Quantity::parse(size).and_then(Quantity::as_integer).filter(|size| *size > 0) {
                 Some(size) => {
                     let fits = amount.quantity().is_none_or(|amount| amount.value() % i128::from(size) == 0);

@@ -145,17 +145,12 @@ fn check_csi(source: Cursor<'_>, holder: Holder) {
         return;
     }
     source.need("volumeHandle");
-    for name in [
-        "controllerPublishSecretRef",
-        "controllerExpandSecretRef",
-        "nodePublishSecretRef",
-        "nodeExpandSecretRef",
-        "nodeStageSecretRef",
-    ] {
+    // The server does not look at `nodeStageSecretRef`.
+    for name in
+        ["controllerPublishSecretRef", "controllerExpandSecretRef", "nodePublishSecretRef", "nodeExpandSecretRef"]
+    {
         let Some(reference) = source.get(name).if_set() else { continue };
-        if name == "nodeStageSecretRef" && source.target().since(25) {
-            continue;
-        }
+
         reference.need("name").is(if source.target().since(27) { &DNS_SUBDOMAIN } else { &DNS_LABEL });
         reference.need("namespace").is(&DNS_LABEL);
     }

@@ -34,7 +34,6 @@ pub(crate) fn check_attributes(object: Cursor<'_>) {
         parameters.report_missing("");
     }
     check_parameters(parameters);
-    parameters.entries().for_each(|(_, value)| _ = value.not_empty());
 }
 
 fn check_parameters(parameters: Cursor<'_>) {

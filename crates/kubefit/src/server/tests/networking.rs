@@ -26,7 +26,8 @@ fn services() {
         (23, "{port: 53, name: a}, {port: 53, name: b, protocol: UDP}", "field-conflict protocol"),
         (24, "{port: 53, name: a}, {port: 53, name: b, protocol: UDP}", ""),
         (34, "{port: 80, nodePort: 8080}", "node-port-out-of-range nodePort"),
-        (34, "{port: 10250}", ""),
+        (32, "{port: 10250}", "field-conflict port"),
+        (33, "{port: 10250}", ""),
     ]);
 }
 
@@ -37,10 +38,11 @@ fn endpoints() {
         (34, "ports: [{port: 80}]", "field-required subsets[0]"),
         (34, "addresses: [{ip: 127.0.0.1}]", "value-invalid ip"),
     ]);
-    table("discovery.k8s.io/v1 EndpointSlice", "addressType: IPv4, $", &[
-        (34, "endpoints: [{addresses: ['2001:db8::1']}]", "field-conflict addresses[0]"),
-        (34, "endpoints: [{addresses: [127.0.0.1]}]", "value-invalid addresses[0]"),
-        (34, "endpoints: [], ports: [{port: 1}, {port: 2}]", "value-duplicate ports[1].name"),
+    table("discovery.k8s.io/v1 EndpointSlice", "$", &[
+        (34, "addressType: IPv4, endpoints: [{addresses: ['2001:db8::1']}]", "field-conflict addresses[0]"),
+        (34, "addressType: IPv6, endpoints: [{addresses: ['2001:DB8::1']}]", "value-invalid addresses[0]"),
+        (34, "addressType: IPv4, endpoints: [{addresses: [127.0.0.1]}]", "value-invalid addresses[0]"),
+        (34, "addressType: IPv4, endpoints: [], ports: [{port: 1}, {port: 2}]", "value-duplicate ports[1].name"),
     ]);
 }
 

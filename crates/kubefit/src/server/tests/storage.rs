@@ -26,7 +26,7 @@ fn volumes() {
             "field-conflict persistentVolumeReclaimPolicy"),
         (34, "csi: {driver: a, volumeHandle: a, nodePublishSecretRef: {name: a}}", "field-required namespace"),
         (34, "csi: {driver: a, volumeHandle: a, nodePublishSecretRef: {name: a.b, namespace: a}}", ""),
-        (34, "csi: {driver: a, volumeHandle: a, nodeStageSecretRef: {name: a}}", ""),
+        (21, "csi: {driver: a, volumeHandle: a, nodeStageSecretRef: {name: a}}", ""),
     ]);
 }
 
@@ -39,6 +39,7 @@ fn classes_and_drivers() {
     ]);
     table("storage.k8s.io/v1 VolumeAttributesClass", "driverName: a, $", &[
         (34, "parameters: {}", "field-required parameters"),
+        (34, "parameters: {a: ''}", ""),
     ]);
     table("storage.k8s.io/v1 CSIDriver", "$", &[
         (34, "spec: {tokenRequests: [{audience: a}, {audience: a}]}", "value-duplicate audience"),
