@@ -43,7 +43,7 @@ impl Kind {
     pub fn alternatives(&self) -> Vec<&'static Kind> {
         let successors = self.successor.into_iter().flat_map(kinds_named);
         let mut others: Vec<_> = self.equivalents().filter(|other| *other != self).chain(successors).collect();
-        others.sort_by_key(|other| Reverse(other.recency()));
+        tiny_sort::stable::sort_by_key(&mut others, |other| Reverse(other.recency()));
         others
     }
 

@@ -103,7 +103,7 @@ impl Checker {
 
     pub(crate) fn report(&self, files: &[File], bundle: &Bundle, mut findings: Vec<Finding>) -> Report {
         findings.retain_mut(|finding| self.severity_of(finding).map(|severity| finding.severity = severity).is_some());
-        findings.sort_by_key(|finding| (finding.place.file, finding.place.span.start));
+        tiny_sort::stable::sort_by_key(&mut findings, |finding| (finding.place.file, finding.place.span.start));
         let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
         let refused: HashSet<_> =
             findings.iter().filter(|finding| finding.is_error()).flat_map(|error| error.object).collect();

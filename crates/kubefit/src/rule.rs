@@ -30,7 +30,7 @@ impl Rule {
         let mut rules =
             [reading::RULES, schema::RULES, server::RULES, custom::RULES, apply::RULES, fix::RULES, config::RULES]
                 .concat();
-        rules.sort_by_key(|rule| rule.name);
+        tiny_sort::stable::sort_by_key(&mut rules, |rule| rule.name);
         rules
     }
 

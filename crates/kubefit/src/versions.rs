@@ -36,7 +36,7 @@ impl Checker {
         for (releases, bundle) in self.on_each(Releases::ALL, |target| reading::read(files, FileId::Input, target)) {
             outcomes.extend(releases.iter().zip(self.for_input(files, &bundle).outcomes(files, &bundle, releases)));
         }
-        outcomes.sort_by_key(|(release, _)| *release);
+        tiny_sort::stable::sort_by_key(&mut outcomes, |(release, _)| *release);
         outcomes.into_iter().map(|(_, outcome)| outcome).collect()
     }
 

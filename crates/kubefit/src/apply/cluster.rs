@@ -47,6 +47,8 @@ pub(crate) struct Cluster<'a> {
     pub first_waiters: HashMap<ItemId, ItemId>,
     /// For each first copy, whether a backend cannot come up without it.
     pub backend_needs: OnceCell<Vec<bool>>,
+    /// For each object of the input, whether it comes from a chart's `crds/`.
+    pub in_crds_folder: OnceCell<Vec<bool>>,
     states: Vec<State>,
     /// For each first copy, the copy that the cluster holds.
     held: Vec<Option<ItemId>>,
@@ -73,6 +75,7 @@ impl<'a> Cluster<'a> {
             allocations: allocation::installed(inventory),
             first_waiters: HashMap::new(),
             backend_needs: OnceCell::new(),
+            in_crds_folder: OnceCell::new(),
             states: inventory.items.iter().map(state).collect(),
             held: inventory.items.iter().map(|item| item.is_installed.then_some(item.id)).collect(),
             birthdays: vec![0; inventory.items.len()],
@@ -129,6 +132,7 @@ impl<'a> Cluster<'a> {
             needs::namespace::check,
             update::check,
             needs::pod::check_bare_pod,
+            needs::class::check,
             webhook::admit,
             policy::admit,
             allocation::check,

@@ -28,6 +28,7 @@ use crate::target::Target;
 
 pub(crate) static RULES: &[&Rule] = &[
     &allocation::SERVICE_ADDRESS_TAKEN,
+    &needs::class::CLASS_CONFLICT,
     &needs::kind::CRD_MISSING,
     &needs::kind::CRD_NOT_ESTABLISHED,
     &needs::kind::CRD_REFUSED,

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use kubefit_yaml::Node;
 
+use super::applier::in_crds_folder;
 use super::cluster::Cluster;
 use super::immutable;
 use super::inventory::Item;
@@ -14,7 +15,7 @@ rule! {
     /// The input has two manifests for the same object.
     ///
     /// Under kubectl and Argo CD the second replaces the first, and what only the first sets is lost. Identical
-    /// copies do no harm there. Under Helm 3 and Flux any second copy is an error.
+    /// copies do no harm there. Under Helm 3 and Flux any second copy is an error, except within a chart's `crds/`.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -33,10 +34,17 @@ rule! {
 pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let Some(previous) = cluster.previous(item) else { return };
     let is_hook = |item: &Item<'_>| !item.annotation("helm.sh/hook").is_empty();
+    let is_in_crds_folder =
+        |item: &Item<'_>| cluster.in_crds_folder.get_or_init(|| in_crds_folder(cluster.inventory))[item.id];
     let complaint = match cluster.applier {
         _ if previous.is_installed => None,
         // Helm deletes a hook before it creates it again.
         Applier::Helm3 | Applier::Helm4 if is_hook(item) => return,
+        // Subcharts often bring the same CRD.
+        Applier::Helm3 | Applier::Helm4 if is_in_crds_folder(item) => return,
+        Applier::Helm3 | Applier::Helm4 if is_in_crds_folder(previous) => {
+            Some("Helm does not take over what `crds/` created")
+        }
         Applier::Helm3 => Some("Helm fails because it exists already"),
         Applier::Flux => Some("Flux refuses to build the Kustomization"),
         _ => None,

@@ -134,7 +134,7 @@ impl Schema {
             }
             "properties" => {
                 let mut entries: Vec<_> = value.entries().filter(|entry| entry.value.is_map()).collect();
-                entries.sort_unstable_by_key(|entry| entry.name);
+                tiny_sort::stable::sort_by_key(&mut entries, |entry| entry.name);
                 self.properties = entries.iter().map(|entry| (entry.name.into(), Self::read(entry.value))).collect();
             }
             "items" if value.is_map() => self.items = Some(Box::new(Self::read(value))),

@@ -28,7 +28,7 @@ impl State {
         let bundle = checker.read(&files);
         let mut findings = checker.findings(&files, &bundle);
         findings.retain(|finding| checker.severity_of(finding).is_some());
-        findings.sort_by_key(|finding| (finding.place.file, finding.place.span.start));
+        tiny_sort::stable::sort_by_key(&mut findings, |finding| (finding.place.file, finding.place.span.start));
         Self { files, bundle, findings }
     }
 
@@ -65,7 +65,7 @@ impl State {
 
 fn sorted_edits<'a>(chosen: &Chosen<'a>) -> Vec<&'a (Place, String)> {
     let mut edits: Vec<_> = chosen.iter().flat_map(|(_, repair)| &repair.edits).collect();
-    edits.sort_by_key(|(place, _)| *place);
+    tiny_sort::stable::sort_by_key(&mut edits, |(place, _)| *place);
     edits
 }
 

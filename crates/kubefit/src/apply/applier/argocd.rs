@@ -1,6 +1,6 @@
 //! An Argo CD sync: by phase, wave, kind and name, waiting for each wave to be healthy.
 
-use super::{Step, helm, listed_in, rank};
+use super::{Step, helm, listed_in, rank, sort_by_cached_key};
 use crate::apply::inventory::{Identity, Inventory, Item};
 use crate::fix::{self, Edits};
 
@@ -26,7 +26,9 @@ pub(super) fn steps(inventory: &Inventory<'_>, mut items: Vec<&Item<'_>>) -> Vec
             }
         }
     }
-    items.sort_by_cached_key(|item| (turns[item.id], rank(helm::KIND_ORDER, item.identity.kind), item.identity.name));
+    sort_by_cached_key(&mut items, |item| {
+        (turns[item.id], rank(helm::KIND_ORDER, item.identity.kind), item.identity.name)
+    });
 
     let mut steps = Vec::new();
     for wave in items.chunk_by(|a, b| turns[a.id] == turns[b.id]) {

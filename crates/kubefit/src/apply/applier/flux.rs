@@ -1,6 +1,6 @@
 //! A Flux Kustomization: definitions, then classes, then the rest, with a wait after the first two stages.
 
-use super::{Step, apply_then_await, rank};
+use super::{Step, apply_then_await, rank, sort_by_cached_key};
 use crate::apply::inventory::Item;
 
 const KIND_ORDER: &str = "CustomResourceDefinition Namespace ClusterRole ClusterRoleBinding ResourceQuota ServiceAccount \
@@ -14,7 +14,7 @@ enum Stage {
 }
 
 pub(super) fn steps(mut items: Vec<&Item<'_>>) -> Vec<Step> {
-    items.sort_by_cached_key(|item| {
+    sort_by_cached_key(&mut items, |item| {
         let id = item.identity;
         let is_webhook = id.kind.ends_with("WebhookConfiguration");
         (stage(item), is_webhook, rank(KIND_ORDER, id.kind), id.group, id.kind, id.namespace, id.name)

@@ -1,6 +1,6 @@
 //! `helm install`, read from the output of `helm template --include-crds` or from a chart's plain files.
 
-use super::{Step, apply_then_await, listed_in, rank};
+use super::{Step, apply_then_await, listed_in, rank, sort_by_cached_key};
 use crate::Applier;
 use crate::apply::inventory::{Inventory, Item};
 
@@ -12,10 +12,9 @@ pub(super) const KIND_ORDER: &str = "Namespace NetworkPolicy ResourceQuota Limit
     APIService";
 
 pub(super) fn steps(inventory: &Inventory<'_>, applier: Applier) -> Vec<Step> {
-    let origins = origins(inventory);
-    let (crds, mut templates): (Vec<_>, Vec<_>) =
-        inventory.input().iter().partition(|item| is_in_crds_folder(origins[item.id]));
-    templates.sort_by_cached_key(|item| (kind_rank(item.identity.kind, applier), item.identity.kind));
+    let in_crds_folder = in_crds_folder(inventory);
+    let (crds, mut templates): (Vec<_>, Vec<_>) = inventory.input().iter().partition(|item| in_crds_folder[item.id]);
+    sort_by_cached_key(&mut templates, |item| (kind_rank(item.identity.kind, applier), item.identity.kind));
     let (hooks, plain): (Vec<_>, Vec<_>) = templates.into_iter().partition(|item| events(item).next().is_some());
 
     let mut steps = Vec::new();
@@ -35,6 +34,11 @@ fn kind_rank(kind: &str, applier: Applier) -> Option<usize> {
         }
         _ => Some(rank(KIND_ORDER, kind)),
     }
+}
+
+/// For each object of the input, whether it comes from the chart's `crds/`.
+pub(crate) fn in_crds_folder(inventory: &Inventory<'_>) -> Vec<bool> {
+    origins(inventory).into_iter().map(is_in_crds_folder).collect()
 }
 
 /// Each object's path in its chart: the last `# Source:` comment before it, or else its file's name.
@@ -74,7 +78,7 @@ pub(crate) fn is_post_install_hook(item: &Item<'_>) -> bool {
 /// Hooks run one at a time, and Helm waits for a Job or Pod to finish.
 fn run_hooks(steps: &mut Vec<Step>, hooks: &[&Item<'_>], is_due: impl Fn(&Item<'_>) -> bool) {
     let mut due: Vec<_> = hooks.iter().copied().filter(|hook| is_due(hook)).collect();
-    due.sort_by_key(|hook| (weight(hook), hook.identity.name));
+    tiny_sort::stable::sort_by_key(&mut due, |hook| (weight(hook), hook.identity.name));
     for hook in due {
         apply_then_await(steps, &[hook], |hook| hook.is_bare_pod() || hook.is("batch", "Job"));
     }

@@ -5,7 +5,7 @@ mod flux;
 mod helm;
 mod remedy;
 
-pub(crate) use self::helm::is_post_install_hook;
+pub(crate) use self::helm::{in_crds_folder, is_post_install_hook};
 pub(crate) use self::remedy::{Hurdle, Remedy};
 use super::inventory::{Inventory, Item, ItemId};
 use crate::Applier;
@@ -40,6 +40,12 @@ fn kubectl(items: &[&Item<'_>], each_file: bool) -> Vec<Step> {
 fn apply_then_await(steps: &mut Vec<Step>, items: &[&Item<'_>], is_awaited: impl Fn(&Item<'_>) -> bool) {
     steps.extend(items.iter().map(|item| Step::Apply(item.id)));
     steps.extend(items.iter().filter(|item| is_awaited(item)).map(|item| Step::Await(item.id)));
+}
+
+fn sort_by_cached_key<'a, 'b, K: Ord>(items: &mut Vec<&'a Item<'b>>, key: impl Fn(&'a Item<'b>) -> K) {
+    let mut keyed: Vec<_> = items.drain(..).map(|item| (key(item), item)).collect();
+    tiny_sort::stable::sort_by(&mut keyed, |(a, _), (b, _)| a.cmp(b));
+    items.extend(keyed.into_iter().map(|(_, item)| item));
 }
 
 /// A kind's place in a space-separated list. Unlisted kinds tie at the end.

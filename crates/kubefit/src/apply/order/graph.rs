@@ -99,7 +99,7 @@ impl Graph {
     pub fn sort(&self, left_out: &[bool]) -> Result<Vec<(usize, ItemId)>, Cycle> {
         let mut by_round = self.walk((0..self.items).filter(|&id| !left_out[id]).collect())?;
         // Round by round, or a later object would pull what it needs ahead within an earlier round.
-        by_round.sort_unstable();
+        tiny_sort::stable::sort(&mut by_round);
         self.walk(by_round.into_iter().map(|(_, id)| id).collect())
     }
 

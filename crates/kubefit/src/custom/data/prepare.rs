@@ -233,5 +233,5 @@ impl<'a> Preparer<'a> {
 }
 
 fn sort(entries: &mut [Datum<'_>]) {
-    entries.sort_unstable_by_key(|entry| entry.name);
+    tiny_sort::stable::sort_by_key(entries, |entry| entry.name);
 }

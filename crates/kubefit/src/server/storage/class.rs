@@ -20,7 +20,7 @@ pub(crate) fn check(object: Cursor<'_>) {
                 requirement.need("values").unique().items().map(|value| format!("{:?}{:?}", key.text(), value.text())),
             );
         }
-        pairs.sort();
+        tiny_sort::stable::sort(&mut pairs);
         if let Some(first) = seen.earlier(pairs.concat(), term) {
             term.repeats(first, "this topology");
         }
