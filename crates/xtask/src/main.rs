@@ -82,7 +82,10 @@ fn run(task: Task) -> Result<()> {
         Task::Lint => verify::lint(),
         // A crate of its own, so that building the package does not compile it.
         Task::Conformance { arguments } => {
-            tools::finish(tools::command("cargo run --quiet --package kubefit-conformance --")?.args(arguments))
+            // The same build as for the tests, so that the core is not compiled again with other features.
+            tools::run("cargo build --quiet --workspace --all-targets")?;
+            let program = tools::target_folder()?.join("debug/kubefit-conformance");
+            tools::finish(std::process::Command::new(program).args(arguments).current_dir(tools::path("")))
         }
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Rules { check: true } => reference::check(),

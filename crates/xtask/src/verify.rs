@@ -1,7 +1,7 @@
 //! Tests and lints.
 
 use std::env::consts::EXE_SUFFIX;
-use std::fs;
+use std::{fs, thread};
 
 use anyhow::{Result, ensure};
 
@@ -9,9 +9,14 @@ use crate::build::{self, Profile, TYPES_FILE};
 use crate::tools::{self, command, finish, path, run};
 
 pub fn test(profile: Profile) -> Result<()> {
-    run("cargo test --workspace")?;
-    run("cargo build --package kubefit-cli")?;
-    build::everything(profile)?;
+    // Optimising the wasm keeps only one core busy.
+    thread::scope(|scope| {
+        let package = scope.spawn(|| build::everything(profile));
+        // With every target, the command is built with the features that the tests have, and so only once.
+        run("cargo build --workspace --all-targets")?;
+        run("cargo test --workspace")?;
+        package.join().expect("the build does not panic")
+    })?;
 
     let native = tools::target_folder()?.join(format!("debug/kubefit{EXE_SUFFIX}"));
     let mut suites: Vec<_> = fs::read_dir(path("tests"))?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
@@ -32,7 +37,9 @@ pub fn lint() -> Result<()> {
     ensure!(kept.lines().eq(build::types()?.lines()), "{TYPES_FILE} is out of date: run `cargo xtask types`");
 
     // TypeScript imports the bindings and the package's declarations.
-    build::package(Profile::Dev)?;
+    if !path("npm/dist/index.d.ts").exists() {
+        build::package(Profile::Dev)?;
+    }
     run("biome ci --error-on-warnings")?;
     for project in ["bench", "npm", "web"] {
         run(&format!("tsc --project {project}"))?;
