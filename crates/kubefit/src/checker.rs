@@ -30,6 +30,21 @@ struct Installed {
     catalog: Catalog,
 }
 
+impl Installed {
+    /// A note on each document that could not be read. Having no objects at all is no fault here.
+    fn unread(&self) -> impl Iterator<Item = Finding> {
+        let is_unread = |finding: &&Finding| {
+            finding.is_error() && finding.object.is_none() && finding.rule.name != "objects-missing"
+        };
+        self.bundle.findings.iter().filter(is_unread).map(|finding| Finding {
+            severity: Severity::Note,
+            message: format!("this does not count as installed: {}", finding.message),
+            repair: None,
+            ..finding.clone()
+        })
+    }
+}
+
 impl Checker {
     pub fn new(options: Options) -> Result<Self, OptionsError> {
         let settings = Settings::new(&options)?;
@@ -69,6 +84,7 @@ impl Checker {
         let silences = &checker.settings.silences;
         let mut findings = checker.inspect_and_simulate(files, bundle);
         findings.extend_from_slice(&silences.findings);
+        findings.extend(self.installed.unread());
         findings.retain(|finding| !silences.cover(finding));
         findings
     }

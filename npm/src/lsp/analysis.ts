@@ -36,8 +36,9 @@ export class Analysis {
     this.#checker = checker;
     // An edit can leave half of a surrogate pair. Its stand-in has the same length.
     this.#file = { name: path, text: document.getText().toWellFormed() };
-    const { kubernetes, diagnostics } = checker.check([this.#file]);
-    this.kubernetes = kubernetes;
+    const report = checker.check([this.#file]);
+    const diagnostics = report.diagnostics.filter(({ file }) => file === path);
+    this.kubernetes = report.kubernetes;
     this.isManifest = !diagnostics.some(({ rule }) => NO_MANIFEST.includes(rule));
     this.#findings = this.isManifest ? diagnostics : [];
   }

@@ -143,3 +143,14 @@ fn a_skipped_kind_is_counted_and_still_serves_the_others() {
         assert_eq!((report.diagnostics, report.summary.skipped), (vec![], 1));
     }
 }
+
+#[test]
+fn unreadable_installed_text_gets_a_note() {
+    let diagnostics = |text: &str| {
+        let options = Options { installed: vec![File::new("crds.yaml", text)], ..Options::default() };
+        Checker::new(options).unwrap().check(&[]).diagnostics
+    };
+    let [note] = &diagnostics("a: [")[..] else { panic!("expected one finding") };
+    assert_eq!((&*note.rule, note.severity, &*note.file), ("syntax-invalid", crate::Severity::Note, "crds.yaml"));
+    assert_eq!(diagnostics(""), []);
+}
