@@ -33,7 +33,7 @@ fn reordering_needs_no_second_stage() {
 fn a_resource_waits_for_its_crd() {
     let plan = plan(json!({}), &[widget("sample"), widget_crd(""), config_map("settings")]);
     assert_eq!(stages(&plan), ["CustomResourceDefinition ConfigMap wait:CustomResourceDefinition", "Widget"]);
-    assert_eq!(plan.stages[0].waits[0].reason, "Widget `sample` is of the kind that this defines");
+    assert_eq!(plan.stages[0].waits[0].reason, "Widget `sample` needs the kind that this defines");
 }
 
 #[test]

@@ -92,7 +92,7 @@ impl<'a> Finder<'a, '_> {
             {
                 self.after_backend(vertex, &backend, "needs the conversion webhook that this serves");
             }
-            self.graph.add_wait(vertex, crd.id, "is of the kind that this defines");
+            self.graph.add_wait(vertex, crd.id, "needs the kind that this defines");
         } else if let Some(api) = self.provider(extension::api_services(inventory, item))
             && self.graph.add_wait(vertex, api.id, "belongs to this API")
             && let Some(reference) = extension::api_service_reference(api)
