@@ -115,6 +115,16 @@ impl Tree {
         Node { tree: self, id }
     }
 
+    #[inline]
+    fn text(&self, content: Content) -> Option<&str> {
+        match content {
+            Content::Source(span) => self.source.get(span.range()),
+            Content::Decoded(span) => self.decoded.get(span.range()),
+            Content::Merge => Some("<<"),
+            _ => None,
+        }
+    }
+
     fn find_parents(&self) -> Vec<Option<NodeId>> {
         let mut parents = vec![None; self.slots.len()];
         let mut pending = vec![self.root];
@@ -165,9 +175,9 @@ impl<'a> Node<'a> {
             Content::Bool(value) => Value::Bool(value),
             Content::Int(bytes) => Value::Int(i64::from_ne_bytes(bytes)),
             Content::Float(bytes) => Value::Float(f64::from_ne_bytes(bytes)),
-            Content::Source(span) => Value::Str(&self.tree.source[span.range()]),
-            Content::Decoded(span) => Value::Str(&self.tree.decoded[span.range()]),
-            Content::Merge => Value::Str("<<"),
+            text @ (Content::Source(_) | Content::Decoded(_) | Content::Merge) => {
+                Value::Str(self.tree.text(text).unwrap_or_default())
+            }
             Content::List { .. } => Value::List,
             Content::Map { .. } => Value::Map,
         }
@@ -187,7 +197,7 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub fn as_str(self) -> Option<&'a str> {
-        if let Value::Str(text) = self.value() { Some(text) } else { None }
+        self.tree.text(self.slot().content)
     }
 
     pub fn as_int(self) -> Option<i64> {
@@ -212,13 +222,11 @@ impl<'a> Node<'a> {
 
     /// Searches the keys one by one, so a loop over many keys should use [`Node::entries`].
     pub fn entry(self, name: &str) -> Option<Entry<'a>> {
-        let ids = if self.is_map() { self.children() } else { 0..0 };
-        let mut keys = ids.step_by(2).map(|id| self.tree.node(NodeId(id)));
-        keys.find(|key| key.is_text(name)).map(Node::entry_of_key)
+        self.find_key(name).map(|key| self.tree.node(NodeId(key)).entry_of_key())
     }
 
     pub fn get(self, name: &str) -> Option<Node<'a>> {
-        self.entry(name).map(|entry| entry.value)
+        self.find_key(name).map(|key| self.tree.node(NodeId(key + 1)))
     }
 
     /// Follows keys downwards.
@@ -265,13 +273,18 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Most keys differ in length, which shows without a look at the text.
-    #[inline]
-    fn is_text(self, text: &str) -> bool {
-        match self.slot().content {
-            Content::Source(span) if (span.end - span.start) as usize != text.len() => false,
-            _ => self.as_str() == Some(text),
+    /// The hottest loop of a check. Most keys differ in length, which shows without a look at the text.
+    fn find_key(self, name: &str) -> Option<u32> {
+        let Content::Map { first: mut key, end } = self.slot().content else { return None };
+        while key < end {
+            match self.tree.slots[key as usize].content {
+                Content::Source(span) if (span.end - span.start) as usize != name.len() => {}
+                content if self.tree.text(content) == Some(name) => return Some(key),
+                _ => {}
+            }
+            key += 2;
         }
+        None
     }
 
     #[inline]

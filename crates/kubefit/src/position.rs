@@ -50,6 +50,15 @@ impl<'a> PositionIndex<'a> {
 }
 
 fn advance(mut position: Position, bytes: &[u8]) -> Position {
+    // Nearly all text is ASCII, whose lines can be counted many bytes at a time.
+    if bytes.is_ascii() {
+        let last_line = bytes.iter().rposition(|&byte| byte == b'\n').map(|end| bytes.len() - end);
+        return Position {
+            line: position.line + memchr::memchr_iter(b'\n', bytes).count() as u32,
+            column: last_line.map_or(position.column + bytes.len() as u32, |column| column as u32),
+            offset: position.offset + bytes.len() as u32,
+        };
+    }
     for &byte in bytes {
         let units = match byte {
             0x80..=0xBF => 0, // continues a character
@@ -78,5 +87,17 @@ mod tests {
             assert_eq!(index.position(start), Position { line, column: 8, offset: (line - 1) * 10 + 7 });
         }
         assert_eq!(index.position(text.len()), Position { line: 101, column: 1, offset: 1000 });
+    }
+
+    #[test]
+    fn counts_ascii_across_checkpoints() {
+        let text = format!("{}\n", "a".repeat(599)).repeat(3);
+        let index = PositionIndex::new(&text);
+        for offset in 0..=text.len() as u32 {
+            assert_eq!(
+                index.position(offset as usize),
+                Position { line: offset / 600 + 1, column: offset % 600 + 1, offset }
+            );
+        }
     }
 }

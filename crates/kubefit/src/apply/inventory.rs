@@ -1,7 +1,6 @@
 //! An index of everything that is in the cluster or on its way there. It is the same for every release and order.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use kubefit_yaml::Node;
 
 use super::webhook::Webhook;

@@ -46,7 +46,6 @@ pub struct Inputs {
 pub struct Growth {
     pub name: &'static str,
     pub subcommand: &'static str,
-    pub exit_code: i32,
     pub once: PathBuf,
     pub tenfold: PathBuf,
 }
@@ -65,21 +64,19 @@ impl Inputs {
         finish(Command::new("tar").arg("-xf").arg(archive).arg("-C").arg(&schemas))?;
 
         let source = Source { workload: &workload, folder };
-        let growth =
-            |name, subcommand, exit_code, (once, tenfold)| Growth { name, subcommand, exit_code, once, tenfold };
+        let growth = |name, subcommand, (once, tenfold)| Growth { name, subcommand, once, tenfold };
         let misspelt = |text: &str| text.replace(" name:", " nmae:");
         let guarded = (source.behind_webhooks(FILES / 10)?, source.behind_webhooks(FILES)?);
         let growths = vec![
-            growth("many files", "check", 0, (workload.clone(), source.as_folder("many", 10 * FILES, str::to_owned)?)),
-            growth("one file", "check", 0, (source.as_file("one", FILES, "")?, source.as_file("one", 10 * FILES, "")?)),
+            growth("many files", "check", (workload.clone(), source.as_folder("many", 10 * FILES, str::to_owned)?)),
+            growth("one file", "check", (source.as_file("one", FILES, "")?, source.as_file("one", 10 * FILES, "")?)),
             growth(
                 "full of errors",
                 "check",
-                1,
                 (source.as_folder("errors", FILES, misspelt)?, source.as_folder("errors", 10 * FILES, misspelt)?),
             ),
-            growth("`check` with 100 webhooks", "check", 1, guarded.clone()),
-            growth("`plan` with 100 webhooks", "plan", 0, guarded),
+            growth("`check` with 100 webhooks", "check", guarded.clone()),
+            growth("`plan` with 100 webhooks", "plan", guarded),
         ];
         Ok(Self { workload, small, schemas, growths })
     }

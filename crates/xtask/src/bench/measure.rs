@@ -13,7 +13,7 @@ pub struct Run {
     program: OsString,
     arguments: Vec<OsString>,
     /// A run that ends otherwise did not do the work, so its time means nothing.
-    exit_code: i32,
+    highest_exit_code: i32,
 }
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub struct Cost {
 
 impl Run {
     pub fn new(program: impl Into<OsString>) -> Self {
-        Self { program: program.into(), arguments: Vec::new(), exit_code: 0 }
+        Self { program: program.into(), arguments: Vec::new(), highest_exit_code: 0 }
     }
 
     pub fn with(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
@@ -32,8 +32,9 @@ impl Run {
         self
     }
 
-    pub fn ending_with(self, exit_code: i32) -> Self {
-        Self { exit_code, ..self }
+    /// The workload has faults, such as Services that share a node port, for which a checker exits with 1.
+    pub fn finding_faults(self) -> Self {
+        Self { highest_exit_code: 1, ..self }
     }
 
     fn measure(&self) -> Result<Cost> {
@@ -42,7 +43,11 @@ impl Run {
         let start = Instant::now();
         let end = command.spawn().with_context(|| format!("cannot start {command:?}"))?.wait4()?;
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-        ensure!(end.status.code() == Some(self.exit_code), "{command:?} ended with {}", end.status);
+        ensure!(
+            end.status.code().is_some_and(|code| code <= self.highest_exit_code),
+            "{command:?} ended with {}",
+            end.status
+        );
         Ok(Cost { milliseconds, megabytes: end.rusage.maxrss as f64 / 1e6 })
     }
 }

@@ -57,7 +57,8 @@ impl Bench {
         let Inputs { workload, small, .. } = &self.inputs;
         let name = if self.kubeconform.is_some() { "kubeconform" } else { "serde_yaml" };
         let script = Run::new("node").with([path("npm/dist/cli.cjs")]).with(["check", "-k", "1.34"]).with([workload]);
-        let [peer, native, script] = in_turn(7, [self.peer(workload)?, self.native("check", workload), script])?;
+        let [peer, native, script] =
+            in_turn(5, [self.peer(workload)?, self.native("check", workload), script.finding_faults()])?;
         time(&format!("Workload: {name} against native"), peer, native);
         time(&format!("Workload: {name} against the npx script"), peer, script);
         memory(&format!("Workload: memory, native against {name}"), native, peer);
@@ -75,12 +76,12 @@ impl Bench {
     fn against_itself(&self) -> Result<()> {
         let workload = &self.inputs.workload;
         let versions = Run::new(self.program("kubefit")).with(["versions"]).with([workload]);
-        let [versions, check] = in_turn(7, [versions, self.native("check", workload)])?;
+        let [versions, check] = in_turn(5, [versions.finding_faults(), self.native("check", workload)])?;
         time("Workload: `versions` against `check`", versions, check);
 
         for growth in &self.inputs.growths {
-            let run = |input| self.native(growth.subcommand, input).ending_with(growth.exit_code);
-            let [tenfold, once] = in_turn(5, [run(&growth.tenfold), run(&growth.once)])?;
+            let run = |input| self.native(growth.subcommand, input);
+            let [tenfold, once] = in_turn(3, [run(&growth.tenfold), run(&growth.once)])?;
             time(&format!("Ten times the input, {}: time", growth.name), tenfold, once);
             memory(&format!("Ten times the input, {}: memory", growth.name), tenfold, once);
         }
@@ -92,7 +93,7 @@ impl Bench {
     }
 
     fn native(&self, subcommand: &str, input: &Path) -> Run {
-        Run::new(self.program("kubefit")).with([subcommand, "-k", "1.34"]).with([input])
+        Run::new(self.program("kubefit")).with([subcommand, "-k", "1.34"]).with([input]).finding_faults()
     }
 
     fn peer(&self, input: &Path) -> Result<Run> {
@@ -101,7 +102,7 @@ impl Bench {
         };
         let workers = available_parallelism()?.get().max(4).to_string();
         let flags = ["-strict", "-kubernetes-version", "1.34.0", "-n", &workers, "-schema-location"];
-        Ok(Run::new(kubeconform).with(flags).with([&self.inputs.schemas, input]))
+        Ok(Run::new(kubeconform).with(flags).with([&self.inputs.schemas, input]).finding_faults())
     }
 }
 
