@@ -6,6 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use crate::Span;
 
+/// In a map with more keys than this, a key is looked up in an index.
+const MOST_KEYS_SCANNED: usize = 256;
+
+/// A path is stored with every finding below it, so longer keys are cut. No label has a longer one.
+const LONGEST_KEY_IN_PATH: usize = 320;
+
 /// A document after aliases, merge keys and duplicate keys are resolved: every node has one parent, and every
 /// key is a string that occurs once in its map.
 #[derive(Debug)]
@@ -23,6 +29,8 @@ pub struct Tree {
     pub(crate) aliases: Box<[(Span, Span)]>,
     /// Worked out on first use, because only a finding needs its path.
     pub(crate) parents: OnceLock<Vec<Option<NodeId>>>,
+    /// The keys of wide maps, each with its map's first slot, sorted by that and by name. Worked out on first use.
+    pub(crate) wide_keys: OnceLock<Vec<(u32, NodeId)>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -136,6 +144,23 @@ impl Tree {
         }
         parents
     }
+
+    #[cold]
+    fn find_in_wide_map(&self, first: u32, name: &str) -> Option<u32> {
+        let order = |&(first, key): &(u32, NodeId)| (first, self.node(key).as_str());
+        let keys = self.wide_keys.get_or_init(|| {
+            let (mut keys, mut pending) = (Vec::new(), vec![self.root]);
+            while let Some(node) = pending.pop().map(|id| self.node(id)) {
+                if node.entries().len() > MOST_KEYS_SCANNED {
+                    keys.extend(node.entries().map(|entry| (node.children().start, entry.key.id)));
+                }
+                pending.extend(node.children().map(NodeId));
+            }
+            tiny_sort::stable::sort_by_key(&mut keys, order);
+            keys
+        });
+        keys.binary_search_by_key(&(first, Some(name)), order).ok().map(|index| keys[index].1.0)
+    }
 }
 
 impl<'a> Node<'a> {
@@ -220,7 +245,6 @@ impl<'a> Node<'a> {
         ids.step_by(2).map(move |id| self.tree.node(NodeId(id)).entry_of_key())
     }
 
-    /// Searches the keys one by one, so a loop over many keys should use [`Node::entries`].
     pub fn entry(self, name: &str) -> Option<Entry<'a>> {
         self.find_key(name).map(|key| self.tree.node(NodeId(key)).entry_of_key())
     }
@@ -252,7 +276,7 @@ impl<'a> Node<'a> {
         for node in steps.collect::<Vec<_>>().into_iter().rev() {
             if let Some(entry) = node.holder() {
                 path.push_str(if path.is_empty() { "" } else { "." });
-                path.push_str(entry.name);
+                path.extend(entry.name.chars().take(LONGEST_KEY_IN_PATH));
             } else if let Some(list) = node.parent() {
                 let _ = write!(path, "[{}]", node.id.0 - list.children().start);
             }
@@ -276,6 +300,9 @@ impl<'a> Node<'a> {
     /// The hottest loop of a check. Most keys differ in length, which shows without a look at the text.
     fn find_key(self, name: &str) -> Option<u32> {
         let Content::Map { first: mut key, end } = self.slot().content else { return None };
+        if (end - key) as usize > 2 * MOST_KEYS_SCANNED {
+            return self.tree.find_in_wide_map(key, name);
+        }
         while key < end {
             match self.tree.slots[key as usize].content {
                 Content::Source(span) if (span.end - span.start) as usize != name.len() => {}

@@ -131,6 +131,7 @@ impl<'a> Builder<'a> {
             span,
             aliases: self.aliases.used.as_slice().into(),
             parents: OnceLock::new(),
+            wide_keys: OnceLock::new(),
         }
     }
 

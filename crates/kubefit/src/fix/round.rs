@@ -1,6 +1,6 @@
 //! One round of fixing: choose repairs that keep clear of each other, make them, and see that none did harm.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use kubefit_yaml::Span;
 
@@ -54,6 +54,13 @@ impl State {
         }
     }
 
+    /// What tells a repair from others, in this round and in later ones.
+    fn identify(&self, finding: &Finding, repair: &Repair) -> String {
+        let AppliedFix { rule, title, file, object, .. } = self.describe(finding, repair);
+        let object = object.map(|it| [it.api_version, it.kind, it.name, it.namespace.unwrap_or_default()].join("\n"));
+        [rule, title, file, object.unwrap_or_default()].join("\n")
+    }
+
     fn document_at(&self, file: FileId, offset: u32) -> DocumentId {
         self.bundle.objects.partition_point(|object| (object.file, object.document.start) <= (file, offset))
     }
@@ -72,10 +79,15 @@ fn sorted_edits<'a>(chosen: &Chosen<'a>) -> Vec<&'a (Place, String)> {
 /// What may be tried, and what earlier rounds have taught.
 pub(super) struct Caution {
     allow_unsafe: bool,
-    /// Repairs that did harm in company, and now get their document to themselves.
-    suspects: Vec<AppliedFix>,
-    /// Repairs that did harm alone, each with the message of what it brought.
-    harmful: Vec<(AppliedFix, String)>,
+    /// By [`State::identify`].
+    harms: HashMap<String, Harm>,
+}
+
+enum Harm {
+    /// The repair did harm in company, and now gets its document to itself.
+    Suspected,
+    /// It did harm alone. This is the message of what it brought.
+    Proven(String),
 }
 
 #[derive(Default)]
@@ -103,7 +115,7 @@ impl<'a> Damage<'a> {
 
 impl Caution {
     pub fn new(allow_unsafe: bool) -> Self {
-        Self { allow_unsafe, suspects: Vec::new(), harmful: Vec::new() }
+        Self { allow_unsafe, harms: HashMap::new() }
     }
 
     fn allowed<'a>(&self, finding: &'a Finding) -> Option<&'a Repair> {
@@ -112,10 +124,8 @@ impl Caution {
         (!repair.edits.is_empty() && edits_input(repair)).then_some(repair)
     }
 
-    fn harm_of(&self, state: &State, finding: &Finding, repair: &Repair) -> Option<&str> {
-        self.harmful.first()?;
-        let described = state.describe(finding, repair);
-        self.harmful.iter().find(|(known, _)| *known == described).map(|(_, harm)| harm.as_str())
+    fn harm_of(&self, state: &State, finding: &Finding, repair: &Repair) -> Option<&Harm> {
+        if self.harms.is_empty() { None } else { self.harms.get(&state.identify(finding, repair)) }
     }
 
     pub fn choose<'a>(&self, state: &'a State) -> Vec<(&'a Finding, &'a Repair)> {
@@ -129,9 +139,12 @@ impl Caution {
                 taken.range((*file, 0)..=(*file, span.end)).next_back().is_some_and(|(_, end)| *end >= span.start)
             };
             let document = state.document_of(finding);
-            let is_suspect = !self.suspects.is_empty() && self.suspects.contains(&state.describe(finding, repair));
+            let is_suspect = match self.harm_of(state, finding, repair) {
+                Some(Harm::Proven(_)) => continue,
+                harm => harm.is_some(),
+            };
             let must_wait = latest.is_some_and(|(other, was_suspect)| other == document && (is_suspect || was_suspect));
-            if must_wait || repair.edits.iter().any(is_taken) || self.harm_of(state, finding, repair).is_some() {
+            if must_wait || repair.edits.iter().any(is_taken) {
                 continue;
             }
             for (Place { file, span }, _) in &repair.edits {
@@ -163,12 +176,12 @@ impl Caution {
         damage.retain(|_, [old, new]| new.exceeds(old));
         for company in chosen.chunk_by(|a, b| before.document_of(a.0) == before.document_of(b.0)) {
             let Some([_, new]) = damage.get(&before.document_of(company[0].0)) else { continue };
-            let mut described = company.iter().map(|(finding, repair)| before.describe(finding, repair));
-            match new.example {
-                Some(harm) if company.len() == 1 => {
-                    self.harmful.extend(described.next().map(|repair| (repair, harm.message.clone())));
+            for (finding, repair) in company {
+                let identity = before.identify(finding, repair);
+                match new.example.filter(|_| company.len() == 1) {
+                    Some(harm) => _ = self.harms.insert(identity, Harm::Proven(harm.message.clone())),
+                    None => _ = self.harms.entry(identity).or_insert(Harm::Suspected),
                 }
-                _ => self.suspects.extend(described),
             }
         }
         damage.is_empty()
@@ -178,7 +191,9 @@ impl Caution {
     pub fn withdraw_harmful(&self, state: &mut State) {
         for index in 0..state.findings.len() {
             let finding = &state.findings[index];
-            if let Some(harm) = finding.repair.as_ref().and_then(|repair| self.harm_of(state, finding, repair)) {
+            if let Some(Harm::Proven(harm)) =
+                finding.repair.as_ref().and_then(|repair| self.harm_of(state, finding, repair))
+            {
                 state.findings[index].no_fix(&format!("afterwards {harm}"));
             }
         }

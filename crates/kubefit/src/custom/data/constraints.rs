@@ -11,6 +11,9 @@ use crate::custom::schema::{Combination, Constraint, Counted, JsonType, ListType
 /// The work for one object, in steps of a pattern.
 const MOST_WORK: u64 = 200_000_000;
 const WORK_OF_A_VALUE: u64 = 10;
+const WORK_OF_A_FAULT: u64 = 200;
+/// For each choice of an `enum` that is not met, since the closest is suggested.
+const WORK_OF_A_SUGGESTION: u64 = 200;
 
 pub(super) struct Fault<'d, 'a> {
     pub datum: &'d Datum<'a>,
@@ -57,6 +60,7 @@ pub(super) fn faults<'d, 'a>(check: Check<'a>, datum: &'d Datum<'a>, schema: &'a
 
 impl<'d, 'a> Validator<'d, 'a> {
     fn add(&mut self, datum: &'d Datum<'a>, cause: Node<'a>, problem: Problem<'d, 'a>) {
+        self.can_spend(WORK_OF_A_FAULT);
         self.faults.push(Fault { datum, cause, problem });
     }
 
@@ -128,7 +132,10 @@ impl<'d, 'a> Validator<'d, 'a> {
         let target = self.check.inspection.target;
         Some(match (constraint, datum.value()) {
             (Constraint::Enum, _) => {
-                !self.can_spend(cause.items().len() as u64) || cause.items().any(|choice| datum.equals(choice))
+                let choices = cause.items().len() as u64;
+                let is_met = cause.items().any(|choice| datum.equals(choice));
+                self.can_spend(choices * if is_met { 1 } else { WORK_OF_A_SUGGESTION });
+                is_met
             }
             (Constraint::Pattern(pattern), Value::Str(text)) => {
                 let pattern = pattern.get_or_init(|| Box::new(Pattern::new(cause.as_str().unwrap_or_default())));

@@ -1,6 +1,7 @@
 //! Prunes a value and fills in its defaults, and reports the fields that its schema does not have.
 
-use std::cell::Cell;
+use std::cell::{Cell, LazyCell};
+use std::collections::HashSet;
 
 use kubefit_api::gates;
 use kubefit_yaml::{Entry, Node, NodeId, Value};
@@ -154,12 +155,13 @@ impl<'a> Preparer<'a> {
 
     fn add_defaults(&mut self, datum: &mut Datum<'a>, schema: &'a Schema, above: Above<'a>) {
         let mut added = Vec::new();
+        let written = self.check.crd.node(schema.node);
+        let required = LazyCell::new(|| words(written, "required").collect::<HashSet<_>>());
         for (name, property) in schema.properties.iter().filter(|(_, property)| property.default.is_some()) {
             let Some(default) = self.default(property).filter(|_| datum.get(name).is_none()) else { continue };
             let below = Above { default_of: Some(datum.place), keeps_unknown: false, ..above };
             added.push(self.datum(name, default, Some(property), below));
-            let is_required = || words(self.check.crd.node(schema.node), "required").any(|known| known == &**name);
-            if above.is_published && !property.is_nullable && is_required() && self.client_knows_schema() {
+            if above.is_published && !property.is_nullable && required.contains(&**name) && self.client_knows_schema() {
                 let message = format!("{} is required, so the object is refused", quoted(name));
                 self.check
                     .cursor(datum)
