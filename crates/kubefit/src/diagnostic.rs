@@ -125,12 +125,18 @@ impl AddAssign for Summary {
 impl ObjectRef {
     pub(crate) fn to(object: &Object) -> Self {
         Self {
-            api_version: object.api_version().to_owned(),
-            kind: object.kind().to_owned(),
-            name: object.name().to_owned(),
-            namespace: object.namespace().map(str::to_owned),
+            api_version: cut(object.api_version()),
+            kind: cut(object.kind()),
+            name: cut(object.name()),
+            namespace: object.namespace().map(cut),
         }
     }
+}
+
+/// For text that is repeated with every finding of an object.
+fn cut(text: &str) -> String {
+    const LONGEST: usize = 1024;
+    text.chars().take(LONGEST).collect()
 }
 
 /// Turns findings into diagnostics. Only the files that have findings get indexed.
@@ -165,7 +171,7 @@ impl<'a> Locator<'a> {
             range,
             object: finding.object.map(|index| ObjectRef::to(&objects[index])),
             path: finding.path,
-            source: self.index(finding.place.file).1.source_at(finding.place.span).map(str::to_owned),
+            source: self.index(finding.place.file).1.source_at(finding.place.span).map(cut),
             related: finding.related.into_iter().map(related).collect(),
             fix: finding.repair.map(|repair| Fix {
                 title: repair.title,

@@ -49,6 +49,11 @@ impl<'a> Editor<'a> {
         Self { tree: node.tree, changes: BTreeMap::new(), is_impossible: false }
     }
 
+    /// How many keys and values any edit has to go through, because the document has aliases.
+    pub fn fixed_cost(&self) -> usize {
+        if self.tree.aliases.is_empty() { 0 } else { self.tree.slots.len() }
+    }
+
     pub fn replace(&mut self, node: Node<'_>, value: impl Into<New>) {
         self.change(node).value = Some(value.into());
     }

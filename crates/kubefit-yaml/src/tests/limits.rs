@@ -46,7 +46,11 @@ fn size_is_limited() {
 #[test]
 fn wide_maps_and_long_lines_are_read() {
     let keys: String = (0..300_000).map(|key| format!("k{}: 1\n", key % 200_000)).collect();
-    assert_eq!(parse(&keys).unwrap().root().entries().len(), 200_000);
+    let tree = parse(&keys).unwrap();
+    let map = tree.root();
+    assert_eq!(map.entries().len(), 200_000);
+    assert!(map.entries().all(|entry| map.get(entry.name).unwrap().id() == entry.value.id()));
+    assert!(map.get("k").is_none());
 
     let line = "a#b:é ".repeat(3_000_000) + ".";
     for text in [format!("v: {line}"), format!("v: '{line}'"), format!("v: >-\n {line}")] {

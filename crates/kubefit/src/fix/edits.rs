@@ -5,12 +5,16 @@ use kubefit_yaml::{Editor, New, Node, Span, line_break};
 use crate::bundle::Object;
 use crate::cursor::Cursor;
 use crate::finding::Place;
+use crate::inspection::Inspection;
 
 /// None where the text is written in a way that cannot be edited, in which case no fix is offered.
 pub(crate) type Edits = Option<Vec<(Place, String)>>;
 
 /// The aliases of a slip are looked for in all of its document, and in a larger one there could be very many slips.
 const MOST_SEARCHED_BYTES: usize = 32 << 10;
+
+/// Aliases make a small document large. The slips that this leaves without a fix get theirs in a later round.
+const MOST_SEARCHED_VALUES: usize = 200_000;
 
 /// Any number of changes to one object.
 pub(crate) fn edit<'a>(object: &'a Object, change: impl FnOnce(&mut Editor<'a>)) -> Edits {
@@ -26,12 +30,12 @@ pub(crate) fn finish(object: &Object, editor: Editor<'_>) -> Edits {
 /// Corrects how a value is spelt.
 pub(crate) fn replace(cursor: Cursor<'_>, value: impl Into<New>) -> Edits {
     let value = value.into();
-    respell(cursor.inspection.object, cursor.node()?, &|editor, node| editor.replace(node, value.clone()))
+    respell(cursor.inspection, cursor.node()?, &|editor, node| editor.replace(node, value.clone()))
 }
 
 /// Corrects the key of an entry, given by its key or by its value.
 pub(crate) fn rename(cursor: Cursor<'_>, name: &str) -> Edits {
-    respell(cursor.inspection.object, cursor.node()?, &|editor, node| editor.rename(node, name))
+    respell(cursor.inspection, cursor.node()?, &|editor, node| editor.rename(node, name))
 }
 
 /// Sets a value at keys below a map, and adds the maps on the way that are missing.
@@ -45,8 +49,27 @@ pub(crate) fn annotate(object: &Object, key: &str, value: &str) -> Edits {
 }
 
 /// Corrects a slip where it is written, so that the object's aliases of the text around it need not be written out.
-pub(crate) fn respell(object: &Object, node: Node<'_>, change: &dyn Fn(&mut Editor<'_>, Node<'_>)) -> Edits {
-    if node.is_shared() && object.document.range().len() > MOST_SEARCHED_BYTES {
+pub(crate) fn respell(
+    inspection: &Inspection<'_>,
+    node: Node<'_>,
+    change: &dyn Fn(&mut Editor<'_>, Node<'_>),
+) -> Edits {
+    respell_after(inspection.reported.get().saturating_sub(1), inspection.object, node, change)
+}
+
+/// `earlier` is how many findings the object has had before this one.
+pub(crate) fn respell_after(
+    earlier: usize,
+    object: &Object,
+    node: Node<'_>,
+    change: &dyn Fn(&mut Editor<'_>, Node<'_>),
+) -> Edits {
+    let is_too_costly = if object.document.range().len() > MOST_SEARCHED_BYTES {
+        node.is_shared()
+    } else {
+        earlier.saturating_mul(Editor::new(node).fixed_cost()) > MOST_SEARCHED_VALUES
+    };
+    if is_too_costly {
         return None;
     }
     let node = node.holder().map_or(node, |entry| entry.value);

@@ -13,12 +13,16 @@ use std::sync::Arc;
 
 use kubefit_yaml::{Dialect, Document, Span};
 
+pub(crate) use self::syntax::LIMIT_EXCEEDED;
 use crate::bundle::{Bundle, FileId, Object};
 use crate::finding::{Finding, Place};
 use crate::fix::Edits;
 use crate::rule::rule;
 use crate::target::Target;
 use crate::{Applier, File, Rule, Severity, parallel};
+
+/// On the text of one file, as opposed to its objects.
+const MOST_FINDINGS: usize = 100_000;
 
 pub(crate) static RULES: &[&Rule] = &[
     &OBJECTS_MISSING,
@@ -32,7 +36,7 @@ pub(crate) static RULES: &[&Rule] = &[
     &remarks::MERGE_OVERWRITES,
     &remarks::SEPARATOR_MISSING,
     &remarks::TEXT_SKIPPED,
-    &syntax::LIMIT_EXCEEDED,
+    &LIMIT_EXCEEDED,
     &syntax::SYNTAX_INVALID,
     &syntax::TEMPLATE_UNRENDERED,
 ];
@@ -108,6 +112,10 @@ fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
         reader.set_templates_aside(&mut documents);
         documents.into_iter().for_each(|document| reader.read_document(document));
     }
+    if reader.is_full() {
+        let message = format!("kubefit stops reading a file after {MOST_FINDINGS} findings on its text");
+        reader.report(&LIMIT_EXCEEDED, Span::default(), message).help("correct these, and check it again");
+    }
     Bundle { objects: reader.objects, findings: reader.findings }
 }
 
@@ -129,6 +137,9 @@ enum Stop {
 
 impl FileReader<'_> {
     fn read_document(&mut self, Document { span, tree, remarks }: Document) {
+        if self.is_full() {
+            return;
+        }
         if let Some(Stop::At(index)) = self.stop {
             self.findings[index].message.push_str("; kubectl stops here and skips the rest of the file");
             self.stop = Some(Stop::Explained);
@@ -145,6 +156,10 @@ impl FileReader<'_> {
         if !self.text[span.range()].is_ascii() {
             self.report_lookalikes(first_object);
         }
+    }
+
+    fn is_full(&self) -> bool {
+        self.findings.len() >= MOST_FINDINGS
     }
 
     fn place(&self, span: Span) -> Place {

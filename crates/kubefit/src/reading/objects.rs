@@ -77,6 +77,9 @@ impl FileReader<'_> {
             self.report_taken_for_list(&object, items.key, items.value);
         }
         for item in items.value.items() {
+            if self.is_full() {
+                return;
+            }
             let inherits_type = !is_plain_list && item.is_map() && TYPE_KEYS.iter().all(|key| is_unset(item, key));
             if let Some(inner) = item.entry("items").filter(|inner| inner.value.is_list()) {
                 self.report(&LIST_INVALID, inner.key.span(), "kubectl refuses a list that has another list inside")

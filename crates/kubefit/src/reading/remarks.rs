@@ -163,6 +163,9 @@ impl FileReader<'_> {
         let owners: Owners = indexes.map(|index| (self.objects[index].root().id(), index)).collect();
         let joined = joined_objects(tree, remarks);
         for remark in remarks {
+            if self.is_full() {
+                return;
+            }
             match *remark {
                 Remark::DuplicateKey { key, earlier, later } => {
                     let key = tree.node(key);

@@ -44,11 +44,12 @@ rule! {
 }
 
 rule! {
-    /// The file is too large, nests too deeply or expands too far to be read.
+    /// The input is too large, nests too deeply, expands too far or has too many faults to be checked.
     ///
     /// kubefit reads files of up to 128 MiB, 500,000 documents and 16,000,000 values, with values nested 400 deep and
-    /// aliases that expand to 64 MiB. kubectl might take more, but what was never read must not pass. kubectl itself
-    /// refuses a large document that is nearly all aliases.
+    /// aliases that expand to 64 MiB. It stops after 10,000 findings on one object, or 100,000 on one file's text.
+    /// kubectl might take more, but what was never checked must not pass. kubectl itself refuses a large document that
+    /// is nearly all aliases.
     ///
     /// ```yaml bad
     /// a: &a [x, x, x, x, x, x, x, x, x, x]
@@ -56,7 +57,7 @@ rule! {
     /// c: &c [*b, *b, *b, *b, *b, *b, *b, *b, *b, *b]
     /// d: &d [*c, *c, *c, *c, *c, *c, *c, *c, *c, *c]
     /// ```
-    pub(super) LIMIT_EXCEEDED = "limit-exceeded", Error
+    pub(crate) LIMIT_EXCEEDED = "limit-exceeded", Error
 }
 
 /// What opens a placeholder, and what to do about it.

@@ -1,10 +1,10 @@
 //! Workflow commands, which GitHub Actions turns into annotations.
 
-use super::{location, plain_lines, printable, summary_line};
+use super::{for_ci, location, plain_lines, printable, summary_line};
 use crate::{Diagnostic, Range, Report, Severity};
 
 pub(super) fn report(report: &Report) -> String {
-    report.diagnostics.iter().map(command).collect::<String>() + &summary_line(report) + "\n"
+    for_ci(&report.diagnostics).iter().map(command).collect::<String>() + &summary_line(report) + "\n"
 }
 
 fn command(diagnostic: &Diagnostic) -> String {

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::excerpt::{Excerpt, Sources};
 use super::folding::{Fold, fold};
-use super::{Printer, counted, location, object_name, printable, severity_name, summary_line};
+use super::{Printer, counted, location, not_shown, object_name, printable, severity_name, summary_line};
 use crate::{Diagnostic, Range, Report, Severity};
 
 const MOST_LINES_IN_FOLD: usize = 10;
@@ -58,7 +58,7 @@ pub(super) fn diagnostics(printer: Printer<'_>, diagnostics: &[Diagnostic]) -> S
     let mut text: String = folds.iter().map(|fold| block(printer, &sources, fold) + "\n").collect();
     if !left_out.is_empty() {
         let count = left_out.iter().map(|fold| 1 + fold.others.len()).sum();
-        text += &format!("{} not shown: `--output json` lists all\n\n", counted(count, "more finding"));
+        text += &(not_shown(count) + "\n\n");
     }
     text
 }

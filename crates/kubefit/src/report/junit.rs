@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::{location, plain_lines, printable, severity_name};
+use super::{for_ci, location, plain_lines, printable, severity_name};
 use crate::{Diagnostic, File, Report, Severity};
 
 pub(super) fn report(report: &Report, files: &[File]) -> String {
-    let mut cases: Vec<_> = report.diagnostics.iter().map(case).collect();
+    let mut cases: Vec<_> = for_ci(&report.diagnostics).iter().map(case).collect();
     let with_findings: HashSet<_> = report.diagnostics.iter().map(|diagnostic| diagnostic.file.as_str()).collect();
     for file in files.iter().filter(|file| !with_findings.contains(file.name.as_str())) {
         let name = escaped(&file.name);

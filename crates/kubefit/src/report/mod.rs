@@ -42,6 +42,9 @@ pub struct Printer<'a> {
     pub color: bool,
 }
 
+/// In the formats for CI systems. GitHub refuses a SARIF log with more.
+const MOST_FOR_CI: usize = 25_000;
+
 impl Printer<'_> {
     pub fn report(self, report: &Report, format: Format) -> String {
         match format {
@@ -99,6 +102,22 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 fn steers_terminal(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The findings that a CI system gets. If they are too many, errors go first, and the last says what is missing.
+fn for_ci(diagnostics: &[Diagnostic]) -> Cow<'_, [Diagnostic]> {
+    if diagnostics.len() <= MOST_FOR_CI {
+        return Cow::Borrowed(diagnostics);
+    }
+    let with_severity = |severity| diagnostics.iter().filter(move |found| found.severity == severity);
+    let ranked = [Severity::Error, Severity::Warning, Severity::Note].into_iter().flat_map(with_severity);
+    let mut shown: Vec<_> = ranked.take(MOST_FOR_CI).cloned().collect();
+    shown[MOST_FOR_CI - 1].message += &format!(" ({})", not_shown(diagnostics.len() - MOST_FOR_CI));
+    Cow::Owned(shown)
+}
+
+fn not_shown(count: usize) -> String {
+    format!("{} not shown: `--output json` lists all", counted(count, "more finding"))
 }
 
 fn severity_name(severity: Severity) -> &'static str {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{Printer, RuleDescription, object_name, severity_name};
+use super::{Printer, RuleDescription, for_ci, object_name, severity_name};
 use crate::{Diagnostic, Range, Report, Rule};
 
 pub(super) fn report(report: &Report) -> String {
@@ -16,7 +16,7 @@ pub(super) fn report(report: &Report) -> String {
         "properties": { "kubernetes": report.kubernetes },
     });
     // Assigned rather than written into `json!`, which would copy them.
-    run["results"] = report.diagnostics.iter().map(result).collect();
+    run["results"] = for_ci(&report.diagnostics).iter().map(result).collect();
     let mut log = json!({ "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0" });
     log["runs"] = Value::Array(vec![run]);
     Printer::json(&log)

@@ -66,7 +66,7 @@ pub(super) fn report(inspection: &Inspection<'_>, node: Node<'_>, expected: Type
     finding.help = help;
     match misplaced.zip(node.holder()) {
         Some((near_miss, entry)) => repairs::near_miss(&mut finding, inspection, entry, near_miss),
-        None => repairs::retype(&mut finding, inspection.object, node, expected),
+        None => repairs::retype(&mut finding, inspection, node, expected),
     }
 }
 

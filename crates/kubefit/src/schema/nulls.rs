@@ -50,8 +50,7 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
         let mut finding = inspection.report(&VALUE_NULL, null, message);
         finding.severity(severity).help(help);
         if collection.is_map() && matches!(holder, "annotations" | "labels") {
-            finding
-                .fix("write `\"\"`", fix::respell(inspection.object, null, &|editor, node| editor.replace(node, "")));
+            finding.fix("write `\"\"`", fix::respell(inspection, null, &|editor, node| editor.replace(node, "")));
         }
     };
     if scope == Scope::Strict && client_validates(target) {

@@ -27,7 +27,7 @@ pub(super) fn near_miss(finding: &mut Finding, inspection: &Inspection<'_>, entr
     let (object, key) = (inspection.object, quoted(entry.name));
     let place = match slip {
         NearMiss::Rename { name, is_certain } => {
-            let edits = fix::respell(object, entry.value, &|editor, node| editor.rename(node, name));
+            let edits = fix::respell(inspection, entry.value, &|editor, node| editor.rename(node, name));
             return offer(finding, *is_certain, &format!("rename {key} to `{name}`"), edits);
         }
         NearMiss::Move(place) | NearMiss::Entry(place) => place,
@@ -69,11 +69,11 @@ fn relocate(editor: &mut Editor<'_>, inspection: &Inspection<'_>, entry: Entry<'
 }
 
 /// For a value of the wrong type.
-pub(super) fn retype(finding: &mut Finding, object: &Object, node: Node<'_>, expected: Type) {
+pub(super) fn retype(finding: &mut Finding, inspection: &Inspection<'_>, node: Node<'_>, expected: Type) {
     let Some((title, is_certain)) = as_type(node, expected).map(|(title, _, is_certain)| (title, is_certain)) else {
         return;
     };
-    let edits = fix::respell(object, node, &|editor, node| {
+    let edits = fix::respell(inspection, node, &|editor, node| {
         if let Some((_, value, _)) = as_type(node, expected) {
             editor.replace(node, value);
         }

@@ -14,6 +14,9 @@ use crate::server::checks::FIELD_REQUIRED;
 /// A suggestion reads whole maps, so one for each of very many faults would take quadratic time.
 const MOST_SUGGESTIONS: usize = 100;
 
+/// Likewise for a fix that rewrites the whole object: how many bytes may go into those of its findings.
+const MOST_RESHAPED_BYTES: usize = 1 << 20;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {
     Strict,
@@ -80,6 +83,9 @@ impl<'a> Walk<'a> {
     /// The items of a list, or the values of a map with free keys.
     fn members(&mut self, collection: Node<'a>, expected: Type, scope: Scope) {
         for member in collection.items().chain(collection.entries().map(|entry| entry.value)) {
+            if self.inspection.is_full() {
+                return;
+            }
             if member.is_null() {
                 nulls::check(self.inspection, member, scope);
             } else {
@@ -91,6 +97,9 @@ impl<'a> Walk<'a> {
     fn fields(&mut self, map: Node<'a>, schema: &'static Struct, scope: Scope) {
         let target = self.inspection.target;
         for entry in map.entries() {
+            if self.inspection.is_full() {
+                return;
+            }
             let Some(field) = schema.fields_named(entry.name).find(|field| target.is_in(field.present)) else {
                 self.unknown(entry, Holder { map, schema }, scope);
                 continue;
@@ -121,8 +130,10 @@ impl<'a> Walk<'a> {
             return self.value(entry.value, field.value, scope);
         }
         let near_miss = self.suggest(|start, release| near_miss::find(entry, holder, start, release));
-        let (inspection, may_suggest) = (self.inspection, self.suggestions_left > 0);
-        let reshape = &|| may_suggest.then(|| fix::reshape(inspection.object)).flatten();
+        let inspection = self.inspection;
+        let size = inspection.object.root().span().range().len();
+        let may_reshape = inspection.reported.get().saturating_mul(size) <= MOST_RESHAPED_BYTES;
+        let reshape = &|| may_reshape.then(|| fix::reshape(inspection.object)).flatten();
         if unknown_field::report(inspection, entry, holder.schema, near_miss.as_ref(), scope, reshape) {
             self.explained.extend(near_miss.map(|near_miss| near_miss.fills(entry, holder.map)));
         }

@@ -9,7 +9,7 @@ use super::{Check, Datum, Role};
 use crate::custom::schema::{Combination, Constraint, Counted, JsonType, ListType, Schema, number};
 
 /// The work for one object, in steps of a pattern.
-const MOST_WORK: u64 = 200_000_000;
+const MOST_WORK: u64 = 100_000_000;
 const WORK_OF_A_VALUE: u64 = 10;
 const WORK_OF_A_FAULT: u64 = 200;
 /// For each choice of an `enum` that is not met, since the closest is suggested.
@@ -140,7 +140,7 @@ impl<'d, 'a> Validator<'d, 'a> {
             (Constraint::Pattern(pattern), Value::Str(text)) => {
                 let pattern = pattern.get_or_init(|| Box::new(Pattern::new(cause.as_str().unwrap_or_default())));
                 let Ok(pattern) = &**pattern else { return Some(false) };
-                !self.can_spend(pattern.work(text).min(MOST_WORK / 4)) || pattern.is_match(text)?
+                !self.can_spend(pattern.work(text).min(MOST_WORK / 2)) || pattern.is_match(text)?
             }
             (Constraint::Format(format), Value::Str(text)) => {
                 !self.can_spend(text.len() as u64) || (format.accepts)(text) || target.before(format.since())

@@ -51,7 +51,7 @@ struct Wording {
 }
 
 pub(super) fn report<'a>(check: Check<'a>, faults: &[Fault<'_, 'a>], explained: &Explained<'a>) {
-    for fault in faults {
+    for fault in faults.iter().take_while(|_| !check.inspection.is_full()) {
         let datum = fault.datum;
         let is_echo = match fault.problem {
             Problem::Missing(name) => explained.contains(&(datum.place.id(), name)),
