@@ -7,13 +7,15 @@ mod kind;
 mod quantity;
 mod release;
 mod schema;
+mod table;
 
 pub use gate::Gate;
 pub use generated::gates;
 pub use kind::Kind;
 pub use quantity::Quantity;
 pub use release::{Release, Releases};
-pub use schema::{Field, Struct, Type};
+pub use schema::{Field, Layout, Type};
+pub use table::Struct;
 
 /// The built-in kind with this exact name, in whichever releases have it.
 pub fn kind(group: &str, version: &str, kind: &str) -> Option<&'static Kind> {
@@ -42,5 +44,6 @@ pub fn all_gates() -> &'static [&'static Gate] {
 
 /// The `metadata` that all kinds share, custom ones included.
 pub fn object_meta() -> &'static Struct {
-    &generated::structs::META_V1_OBJECT_META
+    static OBJECT_META: &Struct = table::labelled("meta.v1.ObjectMeta");
+    OBJECT_META
 }

@@ -1,12 +1,10 @@
 //! The fields of built-in kinds.
 
-use std::fmt;
+use crate::{Gate, Release, Releases, Struct};
 
-use crate::{Gate, Release, Releases};
-
-/// A map with fixed keys. API versions share one wherever they agree, so it can have fields in releases that lack
+/// What a [`Struct`] holds. API versions share one wherever they agree, so it can have fields in releases that lack
 /// the kind through which it was reached.
-pub struct Struct {
+pub struct Layout {
     /// Upstream's name for it, such as `Container`.
     pub name: &'static str,
     /// Sorted by name. A field whose type or gate changed is listed once for each, with releases that do not overlap.
@@ -53,7 +51,7 @@ pub enum Type {
     Map(&'static Type),
 }
 
-impl Struct {
+impl Layout {
     /// The forms that a field has had.
     #[inline]
     pub fn fields_named(&self, name: &str) -> impl Iterator<Item = &'static Field> + Clone {
@@ -66,27 +64,6 @@ impl Struct {
 
     pub fn field(&self, name: &str, release: Release) -> Option<&'static Field> {
         self.fields_named(name).find(|field| field.present.contains(release))
-    }
-}
-
-/// Only the name, because a struct can contain itself.
-impl fmt::Debug for Struct {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
-    }
-}
-
-impl Field {
-    pub(crate) const fn new(name: &'static str, value: Type, present: Releases) -> Self {
-        Self { name, value, present, required: Releases::NONE, gate: None }
-    }
-
-    pub(crate) const fn required(self, required: Releases) -> Self {
-        Self { required, ..self }
-    }
-
-    pub(crate) const fn gated(self, gate: &'static Gate) -> Self {
-        Self { gate: Some(gate), ..self }
     }
 }
 

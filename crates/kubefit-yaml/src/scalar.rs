@@ -52,7 +52,7 @@ pub(crate) fn float_key(number: f64) -> String {
     match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
         Some((_, -4..6)) => number.to_string(),
         Some((digits, power)) => format!("{digits}e{power:+03}"),
-        None => scientific.to_lowercase().replace("inf", ".inf").replace("nan", ".nan"),
+        None => scientific.to_ascii_lowercase().replace("inf", ".inf").replace("nan", ".nan"),
     }
 }
 

@@ -4,7 +4,7 @@
 /// Every feature gate, as a static named after it.
 pub mod gates;
 pub mod kinds;
-pub mod structs;
 
 pub const OLDEST: u8 = 5;
 pub const NEWEST: u8 = 37;
+pub const STRUCT_COUNT: usize = 804;

@@ -31,7 +31,10 @@ impl New {
     /// Equality without regard to the order of keys.
     pub(super) fn means(&self, other: &Self) -> bool {
         fn by_name(members: &[Member]) -> std::collections::BTreeMap<&str, &New> {
-            members.iter().map(|(name, value)| (name.as_str(), value)).collect()
+            // `collect` would add a copy of the standard sort to the wasm module.
+            let mut by_name = std::collections::BTreeMap::new();
+            by_name.extend(members.iter().map(|(name, value)| (name.as_str(), value)));
+            by_name
         }
         match (self, other) {
             (Self::List(ours), Self::List(theirs)) => {

@@ -70,6 +70,11 @@ fn to_json(node: Node<'_>) -> serde_json::Value {
         Value::Float(number) => number.into(),
         Value::Str(text) => text.into(),
         Value::List => node.items().map(to_json).collect(),
-        Value::Map => node.entries().map(|entry| (entry.name, to_json(entry.value))).collect(),
+        Value::Map => {
+            // `collect` would add a copy of the standard sort to the wasm module.
+            let mut map = serde_json::Map::new();
+            map.extend(node.entries().map(|entry| (entry.name.to_owned(), to_json(entry.value))));
+            map.into()
+        }
     }
 }

@@ -2,11 +2,10 @@
 
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
-use serde_json::Value;
 
 use super::checks::FIELD_REQUIRED;
 use super::config_map::check_data;
-use super::format::VALUE_INVALID;
+use super::format::{VALUE_INVALID, is_json_opening_with};
 use crate::cursor::Cursor;
 
 const BASE64: GeneralPurpose =
@@ -60,5 +59,5 @@ pub(super) fn decode(text: &str) -> Vec<u8> {
 }
 
 fn is_json_object(bytes: &[u8]) -> bool {
-    matches!(serde_json::from_str(&String::from_utf8_lossy(bytes)), Ok(Value::Object(_) | Value::Null))
+    is_json_opening_with('{', &String::from_utf8_lossy(bytes))
 }

@@ -4,14 +4,15 @@ mod inputs;
 mod measure;
 
 use std::env::consts::EXE_SUFFIX;
+use std::env::current_exe;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::thread::available_parallelism;
 
 use anyhow::Result;
 
 use self::inputs::Inputs;
 use self::measure::{Cost, Run, in_turn};
-use crate::build::{self, Profile};
 use crate::tools::{self, path};
 
 #[derive(clap::Args)]
@@ -31,7 +32,8 @@ struct Bench {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    build::package(Profile::Release)?;
+    // In a process of its own, because a child's peak memory is never reported as less than its parent's.
+    tools::finish(Command::new(current_exe()?).args(["build", "--package"]))?;
     tools::run("cargo build --release --package kubefit-cli")?;
     if arguments.kubeconform.is_none() {
         println!("No kubeconform binary was given, so the peer is serde_yaml, which merely parses the input.");

@@ -1,8 +1,7 @@
-//! Writes the tables as Rust, one fact a line, so that a diff shows what a release changed.
+//! Writes the tables, one fact a line, so that a diff shows what a release changed.
 
 use super::curated::Curated;
 use super::kinds::Kind;
-use super::openapi::short_name;
 use super::releases::Minors;
 use super::structs::{Structs, Type};
 
@@ -22,16 +21,20 @@ pub fn files(
     let renderer = Renderer { oldest, newest };
     let index = vec![
         "/// Every feature gate, as a static named after it.\npub mod gates;".to_owned(),
-        "pub mod kinds;\npub mod structs;\n".to_owned(),
+        "pub mod kinds;\n".to_owned(),
         format!("pub const OLDEST: u8 = {oldest};\npub const NEWEST: u8 = {newest};"),
+        format!("pub const STRUCT_COUNT: usize = {};", structs.names().count()),
     ];
     let files = [
         ("mod.rs", index),
         ("gates.rs", renderer.gates(curated)),
         ("kinds.rs", renderer.kinds(kinds, structs)),
-        ("structs.rs", renderer.structs(structs)),
+        ("structs.txt", renderer.structs(structs)),
     ];
-    files.map(|(name, lines)| (name, format!("{HEADER}\n{}\n", lines.join("\n"))))
+    files.map(|(name, lines)| {
+        let header = if name.ends_with(".rs") { HEADER.to_owned() } else { HEADER.replace("//", "#") };
+        (name, format!("{header}\n{}\n", lines.join("\n")))
+    })
 }
 
 struct Renderer {
@@ -57,7 +60,7 @@ impl Renderer {
         let release =
             |minor: Option<u8>| minor.map_or("None".to_owned(), |minor| format!("Some(Release::new({minor}))"));
         let mut lines = vec![
-            "use super::structs::*;\nuse crate::{Kind, Release, Releases as R};\n".to_owned(),
+            "use crate::table::labelled;\nuse crate::{Kind, Release, Releases as R};\n".to_owned(),
             "pub static KINDS: &[Kind] = &[".to_owned(),
         ];
         for kind in kinds {
@@ -75,10 +78,10 @@ impl Renderer {
                     release(kind.removed(self.newest))
                 ),
                 format!(
-                    "        storage_group: {:?}, successor: {:?}, schema: &{} }},",
+                    "        storage_group: {:?}, successor: {:?}, schema: labelled({:?}) }},",
                     facts.stored_in.as_deref().unwrap_or(resource.group),
                     facts.successor,
-                    static_name(structs.resolve(resource.definition))
+                    label(structs.resolve(resource.definition))
                 ),
             ]);
         }
@@ -86,54 +89,78 @@ impl Renderer {
         lines
     }
 
+    /// In the format that `table.rs` of `kubefit-api` describes.
     fn structs(&self, structs: &Structs<'_>) -> Vec<String> {
-        let mut lines =
-            vec!["use super::gates;\nuse crate::Type::*;\nuse crate::{Field, Releases as R, Struct};".to_owned()];
-        let mut definitions: Vec<_> = structs.names().collect();
-        definitions.sort_by_cached_key(|definition| static_name(definition));
-        for definition in definitions {
-            let (name, short) = (static_name(definition), short_name(definition));
-            lines.push(format!("\npub static {name}: Struct = Struct {{ name: {short:?}, fields: &["));
-            for (field, releases) in structs.fields(definition) {
-                let (value, present) = (type_expression(&field.value), self.releases(&releases.present));
-                let mut line = format!("    Field::new({:?}, {value}, {present})", field.name);
-                if !releases.required.is_empty() {
-                    line += &format!(".required({})", self.releases(&releases.required));
+        let mut lines = vec!["# ../table.rs describes the format.".to_owned()];
+        let mut definitions: Vec<_> = structs.names().map(|definition| (label(definition), definition)).collect();
+        definitions.sort();
+        for (label, definition) in definitions {
+            let fields = structs.fields(definition);
+            let usual = self.releases_word(&fields.values().flat_map(|releases| &releases.present).copied().collect());
+            // A struct without fields has no use for releases, but the line needs some.
+            lines.push(format!(
+                "\n= {label} {}",
+                if usual.is_empty() { format!("{}-", self.oldest) } else { usual.clone() }
+            ));
+            for (field, releases) in fields {
+                let mut line = format!("{} {}", field.name, type_word(&field.value, &label));
+                let present = self.releases_word(&releases.present);
+                if present != usual {
+                    line += &format!(" {present}");
+                }
+                if !self.ranges(&releases.required).is_empty() {
+                    line += &format!(" required={}", self.releases_word(&releases.required));
                 }
                 if let Some(gate) = field.gate {
-                    line += &format!(".gated(&gates::{})", constant_case(gate));
+                    line += &format!(" gate={gate}");
                 }
-                lines.push(line + ",");
+                lines.push(line);
             }
-            lines.push("] };".to_owned());
         }
         lines
     }
 
-    /// A range that reaches the newest release is left open, so that its line stays as it is when one is added.
     fn releases(&self, minors: &Minors) -> String {
-        let minors: Vec<_> = minors.range(self.oldest..=self.newest).copied().collect();
-        let ranges = minors.chunk_by(|a, b| a + 1 == *b).map(|run| match (run[0], run[run.len() - 1]) {
-            range if range == (self.oldest, self.newest) => "R::ALL".to_owned(),
-            (first, last) if last == self.newest => format!("R::since({first})"),
-            (first, last) => format!("R::between({first}, {last})"),
+        let ranges = self.ranges(minors).into_iter().map(|range| match range {
+            (first, None) if first == self.oldest => "R::ALL".to_owned(),
+            (first, None) => format!("R::since({first})"),
+            (first, Some(last)) => format!("R::between({first}, {last})"),
         });
         ranges.reduce(|all, range| format!("{all}.or({range})")).unwrap_or("R::NONE".to_owned())
     }
+
+    /// As in `9-12,20-`.
+    fn releases_word(&self, minors: &Minors) -> String {
+        let ranges = self.ranges(minors).into_iter().map(|range| match range {
+            (first, None) => format!("{first}-"),
+            (first, Some(last)) => format!("{first}-{last}"),
+        });
+        ranges.collect::<Vec<_>>().join(",")
+    }
+
+    /// A range that reaches the newest release is left open, so that its line stays as it is when one is added.
+    fn ranges(&self, minors: &Minors) -> Vec<(u8, Option<u8>)> {
+        let minors: Vec<_> = minors.range(self.oldest..=self.newest).copied().collect();
+        let runs = minors.chunk_by(|a, b| a + 1 == *b);
+        runs.map(|run| (run[0], run.last().copied().filter(|last| *last != self.newest))).collect()
+    }
 }
 
-/// As in `List(&Object(&CORE_V1_CONTAINER))`.
-fn type_expression(value: &Type<'_>) -> String {
-    let parts = value.variants.iter().map(|variant| (*variant).to_owned()).chain(value.definition.map(static_name));
-    parts.rev().reduce(|inner, outer| format!("{outer}(&{inner})")).unwrap_or_default()
+/// As in `List:Object:Container`. A label leaves out its package if that is the holder's.
+fn type_word(value: &Type<'_>, holder: &str) -> String {
+    let package = holder.trim_end_matches(|letter| letter != '.');
+    let inner = value.definition.map(label);
+    let mut parts = value.variants.clone();
+    parts.extend(inner.as_deref().map(|label| label.strip_prefix(package).unwrap_or(label)));
+    parts.join(":")
 }
 
-/// `CORE_V1_POD` for `io.k8s.api.core.v1.Pod`.
-fn static_name(definition: &str) -> String {
-    let parts: Vec<_> = definition.split('.').map(constant_case).collect();
-    let name = parts[parts.len().saturating_sub(3)..].join("_");
+/// `core.v1.Pod` for `io.k8s.api.core.v1.Pod`.
+fn label(definition: &str) -> String {
+    let parts: Vec<_> = definition.split('.').collect();
+    let label = parts[parts.len().saturating_sub(3)..].join(".");
     // 1.6 and 1.7 keep their types in packages that have the same last parts as today's.
-    if definition.starts_with("io.k8s.kubernetes.") { format!("EARLY_{name}") } else { name }
+    if definition.starts_with("io.k8s.kubernetes.") { format!("early-{label}") } else { label }
 }
 
 /// `CSI_INLINE_VOLUME` for `CSIInlineVolume`.

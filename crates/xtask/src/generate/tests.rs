@@ -30,14 +30,13 @@ fn a_field_has_a_line_for_each_type_that_it_has_had() {
         spec(30, &[("v1", json!({ "size": { "type": "string" } }))]),
         spec(31, &[("v1", json!({ "size": { "type": "array", "items": { "type": "boolean" } } }))]),
     ]);
-    assert!(text.contains("Field::new(\"size\", Str, R::between(30, 30)),"), "{text}");
-    assert!(text.contains("Field::new(\"size\", List(&Bool), R::since(31)),"), "{text}");
+    assert!(text.contains("\n= toys.v1.Widget 30-\nsize List:Bool 31-\nsize Str 30-30\n"), "{text}");
     assert!(text.contains("NEWEST: u8 = 31;"), "{text}");
 }
 
 #[test]
 fn versions_share_a_struct_only_if_they_agree() {
-    let count = |beta| output(&[spec(30, &[("v1", json!({})), ("v1beta1", beta)])]).matches(": Struct =").count();
+    let count = |beta| output(&[spec(30, &[("v1", json!({})), ("v1beta1", beta)])]).matches("\n= ").count();
     assert_eq!(count(json!({})), 1);
     assert_eq!(count(json!({ "size": { "type": "string" } })), 2);
 }

@@ -11,7 +11,12 @@ pub(super) type Amounts<'a> = BTreeMap<&'a str, Quantity>;
 
 /// A map of quantities, such as `limits`.
 pub(super) fn amounts(node: Option<Node<'_>>) -> Amounts<'_> {
-    node.into_iter().flat_map(Node::entries).filter_map(|entry| Some((entry.name, quantity(entry.value)?))).collect()
+    // `collect` would add a copy of the standard sort to the wasm module.
+    let mut amounts = Amounts::new();
+    amounts.extend(
+        node.into_iter().flat_map(Node::entries).filter_map(|entry| Some((entry.name, quantity(entry.value)?))),
+    );
+    amounts
 }
 
 pub(crate) fn quantity(node: Node<'_>) -> Option<Quantity> {

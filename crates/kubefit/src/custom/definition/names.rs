@@ -8,7 +8,7 @@ use crate::fix;
 use crate::rule::rule;
 use crate::server::checks::FIELD_CONFLICT;
 use crate::server::format::{Format, ensure};
-use crate::server::names::{DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID, dns_subdomain};
+use crate::server::names::{DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID, dns_subdomain, lowercase};
 
 rule! {
     /// A CRD in a group of the Kubernetes project does not say that its API was approved.
@@ -46,7 +46,7 @@ const APPROVAL: &str = "api-approved.kubernetes.io";
 
 pub(in crate::custom) static KIND_NAME: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| (LETTER_DNS_LABEL.test)(&text.to_lowercase()),
+    test: |text| (LETTER_DNS_LABEL.test)(&lowercase(text)),
     advice: "use at most 63 letters, digits and `-`, and start with a letter, as in `CronTab`",
 };
 

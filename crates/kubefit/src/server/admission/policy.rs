@@ -4,7 +4,7 @@ use super::{FAILURE_POLICIES, REINVOCATION_POLICIES, check_conditions, check_mat
 use crate::cursor::Cursor;
 use crate::server::format::{Format, ensure};
 use crate::server::names::{
-    C_IDENTIFIER, DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID, PATH_SEGMENT, QUALIFIED_NAME, dns_subdomain,
+    C_IDENTIFIER, DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID, PATH_SEGMENT, QUALIFIED_NAME, dns_subdomain, lowercase,
 };
 
 static VARIABLE_NAME: Format = Format {
@@ -28,7 +28,7 @@ static API_VERSION: Format = Format {
 
 static KIND: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| (LETTER_DNS_LABEL.test)(&text.to_lowercase()),
+    test: |text| (LETTER_DNS_LABEL.test)(&lowercase(text)),
     advice: "use up to 63 letters and digits, starting with a letter",
 };
 

@@ -4,7 +4,7 @@ use super::Pod;
 use crate::cursor::Cursor;
 use crate::finding::quoted;
 use crate::server::checks::{Defined, FIELD_CONFLICT, REFERENCE_UNDEFINED};
-use crate::server::format::{Format, VALUE_INVALID, ensure};
+use crate::server::format::{Format, VALUE_INVALID, ensure, is_json_opening_with};
 use crate::server::names::RELATIVE_PATH;
 
 pub(crate) const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
@@ -54,10 +54,7 @@ pub(super) fn check(pod: &Pod<'_>) {
                 key.defunct(name, 11, "use `securityContext.sysctls`");
             }
             "scheduler.alpha.kubernetes.io/tolerations" if !value.is_empty() => {
-                if !matches!(
-                    serde_json::from_str(value.text()),
-                    Ok(serde_json::Value::Array(_) | serde_json::Value::Null)
-                ) {
+                if !is_json_opening_with('[', value.text()) {
                     value.refuse("it is not a JSON list", "use the field `tolerations` instead");
                 }
             }

@@ -3,7 +3,7 @@
 use super::driver::DRIVER_NAME;
 use crate::cursor::Cursor;
 use crate::server::format::{Format, VALUE_INVALID, ensure};
-use crate::server::names::{DNS_LABEL, DNS_SUBDOMAIN, NAME_INVALID, PATH_WITHOUT_BACKSTEPS};
+use crate::server::names::{DNS_LABEL, DNS_SUBDOMAIN, NAME_INVALID, PATH_WITHOUT_BACKSTEPS, lowercase};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Holder {
@@ -169,7 +169,7 @@ fn check_azure_disk(source: Cursor<'_>) {
 }
 
 fn check_flex_option(key: Cursor<'_>) {
-    let domain = format!(".{}", key.text().split('/').next().unwrap_or_default().to_lowercase());
+    let domain = format!(".{}", lowercase(key.text().split('/').next().unwrap_or_default()));
     if domain.ends_with(".kubernetes.io") || domain.ends_with(".k8s.io") {
         key.refuse("its domain is reserved", "use a domain of your own");
     }

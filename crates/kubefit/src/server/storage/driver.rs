@@ -3,11 +3,11 @@
 use crate::cursor::Cursor;
 use crate::server::checks::Seen;
 use crate::server::format::Format;
-use crate::server::names::{DNS_SUBDOMAIN, LABEL_KEY, NAME_INVALID, dns_subdomain, no_longer_than};
+use crate::server::names::{DNS_SUBDOMAIN, LABEL_KEY, NAME_INVALID, dns_subdomain, lowercase, no_longer_than};
 
 pub(crate) static DRIVER_NAME: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| no_longer_than(text, 63).and(dns_subdomain(text).or_else(|_| dns_subdomain(&text.to_lowercase()))),
+    test: |text| no_longer_than(text, 63).and(dns_subdomain(text).or_else(|_| dns_subdomain(&lowercase(text)))),
     advice: "use a domain name of up to 63 characters, such as `disk.csi.example.com`",
 };
 

@@ -48,6 +48,11 @@ pub(crate) fn ensure(holds: bool, fault: &str) -> Verdict {
     if holds { Ok(()) } else { Err(fault.to_owned()) }
 }
 
+/// Whether it is a JSON object or list, as the bracket says, or else `null`, which Go reads as either.
+pub(crate) fn is_json_opening_with(bracket: char, text: &str) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() && text.trim_start().starts_with([bracket, 'n'])
+}
+
 impl Cursor<'_> {
     /// Reads as unset afterwards if the string has another form, so that nothing further is reported on it.
     pub fn is(self, format: &Format) -> Self {

@@ -130,9 +130,19 @@ pub(crate) static LABEL_VALUE: Format = Format {
 /// Unlike a label's, its prefix may have capitals.
 pub(crate) static ANNOTATION_KEY: Format = Format {
     rule: &LABEL_INVALID,
-    test: |text| qualified_name(text).or_else(|_| qualified_name(&text.to_lowercase())),
+    test: |text| qualified_name(text).or_else(|_| qualified_name(&lowercase(text))),
     advice: KEY_ADVICE,
 };
+
+/// Lower case for a name that must then be ASCII, without Unicode's large tables. Two other letters turn into ASCII.
+pub(crate) fn lowercase(text: &str) -> String {
+    let lower = |letter: char| match letter {
+        '\u{130}' => 'i',
+        '\u{212a}' => 'k',
+        _ => letter.to_ascii_lowercase(),
+    };
+    text.chars().map(lower).collect()
+}
 
 /// The key of a ConfigMap or Secret, which may become a file's name.
 pub(crate) static DATA_KEY: Format = Format {
@@ -269,6 +279,7 @@ mod tests {
             (&DNS_LABEL, "3scale"),
             (&DNS_SUBDOMAIN, &long_part),
             (&ANNOTATION_KEY, "Example.com/Key"),
+            (&ANNOTATION_KEY, "\u{212a}elvin"),
             (&PATH_SEGMENT, "system:Node reader é"),
             (&LABEL_VALUE, ""),
             (&DATA_KEY, ".env"),

@@ -1,5 +1,7 @@
 //! Builds the npm package and the page.
 
+mod arrange;
+
 use std::fs;
 
 use anyhow::Result;
@@ -11,6 +13,10 @@ pub const TYPES_FILE: &str = "npm/src/types.ts";
 
 /// As much as a native main thread has. Pages that are never touched cost nothing.
 const STACK_BYTES: usize = 8 << 20;
+
+/// Turns off optimizations that add code to keep values in registers, which is for the wasm engine's compiler to do.
+const SMALLER_CODE: &str = "-Cllvm-args=-disable-lsr -Cllvm-args=-disable-machine-licm \
+    -Cllvm-args=-enable-pre=false -Cllvm-args=-enable-load-pre=false";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Profile {
@@ -47,9 +53,9 @@ pub fn write_types() -> Result<()> {
 }
 
 fn wasm(profile: Profile) -> Result<()> {
-    let name = if profile == Profile::Dev { "wasm-dev" } else { "wasm" };
+    let (name, flags) = if profile == Profile::Dev { ("wasm-dev", "") } else { ("wasm", SMALLER_CODE) };
     run(&format!(
-        "cargo rustc --package kubefit-wasm --target {WASM_TARGET} --profile {name} -- -Clink-arg=-zstack-size={STACK_BYTES}"
+        "cargo rustc --package kubefit-wasm --target {WASM_TARGET} --profile {name} -- -Clink-arg=-zstack-size={STACK_BYTES} {flags}"
     ))?;
     Bindgen::new()
         .input_path(tools::target_folder()?.join(WASM_TARGET).join(name).join("kubefit_wasm.wasm"))
@@ -62,7 +68,12 @@ fn wasm(profile: Profile) -> Result<()> {
         .remove_producers_section(true)
         .generate(path("npm/src/bindings"))?;
     fs::create_dir_all(path("npm/dist"))?;
-    Ok(fs::rename(path("npm/src/bindings/kubefit_bg.wasm"), path("npm/dist/kubefit.wasm"))?)
+    let module = path("npm/dist/kubefit.wasm");
+    fs::rename(path("npm/src/bindings/kubefit_bg.wasm"), &module)?;
+    if profile == Profile::Release {
+        fs::write(&module, arrange::for_gzip(&fs::read(&module)?)?)?;
+    }
+    Ok(())
 }
 
 /// Each entry point becomes one file, since every further file would add to the time that loading takes.
