@@ -64,9 +64,10 @@ impl Cluster {
     /// Makes the next client look the kinds up again, as on a machine that has never seen this cluster.
     pub(super) fn forget_discovery(&self) -> Result<()> {
         let cache = self.client_home().join(".kube/cache/discovery");
-        Ok(if cache.exists() {
-            fs::remove_dir_all(cache)?
-        })
+        if cache.exists() {
+            fs::remove_dir_all(cache)?;
+        }
+        Ok(())
     }
 
     fn api_groups(&self) -> Result<usize> {
