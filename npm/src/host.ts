@@ -8,7 +8,8 @@ export const host: Host = {
   readFolder: (path) => fs.readdirSync(path, { withFileTypes: true }),
   readFile: (path) => fs.readFileSync(path),
   readInput,
-  decode: (bytes) => legacyHookDecode(bytes),
+  // Bytes cross into wasm in one copy, and a string a character at a time.
+  toUtf8: (bytes) => Buffer.from(legacyHookDecode(bytes)),
   workingFolder: () => process.cwd(),
   writablePath,
   createFile,

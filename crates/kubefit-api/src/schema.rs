@@ -9,6 +9,10 @@ pub struct Layout {
     pub name: &'static str,
     /// Sorted by name. A field whose type or gate changed is listed once for each, with releases that do not overlap.
     pub fields: &'static [Field],
+    /// Those that some release requires.
+    pub ever_required: Box<[&'static Field]>,
+    /// One for each field. Searching these is quicker than a binary search of the names.
+    tags: Box<[u8]>,
 }
 
 #[derive(Debug)]
@@ -51,19 +55,40 @@ pub enum Type {
     Map(&'static Type),
 }
 
+/// A byte that tells most names apart.
+#[inline(always)]
+fn tag(name: &str) -> u8 {
+    if let [first, .., last] = name.as_bytes() {
+        first ^ last.rotate_left(3) ^ (name.len() as u8).rotate_left(5)
+    } else {
+        0
+    }
+}
+
 impl Layout {
+    pub(crate) fn new(name: &'static str, fields: &'static [Field]) -> Self {
+        let ever_required = fields.iter().filter(|field| !field.required.is_empty()).collect();
+        Self { name, fields, ever_required, tags: fields.iter().map(|field| tag(field.name)).collect() }
+    }
+
     /// The forms that a field has had.
-    #[inline]
-    pub fn fields_named(&self, name: &str) -> impl Iterator<Item = &'static Field> + Clone {
-        // Length and first letter rule out nearly every other field, which makes this quicker than a binary search.
-        let initial = name.as_bytes().first();
-        self.fields.iter().filter(move |field| {
-            field.name.len() == name.len() && field.name.as_bytes().first() == initial && field.name == name
-        })
+    pub fn fields_named(&self, name: &str) -> &'static [Field] {
+        let (wanted, tags) = (tag(name), &*self.tags);
+        let is_match = |index: usize| self.fields[index].name == name;
+        for first in 0..tags.len() {
+            if tags[first] == wanted && is_match(first) {
+                let mut end = first + 1;
+                while tags.get(end) == Some(&wanted) && is_match(end) {
+                    end += 1;
+                }
+                return &self.fields[first..end];
+            }
+        }
+        &[]
     }
 
     pub fn field(&self, name: &str, release: Release) -> Option<&'static Field> {
-        self.fields_named(name).find(|field| field.present.contains(release))
+        self.fields_named(name).iter().find(|field| field.present.contains(release))
     }
 }
 

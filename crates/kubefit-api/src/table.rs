@@ -90,7 +90,7 @@ fn read_layout(text: &'static str) -> Option<Layout> {
     for line in lines {
         fields.push(read_field(line, package, present)?);
     }
-    Some(Layout { name, fields: fields.leak() })
+    Some(Layout::new(name, fields.leak()))
 }
 
 fn read_field(line: &'static str, package: &str, present: Releases) -> Option<Field> {

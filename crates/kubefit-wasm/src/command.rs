@@ -12,7 +12,7 @@ export interface Host {
   readFolder(path: string): { name: string; isDirectory(): boolean }[];
   readFile(path: string): Uint8Array;
   readInput(): Uint8Array;
-  decode(bytes: Uint8Array): string;
+  toUtf8(bytes: Uint8Array): Uint8Array;
   workingFolder(): string;
   writablePath(path: string): string;
   createFile(path: string, bytes: Uint8Array, model?: string): void;
@@ -48,8 +48,8 @@ extern "C" {
     fn js_remove_file(this: &JsHost, path: &str) -> Result<(), SystemError>;
     #[wasm_bindgen(method, catch, js_name = write)]
     fn js_write(this: &JsHost, descriptor: u8, bytes: &[u8]) -> Result<(), SystemError>;
-    #[wasm_bindgen(method, js_name = decode)]
-    fn js_decode(this: &JsHost, bytes: &[u8]) -> String;
+    #[wasm_bindgen(method, js_name = toUtf8)]
+    fn js_to_utf8(this: &JsHost, bytes: &[u8]) -> Vec<u8>;
     #[wasm_bindgen(method, js_name = isTerminal)]
     fn js_is_terminal(this: &JsHost, descriptor: u8) -> bool;
     #[wasm_bindgen(method, js_name = variable)]
@@ -111,7 +111,7 @@ impl Host for JsHost {
     }
 
     fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
-        self.js_decode(bytes).into()
+        String::from_utf8(self.js_to_utf8(bytes)).expect("the host encodes text as UTF-8").into()
     }
 
     fn working_folder(&self) -> io::Result<String> {

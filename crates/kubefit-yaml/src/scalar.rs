@@ -15,17 +15,23 @@ pub(crate) enum Scalar {
 }
 
 impl Scalar {
-    #[inline]
+    #[inline(always)]
     pub fn of(text: &str) -> Self {
         match text.as_bytes() {
             [b'0'..=b'9' | b'+' | b'-' | b'.', ..] => number(text).unwrap_or(Self::Text),
             [_, _, _, _, _, _, ..] => Self::Text,
-            _ => word(text),
+            short => word(short),
         }
     }
 
+    /// Whether it is one of the words that are no text, such as `null` and `on`.
+    #[inline(always)]
+    pub fn is_word(text: &[u8]) -> bool {
+        text.len() <= "false".len() && !matches!(word(text), Self::Text)
+    }
+
     /// `None` for text, which the caller knows the place of.
-    #[inline]
+    #[inline(always)]
     pub fn content(self) -> Option<Content> {
         Some(match self {
             Self::Null => Content::Null,
@@ -56,18 +62,23 @@ pub(crate) fn float_key(number: f64) -> String {
     }
 }
 
-fn word(text: &str) -> Scalar {
+fn word(text: &[u8]) -> Scalar {
     match text {
-        "" | "~" | "null" | "Null" | "NULL" => Scalar::Null,
-        "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => Scalar::Bool(true),
-        "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => Scalar::Bool(false),
-        "<<" => Scalar::Merge,
+        b"" | b"~" | b"null" | b"Null" | b"NULL" => Scalar::Null,
+        b"y" | b"Y" | b"yes" | b"Yes" | b"YES" | b"true" | b"True" | b"TRUE" | b"on" | b"On" | b"ON" => {
+            Scalar::Bool(true)
+        }
+        b"n" | b"N" | b"no" | b"No" | b"NO" | b"false" | b"False" | b"FALSE" | b"off" | b"Off" | b"OFF" => {
+            Scalar::Bool(false)
+        }
+        b"<<" => Scalar::Merge,
         _ => Scalar::Text,
     }
 }
 
 fn number(text: &str) -> Option<Scalar> {
     match text {
+        _ if text.bytes().all(|byte| byte.is_ascii_digit()) => integer(text).or_else(|| float(text)),
         ".nan" | ".NaN" | ".NAN" => Some(Scalar::Float(f64::NAN)),
         ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Some(Scalar::Float(f64::INFINITY)),
         "-.inf" | "-.Inf" | "-.INF" => Some(Scalar::Float(f64::NEG_INFINITY)),

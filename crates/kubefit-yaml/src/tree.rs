@@ -72,7 +72,19 @@ pub(crate) enum Content {
     Map {
         first: u32,
         end: u32,
+        /// Has the [`key_mark`] of each key, so that most keys that are absent need no search.
+        marks: u16,
     },
+}
+
+#[inline(always)]
+pub(crate) fn key_hash(name: &[u8]) -> usize {
+    if let [.., last] = name { name.len() * 7 + usize::from(*last) } else { 0 }
+}
+
+#[inline(always)]
+pub(crate) fn key_mark(name: &[u8]) -> u16 {
+    1 << (key_hash(name) % 16)
 }
 
 /// How a value was written.
@@ -208,6 +220,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn is_null(self) -> bool {
         matches!(self.slot().content, Content::Null)
     }
@@ -284,7 +297,7 @@ impl<'a> Node<'a> {
         path
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn slot(self) -> &'a Slot {
         &self.tree.slots[self.id.0 as usize]
     }
@@ -292,24 +305,33 @@ impl<'a> Node<'a> {
     #[inline]
     pub(crate) fn children(self) -> Range<u32> {
         match self.slot().content {
-            Content::List { first, end } | Content::Map { first, end } => first..end,
+            Content::List { first, end } | Content::Map { first, end, .. } => first..end,
             _ => 0..0,
         }
     }
 
     /// The hottest loop of a check. Most keys differ in length, which shows without a look at the text.
     fn find_key(self, name: &str) -> Option<u32> {
-        let Content::Map { first: mut key, end } = self.slot().content else { return None };
-        if (end - key) as usize > 2 * MOST_KEYS_SCANNED {
-            return self.tree.find_in_wide_map(key, name);
+        let Content::Map { first, end, marks } = self.slot().content else { return None };
+        if marks & key_mark(name.as_bytes()) == 0 {
+            return None;
         }
-        while key < end {
-            match self.tree.slots[key as usize].content {
-                Content::Source(span) if (span.end - span.start) as usize != name.len() => {}
-                content if self.tree.text(content) == Some(name) => return Some(key),
-                _ => {}
+        if (end - first) as usize > 2 * MOST_KEYS_SCANNED {
+            return self.tree.find_in_wide_map(first, name);
+        }
+        let (mut id, mut rest) = (first, &self.tree.slots[first as usize..end as usize]);
+        while let [key, _, later @ ..] = rest {
+            let is_match = match key.content {
+                Content::Source(span) => {
+                    (span.end - span.start) as usize == name.len()
+                        && self.tree.source.as_bytes()[span.range()] == *name.as_bytes()
+                }
+                other => self.tree.text(other) == Some(name),
+            };
+            if is_match {
+                return Some(id);
             }
-            key += 2;
+            (id, rest) = (id + 2, later);
         }
         None
     }

@@ -56,12 +56,18 @@ pub(crate) struct Object {
     pub built_in: Option<&'static Kind>,
     tree: Arc<Tree>,
     root: NodeId,
+    /// Looked up once, while the tree is in the processor's cache.
+    name: Option<NodeId>,
+    namespace: Option<NodeId>,
 }
 
 impl Object {
     pub fn new(file: FileId, document: Span, tree: Arc<Tree>, root: NodeId) -> Self {
-        let mut object = Self { file, document, built_in: None, tree, root };
-        object.built_in = kubefit_api::kind(object.group(), object.version(), object.kind());
+        let metadata = tree.node(root).get("metadata");
+        let [name, namespace] = ["name", "namespace"].map(|key| Some(metadata?.get(key)?.id()));
+        let mut object = Self { file, document, built_in: None, tree, root, name, namespace };
+        let (group, version) = object.group_and_version();
+        object.built_in = kubefit_api::kind(group, version, object.kind());
         object
     }
 
@@ -84,16 +90,24 @@ impl Object {
 
     /// Empty for the core group.
     pub fn group(&self) -> &str {
-        self.api_version().split_once('/').map_or("", |(group, _)| group)
+        self.group_and_version().0
     }
 
     pub fn version(&self) -> &str {
+        self.group_and_version().1
+    }
+
+    fn group_and_version(&self) -> (&str, &str) {
+        if let Some(kind) = self.built_in {
+            return (kind.group, kind.version);
+        }
         let api_version = self.api_version();
-        api_version.split_once('/').map_or(api_version, |(_, version)| version)
+        api_version.split_once('/').unwrap_or(("", api_version))
     }
 
     pub fn kind(&self) -> &str {
-        self.own_text("kind").unwrap_or_else(|| self.list_text("kind").trim_end_matches("List"))
+        let known = self.built_in.map(|kind| kind.name).or_else(|| self.own_text("kind"));
+        known.unwrap_or_else(|| self.list_text("kind").trim_end_matches("List"))
     }
 
     fn own_text(&self, key: &str) -> Option<&str> {
@@ -111,12 +125,12 @@ impl Object {
 
     /// Empty if it has none.
     pub fn name(&self) -> &str {
-        self.text_at(&["metadata", "name"])
+        self.name.and_then(|id| self.node(id).as_str()).unwrap_or_default()
     }
 
     /// The namespace that it names itself.
     pub fn namespace(&self) -> Option<&str> {
-        Some(self.text_at(&["metadata", "namespace"])).filter(|namespace| !namespace.is_empty())
+        self.node(self.namespace?).as_str().filter(|namespace| !namespace.is_empty())
     }
 
     /// The string at these keys, or an empty one.

@@ -205,7 +205,7 @@ impl<'a> FileIndex<'a> {
     fn new(text: &'a str) -> Self {
         const HEADER: &str = "# Source: ";
         let (mut sources, mut end) = (Vec::new(), 0);
-        if text.contains(HEADER) {
+        if memchr::memmem::find(text.as_bytes(), HEADER.as_bytes()).is_some() {
             for document in text.split_inclusive("\n---") {
                 end += document.len();
                 sources.push((end, document.lines().take(2).find_map(|line| line.strip_prefix(HEADER))));

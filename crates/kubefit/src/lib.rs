@@ -28,10 +28,10 @@ mod versions;
 
 pub use bundle::File;
 pub use checker::Checker;
-pub use config::*;
+pub use config::{Config, ConfigError};
 pub use diagnostic::{Diagnostic, Fix, ObjectRef, Related, Report, Severity, Summary, TextEdit};
-pub use fix::*;
-pub use hover::*;
+pub use fix::{AppliedFix, Fixed};
+pub use hover::Hover;
 pub use options::{Applier, Level, Options, OptionsError};
 pub use plan::{Plan, Stage, Wait};
 pub use position::{Position, Range};

@@ -2,7 +2,7 @@
 
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { host } from "../host.js";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import type { File } from "../types.js";
 import { watcher } from "./watching.js";
 
@@ -60,7 +60,7 @@ export class Definitions {
   async #read(path: string): Promise<boolean> {
     if (!MANIFEST.test(path)) return false;
     const whole = await readFile(path)
-      .then(host.decode)
+      .then((bytes) => legacyHookDecode(bytes))
       .catch(() => "");
     const text = DEFINITION.test(whole) ? onlyDefinitions(whole) : undefined;
     if (text === this.#texts.get(path)) return false;

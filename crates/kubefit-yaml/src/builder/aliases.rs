@@ -62,7 +62,7 @@ impl<'a> Builder<'a> {
         self.aliases.copied_nodes += 1;
         self.charge_for_copy(size_of::<Slot>() + self.text(original.content).len())?;
         let mut copy = Slot { shared: true, ..original };
-        if let Content::List { first, end } | Content::Map { first, end } = &mut copy.content {
+        if let Content::List { first, end } | Content::Map { first, end, .. } = &mut copy.content {
             if depth == MAX_DEPTH {
                 return Err(Problem::TooDeep);
             }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Builder;
 use crate::error::Parsed;
-use crate::tree::{Content, Slot};
+use crate::tree::{Content, Slot, key_hash, key_mark};
 use crate::{Error, NodeId, Problem, Remark, Span, Style};
 
 /// Up to this many keys, comparing them is quicker than hashing them.
@@ -19,29 +19,34 @@ struct Candidate {
 }
 
 impl Builder<'_> {
+    /// Gives the marks of the keys.
     #[inline]
-    pub(super) fn settle_keys(&mut self, first: usize) -> Parsed<()> {
-        if self.are_plainly_distinct(&self.pending[first..]) { Ok(()) } else { self.settle_slowly(first) }
+    pub(super) fn settle_keys(&mut self, first: usize) -> Parsed<u16> {
+        match self.marks_if_plainly_distinct(&self.pending[first..]) {
+            Some(marks) => Ok(marks),
+            None => self.settle_slowly(first).map(|()| u16::MAX),
+        }
     }
 
-    /// Whether there are just a few keys, all different and all stored as they are spelt.
-    fn are_plainly_distinct(&self, children: &[Slot]) -> bool {
+    /// None unless there are just a few keys, all different and all stored as they are spelt.
+    fn marks_if_plainly_distinct(&self, children: &[Slot]) -> Option<u16> {
         if children.len() > 2 * FEW_KEYS {
-            return false;
+            return None;
         }
         let source = self.source.as_bytes();
-        let mut seen = 0_u64;
-        for (index, key) in children.iter().enumerate().step_by(2) {
-            let Content::Source(span) = key.content else { return false };
+        let (mut marks, mut seen) = (0, 0_u64);
+        for (index, [key, _]) in children.as_chunks().0.iter().enumerate() {
+            let Content::Source(span) = key.content else { return None };
             let name = &source[span.range()];
-            let fingerprint = 1 << ((name.len() * 7 + usize::from(name.last().copied().unwrap_or(0))) % 64);
+            let fingerprint = 1 << (key_hash(name) % 64);
             let is_same = |other: &Slot| matches!(other.content, Content::Source(at) if source[at.range()] == *name);
-            if seen & fingerprint != 0 && children[..index].iter().step_by(2).any(is_same) {
-                return false;
+            if seen & fingerprint != 0 && children[..2 * index].iter().step_by(2).any(is_same) {
+                return None;
             }
             seen |= fingerprint;
+            marks |= key_mark(name);
         }
-        true
+        Some(marks)
     }
 
     #[inline(never)]
@@ -96,7 +101,7 @@ impl Builder<'_> {
             };
             // Within one list it is the first map that wins.
             for map in maps.iter().rev() {
-                let Content::Map { first, end } = map.content else {
+                let Content::Map { first, end, .. } = map.content else {
                     return Error::new(Problem::BadMerge, key.span).raise();
                 };
                 let merged = self.slots[first as usize..end as usize].chunks_exact(2);

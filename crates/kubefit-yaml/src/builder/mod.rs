@@ -49,26 +49,36 @@ impl<'a> Builder<'a> {
 
     pub fn open(&mut self, start: usize) -> Parsed<Open> {
         if self.depth == MAX_DEPTH {
-            return Error::new(Problem::TooDeep, Span::character(self.source, start)).raise();
+            self.refuse(Problem::TooDeep, start)?;
         }
         self.depth += 1;
         Ok(Open { start, first_pending: self.pending.len() })
     }
 
     /// Adds an item, or in turn a key and its value. A key is a string or a merge key by now.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, child: Slot) -> Parsed<()> {
         if self.values == MAX_VALUES {
-            return Error::new(Problem::TooManyValues, Span::character(self.source, child.span.range().start)).raise();
+            return self.refuse(Problem::TooManyValues, child.span.range().start);
         }
         self.values += 1;
         self.pending.push(child);
         Ok(())
     }
 
+    #[cold]
+    fn refuse(&self, limit: Problem, at: usize) -> Parsed<()> {
+        Error::new(limit, Span::character(self.source, at)).raise()
+    }
+
+    /// The latest child.
+    pub fn last(&self) -> Slot {
+        self.pending.last().copied().unwrap_or(Slot::new(Span::default(), Content::Null, Style::Plain))
+    }
+
     /// Where the text of the latest child ends.
     pub fn last_end(&self) -> usize {
-        self.pending.last().map_or(0, |child| child.span.range().end)
+        self.last().span.range().end
     }
 
     pub fn close_list(&mut self, open: Open, end: usize, style: Style) -> Slot {
@@ -77,9 +87,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn close_map(&mut self, open: Open, end: usize, style: Style) -> Parsed<Slot> {
-        self.settle_keys(open.first_pending)?;
+        let marks = self.settle_keys(open.first_pending)?;
         let (first, last) = self.close(open);
-        Ok(Slot::new(Span::new(open.start, end), Content::Map { first, end: last }, style))
+        Ok(Slot::new(Span::new(open.start, end), Content::Map { first, end: last, marks }, style))
     }
 
     /// What was added to `decoded` since it had this length.

@@ -1,5 +1,6 @@
 //! Values that are yet to be written.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use super::{Change, Editor, members};
@@ -30,20 +31,14 @@ impl New {
 
     /// Equality without regard to the order of keys.
     pub(super) fn means(&self, other: &Self) -> bool {
-        fn by_name(members: &[Member]) -> std::collections::BTreeMap<&str, &New> {
-            // `collect` would add a copy of the standard sort to the wasm module.
-            let mut by_name = std::collections::BTreeMap::new();
-            by_name.extend(members.iter().map(|(name, value)| (name.as_str(), value)));
-            by_name
-        }
         match (self, other) {
             (Self::List(ours), Self::List(theirs)) => {
                 ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a.means(b))
             }
             (Self::Map(ours), Self::Map(theirs)) => {
-                let by_name = by_name(theirs);
+                let by_name: HashMap<&str, usize> = theirs.iter().map(|(name, _)| name.as_str()).zip(0..).collect();
                 ours.len() == theirs.len()
-                    && ours.iter().all(|(name, a)| by_name.get(name.as_str()).is_some_and(|b| a.means(b)))
+                    && ours.iter().all(|(name, a)| by_name.get(name.as_str()).is_some_and(|&at| a.means(&theirs[at].1)))
             }
             _ => self == other,
         }

@@ -2,7 +2,7 @@
 //!
 //! An alias stays if it is to have the same value as its anchor. Otherwise its value is written out.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::{Change, Editor, New, ancestors, is_alias, is_merged, last_member, members};
 use crate::{Node, NodeId, Span};
@@ -91,8 +91,8 @@ fn is_copy(node: Node<'_>) -> bool {
 }
 
 /// The shared values that stand in the text, aliases included and their contents not.
-fn written_values(root: Node<'_>) -> BTreeMap<Span, Node<'_>> {
-    let (mut written, mut pending) = (BTreeMap::new(), vec![root]);
+fn written_values(root: Node<'_>) -> HashMap<Span, Node<'_>> {
+    let (mut written, mut pending) = (HashMap::new(), vec![root]);
     while let Some(node) = pending.pop() {
         if node.is_shared() {
             written.insert(node.span(), node);

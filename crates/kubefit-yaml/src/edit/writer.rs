@@ -1,7 +1,7 @@
 //! Goes down to each change, and spells what is new in the document's own style.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use super::new::{Member, double_quoted};
@@ -19,7 +19,7 @@ pub(super) struct Writer<'a> {
     /// Whether the document puts even its keys in double quotes.
     pub is_json: bool,
     /// The text that is written again elsewhere, comments and all.
-    carried: RefCell<BTreeMap<NodeId, Range<usize>>>,
+    carried: RefCell<HashMap<NodeId, Range<usize>>>,
 }
 
 /// Neighbouring members that make way, and what takes their place.

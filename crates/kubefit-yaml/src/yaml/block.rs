@@ -3,7 +3,7 @@
 use super::properties::Properties;
 use super::{Parser, empty};
 use crate::error::Parsed;
-use crate::tree::Slot;
+use crate::tree::{Content, Slot};
 use crate::{Error, Problem, Span, Style};
 
 impl Parser<'_, '_> {
@@ -23,6 +23,7 @@ impl Parser<'_, '_> {
                 }
                 _ if !is_inside => break empty(end),
                 b'?' if self.is_separation(self.at + 1) => break self.block_map(self.at, None)?,
+                _ if self.may_start_block && self.simple_key().is_some() => break self.block_map(self.at, None)?,
                 _ => {}
             }
             let (start, may_be_key) = (self.at, self.may_start_block);
@@ -79,23 +80,43 @@ impl Parser<'_, '_> {
         let indent = (start - self.line_start) as isize;
         let open = self.builder.open(start)?;
         loop {
-            let value = if first_key.is_none() && self.is_at_indicator(b'?') {
-                self.explicit_entry(indent)?
+            if let Some(key) = first_key.take() {
+                self.pass_colon(start, key)?;
+            } else if let Some(span) = self.simple_key() {
+                self.builder.push(Slot::new(span, Content::Source(span), Style::Plain))?;
+                (self.at, self.may_start_block) = (span.range().end + 1, false);
+            } else if !self.is_at_indicator(b'?') {
+                let (start, key) = (self.at, self.later_key(indent)?);
+                self.pass_colon(start, key)?;
             } else {
-                let (key_start, key) = match first_key.take() {
-                    Some(key) => (start, key),
-                    None => (self.at, self.later_key(indent)?),
-                };
-                self.check_key_length(key_start)?;
-                self.push_key(key)?;
-                self.at += 1;
-                self.block_value(indent, true)?
-            };
-            self.push_value(value)?;
-            if !self.has_next_entry(indent, value)? {
-                return self.builder.close_map(open, value.span.range().end, Style::Block);
+                self.explicit_entry(indent)?;
+                if self.has_next_entry(indent)? {
+                    continue;
+                }
+                break;
+            }
+            self.push_block_value(indent, true)?;
+            if !self.has_next_entry(indent)? {
+                break;
             }
         }
+        self.builder.close_map(open, self.builder.last_end(), Style::Block)
+    }
+
+    /// Adds the key that starts at `start`, and whose colon the parser is at.
+    fn pass_colon(&mut self, start: usize, key: Slot) -> Parsed<()> {
+        self.check_key_length(start)?;
+        self.at += 1;
+        self.push_key(key)
+    }
+
+    fn push_block_value(&mut self, indent: isize, in_map: bool) -> Parsed<()> {
+        if let Some(span) = self.simple_value(indent) {
+            let value = self.resolve(span);
+            return self.push_value(value);
+        }
+        let value = self.block_value(indent, in_map)?;
+        self.push_value(value)
     }
 
     /// Reads a key up to its colon.
@@ -129,16 +150,16 @@ impl Parser<'_, '_> {
         self.apply(properties, key)
     }
 
-    /// Reads `? key` and `: value`. Adds the key, and gives the value.
-    fn explicit_entry(&mut self, indent: isize) -> Parsed<Slot> {
+    /// Reads `? key` and `: value`. Adds both.
+    fn explicit_entry(&mut self, indent: isize) -> Parsed<()> {
         self.at += 1;
         let key = self.block_value(indent, true)?;
         self.push_key(key)?;
         if self.next_column()? == indent && self.may_start_block && self.is_at_indicator(b':') {
             self.at += 1;
-            return self.block_value(indent, true);
+            return self.push_block_value(indent, true);
         }
-        Ok(empty(key.span.range().end))
+        self.push_value(empty(key.span.range().end))
     }
 
     fn block_list(&mut self, is_among_keys: bool) -> Parsed<Slot> {
@@ -149,9 +170,8 @@ impl Parser<'_, '_> {
         let open = self.builder.open(self.at)?;
         loop {
             self.at += 1;
-            let item = self.block_value(indent, false)?;
-            self.push_value(item)?;
-            let goes_on = self.has_next_entry(indent, item)?;
+            self.push_block_value(indent, false)?;
+            let goes_on = self.has_next_entry(indent)?;
             if goes_on && self.is_at_indicator(b'-') {
                 continue;
             }
@@ -159,17 +179,23 @@ impl Parser<'_, '_> {
                 let error = Error::new(Problem::ExpectedDash, Span::rest_of_line(self.text, self.at));
                 return error.related(Span::character(self.text, open.start), "the list starts here").raise();
             }
-            return Ok(self.builder.close_list(open, item.span.range().end, Style::Block));
+            return Ok(self.builder.close_list(open, self.builder.last_end(), Style::Block));
         }
     }
 
     /// Moves past a value, and tells whether something else stands in its collection's column.
-    #[inline]
-    fn has_next_entry(&mut self, indent: isize, value: Slot) -> Parsed<bool> {
-        let column = self.next_column()?;
+    #[inline(always)]
+    fn has_next_entry(&mut self, indent: isize) -> Parsed<bool> {
+        let column = if self.peek().is_ascii_alphabetic() { self.column() } else { self.next_column()? };
         if column < indent || (column == indent && self.may_start_block) {
             return Ok(column == indent);
         }
+        self.misplaced_text(self.builder.last())
+    }
+
+    /// Explains text that follows a value but belongs to nothing.
+    #[cold]
+    fn misplaced_text(&self, value: Slot) -> Parsed<bool> {
         if self.may_start_block {
             let error = Error::new(Problem::Misaligned, Span::rest_of_line(self.text, self.at));
             let above = Span::rest_of_line(self.text, value.span.range().start);

@@ -1,19 +1,23 @@
 //! Characters that YAML refuses, and those that cannot be seen.
 
+use super::words::are_ordinary;
 use crate::error::Parsed;
 use crate::{Error, Problem, Span};
 
 /// Refuses what is not printable. Tells whether the text has line breaks outside ASCII.
 pub(super) fn survey(text: &str, start: usize) -> Parsed<bool> {
-    const BLOCK: usize = 64;
     let bytes = text.as_bytes();
     let mut has_unicode_breaks = false;
-    for (index, block) in bytes[start..].chunks(BLOCK).enumerate() {
-        // Without an early exit, this compiles to vector instructions.
-        if block.iter().fold(true, |ordinary, byte| ordinary & is_ordinary(*byte)) {
-            continue;
+    let mut rest = &bytes[start..];
+    while !rest.is_empty() {
+        while let Some((word, later)) = rest.split_first_chunk()
+            && are_ordinary(*word)
+        {
+            rest = later;
         }
-        for at in (start + index * BLOCK..).take(block.len()) {
+        let first = bytes.len() - rest.len();
+        rest = rest.get(8..).unwrap_or_default();
+        for at in first..bytes.len() - rest.len() {
             match bytes[at..] {
                 [b'\t' | b'\n' | b'\r', ..] => {}
                 [0xC2, 0x85, ..] | [0xE2, 0x80, 0xA8 | 0xA9, ..] => has_unicode_breaks = true,
@@ -25,10 +29,6 @@ pub(super) fn survey(text: &str, start: usize) -> Parsed<bool> {
         }
     }
     Ok(has_unicode_breaks)
-}
-
-fn is_ordinary(byte: u8) -> bool {
-    (byte.wrapping_sub(b' ') < 0x7F - b' ') | (byte == b'\n') | (byte == b'\r')
 }
 
 fn explain_unprintable(text: &str) -> Problem {

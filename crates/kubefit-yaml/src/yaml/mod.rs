@@ -9,7 +9,9 @@ mod flow;
 mod plain;
 mod properties;
 mod quoted;
+mod shortcuts;
 mod space;
+mod words;
 
 use crate::builder::Builder;
 use crate::error::Parsed;
@@ -161,7 +163,7 @@ impl Parser<'_, '_> {
         Ok(self.builder.store(&text))
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_value(&mut self, value: Slot) -> Parsed<()> {
         if matches!(value.content, Content::Float(bytes) if !f64::from_ne_bytes(bytes).is_finite()) {
             return Error::new(Problem::NotFinite, value.span).raise();

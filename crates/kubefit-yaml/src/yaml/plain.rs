@@ -71,8 +71,8 @@ impl Parser<'_, '_> {
         })
     }
 
-    #[inline]
-    fn resolve(&mut self, span: Span) -> Slot {
+    #[inline(always)]
+    pub(super) fn resolve(&mut self, span: Span) -> Slot {
         self.last_scalar = Scalar::of(&self.text[span.range()]);
         Slot::new(span, self.last_scalar.content().unwrap_or(Content::Source(span)), Style::Plain)
     }

@@ -1,6 +1,7 @@
 //! Scalars in single or double quotes.
 
 use super::Parser;
+use super::words::find_stop;
 use crate::error::Parsed;
 use crate::tree::{Content, Slot};
 use crate::{Error, Problem, Span, Style};
@@ -40,11 +41,9 @@ impl Parser<'_, '_> {
 
     /// Moves to the next quote, escape or line break.
     fn skip_quoted_text(&mut self, quote: u8, escape: u8) {
-        let may_stop = |byte: &u8| *byte == quote || *byte == escape || matches!(byte, b'\n' | b'\r' | 0xC2 | 0xE2);
         loop {
-            let rest = &self.text.as_bytes()[self.at..];
-            self.at += rest.iter().position(may_stop).unwrap_or(rest.len());
-            if self.peek().is_ascii() || self.break_length(self.at) > 0 {
+            self.at = find_stop(self.text.as_bytes(), self.at, [quote, escape], b' ');
+            if (self.peek().is_ascii() && self.peek() != b'\t') || self.break_length(self.at) > 0 {
                 return;
             }
             self.at += 1;

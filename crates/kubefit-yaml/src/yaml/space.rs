@@ -6,17 +6,17 @@ use crate::error::Parsed;
 
 impl Parser<'_, '_> {
     /// Zero past the end. The text itself has been found to hold none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn byte(&self, at: usize) -> u8 {
         self.text.as_bytes().get(at).copied().unwrap_or(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&self) -> u8 {
         self.byte(self.at)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn column(&self) -> isize {
         (self.at - self.line_start) as isize
     }

@@ -37,10 +37,7 @@ impl<'a> Backend<'a> {
         let workloads = selector.map(|selector| {
             let servers =
                 inventory.workloads_in(service.namespace).filter(|workload| workload.identity.group != "batch");
-            servers
-                .filter(|workload| Labels::of(workload.pod()).include(selector))
-                .map(|workload| workload.id)
-                .collect()
+            servers.filter(|workload| Labels::of(workload.pod).include(selector)).map(|workload| workload.id).collect()
         });
         Self { service, workloads }
     }

@@ -19,6 +19,8 @@ pub(crate) struct Item<'a> {
     /// The name in URLs and webhook rules. Empty if the kind is unknown.
     pub resource: &'a str,
     pub is_installed: bool,
+    /// The `metadata` and `spec` of its pods: a Pod itself, or a workload's template.
+    pub pod: Option<Node<'a>>,
     /// The first item with the same identity, which may be this one.
     pub first_copy: ItemId,
     /// The next item with the same identity.
@@ -86,7 +88,8 @@ impl<'a> Inventory<'a> {
                 name: object.name(),
             };
             let is_installed = id >= input.len();
-            inventory.add(Item { id, object, identity, resource, is_installed, first_copy: id, next_copy: None });
+            let pod = server::pod_template(object).filter(|_| identity.kind != "PodTemplate");
+            inventory.add(Item { id, object, identity, resource, is_installed, pod, first_copy: id, next_copy: None });
         }
         inventory.link_copies();
         inventory.webhooks = Webhook::all_in(&inventory);
@@ -110,7 +113,7 @@ impl<'a> Inventory<'a> {
         let kind = *self.kinds.entry((item.identity.group, item.identity.kind)).or_insert(self.by_kind.len());
         self.by_kind.resize_with(self.kinds.len(), Vec::new);
         self.by_kind[kind].push(item.id);
-        if item.pod().is_some() {
+        if item.pod.is_some() {
             self.workloads.entry(item.identity.namespace).or_default().push(item.id);
         }
         if item.is_installed {
@@ -212,11 +215,6 @@ impl<'a> Item<'a> {
 
     pub fn annotation(&self, key: &str) -> &'a str {
         self.object.text_at(&["metadata", "annotations", key])
-    }
-
-    /// The `metadata` and `spec` of its pods: a Pod itself, or a workload's template.
-    pub fn pod(&self) -> Option<Node<'a>> {
-        server::pod_template(self.object).filter(|_| self.identity.kind != "PodTemplate")
     }
 
     /// The server admits a bare Pod when it is applied, but a workload's pods only later, out of the applier's sight.

@@ -61,7 +61,7 @@ impl<'a> Request<'a> {
     pub fn for_pod_of(item: &'a Item<'a>) -> Option<Self> {
         let route =
             Route { group: "", version: "v1", kind: "Pod", resource: "pods", is_namespaced: true, is_update: false };
-        Some(Self { route, item, body: item.pod()?, old: None })
+        Some(Self { route, item, body: item.pod?, old: None })
     }
 }
 

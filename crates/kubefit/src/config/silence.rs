@@ -1,6 +1,6 @@
 //! The parts of one input in which findings are not wanted: under a `# kubefit-ignore` comment, or of a skipped kind.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use kubefit_yaml::{Node, Span};
@@ -51,7 +51,8 @@ impl Silences {
             let span = if object.is_list_item() { object.root().span() } else { object.document };
             silences.add(EVERY_RULE, object.file, span.range());
         }
-        for (index, file) in files.iter().enumerate().filter(|(_, file)| file.text.contains(MARK)) {
+        let mark = memchr::memmem::Finder::new(MARK);
+        for (index, file) in files.iter().enumerate().filter(|(_, file)| mark.find(file.text.as_bytes()).is_some()) {
             silences.read_comments(FileId::Input(index), &file.text, &bundle.objects);
         }
         silences
@@ -131,14 +132,15 @@ fn strings_with_mark(objects: &[Object], file: FileId) -> Vec<Span> {
     // The objects are in the order of their files.
     let own = objects[objects.partition_point(|object| object.file < file)..].iter();
     let mut pending: Vec<Node<'_>> = own.take_while(|object| object.file == file).map(Object::root).collect();
-    let mut spans = BTreeSet::new();
+    let mut spans = Vec::new();
     while let Some(node) = pending.pop() {
         pending.extend(node.items().chain(node.entries().map(|entry| entry.value)));
         if node.as_str().is_some_and(|text| text.contains(MARK)) {
-            spans.insert(node.span());
+            spans.push(node.span());
         }
     }
-    spans.into_iter().collect()
+    tiny_sort::stable::sort(&mut spans);
+    spans
 }
 
 struct Line<'a> {

@@ -159,7 +159,7 @@ impl Caution {
 
     /// Whether no edited document loses text that it did not lose before, or is refused where it was accepted.
     pub fn approves(&mut self, before: &State, chosen: &Chosen<'_>, after: &State) -> bool {
-        let mut damage = BTreeMap::<DocumentId, [Damage<'_>; 2]>::new();
+        let mut damage = HashMap::<DocumentId, [Damage<'_>; 2]>::new();
         damage.extend(chosen.iter().map(|(finding, _)| (before.document_of(finding), Default::default())));
         let shifts = Shifts::new(chosen);
         for (side, state) in [before, after].into_iter().enumerate() {

@@ -31,7 +31,7 @@ impl<'a> Sources<'a> {
     /// The first line of a range. None if the file has no such line, or if the line belongs to a Secret.
     pub fn excerpt(&self, file: &str, range: Range) -> Option<Excerpt> {
         let (text, lines) = self.0.get(file)?;
-        let lines = lines.get_or_init(|| text.split('\n').collect());
+        let lines = lines.get_or_init(|| lines_of(text));
         let index = (range.start.line as usize).checked_sub(1).filter(|index| *index < lines.len())?;
         if is_in_secret(lines, index) {
             return None;
@@ -57,6 +57,13 @@ impl Excerpt {
         let span = span_start..text.len();
         Self { text: text + &shown(&line[end..to]) + ellipsis(to < line.len()), span }
     }
+}
+
+/// Several times as quick as `split`.
+fn lines_of(text: &str) -> Vec<&str> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.map(|end| &text[std::mem::replace(&mut start, end + 1)..end]).collect()
 }
 
 /// Goes by the text, since a document with a syntax error has no object to ask.

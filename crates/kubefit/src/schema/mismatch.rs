@@ -141,7 +141,7 @@ fn remedy(node: Node<'_>, expected: Type, shown: Option<&str>) -> Option<String>
         (_, Value::List) => "remove the dash",
         (Type::Object(schema), _) => {
             let required = schema.fields.iter().filter(|field| !field.required.is_empty());
-            let example = required.chain(schema.fields_named("name")).next()?;
+            let example = required.chain(schema.fields_named("name").iter()).next()?;
             return Some(format!("write it as a map, with a field such as `{}`", example.name));
         }
 

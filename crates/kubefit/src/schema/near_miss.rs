@@ -137,7 +137,7 @@ pub(super) fn holders<'a>(start: (Node<'a>, Type), node: Node<'a>, release: Opti
             (_, Some(schema)) if current.is_map() => {
                 holders.push(Holder { map: current, schema });
                 let name = next.and_then(Node::holder).map_or("", |entry| entry.name);
-                let mut forms = schema.fields_named(name);
+                let mut forms = schema.fields_named(name).iter();
                 let field = forms.find(|field| release.is_none_or(|release| field.present.contains(release)));
                 field.map_or(Type::Any, |field| field.value)
             }

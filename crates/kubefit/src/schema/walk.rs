@@ -100,7 +100,7 @@ impl<'a> Walk<'a> {
             if self.inspection.is_full() {
                 return;
             }
-            let Some(field) = schema.fields_named(entry.name).find(|field| target.is_in(field.present)) else {
+            let Some(field) = schema.fields_named(entry.name).iter().find(|field| target.is_in(field.present)) else {
                 self.unknown(entry, Holder { map, schema }, scope);
                 continue;
             };
@@ -109,14 +109,13 @@ impl<'a> Walk<'a> {
                 gated::check(self.inspection, entry, gate);
             }
         }
-        let is_missing = |field: &&Field| {
-            !field.required.is_empty()
-                && map.get(field.name).is_none_or(Node::is_null)
+        let is_missing = |field: &&&Field| {
+            map.get(field.name).is_none_or(Node::is_null)
                 && scope == Scope::Strict
                 && target.is_in(field.required)
                 && client_validates(target)
         };
-        self.missing.extend(schema.fields.iter().filter(is_missing).map(|field| (map, field.name)));
+        self.missing.extend(schema.ever_required.iter().filter(is_missing).map(|field| (map, field.name)));
     }
 
     #[cold]

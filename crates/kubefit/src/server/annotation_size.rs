@@ -73,7 +73,7 @@ pub(super) fn check(object: Cursor<'_>) {
 fn may_be_large(root: Node<'_>, object: Cursor<'_>) -> bool {
     let text = root.raw();
     let may_see_anchor = || object.inspection.object.is_list_item() || text.contains('&');
-    text.len() > LIMIT / (LONGEST_ESCAPE + 2) || (text.contains('*') && may_see_anchor())
+    text.len() > LIMIT / (LONGEST_ESCAPE + 2) || (memchr::memchr(b'*', text.as_bytes()).is_some() && may_see_anchor())
 }
 
 fn applies_client_side(annotations: Cursor<'_>) -> bool {

@@ -62,7 +62,7 @@ fn reference<'a>(group: &'a str, kind: &'a str, namespace: &'a str, node: Option
 }
 
 fn pod_spec<'a>(item: &Item<'a>) -> Option<Node<'a>> {
-    item.pod()?.get("spec")
+    item.pod?.get("spec")
 }
 
 /// The account that the pods name, unless it is `default`.
@@ -185,7 +185,7 @@ pub(crate) fn check_workloads(cluster: &mut Cluster<'_>) {
         vec![("ConfigMap", "configmaps"), ("Secret", "secrets"), ("PersistentVolumeClaim", "persistentvolumeclaims")];
     fixed_kinds.retain(|(_, resource)| fresh && !may_be_created_at_run_time(inventory, resource));
     for item in inventory.input() {
-        if !cluster.holds(item) || item.pod().is_none() {
+        if !cluster.holds(item) || item.pod.is_none() {
             continue;
         }
         for needed in needed_for_admission(item).filter(|_| !item.is_bare_pod()) {

@@ -39,7 +39,7 @@ pub(super) fn needs<'a>(inventory: &'a Inventory<'a>, objects: Vec<Identity<'a>>
     while let Some(&identity) = needs.found.get(next) {
         next += 1;
         match inventory.copies(identity).last() {
-            Some(item) if item.pod().is_some() => needs.of_pods(item),
+            Some(item) if item.pod.is_some() => needs.of_pods(item),
             Some(item) if item.object.built_in.is_none() => needs.of_certificate(item),
             None if identity.kind == "Secret" => needs.of_generated_secret(identity),
             _ => {}

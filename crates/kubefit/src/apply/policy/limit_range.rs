@@ -50,7 +50,7 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
         return false;
     }
     let mut demands = Vec::new();
-    if let Some(spec) = item.pod().and_then(|pod| pod.get("spec")) {
+    if let Some(spec) = item.pod.and_then(|pod| pod.get("spec")) {
         let containers = resources::containers(spec, &ranges);
         let total = resources::total(spec, &containers);
         demands.extend(containers.into_iter().map(|container| ("Container", container)).chain([("Pod", total)]));

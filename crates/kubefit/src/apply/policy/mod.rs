@@ -93,7 +93,7 @@ impl Cluster<'_> {
 
     /// For an objection to the object or, if it is a workload, to its pods.
     fn outcome(&self, item: &Item<'_>, is_certain: bool) -> Outcome {
-        if item.pod().is_some() && !item.is_bare_pod() {
+        if item.pod.is_some() && !item.is_bare_pod() {
             Outcome { severity: Severity::Warning, effect: "the workload applies but does not get its pods" }
         } else {
             self.outcome_for_object(item, is_certain)

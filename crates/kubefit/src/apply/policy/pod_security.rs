@@ -35,7 +35,7 @@ const MOST_RELATED: usize = 10;
 
 /// True if it found a breach.
 pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
-    let Some(pod) = item.pod() else { return false };
+    let Some(pod) = item.pod else { return false };
     let Some(namespace) = cluster.current(Identity::of_namespace(item.identity.namespace)) else { return false };
     let label = |key| namespace.object.text_at(&["metadata", "labels", key]);
     let Some(level) = Level::parse(label(LEVEL_LABEL)) else { return false };

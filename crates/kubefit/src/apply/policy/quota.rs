@@ -57,7 +57,7 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     if cluster.previous(item).is_some() {
         return;
     }
-    let pods = item.pod().and_then(|pod| pod.get("spec")).map(|spec| {
+    let pods = item.pod.and_then(|pod| pod.get("spec")).map(|spec| {
         let containers = resources::containers(spec, &limit_range::ranges_for(cluster, item));
         let count =
             ["replicas", "parallelism"].iter().find_map(|key| item.root().at(&["spec", key])?.as_int()).unwrap_or(1);

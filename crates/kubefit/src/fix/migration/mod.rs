@@ -148,7 +148,7 @@ impl<'a> Migration<'a> {
     /// Whether the new version has a field at these keys, lists aside.
     fn has_field(&self, keys: &[&str]) -> bool {
         let field = |holder: Type, name: &&str| {
-            let mut forms = holder.innermost_struct()?.fields_named(name);
+            let mut forms = holder.innermost_struct()?.fields_named(name).iter();
             forms.find(|field| !(field.present & self.to.present).is_empty()).map(|field| field.value)
         };
         keys.iter().try_fold(Type::Object(self.to.schema), field).is_some()

@@ -1,11 +1,11 @@
 //! Validating and mutating webhook configurations.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::{Migration, list, text};
 
 pub(super) fn convert(migration: &mut Migration<'_>) {
-    let mut names = BTreeSet::new();
+    let mut names = HashSet::new();
     for (index, webhook) in migration.items(&["webhooks"]).enumerate() {
         let name = text(webhook, &["name"]);
         if !names.insert(name) {
