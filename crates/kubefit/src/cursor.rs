@@ -64,6 +64,12 @@ impl<'a> Cursor<'a> {
         self.absent.is_none() && self.nearest.is_null() && self.nearest.parent().is_some_and(Node::is_list)
     }
 
+    /// Whether it is an annotation without a value, which the server reads as an empty string.
+    pub fn is_blank_annotation(self) -> bool {
+        let holder = || self.nearest.parent().and_then(Node::holder);
+        self.absent.is_none() && self.nearest.is_null() && holder().is_some_and(|entry| entry.name == "annotations")
+    }
+
     pub fn items(self) -> impl Iterator<Item = Self> + Clone {
         self.node().into_iter().flat_map(Node::items).map(move |item| Self::new(self.inspection, item))
     }

@@ -55,8 +55,12 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
     };
     if scope == Scope::Strict && client_validates(target) {
         report(Severity::Error, "kubectl up to 1.24 refuses the object");
-    } else if holder == "annotations" && wipes_annotations(inspection, collection) {
-        report(Severity::Warning, "kubectl 1.25 to 1.32 silently discards all of the object's annotations");
+    } else if holder == "annotations" && are_rewritten_by_kubectl(inspection, collection) {
+        // Later ones send an empty string.
+        if target.before(33) {
+            inspection.drop_value(collection);
+            report(Severity::Warning, "kubectl 1.25 to 1.32 silently discards all of the object's annotations");
+        }
     } else if collection.is_map() && client_prunes_nulls(target) {
         inspection.drop_value(null);
         if matches!(holder, "labels" | "matchLabels" | "nodeSelector" | "selector") {
@@ -65,9 +69,8 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
     }
 }
 
-fn wipes_annotations(inspection: &Inspection<'_>, annotations: Node<'_>) -> bool {
+/// Client-side apply adds an annotation to the object's own.
+fn are_rewritten_by_kubectl(inspection: &Inspection<'_>, annotations: Node<'_>) -> bool {
     let own = inspection.object.root().at(&["metadata", "annotations"]);
-    own.is_some_and(|own| own.id() == annotations.id())
-        && inspection.target.settings.applier == Applier::Kubectl
-        && inspection.target.before(33)
+    own.is_some_and(|own| own.id() == annotations.id()) && inspection.target.settings.applier == Applier::Kubectl
 }

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::RULES;
-use crate::{Checker, Diagnostic, File, Severity};
+use crate::{Checker, Diagnostic, File, Severity, samples};
 
 /// The findings of this module's rules, and of the general ones that it reports too.
 fn findings(options: Value, text: &str) -> Vec<Diagnostic> {
@@ -165,6 +165,19 @@ fn nulls_matter_by_release() {
     assert_eq!(across(&metadata("labels: {a: }")), [error, None, warning, warning]);
     assert_eq!(across(&metadata("colour: ")), [None, error, None, None]);
     assert_eq!(across(&metadata("labels: ")), [None; 4]);
+}
+
+#[test]
+fn the_server_judges_what_is_left_of_annotations_with_a_null() {
+    let errors = |annotations: &str| {
+        let pod = samples::object("v1", "Pod", annotations, "spec: {containers: [{name: a, image: a}]}");
+        ["1.30", "1.34"].map(|release| {
+            samples::checker(json!({ "kubernetes": release })).check(&[samples::file(&[&pod])]).summary.errors
+        })
+    };
+    assert_eq!(errors("a, annotations: {seccomp.security.alpha.kubernetes.io/pod: }"), [0, 1]);
+    assert_eq!(errors("a, annotations: {bad key: x, b: }"), [0, 1]);
+    assert_eq!(errors("a, annotations: {b: }"), [0, 0]);
 }
 
 #[test]

@@ -172,7 +172,7 @@ impl<'a> Cursor<'a> {
 
     /// The string that the server has here, if any.
     pub fn string(self) -> Option<&'a str> {
-        self.str().or_else(|| self.is_blank_item().then_some(""))
+        self.str().or_else(|| (self.is_blank_item() || self.is_blank_annotation()).then_some(""))
     }
 
     pub fn text_or(self, default: &'a str) -> &'a str {

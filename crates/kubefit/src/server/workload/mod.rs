@@ -84,6 +84,12 @@ fn check_selector(spec: Cursor<'_>, kind: &Kind) {
             .help("add `matchLabels` with the template's labels");
     } else {
         check_selects_template(selector.label_selector(), spec);
+        // Other selectors have had their values checked only since 1.27.
+        for requirement in selector.get("matchExpressions").items() {
+            if kind.name != "DaemonSet" && selector.target().before(27) {
+                requirement.get("values").each_is(&LABEL_VALUE);
+            }
+        }
     }
 }
 
