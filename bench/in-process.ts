@@ -1,8 +1,9 @@
 /** The part of `cargo xtask bench` that runs inside one Node process. Its argument is the corpus folder. */
 
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync, gzipSync } from "node:zlib";
+import { gunzipSync } from "node:zlib";
 import { Checker } from "kubefit";
 import { parseAllDocuments } from "yaml";
 
@@ -54,5 +55,5 @@ const check = () => checker.check(bundle);
 row("1,000 lines, 200 CRDs: `check` against parsing with `yaml`", check, () => parseAllDocuments(bundle));
 row("1,000 lines, 200 CRDs: `versions` against `check`", () => checker.versions(bundle), check);
 
-const size = gzipSync(readFileSync("npm/dist/kubefit.wasm"), { level: 9 }).length / 1000;
+const size = execFileSync("gzip", ["-9"], { input: readFileSync("npm/dist/kubefit.wasm") }).length / 1000;
 console.log(`${"The wasm module, gzipped".padEnd(64)}${size.toFixed(0).padStart(7)} kB`);

@@ -189,18 +189,23 @@ impl<'a> Search<'a> {
             return;
         }
         for field in self.fields_of(schema).filter(|field| field.name != "status") {
+            let (Type::Object(inner) | Type::ObjectOrList(inner) | Type::List(&Type::Object(inner))) = field.value
+            else {
+                continue;
+            };
+            if !self.may_lead_to_room(inner, FARTHEST - place.down.len() - 1) {
+                continue;
+            }
             let mut next = place.clone();
             next.down.push(field.name);
-            let (inner, value) = match (field.value, written.and_then(|map| map.get(field.name))) {
-                (Type::Object(inner) | Type::ObjectOrList(inner), value) => (inner, value),
-                (Type::List(&Type::Object(inner)), Some(list)) => {
-                    let lacking = list.items().filter(|item| item.get(self.entry.name).is_none());
-                    next.is_loose |= lacking.clone().count() > 1;
-                    let Some(item) = lacking.last() else { continue };
-                    (inner, Some(item))
-                }
-                _ => continue,
-            };
+            let mut value = written.and_then(|map| map.get(field.name));
+            if matches!(field.value, Type::List(_)) {
+                let items = value.into_iter().flat_map(Node::items);
+                let lacking = items.filter(|item| item.get(self.entry.name).is_none());
+                next.is_loose |= lacking.clone().count() > 1;
+                let Some(item) = lacking.last() else { continue };
+                value = Some(item);
+            }
             match value {
                 Some(value) if value.is_map() || value.is_null() => next.written = value,
                 Some(_) => continue,
@@ -208,6 +213,13 @@ impl<'a> Search<'a> {
             }
             self.collect_places(next, inner, places);
         }
+    }
+
+    /// Whether a field of the entry's name lies so many structs down, or fewer. It spares most of the search.
+    fn may_lead_to_room(&self, schema: &'static Struct, depth: usize) -> bool {
+        let mut inner = schema.fields.iter().filter_map(|field| field.value.innermost_struct());
+        !schema.fields_named(self.entry.name).is_empty()
+            || (depth > 0 && inner.any(|inner| self.may_lead_to_room(inner, depth - 1)))
     }
 
     /// The map that a label or the like may have slipped out of: the one just above it, or else an empty one.

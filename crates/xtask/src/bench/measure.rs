@@ -40,6 +40,8 @@ impl Run {
     fn measure(&self) -> Result<Cost> {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).current_dir(path("")).stdout(Stdio::null());
+        // Node reads these at its start, which would flatter a ratio to `node -e 0`.
+        command.env_remove("NODE_EXTRA_CA_CERTS");
         let start = Instant::now();
         let end = command.spawn().with_context(|| format!("cannot start {command:?}"))?.wait4()?;
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;

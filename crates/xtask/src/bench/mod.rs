@@ -1,5 +1,6 @@
-//! Measures speed, memory and size. Every figure but the size is a ratio between programs that take turns in one run.
+//! Measures speed, memory and size. Speed is a ratio between programs that take turns in one run.
 
+mod extremes;
 mod inputs;
 mod measure;
 
@@ -11,6 +12,7 @@ use std::thread::available_parallelism;
 
 use anyhow::Result;
 
+use self::extremes::EXTREMES;
 use self::inputs::Inputs;
 use self::measure::{Cost, Run, in_turn};
 use crate::tools::{self, path};
@@ -47,6 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     bench.against_peer()?;
     bench.against_itself()?;
+    bench.at_the_limits(&target.join("bench/extreme.yaml"))?;
 
     tools::run(
         "esbuild bench/in-process.ts --bundle --platform=node --packages=external --log-level=warning --outfile=bench/dist/in-process.cjs",
@@ -58,9 +61,8 @@ impl Bench {
     fn against_peer(&self) -> Result<()> {
         let Inputs { workload, small, .. } = &self.inputs;
         let name = if self.kubeconform.is_some() { "kubeconform" } else { "serde_yaml" };
-        let script = Run::new("node").with([path("npm/dist/cli.cjs")]).with(["check", "-k", "1.34"]).with([workload]);
         let [peer, native, script] =
-            in_turn(5, [self.peer(workload)?, self.native("check", workload), script.finding_faults()])?;
+            in_turn(5, [self.peer(workload)?, self.native("check", workload), script(workload)])?;
         time(&format!("Workload: {name} against native"), peer, native);
         time(&format!("Workload: {name} against the npx script"), peer, script);
         memory(&format!("Workload: memory, native against {name}"), native, peer);
@@ -90,6 +92,16 @@ impl Bench {
         Ok(())
     }
 
+    fn at_the_limits(&self, file: &Path) -> Result<()> {
+        for extreme in EXTREMES {
+            extreme.write(file)?;
+            let costs = in_turn(1, [self.native("check", file), script(file)])?;
+            let [native, wasm] = costs.map(|cost| format!("{:>5.0} ms {:>5.0} MB", cost.milliseconds, cost.megabytes));
+            println!("{:<40}native {native}    wasm {wasm}", extreme.name);
+        }
+        Ok(())
+    }
+
     fn program(&self, name: &str) -> PathBuf {
         self.programs.join(format!("{name}{EXE_SUFFIX}"))
     }
@@ -106,6 +118,11 @@ impl Bench {
         let flags = ["-strict", "-kubernetes-version", "1.34.0", "-n", &workers, "-schema-location"];
         Ok(Run::new(kubeconform).with(flags).with([&self.inputs.schemas, input]).finding_faults())
     }
+}
+
+/// What `npx kubefit` runs.
+fn script(input: &Path) -> Run {
+    Run::new("node").with([path("npm/dist/cli.cjs")]).with(["check", "-k", "1.34"]).with([input]).finding_faults()
 }
 
 fn time(label: &str, first: Cost, second: Cost) {
