@@ -7,9 +7,11 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
 use std::process::ExitCode;
 use std::{env, fs};
 
+use kubefit::File;
 use kubefit_command::{Entry, Host, Stream};
+use rayon::prelude::*;
 
-/// It takes memory from the system in large pages, which saves a fifth of a large run.
+/// A large run makes millions of small allocations, on several threads.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -34,6 +36,13 @@ impl Host for System {
 
     fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
         encoding_rs::UTF_8.decode(bytes).0
+    }
+
+    fn read_texts(&self, paths: &[String]) -> Vec<io::Result<File>> {
+        match paths {
+            [path] => vec![self.read_text(path)],
+            _ => paths.par_iter().map(|path| self.read_text(path)).collect(),
+        }
     }
 
     fn working_folder(&self) -> io::Result<String> {

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io;
 
+use kubefit::File;
+
 use crate::Failure;
 
 /// Each has the number of its file descriptor.
@@ -28,6 +30,13 @@ pub trait Host {
     fn read_input(&self) -> io::Result<Vec<u8>>;
     /// As kubectl reads text: UTF-8 unless a byte order mark says UTF-16, less the mark, with invalid bytes replaced.
     fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str>;
+    fn read_text(&self, path: &str) -> io::Result<File> {
+        Ok(File::new(path, self.decode(&self.read_file(path)?)))
+    }
+    /// A host with threads reads them side by side.
+    fn read_texts(&self, paths: &[String]) -> Vec<io::Result<File>> {
+        paths.iter().map(|path| self.read_text(path)).collect()
+    }
     fn working_folder(&self) -> io::Result<String>;
 
     /// Where a file really is, links followed. A read-only one gives [`io::ErrorKind::PermissionDenied`].

@@ -4,8 +4,8 @@ use kubefit::{Checker, File, Printer};
 
 use crate::arguments::Arguments;
 use crate::paths::absolute;
-use crate::progress::Progress;
-use crate::reading::{files_at, read_all, read_file};
+use crate::progress::{FILES_PER_UPDATE, Progress};
+use crate::reading::{files_at, read_all, read_files};
 use crate::settings::{INSTALLED, Settings};
 use crate::{Context, Failure, Host, Stream};
 
@@ -67,9 +67,9 @@ impl<'a> Input<'a> {
             return Ok(());
         }
         let paths = files_at(host, path, &|path| settings.skips(path))?;
-        for (done, path) in paths.iter().enumerate() {
-            self.progress.reading(done, paths.len());
-            self.files.push(read_file(host, path)?);
+        for (index, batch) in paths.chunks(FILES_PER_UPDATE).enumerate() {
+            self.progress.reading(index * FILES_PER_UPDATE, paths.len());
+            self.files.append(&mut read_files(host, batch)?);
         }
         Ok(())
     }

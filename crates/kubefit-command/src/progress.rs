@@ -7,7 +7,7 @@ use kubefit::File;
 use crate::{Host, Stream};
 
 const MANY_FILES: usize = 500;
-const FILES_PER_UPDATE: usize = 100;
+pub(crate) const FILES_PER_UPDATE: usize = 100;
 const MEGABYTE: usize = 1_000_000;
 const MANY_BYTES: usize = 4 * MEGABYTE;
 const ERASE_LINE: &str = "\r\u{1b}[K";
@@ -23,7 +23,7 @@ impl<'a> Progress<'a> {
     }
 
     pub fn reading(&self, done: usize, all: usize) {
-        if all >= MANY_FILES && done.is_multiple_of(FILES_PER_UPDATE) {
+        if all >= MANY_FILES {
             self.show(&format!("Reading file {} of {all}", done + 1));
         }
     }

@@ -1,7 +1,6 @@
 //! Finding the config file, and reading what it names. The command and the language server both go this way.
 
-use std::collections::HashSet;
-
+use foldhash::{HashSet, HashSetExt};
 use kubefit::{Config, ConfigError, File, Options};
 use serde::Serialize;
 

@@ -11,12 +11,16 @@ use crate::{Entry, Failure, Host};
 const EXTENSIONS: [&str; 3] = [".json", ".yaml", ".yml"];
 
 pub(crate) fn read_file(host: &dyn Host, path: &str) -> Result<File, Failure> {
-    let bytes = host.read_file(path).map_err(|error| unreadable(path, &error))?;
-    Ok(File::new(path, host.decode(&bytes)))
+    host.read_text(path).map_err(|error| unreadable(path, &error))
+}
+
+pub(crate) fn read_files(host: &dyn Host, paths: &[String]) -> Result<Vec<File>, Failure> {
+    let results = host.read_texts(paths).into_iter().zip(paths);
+    results.map(|(result, path)| result.map_err(|error| unreadable(path, &error))).collect()
 }
 
 pub(crate) fn read_all(host: &dyn Host, root: &str) -> Result<Vec<File>, Failure> {
-    files_at(host, root, &|_| false)?.iter().map(|path| read_file(host, path)).collect()
+    read_files(host, &files_at(host, root, &|_| false)?)
 }
 
 /// What `kubectl apply -R -f` reads: a file of any name, or a folder's manifests, hidden ones too. It takes a folder's

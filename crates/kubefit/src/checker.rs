@@ -1,9 +1,9 @@
 //! The pipeline: text, objects, findings on each object, findings on the bundle, report.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use kubefit_api::Release;
 
 use crate::apply::Inventory;
@@ -80,23 +80,26 @@ impl Checker {
 
     /// All that is not silenced.
     pub(crate) fn findings(&self, files: &[File], bundle: &Bundle) -> Vec<Finding> {
-        let checker = self.for_input(files, bundle);
+        let inspect = || {
+            let checker = self.for_input(files, bundle);
+            (checker.inspect_all(bundle), checker)
+        };
+        let ((mut findings, checker), inventory) =
+            parallel::join(bundle.objects.len(), inspect, || self.inventory(files, bundle));
+        let refused = checker.refused(bundle, &findings);
+        findings.append(&mut apply::simulate(&inventory, &refused, &checker.target()));
         let silences = &checker.settings.silences;
-        let mut findings = checker.inspect_and_simulate(files, bundle);
         findings.extend_from_slice(&silences.findings);
         findings.extend(self.installed.unread());
         findings.retain(|finding| !silences.cover(finding));
         findings
     }
 
-    fn inspect_and_simulate(&self, files: &[File], bundle: &Bundle) -> Vec<Finding> {
+    fn inspect_all(&self, bundle: &Bundle) -> Vec<Finding> {
         let catalog = Catalog::new(&bundle.objects);
         let definitions = self.definitions(bundle, &catalog);
         let inspected = parallel::map(&bundle.objects, |_, object| inspect(object, &self.target(), &definitions));
-        let mut findings = bundle.findings_with(inspected);
-        let refused = self.refused(bundle, &findings);
-        findings.append(&mut apply::simulate(&self.inventory(files, bundle), &refused, &self.target()));
-        findings
+        bundle.findings_with(inspected)
     }
 
     /// `catalog` is the bundle's.

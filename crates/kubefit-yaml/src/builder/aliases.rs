@@ -1,6 +1,6 @@
 //! Anchors, and the copies that aliases stand for.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Builder;
 use crate::error::Parsed;

@@ -1,6 +1,6 @@
 //! Leaves each key in a map once: whatever comes later wins, be it a repeated key or a merge.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::Builder;
 use crate::error::Parsed;

@@ -1,7 +1,8 @@
 //! Values that are yet to be written.
 
-use std::collections::HashMap;
 use std::fmt::Write;
+
+use foldhash::HashMap;
 
 use super::{Change, Editor, members};
 use crate::{Node, NodeId, Value};

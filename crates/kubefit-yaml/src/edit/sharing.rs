@@ -2,7 +2,7 @@
 //!
 //! An alias stays if it is to have the same value as its anchor. Otherwise its value is written out.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Change, Editor, New, ancestors, is_alias, is_merged, last_member, members};
 use crate::{Node, NodeId, Span};

@@ -1,8 +1,10 @@
 //! Goes down to each change, and spells what is new in the document's own style.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::new::{Member, double_quoted};
 use super::{Change, Edit, Editor, New, is_alias, is_merged, lines, members, sibling};

@@ -1,7 +1,6 @@
 //! Node ports and cluster IPs, each of which only one Service can have.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use kubefit_yaml::{Node, Value};
 
 use super::cluster::{Cluster, State};

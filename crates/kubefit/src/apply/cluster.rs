@@ -1,8 +1,8 @@
 //! The model of the cluster: how far each object has come, and what admitting the next one takes.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
+use foldhash::{HashMap, HashMapExt};
 use kubefit_yaml::Node;
 
 use super::applier::Step;

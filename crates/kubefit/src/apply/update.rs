@@ -1,7 +1,6 @@
 //! Applying an object that the cluster already holds, from `installed` or from earlier in the input.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use kubefit_yaml::Node;
 
 use super::applier::in_crds_folder;

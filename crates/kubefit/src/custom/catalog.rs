@@ -1,8 +1,8 @@
 //! Finds the CRD of a custom kind.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use kubefit_yaml::Node;
 
 use super::schema::Schema;

@@ -1,7 +1,8 @@
 //! One round of fixing: choose repairs that keep clear of each other, make them, and see that none did harm.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::{HashMap, HashMapExt};
 use kubefit_yaml::Span;
 
 use super::AppliedFix;

@@ -1,7 +1,6 @@
 //! Where kubectl takes the text without complaint, but stores something other than what it says.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use kubefit_yaml::{Cutoff, Node, NodeId, Remark, Span, Tree, line_break};
 
 use super::FileReader;

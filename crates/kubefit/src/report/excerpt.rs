@@ -1,7 +1,8 @@
 //! The piece of a source line that is shown with a finding.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::{Printer, printable};
 use crate::Range;

@@ -1,6 +1,6 @@
 //! Groups findings that a reader needs to see only once.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::{Diagnostic, Severity};
 

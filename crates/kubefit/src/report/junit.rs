@@ -1,6 +1,6 @@
 //! JUnit XML: a test case for each finding, and one that passes for each file that has none.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{for_ci, location, plain_lines, printable, severity_name};
 use crate::{Diagnostic, File, Report, Severity};

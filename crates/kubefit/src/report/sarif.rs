@@ -1,7 +1,6 @@
 //! SARIF 2.1.0, which code-scanning services read.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde_json::{Value, json};
 
 use super::{Printer, RuleDescription, for_ci, object_name, severity_name};

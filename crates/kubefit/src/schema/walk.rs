@@ -14,6 +14,9 @@ use crate::server::checks::FIELD_REQUIRED;
 /// A suggestion reads whole maps, so one for each of very many faults would take quadratic time.
 const MOST_SUGGESTIONS: usize = 100;
 
+/// A suggestion counts once more for each so many keys beside its own.
+const KEYS_PER_SUGGESTION: usize = 1000;
+
 /// Likewise for a fix that rewrites the whole object: how many bytes may go into those of its findings.
 const MOST_RESHAPED_BYTES: usize = 1 << 20;
 
@@ -128,7 +131,7 @@ impl<'a> Walk<'a> {
         {
             return self.value(entry.value, field.value, scope);
         }
-        let near_miss = self.suggest(|start, release| near_miss::find(entry, holder, start, release));
+        let near_miss = self.suggest(entry.value, |start, release| near_miss::find(entry, holder, start, release));
         let inspection = self.inspection;
         let size = inspection.object.root().span().range().len();
         let may_reshape = inspection.reported.get().saturating_mul(size) <= MOST_RESHAPED_BYTES;
@@ -140,16 +143,19 @@ impl<'a> Walk<'a> {
 
     #[cold]
     fn mismatch(&mut self, node: Node<'a>, expected: Type) {
-        let near_miss = self.suggest(|start, release| near_miss::find_above_free_map(node.holder()?, start, release));
+        let near_miss =
+            self.suggest(node, |start, release| near_miss::find_above_free_map(node.holder()?, start, release));
         mismatch::report(self.inspection, node, expected, near_miss.as_ref());
         self.explained.extend(near_miss.zip(node.holder()).map(|(near_miss, entry)| near_miss.fills(entry, node)));
     }
 
     fn suggest(
         &mut self,
+        node: Node<'a>,
         find: impl FnOnce((Node<'a>, Type), Release) -> Option<NearMiss<'a>>,
     ) -> Option<NearMiss<'a>> {
-        self.suggestions_left = self.suggestions_left.checked_sub(1)?;
+        self.suggestions_left =
+            self.suggestions_left.checked_sub(1 + node.parent()?.entries().len() / KEYS_PER_SUGGESTION)?;
         find(self.start, self.inspection.target.release())
     }
 

@@ -1,8 +1,7 @@
 //! What a workload may need in order to become ready. It errs towards more: a plan that waits for a backend and holds
 //! back something that the backend needs never ends.
 
-use std::collections::HashSet;
-
+use foldhash::{HashSet, HashSetExt};
 use kubefit_yaml::Node;
 
 use crate::apply::inventory::{Identity, Inventory, Item, Lenient};

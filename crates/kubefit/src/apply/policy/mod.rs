@@ -6,8 +6,9 @@ pub(super) mod pod_security;
 pub(super) mod quota;
 mod resources;
 
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::cluster::{Cluster, State};
 use super::inventory::{Inventory, Item};
@@ -46,7 +47,7 @@ pub(crate) struct Policies<'a> {
 impl<'a> Policies<'a> {
     pub fn new(inventory: &'a Inventory<'a>) -> Self {
         let by_namespace = |kind| {
-            let mut found = ByNamespace::new();
+            let mut found = ByNamespace::default();
             for item in inventory.of_kind("", kind) {
                 found.entry(item.identity.namespace).or_default().push(item);
             }
@@ -55,7 +56,7 @@ impl<'a> Policies<'a> {
         Self {
             limit_ranges: by_namespace("LimitRange"),
             quotas: by_namespace("ResourceQuota"),
-            ledger: quota::Ledger::new(),
+            ledger: quota::Ledger::default(),
             bindings: admission_policy::bindings(inventory),
         }
     }

@@ -1,7 +1,6 @@
 //! ResourceQuotas.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use kubefit_api::Quantity;
 use kubefit_yaml::Node;
 

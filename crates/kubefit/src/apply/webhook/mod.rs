@@ -5,9 +5,9 @@ pub(super) mod dry_run;
 pub(super) mod own_backend;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use kubefit_api::gates;
 use kubefit_yaml::Node;
 

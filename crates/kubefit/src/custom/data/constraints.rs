@@ -1,7 +1,6 @@
 //! Finds the constraints that a value breaks. Nothing is worded here, as most faults within `oneOf` are no errors.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use kubefit_cel::Pattern;
 use kubefit_yaml::{Node, Value};
 

@@ -1,8 +1,8 @@
 //! Prunes a value and fills in its defaults, and reports the fields that its schema does not have.
 
 use std::cell::{Cell, LazyCell};
-use std::collections::HashSet;
 
+use foldhash::HashSet;
 use kubefit_api::gates;
 use kubefit_yaml::{Entry, Node, NodeId, Value};
 

@@ -1,6 +1,6 @@
 //! Validating and mutating webhook configurations.
 
-use std::collections::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::{Migration, list, text};
 

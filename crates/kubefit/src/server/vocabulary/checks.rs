@@ -7,9 +7,9 @@
 //! - [`Cursor::optional`] reads an empty value as unset, as the server does for most strings and numbers;
 //! - [`Cursor::get`] keeps an empty value, for the fields in which the server tells the two apart.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
+use foldhash::HashMap;
 use kubefit_api::Gate;
 use kubefit_yaml::Value;
 
