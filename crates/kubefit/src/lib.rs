@@ -11,6 +11,7 @@ mod finding;
 mod fix;
 mod hover;
 mod inspection;
+mod json;
 mod options;
 mod parallel;
 mod plan;

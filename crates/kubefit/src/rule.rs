@@ -1,6 +1,6 @@
 //! A rule is a stable name and its documentation, declared beside the check that reports it.
 
-use crate::{Severity, apply, config, custom, fix, reading, schema, server};
+use crate::{Severity, apply, config, custom, reading, schema, server};
 
 #[derive(Debug)]
 pub struct Rule {
@@ -28,8 +28,7 @@ impl Rule {
     /// Every rule, sorted by name.
     pub fn all() -> Vec<&'static Rule> {
         let mut rules =
-            [reading::RULES, schema::RULES, server::RULES, custom::RULES, apply::RULES, fix::RULES, config::RULES]
-                .concat();
+            [reading::RULES, schema::RULES, server::RULES, custom::RULES, apply::RULES, config::RULES].concat();
         tiny_sort::stable::sort_by_key(&mut rules, |rule| rule.name);
         rules
     }

@@ -11,8 +11,6 @@ pub(crate) use self::migration::{offer_migration, reshape};
 use self::round::{Caution, State};
 use crate::{Checker, Diagnostic, File, ObjectRef, Report, Summary};
 
-pub(crate) static RULES: &[&crate::Rule] = &[];
-
 /// Real input settles in a handful of rounds. This ends two repairs that undo each other.
 const MOST_ROUNDS: usize = 100;
 

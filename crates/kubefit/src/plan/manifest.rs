@@ -1,8 +1,11 @@
 //! Objects as documents of a new file.
 
-use kubefit_yaml::{Node, Style, Value};
+use kubefit_yaml::{Node, Style};
 
+use crate::Printer;
 use crate::apply::{Inventory, Item};
+use crate::bundle::Object;
+use crate::json::Json;
 
 /// Every document starts with `---`. Without that, kubectl takes a file that starts with `{` for JSON throughout.
 pub(super) fn join(inventory: &Inventory<'_>, items: &[&Item<'_>]) -> String {
@@ -24,9 +27,7 @@ fn write_document(out: &mut String, source: &str, item: &Item<'_>) {
         root.style() == Style::Flow && ["\\/", "\\ud", "\\uD"].iter().any(|escape| root.raw().contains(escape));
     let takes_kind_from_list = root.get("kind").is_none() || root.get("apiVersion").is_none();
     if is_json_only || takes_kind_from_list || (item.object.is_list_item() && shares_text(root)) {
-        let mut object = to_json(root);
-        (object["apiVersion"], object["kind"]) = (item.object.api_version().into(), item.object.kind().into());
-        out.push_str(&format!("{object:#}"));
+        out.push_str(&Printer::json(&with_kind(item.object)));
     } else if item.object.is_list_item() {
         write_list_item(out, source, root);
     } else {
@@ -62,19 +63,9 @@ fn shares_text(node: Node<'_>) -> bool {
     node.is_shared() || node.items().any(shares_text) || node.entries().any(|entry| shares_text(entry.value))
 }
 
-fn to_json(node: Node<'_>) -> serde_json::Value {
-    match node.value() {
-        Value::Null => serde_json::Value::Null,
-        Value::Bool(flag) => flag.into(),
-        Value::Int(number) => number.into(),
-        Value::Float(number) => number.into(),
-        Value::Str(text) => text.into(),
-        Value::List => node.items().map(to_json).collect(),
-        Value::Map => {
-            // `collect` would add a copy of the standard sort to the wasm module.
-            let mut map = serde_json::Map::new();
-            map.extend(node.entries().map(|entry| (entry.name.to_owned(), to_json(entry.value))));
-            map.into()
-        }
-    }
+fn with_kind(object: &Object) -> Json {
+    let mut entries = vec![("apiVersion", Json::text(object.api_version())), ("kind", Json::text(object.kind()))];
+    let others = object.root().entries().filter(|entry| !matches!(entry.name, "apiVersion" | "kind"));
+    entries.extend(others.map(|entry| (entry.name, Json::of(entry.value))));
+    Json::map(entries)
 }
