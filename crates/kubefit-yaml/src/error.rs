@@ -98,6 +98,7 @@ problems! {
     TextAfterValue: "expected the line to end after the value",
         "put the whole value in quotes, and escape any quotes inside it";
     ReservedStart: "a value without quotes cannot start with this character", "put the value in quotes";
+    CodeFence: "this is Markdown's code fence, not YAML", "delete the lines that start with ```";
     KeyTooLong: "a key may be at most 1,024 characters long", "shorten it";
     NullKey: "this key is empty or null", "name the key, or put it in quotes";
     CollectionKey: "a list or a map cannot be a key, which is how YAML reads `{{ … }}`",

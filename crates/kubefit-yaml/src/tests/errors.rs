@@ -34,6 +34,7 @@ fn values_that_need_quotes() {
         ("a: b: c", ColonInValue, ":"),
         ("a: \"b\" c", TextAfterValue, "c"),
         ("a: @b", ReservedStart, "@"),
+        ("```yaml\na: b\n```", CodeFence, "`"),
         ("a: *.example.com", BadAnchorName, "*"),
         ("a: !{b}", BadTag, "!{b}"),
         ("a: > 1", BlockHeader, "1"),

@@ -15,6 +15,7 @@ impl Parser<'_, '_> {
             b'[' => self.flow_list(indent),
             b'{' => self.flow_map(indent),
             b'*' => self.alias(),
+            b'`' if self.text[self.at..].starts_with("```") => self.fail(Problem::CodeFence),
             b'@' | b'`' | b'%' | b'|' | b'>' => self.fail(Problem::ReservedStart),
             _ => self.fail(Problem::ExpectedValue),
         }

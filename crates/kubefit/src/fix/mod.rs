@@ -51,6 +51,9 @@ impl Checker {
         for _ in 0..MOST_ROUNDS {
             let chosen = caution.choose(&state);
             if chosen.is_empty() {
+                if caution.forget_stale_harms() {
+                    continue;
+                }
                 break;
             }
             let next = State::new(self, state.edited(&chosen));

@@ -82,6 +82,8 @@ pub(super) struct Caution {
     allow_unsafe: bool,
     /// By [`State::identify`].
     harms: HashMap<String, Harm>,
+    /// The text has changed since a harm was seen.
+    is_stale: bool,
 }
 
 enum Harm {
@@ -116,7 +118,15 @@ impl<'a> Damage<'a> {
 
 impl Caution {
     pub fn new(allow_unsafe: bool) -> Self {
-        Self { allow_unsafe, harms: HashMap::new() }
+        Self { allow_unsafe, harms: HashMap::new(), is_stale: false }
+    }
+
+    /// What did harm to an earlier text may do none to this one. False if there is nothing to forget.
+    pub fn forget_stale_harms(&mut self) -> bool {
+        if self.is_stale {
+            self.harms.clear();
+        }
+        std::mem::take(&mut self.is_stale)
     }
 
     fn allowed<'a>(&self, finding: &'a Finding) -> Option<&'a Repair> {
@@ -185,6 +195,7 @@ impl Caution {
                 }
             }
         }
+        self.is_stale |= damage.is_empty() && !self.harms.is_empty();
         damage.is_empty()
     }
 
