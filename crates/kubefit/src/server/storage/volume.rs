@@ -40,7 +40,9 @@ pub(crate) fn check(object: Cursor<'_>) {
         capacity.need("storage");
     }
     for (name, amount) in capacity.entries() {
-        name.one_of(&["storage"]);
+        if name.one_of(&["storage"]).is_set() && !amount.is_set() {
+            capacity.need_set("storage", "");
+        }
         amount.amount_positive().whole_bytes();
     }
     let policy = spec.optional("persistentVolumeReclaimPolicy").one_of(&["Retain", "Delete", "Recycle"]);

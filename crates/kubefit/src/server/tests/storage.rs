@@ -19,6 +19,10 @@ fn claims() {
 #[test]
 #[rustfmt::skip]
 fn volumes() {
+    table("v1 PersistentVolume", "spec: {capacity: {$}, accessModes: [ReadWriteOnce], hostPath: {path: /a}}", &[
+        (25, "storage: null", "field-required storage"),
+        (34, "storage: null", "field-required storage"),
+    ]);
     table("v1 PersistentVolume", "spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], $}", &[
         (34, "storageClassName: a", "field-required spec"),
         (34, "local: {path: /a}", "field-required nodeAffinity"),

@@ -15,9 +15,9 @@ impl Cursor<'_> {
         self.quantity().map(Quantity::milli_value)
     }
 
-    /// A number or a string, as a message shows it.
+    /// A number or a string, as a message shows it. The server reads a null amount as zero.
     pub fn shown(self) -> String {
-        quoted(self.str().or(self.node().map(|node| node.raw())).unwrap_or_default())
+        quoted(self.str().or(self.node().map(|node| node.raw())).unwrap_or("0"))
     }
 
     pub fn amount_not_negative(self) -> Self {
