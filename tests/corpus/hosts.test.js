@@ -33,14 +33,19 @@ function writeAll(folder, texts) {
   for (const [index, text] of texts.entries()) writeFileSync(join(folder, `${index}.yaml`), text);
 }
 
+function folderOfDefinitions() {
+  const folder = join(folderWith({}), "crds");
+  const texts = readdirSync(join(corpus, "crds")).map((file) => unzip(join("crds", file)));
+  writeAll(folder, texts);
+  return folder;
+}
+
 for (const name of ["real", "mistakes", "custom", "removed", "yaml"]) {
   test(`each text of ${name}.jsonl.gz`, () => {
     const folder = folderWith({});
     const texts = records(name).map(({ text }) => text);
     writeAll(join(folder, "texts"), texts);
-    const definitions = readdirSync(join(corpus, "crds")).map((file) => unzip(join("crds", file)));
-    writeAll(join(folder, "crds"), definitions);
-    const installed = name === "custom" ? ["--installed", "crds"] : [];
+    const installed = name === "custom" ? ["--installed", folderOfDefinitions()] : [];
     for (const release of ["1.21", "1.34"]) {
       assertSameOutput(folder, ["check", "--separately", "-o", "json", "-k", release, ...installed, "texts"]);
     }

@@ -87,6 +87,11 @@ impl Layout {
         &[]
     }
 
+    /// The releases that have a field in any form.
+    pub fn releases_with(&self, name: &str) -> Releases {
+        self.fields_named(name).iter().fold(Releases::NONE, |all, form| all | form.present)
+    }
+
     pub fn field(&self, name: &str, release: Release) -> Option<&'static Field> {
         self.fields_named(name).iter().find(|field| field.present.contains(release))
     }

@@ -62,8 +62,7 @@ fn describe<'a>(object: &'a Object, is_at: &dyn Fn(Node<'_>) -> bool) -> Option<
 
 /// A field's latest form, and those of `releases` that have it in any form.
 fn field_in(holder: &Struct, name: &str, releases: Releases) -> Option<(&'static Field, Releases)> {
-    let forms = holder.fields_named(name).iter();
-    let present = forms.clone().fold(Releases::NONE, |all, form| all | form.present) & releases;
+    let present = holder.releases_with(name) & releases;
     Some((holder.field(name, present.last()?)?, present))
 }
 

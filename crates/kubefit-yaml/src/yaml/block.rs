@@ -80,27 +80,28 @@ impl Parser<'_, '_> {
         let indent = (start - self.line_start) as isize;
         let open = self.builder.open(start)?;
         loop {
-            if let Some(key) = first_key.take() {
-                self.pass_colon(start, key)?;
-            } else if let Some(span) = self.simple_key() {
-                self.builder.push(Slot::new(span, Content::Source(span), Style::Plain))?;
-                (self.at, self.may_start_block) = (span.range().end + 1, false);
-            } else if !self.is_at_indicator(b'?') {
-                let (start, key) = (self.at, self.later_key(indent)?);
-                self.pass_colon(start, key)?;
-            } else {
-                self.explicit_entry(indent)?;
-                if self.has_next_entry(indent)? {
-                    continue;
-                }
-                break;
-            }
-            self.push_block_value(indent, true)?;
+            self.block_entry(indent, first_key.take().map(|key| (start, key)))?;
             if !self.has_next_entry(indent)? {
-                break;
+                return self.builder.close_map(open, self.builder.last_end(), Style::Block);
             }
         }
-        self.builder.close_map(open, self.builder.last_end(), Style::Block)
+    }
+
+    /// Adds a key and its value. `read_key` is the key and its start, if it has been read already.
+    #[inline(always)]
+    fn block_entry(&mut self, indent: isize, read_key: Option<(usize, Slot)>) -> Parsed<()> {
+        if let Some((start, key)) = read_key {
+            self.pass_colon(start, key)?;
+        } else if let Some(span) = self.simple_key() {
+            self.builder.push(Slot::new(span, Content::Source(span), Style::Plain))?;
+            (self.at, self.may_start_block) = (span.range().end + 1, false);
+        } else if self.is_at_indicator(b'?') {
+            return self.explicit_entry(indent);
+        } else {
+            let (start, key) = (self.at, self.later_key(indent)?);
+            self.pass_colon(start, key)?;
+        }
+        self.push_block_value(indent, true)
     }
 
     /// Adds the key that starts at `start`, and whose colon the parser is at.

@@ -140,8 +140,7 @@ fn remedy(node: Node<'_>, expected: Type, shown: Option<&str>) -> Option<String>
         (_, Value::List) if node.style() == Style::Flow => "remove the brackets, or quote the value if it is text",
         (_, Value::List) => "remove the dash",
         (Type::Object(schema), _) => {
-            let required = schema.fields.iter().filter(|field| !field.required.is_empty());
-            let example = required.chain(schema.fields_named("name").iter()).next()?;
+            let example = schema.ever_required.first().copied().or(schema.fields_named("name").first())?;
             return Some(format!("write it as a map, with a field such as `{}`", example.name));
         }
 

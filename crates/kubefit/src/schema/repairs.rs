@@ -58,7 +58,7 @@ fn relocate(editor: &mut Editor<'_>, inspection: &Inspection<'_>, entry: Entry<'
     let own = object.built_in.and_then(|kind| holders((object.root(), Type::Object(kind.schema)), map, None).pop());
     let slipped = |other: &Entry<'_>| {
         place.schema.is_some_and(|schema| schema.field(other.name, release).is_some())
-            && own.is_some_and(|own| own.schema.fields_named(other.name).iter().next().is_none())
+            && own.is_some_and(|own| own.schema.fields_named(other.name).is_empty())
             && place.written.get(other.name).is_none()
     };
     let below = map.entries().skip_while(|other| other.key.id() != entry.key.id()).skip(1);
@@ -106,7 +106,7 @@ fn as_type(node: Node<'_>, expected: Type) -> Option<(&'static str, New, bool)> 
         (Type::List(_), _) if is_empty => ("write `[]`", New::List(Vec::new()), true),
         (Type::Object(_) | Type::Map(_), _) if is_empty => ("write `{}`", New::Map(Vec::new()), true),
         (Type::List(Type::Object(item)), Value::Map) => {
-            let is_item = node.entries().all(|entry| item.fields_named(entry.name).iter().next().is_some());
+            let is_item = node.entries().all(|entry| !item.fields_named(entry.name).is_empty());
             is_item.then(|| ("add the missing dash", New::List(vec![entries(node)]), true))?
         }
         (Type::List(Type::Str), Value::Str(text)) if node.style() != Style::Block => {
@@ -116,7 +116,7 @@ fn as_type(node: Node<'_>, expected: Type) -> Option<(&'static str, New, bool)> 
         (Type::Object(_) | Type::Map(_), Value::List) if members(node) == 1 && node.style() == Style::Block => {
             let item = node.items().next().filter(|item| item.is_map())?;
             let has = |name| match expected {
-                Type::Object(schema) => schema.fields_named(name).iter().next().is_some(),
+                Type::Object(schema) => !schema.fields_named(name).is_empty(),
                 // An item such as `{name: a, value: b}` is not two labels.
                 _ => name != "value",
             };

@@ -155,7 +155,7 @@ pub(super) fn report(
 
 fn in_other_releases(inspection: &Inspection<'_>, name: &str, schema: &'static Struct) -> Option<Cause> {
     let with_kind = inspection.object.built_in.map_or(Releases::ALL, |kind| kind.present);
-    let present = schema.fields_named(name).iter().fold(Releases::NONE, |all, field| all | field.present) & with_kind;
+    let present = schema.releases_with(name) & with_kind;
     let (name, last) = (quoted(name), present.last()?);
     Some(if inspection.target.since(last.minor()) {
         let problem = format!("{name} was removed in Kubernetes 1.{}", last.minor() + 1);
@@ -177,9 +177,7 @@ fn in_other_version(inspection: &Inspection<'_>, entry: Entry<'_>) -> Option<Cau
     let has_field = |other: &&Kind| {
         let holders = holders((inspection.object.root(), Type::Object(other.schema)), map, None);
         let holder = holders.last().filter(|holder| holder.map.id() == map.id());
-        holder.is_some_and(|holder| {
-            holder.schema.fields_named(entry.name).iter().any(|field| !(field.present & other.present).is_empty())
-        })
+        holder.is_some_and(|holder| !(holder.schema.releases_with(entry.name) & other.present).is_empty())
     };
     let others = kind.equivalents().filter(|other| *other != kind).filter(has_field);
     let other =

@@ -130,7 +130,7 @@ impl Subject<'_> {
         }
         let mut entries = Vec::new();
         for entry in map.entries() {
-            let Some(field) = schema.fields_named(entry.name).iter().last() else { continue };
+            let Some(field) = schema.fields_named(entry.name).last() else { continue };
             let is_omitted = match (entry.value.value(), field.value) {
                 (Written::Null, _) => true,
                 (Written::Bool(false) | Written::Int(0), _) => has_word(OMITTED_IF_ZERO, entry.name),
