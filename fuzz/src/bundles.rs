@@ -6,14 +6,29 @@ use kubefit::{Applier, Checker, Diagnostic, File, Format, Options, Printer};
 fn prepare(text: &str) -> (Checker, [File; 1]) {
     use Applier::*;
     let releases = ["1.34", "1.37", "1.34", "1.30", "1.25", "1.21", "1.9"];
-    let appliers = [Kubectl, Kubectl, Kubectl, Kubectl, Kubectl, KubectlServerSide, Helm3, Helm4, Argocd, Argocd, Flux];
+    let appliers = [
+        Kubectl,
+        Kubectl,
+        Kubectl,
+        Kubectl,
+        Kubectl,
+        KubectlServerSide,
+        Helm3,
+        Helm4,
+        Argocd,
+        Argocd,
+        Flux,
+    ];
     let options = Options {
         kubernetes: Some(releases[text.len() % releases.len()].to_owned()),
         applier: appliers[text.len() % appliers.len()],
         fresh: text.len().is_multiple_of(3),
         ..Options::default()
     };
-    (Checker::new(options).unwrap(), [File::new("input.yaml", text)])
+    (
+        Checker::new(options).unwrap(),
+        [File::new("input.yaml", text)],
+    )
 }
 
 /// Every finding lies within the text and can be printed, and `versions` agrees with `check`.
@@ -24,20 +39,49 @@ pub fn check(text: &str) {
     for Diagnostic { range, .. } in &report.diagnostics {
         assert!(range.start.offset <= range.end.offset && range.end.offset as usize <= length);
     }
-    let format = [Format::Human, Format::Human, Format::Sarif, Format::Junit, Format::Github][text.len() % 5];
-    assert!(Printer { input: &files, installed: &[], color: false }.report(&report, format).ends_with('\n'));
+    let format = [
+        Format::Human,
+        Format::Human,
+        Format::Sarif,
+        Format::Junit,
+        Format::Github,
+    ][text.len() % 5];
+    assert!(
+        Printer {
+            input: &files,
+            installed: &[],
+            color: false
+        }
+        .report(&report, format)
+        .ends_with('\n')
+    );
 
     if text.len().is_multiple_of(4) {
-        let own = checker.versions(&files).into_iter().find(|outcome| outcome.kubernetes == report.kubernetes).unwrap();
-        assert_eq!((own.errors, own.warnings), (report.summary.errors, report.summary.warnings));
+        let own = checker
+            .versions(&files)
+            .into_iter()
+            .find(|outcome| outcome.kubernetes == report.kubernetes)
+            .unwrap();
+        assert_eq!(
+            (own.errors, own.warnings),
+            (report.summary.errors, report.summary.warnings)
+        );
     }
 }
 
 /// Fixing breaks no syntax, leaves a file without findings alone, and has nothing to do the second time.
 pub fn fix(text: &str) {
     let ((checker, files), allow_unsafe) = (prepare(text), text.len().is_multiple_of(2));
-    let (before, fixed) = (checker.check(&files).diagnostics, checker.fix(&files, allow_unsafe));
-    let unreadable = |found: &[Diagnostic]| found.iter().filter(|found| found.rule == "syntax-invalid").count();
+    let (before, fixed) = (
+        checker.check(&files).diagnostics,
+        checker.fix(&files, allow_unsafe),
+    );
+    let unreadable = |found: &[Diagnostic]| {
+        found
+            .iter()
+            .filter(|found| found.rule == "syntax-invalid")
+            .count()
+    };
     assert!(unreadable(&fixed.diagnostics) <= unreadable(&before));
     assert!(!before.is_empty() || fixed.files == files);
     assert_eq!(checker.fix(&fixed.files, allow_unsafe).files, fixed.files);
@@ -50,7 +94,9 @@ pub fn plan(text: &str) {
     let planned: usize = plan.stages.iter().map(|stage| stage.objects.len()).sum();
     assert_eq!(planned + plan.summary.refused, plan.summary.objects);
     for stage in &plan.stages {
-        let summary = checker.check(&[File::new("stage.yaml", stage.manifest.as_str())]).summary;
+        let summary = checker
+            .check(&[File::new("stage.yaml", stage.manifest.as_str())])
+            .summary;
         assert_eq!(summary.objects, stage.objects.len(), "{}", stage.manifest);
     }
 }

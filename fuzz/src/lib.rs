@@ -13,7 +13,9 @@ pub use languages::{cel, pattern, reader};
 macro_rules! target {
     ($property:ident) => {
         #[cfg(fuzzing)]
-        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| $crate::$property(&String::from_utf8_lossy(bytes)));
+        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| $crate::$property(&String::from_utf8_lossy(
+            bytes
+        )));
 
         #[cfg(not(fuzzing))]
         fn main() -> std::io::Result<()> {

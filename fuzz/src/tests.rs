@@ -9,11 +9,19 @@ use super::*;
 
 /// Inputs that once showed a fault, and others to start from.
 fn inputs(folder: &str) -> Vec<String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs").join(folder);
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("inputs")
+        .join(folder);
+    let mut paths: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     assert!(!paths.is_empty());
-    paths.iter().map(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned()).collect()
+    paths
+        .iter()
+        .map(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned())
+        .collect()
 }
 
 fn manifest_properties(text: &str) {
@@ -24,14 +32,20 @@ fn manifest_properties(text: &str) {
 
 #[test]
 fn kept_inputs_show_no_fault() {
-    inputs("manifests").iter().for_each(|text| manifest_properties(text));
+    inputs("manifests")
+        .iter()
+        .for_each(|text| manifest_properties(text));
     inputs("patterns").iter().for_each(|text| pattern(text));
     inputs("expressions").iter().for_each(|text| cel(text));
 }
 
 /// One of the kept inputs, with a few stretches replaced by pieces of syntax.
 fn damaged(folder: &str, pieces: &'static str) -> impl Strategy<Value = String> + use<> {
-    let edit = (any::<Index>(), 0..6usize, select(pieces.split('·').collect::<Vec<_>>()));
+    let edit = (
+        any::<Index>(),
+        0..6usize,
+        select(pieces.split('·').collect::<Vec<_>>()),
+    );
     (select(inputs(folder)), prop::collection::vec(edit, 1..4)).prop_map(|(text, edits)| {
         let mut characters: Vec<_> = text.chars().collect();
         for (start, length, piece) in edits {

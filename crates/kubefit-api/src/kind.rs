@@ -31,7 +31,11 @@ pub struct Kind {
 impl Kind {
     /// As manifests write it: `v1`, `apps/v1`.
     pub fn api_version(&self) -> String {
-        if self.group.is_empty() { self.version.to_owned() } else { format!("{}/{}", self.group, self.version) }
+        if self.group.is_empty() {
+            self.version.to_owned()
+        } else {
+            format!("{}/{}", self.group, self.version)
+        }
     }
 
     /// Every kind through which the same stored objects are reached, this one included.
@@ -42,7 +46,11 @@ impl Kind {
     /// The other kinds that can do its job, in any release. The newest, and so the best, comes first.
     pub fn alternatives(&self) -> Vec<&'static Kind> {
         let successors = self.successor.into_iter().flat_map(kinds_named);
-        let mut others: Vec<_> = self.equivalents().filter(|other| *other != self).chain(successors).collect();
+        let mut others: Vec<_> = self
+            .equivalents()
+            .filter(|other| *other != self)
+            .chain(successors)
+            .collect();
         tiny_sort::stable::sort_by_key(&mut others, |other| Reverse(other.recency()));
         others
     }
@@ -56,7 +64,11 @@ impl Kind {
 
     /// Of versions that came in one release, or before the oldest known, the more stable counts as the later.
     fn recency(&self) -> (Option<Release>, bool, bool) {
-        (self.present.first(), !self.version.contains("alpha"), !self.version.contains("beta"))
+        (
+            self.present.first(),
+            !self.version.contains("alpha"),
+            !self.version.contains("beta"),
+        )
     }
 }
 
@@ -101,19 +113,36 @@ mod tests {
 
     #[test]
     fn replacements_cross_groups_and_kinds() {
-        let replacements = |group, version, name| names(kind(group, version, name).unwrap().replacements());
+        let replacements =
+            |group, version, name| names(kind(group, version, name).unwrap().replacements());
         assert_eq!(
             replacements("extensions", "v1beta1", "Ingress"),
-            ["networking.k8s.io/v1 Ingress", "networking.k8s.io/v1beta1 Ingress"]
+            [
+                "networking.k8s.io/v1 Ingress",
+                "networking.k8s.io/v1beta1 Ingress"
+            ]
         );
-        assert_eq!(replacements("extensions", "v1beta1", "Job"), ["batch/v1 Job"]);
-        assert_eq!(replacements("batch", "v2alpha1", "ScheduledJob")[0], "batch/v1 CronJob");
+        assert_eq!(
+            replacements("extensions", "v1beta1", "Job"),
+            ["batch/v1 Job"]
+        );
+        assert_eq!(
+            replacements("batch", "v2alpha1", "ScheduledJob")[0],
+            "batch/v1 CronJob"
+        );
         assert!(replacements("policy", "v1beta1", "PodSecurityPolicy").is_empty());
     }
 
     #[test]
     fn events_are_one_resource_in_two_groups() {
         let equivalents = names(kind("", "v1", "Event").unwrap().equivalents());
-        assert_eq!(equivalents, ["v1 Event", "events.k8s.io/v1 Event", "events.k8s.io/v1beta1 Event"]);
+        assert_eq!(
+            equivalents,
+            [
+                "v1 Event",
+                "events.k8s.io/v1 Event",
+                "events.k8s.io/v1beta1 Event"
+            ]
+        );
     }
 }

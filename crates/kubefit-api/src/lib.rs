@@ -25,7 +25,9 @@ pub fn kind(group: &str, version: &str, kind: &str) -> Option<&'static Kind> {
 /// The built-in kinds with this exact name, in every group and version.
 pub fn kinds_named(name: &str) -> impl Iterator<Item = &'static Kind> + Clone {
     let first = kinds().partition_point(|kind| kind.name < name);
-    kinds()[first..].iter().take_while(move |kind| kind.name == name)
+    kinds()[first..]
+        .iter()
+        .take_while(move |kind| kind.name == name)
 }
 
 /// Every built-in kind of every release, sorted by name.
@@ -34,7 +36,10 @@ pub fn kinds() -> &'static [Kind] {
 }
 
 pub fn gate(name: &str) -> Option<&'static Gate> {
-    all_gates().binary_search_by_key(&name, |gate| gate.name).ok().map(|index| all_gates()[index])
+    all_gates()
+        .binary_search_by_key(&name, |gate| gate.name)
+        .ok()
+        .map(|index| all_gates()[index])
 }
 
 /// Every feature gate of every release, sorted by name.

@@ -31,12 +31,18 @@ impl Quantity {
         if power_of_two > 0 {
             nanos = nanos.min(Self::from(i64::MAX).nanos);
         }
-        Some(Self { nanos: if text.starts_with('-') { -nanos } else { nanos } })
+        Some(Self {
+            nanos: if text.starts_with('-') { -nanos } else { nanos },
+        })
     }
 
     /// Reads the value of a field, where the server allows spaces around the quantity.
     pub fn parse_field(text: &str) -> Option<Self> {
-        Self::parse(text.trim_matches(|character: char| character.is_whitespace() && !character.is_control()))
+        Self::parse(
+            text.trim_matches(|character: char| {
+                character.is_whitespace() && !character.is_control()
+            }),
+        )
     }
 
     /// The amount that an unquoted number such as `0.5` stands for. None for infinity and NaN.
@@ -59,7 +65,9 @@ impl Quantity {
 
     /// The amount, if it is a whole number that fits.
     pub fn as_integer(self) -> Option<i64> {
-        i64::try_from(self.nanos / NANOS_IN_ONE).ok().filter(|_| self.is_integer())
+        i64::try_from(self.nanos / NANOS_IN_ONE)
+            .ok()
+            .filter(|_| self.is_integer())
     }
 
     /// In whole units, rounded away from zero.
@@ -77,7 +85,9 @@ impl Quantity {
     }
 
     pub fn times(self, factor: i64) -> Self {
-        Self { nanos: self.nanos.saturating_mul(factor.into()) }
+        Self {
+            nanos: self.nanos.saturating_mul(factor.into()),
+        }
     }
 
     fn in_units_of(self, unit: i128) -> i128 {
@@ -104,28 +114,34 @@ fn powers(suffix: &str) -> Option<(i32, u32)> {
 
 /// `whole.fraction` times both powers, rounded up.
 fn scale(whole: &str, fraction: &str, power_of_ten: i64, power_of_two: u32) -> i128 {
-    let digits = whole.bytes().chain(fraction.bytes()).map(|digit| i128::from(digit - b'0'));
+    let digits = whole
+        .bytes()
+        .chain(fraction.bytes())
+        .map(|digit| i128::from(digit - b'0'));
     let count = (whole.len() + fraction.len()) as i64;
     let point = whole.len() as i64 + power_of_ten;
     let before_point = point.clamp(0, count);
     let factor = 1_i128 << power_of_two;
 
     let integer = digits.clone().take(before_point as usize);
-    let integer = integer.fold(0_i128, |sum, digit| sum.saturating_mul(10).saturating_add(digit));
+    let integer = integer.fold(0_i128, |sum, digit| {
+        sum.saturating_mul(10).saturating_add(digit)
+    });
     let zeros = u32::try_from((point - count).max(0)).unwrap_or(u32::MAX);
     // Long multiplication from the last digit, so that any number of digits stays exact.
     let below_point = digits.rev().take((count - before_point) as usize);
     let carry = below_point.fold(0, |carry, digit| (digit * factor + carry + 9) / 10);
-    integer.saturating_mul(10_i128.saturating_pow(zeros)).saturating_mul(factor).saturating_add(if point < 0 {
-        carry.signum()
-    } else {
-        carry
-    })
+    integer
+        .saturating_mul(10_i128.saturating_pow(zeros))
+        .saturating_mul(factor)
+        .saturating_add(if point < 0 { carry.signum() } else { carry })
 }
 
 impl From<i64> for Quantity {
     fn from(number: i64) -> Self {
-        Self { nanos: i128::from(number) * NANOS_IN_ONE }
+        Self {
+            nanos: i128::from(number) * NANOS_IN_ONE,
+        }
     }
 }
 
@@ -133,7 +149,9 @@ impl Add for Quantity {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { nanos: self.nanos.saturating_add(other.nanos) }
+        Self {
+            nanos: self.nanos.saturating_add(other.nanos),
+        }
     }
 }
 
@@ -141,7 +159,9 @@ impl Sub for Quantity {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self { nanos: self.nanos.saturating_sub(other.nanos) }
+        Self {
+            nanos: self.nanos.saturating_sub(other.nanos),
+        }
     }
 }
 
@@ -169,9 +189,14 @@ mod tests {
 
     #[test]
     fn compares_by_value() {
-        for (left, right) in
-            [("1Gi", "1073741824"), ("1.5Ki", "1536"), ("500m", ".5"), ("1e3", "1k"), ("+1.", "1"), ("1E", "1E18")]
-        {
+        for (left, right) in [
+            ("1Gi", "1073741824"),
+            ("1.5Ki", "1536"),
+            ("500m", ".5"),
+            ("1e3", "1k"),
+            ("+1.", "1"),
+            ("1E", "1E18"),
+        ] {
             assert_eq!(amount(left), amount(right), "{left}");
         }
         assert!(amount("1Gi") > amount("1G"));
@@ -184,9 +209,18 @@ mod tests {
     fn rounds_away_from_zero() {
         assert_eq!(amount("1e-999999"), amount("1n"));
         assert_eq!(amount("0.0000000001Ki"), amount("103n"));
-        assert_eq!(amount("1.00000000000000000000000000000000000000000001"), amount("1000000001n"));
-        assert_eq!((amount("1001u").milli_value(), amount("-1.2").value()), (2, -2));
-        assert_eq!((amount("2000m").as_integer(), amount("2001m").as_integer()), (Some(2), None));
+        assert_eq!(
+            amount("1.00000000000000000000000000000000000000000001"),
+            amount("1000000001n")
+        );
+        assert_eq!(
+            (amount("1001u").milli_value(), amount("-1.2").value()),
+            (2, -2)
+        );
+        assert_eq!(
+            (amount("2000m").as_integer(), amount("2001m").as_integer()),
+            (Some(2), None)
+        );
     }
 
     #[test]
@@ -197,7 +231,10 @@ mod tests {
 
     #[test]
     fn refuses_what_the_server_refuses() {
-        for text in ["", "1GiB", "1K", "1gi", "1 Gi", " 1", "1.2.3", "1e", "1e1.5", "1e3k", "--1", "1,5", "Pi", "½"] {
+        for text in [
+            "", "1GiB", "1K", "1gi", "1 Gi", " 1", "1.2.3", "1e", "1e1.5", "1e3k", "--1", "1,5",
+            "Pi", "½",
+        ] {
             assert_eq!(Quantity::parse(text), None, "{text}");
         }
         assert_eq!(Quantity::parse_field(" 1 "), Some(Quantity::from(1)));

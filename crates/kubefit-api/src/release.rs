@@ -57,7 +57,9 @@ impl Releases {
 
     /// Oldest first.
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Release> {
-        (Release::OLDEST.0..=Release::NEWEST.0).map(Release).filter(move |release| self.contains(*release))
+        (Release::OLDEST.0..=Release::NEWEST.0)
+            .map(Release)
+            .filter(move |release| self.contains(*release))
     }
 
     pub fn first(self) -> Option<Release> {

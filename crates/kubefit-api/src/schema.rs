@@ -67,8 +67,16 @@ fn tag(name: &str) -> u8 {
 
 impl Layout {
     pub(crate) fn new(name: &'static str, fields: &'static [Field]) -> Self {
-        let ever_required = fields.iter().filter(|field| !field.required.is_empty()).collect();
-        Self { name, fields, ever_required, tags: fields.iter().map(|field| tag(field.name)).collect() }
+        let ever_required = fields
+            .iter()
+            .filter(|field| !field.required.is_empty())
+            .collect();
+        Self {
+            name,
+            fields,
+            ever_required,
+            tags: fields.iter().map(|field| tag(field.name)).collect(),
+        }
     }
 
     /// The forms that a field has had.
@@ -89,11 +97,15 @@ impl Layout {
 
     /// The releases that have a field in any form.
     pub fn releases_with(&self, name: &str) -> Releases {
-        self.fields_named(name).iter().fold(Releases::NONE, |all, form| all | form.present)
+        self.fields_named(name)
+            .iter()
+            .fold(Releases::NONE, |all, form| all | form.present)
     }
 
     pub fn field(&self, name: &str, release: Release) -> Option<&'static Field> {
-        self.fields_named(name).iter().find(|field| field.present.contains(release))
+        self.fields_named(name)
+            .iter()
+            .find(|field| field.present.contains(release))
     }
 }
 
@@ -127,20 +139,40 @@ mod tests {
 
     #[test]
     fn fields_come_and_go() {
-        assert_eq!(pod_field("spec.tolerations", 6).unwrap().present, Releases::since(6));
-        assert_eq!(pod_field("metadata.clusterName", 6).unwrap().present, Releases::between(5, 24));
+        assert_eq!(
+            pod_field("spec.tolerations", 6).unwrap().present,
+            Releases::since(6)
+        );
+        assert_eq!(
+            pod_field("metadata.clusterName", 6).unwrap().present,
+            Releases::between(5, 24)
+        );
         assert!(pod_field("spec.tolerations", 5).is_none());
     }
 
     #[test]
     fn a_renamed_type_keeps_its_history() {
-        assert_eq!(pod_field("spec.containers.lifecycle.preStop.exec", 30).unwrap().present, Releases::ALL);
+        assert_eq!(
+            pod_field("spec.containers.lifecycle.preStop.exec", 30)
+                .unwrap()
+                .present,
+            Releases::ALL
+        );
     }
 
     #[test]
     fn a_field_follows_its_renamed_gate() {
-        let gate_in = |minor| pod_field("spec.hostUsers", minor).unwrap().gate.unwrap().name;
-        assert_eq!(gate_in(25), gates::USER_NAMESPACES_STATELESS_PODS_SUPPORT.name);
+        let gate_in = |minor| {
+            pod_field("spec.hostUsers", minor)
+                .unwrap()
+                .gate
+                .unwrap()
+                .name
+        };
+        assert_eq!(
+            gate_in(25),
+            gates::USER_NAMESPACES_STATELESS_PODS_SUPPORT.name
+        );
         assert_eq!(gate(gate_in(30)).unwrap().on, Releases::since(33));
     }
 }

@@ -20,7 +20,12 @@ use crate::{Field, Layout, Release, Releases, Type, gate};
 static TEXT: &str = include_str!("generated/structs.txt");
 
 static STRUCTS: [Struct; STRUCT_COUNT] = {
-    let mut structs = [const { Struct { start: 0, layout: OnceLock::new() } }; STRUCT_COUNT];
+    let mut structs = [const {
+        Struct {
+            start: 0,
+            layout: OnceLock::new(),
+        }
+    }; STRUCT_COUNT];
     let (mut rest, mut count) = (TEXT.as_bytes(), 0);
     while let [_, tail @ ..] = rest {
         if let [b'\n', b'=', b' ', label @ ..] = rest {
@@ -45,7 +50,8 @@ impl Deref for Struct {
 
     #[inline]
     fn deref(&self) -> &Layout {
-        self.layout.get_or_init(|| read_layout(&TEXT[self.start..]).expect("the table is well-formed"))
+        self.layout
+            .get_or_init(|| read_layout(&TEXT[self.start..]).expect("the table is well-formed"))
     }
 }
 
@@ -96,7 +102,13 @@ fn read_layout(text: &'static str) -> Option<Layout> {
 fn read_field(line: &'static str, package: &str, present: Releases) -> Option<Field> {
     let mut words = line.split(' ');
     let (name, value) = (words.next()?, read_type(words.next()?, package)?);
-    let mut field = Field { name, value, present, required: Releases::NONE, gate: None };
+    let mut field = Field {
+        name,
+        value,
+        present,
+        required: Releases::NONE,
+        gate: None,
+    };
     for word in words {
         match word.split_once('=') {
             None => field.present = read_releases(word)?,
@@ -111,7 +123,13 @@ fn read_field(line: &'static str, package: &str, present: Releases) -> Option<Fi
 fn read_type(word: &str, package: &str) -> Option<Type> {
     let (variant, inner) = word.split_once(':').unwrap_or((word, ""));
     let member = || Some(&*Box::leak(Box::new(read_type(inner, package)?)));
-    let object = || if inner.contains('.') { labelled(inner) } else { labelled(&[package, ".", inner].concat()) };
+    let object = || {
+        if inner.contains('.') {
+            labelled(inner)
+        } else {
+            labelled(&[package, ".", inner].concat())
+        }
+    };
     Some(match variant {
         "Str" => Type::Str,
         "Object" => Type::Object(object()),
@@ -138,7 +156,11 @@ fn read_type(word: &str, package: &str) -> Option<Type> {
 fn read_releases(word: &str) -> Option<Releases> {
     word.split(',').try_fold(Releases::NONE, |all, range| {
         let (first, last) = range.split_once('-')?;
-        let last = if last.is_empty() { Release::NEWEST.minor() } else { last.parse().ok()? };
+        let last = if last.is_empty() {
+            Release::NEWEST.minor()
+        } else {
+            last.parse().ok()?
+        };
         Some(all | Releases::between(first.parse().ok()?, last))
     })
 }
@@ -150,22 +172,40 @@ mod tests {
     #[test]
     fn every_line_is_read() {
         let fields: usize = STRUCTS.iter().map(|known| known.fields.len()).sum();
-        assert_eq!(fields, TEXT.lines().filter(|line| !line.is_empty() && !line.starts_with(['#', '='])).count());
+        assert_eq!(
+            fields,
+            TEXT.lines()
+                .filter(|line| !line.is_empty() && !line.starts_with(['#', '=']))
+                .count()
+        );
     }
 
     #[test]
     fn every_struct_is_found_by_its_label() {
         for known in &STRUCTS {
-            assert_eq!(labelled(TEXT[known.start..].split(' ').next().unwrap()).start, known.start);
+            assert_eq!(
+                labelled(TEXT[known.start..].split(' ').next().unwrap()).start,
+                known.start
+            );
         }
     }
 
     #[test]
     fn reads_every_part_of_a_line() {
-        let field = read_field("pods Map:List:Object:Pod 9-12,20- required=9-10 gate=DryRun", "core.v1", Releases::ALL)
-            .unwrap();
-        assert_eq!((field.name, &*format!("{:?}", field.value)), ("pods", "Map(List(Object(Pod)))"));
-        assert_eq!(field.present, Releases::between(9, 12) | Releases::since(20));
+        let field = read_field(
+            "pods Map:List:Object:Pod 9-12,20- required=9-10 gate=DryRun",
+            "core.v1",
+            Releases::ALL,
+        )
+        .unwrap();
+        assert_eq!(
+            (field.name, &*format!("{:?}", field.value)),
+            ("pods", "Map(List(Object(Pod)))")
+        );
+        assert_eq!(
+            field.present,
+            Releases::between(9, 12) | Releases::since(20)
+        );
         assert_eq!(field.required, Releases::between(9, 10));
         assert_eq!(field.gate.unwrap().name, "DryRun");
     }

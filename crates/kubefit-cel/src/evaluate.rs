@@ -26,9 +26,17 @@ pub enum Failure {
     Undecidable(&'static str),
 }
 
-pub(crate) fn evaluate(root: &Expr, inputs: Inputs<'_>, budget: &mut u64) -> Result<Value, Failure> {
+pub(crate) fn evaluate(
+    root: &Expr,
+    inputs: Inputs<'_>,
+    budget: &mut u64,
+) -> Result<Value, Failure> {
     let allowed = MOST_COST.min(*budget);
-    let mut evaluator = Evaluator { inputs, left: allowed, locals: Vec::new() };
+    let mut evaluator = Evaluator {
+        inputs,
+        left: allowed,
+        locals: Vec::new(),
+    };
     let outcome = evaluator.evaluate(root);
     *budget -= allowed - evaluator.left;
     outcome.map_err(|stop| match stop {
@@ -51,29 +59,44 @@ struct Vote {
 
 impl Vote {
     fn new(settling: bool) -> Self {
-        Self { settling, doubt: None }
+        Self {
+            settling,
+            doubt: None,
+        }
     }
 
     fn is_settled_by(&mut self, term: Outcome) -> bool {
         match term.and_then(truth) {
             Ok(flag) => return flag == self.settling,
-            Err(stop) if self.doubt.is_none() || matches!(stop, Stop::Undecidable(_)) => self.doubt = Some(stop),
+            Err(stop) if self.doubt.is_none() || matches!(stop, Stop::Undecidable(_)) => {
+                self.doubt = Some(stop)
+            }
             Err(_) => {}
         }
         false
     }
 
     fn result(self, is_settled: bool) -> Outcome {
-        self.doubt.filter(|_| !is_settled).map_or(Ok(Value::Bool(is_settled == self.settling)), Err)
+        self.doubt
+            .filter(|_| !is_settled)
+            .map_or(Ok(Value::Bool(is_settled == self.settling)), Err)
     }
 }
 
 fn truth(value: Value) -> Result<bool, Stop> {
-    if let Value::Bool(flag) = value { Ok(flag) } else { Err(mismatch("a condition", &[value])) }
+    if let Value::Bool(flag) = value {
+        Ok(flag)
+    } else {
+        Err(mismatch("a condition", &[value]))
+    }
 }
 
 fn unwrap(value: Value) -> Result<Option<Value>, Stop> {
-    if let Value::Optional(inner) = value { Ok(inner.as_deref().cloned()) } else { Err(mismatch("`?`", &[value])) }
+    if let Value::Optional(inner) = value {
+        Ok(inner.as_deref().cloned())
+    } else {
+        Err(mismatch("`?`", &[value]))
+    }
 }
 
 fn mismatch(what: &str, values: &[Value]) -> Stop {
@@ -85,7 +108,11 @@ impl<'a> Evaluator<'a> {
     /// The costs follow the server's only roughly, so running out is no verdict.
     fn spend(&mut self, cost: u64) -> Result<(), Stop> {
         self.left = self.left.saturating_sub(cost);
-        if self.left == 0 { Err(Stop::TOO_COSTLY) } else { Ok(()) }
+        if self.left == 0 {
+            Err(Stop::TOO_COSTLY)
+        } else {
+            Ok(())
+        }
     }
 
     fn evaluate(&mut self, expr: &'a Expr) -> Outcome {
@@ -94,7 +121,11 @@ impl<'a> Evaluator<'a> {
         match &expr.kind {
             Kind::Literal(value) => Ok(value.clone()),
             Kind::Name(name) => {
-                let local = self.locals.iter().rfind(|(known, _)| **known == **name).map(|(_, value)| value.clone());
+                let local = self
+                    .locals
+                    .iter()
+                    .rfind(|(known, _)| **known == **name)
+                    .map(|(_, value)| value.clone());
                 match local.map(Ok).or_else(|| (self.inputs.variable)(name)) {
                     Some(Ok(value)) => collections::known(value),
                     Some(Err(Failure::Error(fault))) => Err(Stop::Error(fault)),
@@ -110,7 +141,9 @@ impl<'a> Evaluator<'a> {
             Kind::Call(name, functions) => self.call(name, functions, children),
             Kind::And | Kind::Or => {
                 let mut vote = Vote::new(matches!(expr.kind, Kind::Or));
-                let is_settled = children.iter().any(|term| vote.is_settled_by(self.evaluate(term)));
+                let is_settled = children
+                    .iter()
+                    .any(|term| vote.is_settled_by(self.evaluate(term)));
                 vote.result(is_settled)
             }
             Kind::Choice => {
@@ -136,12 +169,16 @@ impl<'a> Evaluator<'a> {
                 Ok(collections::find(parent, &key)?.is_some().into())
             }
             (Access::Presence, _) if self.inputs.server.since(29) => Ok(false.into()),
-            (Access::Optional, Value::Map(_) | Value::Optional(_)) | (Access::Plain, Value::Optional(_)) => {
+            (Access::Optional, Value::Map(_) | Value::Optional(_))
+            | (Access::Plain, Value::Optional(_)) => {
                 collections::find(parent, &key).map(Value::optional)
             }
             (Access::Optional, _) => Ok(Value::Optional(None)),
             (Access::Plain, Value::Map(_)) => collections::index(parent, &key),
-            _ => Err(mismatch(&format!("`.{field}`"), std::slice::from_ref(parent))),
+            _ => Err(mismatch(
+                &format!("`.{field}`"),
+                std::slice::from_ref(parent),
+            )),
         }
     }
 
@@ -158,12 +195,19 @@ impl<'a> Evaluator<'a> {
             }
             measures[index] = Measure::of(&values[index]);
             // Some functions that the server counts as free still read their text.
-            if matches!(values[index], Value::Str(_) | Value::Url(_) | Value::Semver(_)) {
+            if matches!(
+                values[index],
+                Value::Str(_) | Value::Url(_) | Value::Semver(_)
+            ) {
                 self.spend(values[index].weight() / 10)?;
             }
         }
         for function in functions {
-            let cost = (function.cost)(Operands { measures: &measures[..count], server: None }).cost;
+            let cost = (function.cost)(Operands {
+                measures: &measures[..count],
+                server: None,
+            })
+            .cost;
             if cost >= self.left {
                 return self.spend(cost).map(|()| Value::Null);
             }
@@ -172,7 +216,10 @@ impl<'a> Evaluator<'a> {
                 outcome => return self.spend(cost).and(outcome),
             }
         }
-        Err(mismatch(&format!("`{}`", name.trim_start_matches('.')), &values[..count]))
+        Err(mismatch(
+            &format!("`{}`", name.trim_start_matches('.')),
+            &values[..count],
+        ))
     }
 
     fn collection(&mut self, children: &'a [Expr], is_map: bool) -> Outcome {
@@ -181,7 +228,11 @@ impl<'a> Evaluator<'a> {
             let value = self.evaluate(child)?;
             // Paying for all of it keeps a value from doubling, or deepening, for free.
             self.spend(value.weight())?;
-            match if matches!(child.kind, Kind::IfPresent) { unwrap(value)? } else { Some(value) } {
+            match if matches!(child.kind, Kind::IfPresent) {
+                unwrap(value)?
+            } else {
+                Some(value)
+            } {
                 Some(value) => values.push(value),
                 None => values.truncate(values.len() - usize::from(is_map)),
             }
@@ -189,20 +240,35 @@ impl<'a> Evaluator<'a> {
         if !is_map {
             return Ok(Value::list(values));
         }
-        Ok(Value::map(values.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()))
+        Ok(Value::map(
+            values
+                .chunks_exact(2)
+                .map(|pair| (pair[0].clone(), pair[1].clone()))
+                .collect(),
+        ))
     }
 
     fn expand(&mut self, which: Macro, variables: &'a [Arc<str>], children: &'a [Expr]) -> Outcome {
-        let [subject, filters @ .., body] = children else { return Err(Stop::Mismatch) };
+        let [subject, filters @ .., body] = children else {
+            return Err(Stop::Mismatch);
+        };
         let subject = self.evaluate(subject)?;
         if matches!(which, Macro::Bind | Macro::OptMap | Macro::OptFlatMap) {
-            let Some(value) = (if which == Macro::Bind { Some(subject) } else { unwrap(subject)? }) else {
+            let Some(value) = (if which == Macro::Bind {
+                Some(subject)
+            } else {
+                unwrap(subject)?
+            }) else {
                 return Ok(Value::Optional(None));
             };
             self.locals.push((&variables[0], value));
             let result = self.evaluate(body)?;
             self.spend(result.weight())?;
-            return Ok(if which == Macro::OptMap { Value::optional(Some(result)) } else { result });
+            return Ok(if which == Macro::OptMap {
+                Value::optional(Some(result))
+            } else {
+                result
+            });
         }
         if !matches!(subject, Value::List(_) | Value::Map(_)) {
             return Err(mismatch("a loop", &[subject]));
@@ -214,12 +280,20 @@ impl<'a> Evaluator<'a> {
         for [first, second] in (0..).map_while(|index| element(&subject, index, variables.len())) {
             self.spend(1)?;
             self.locals.truncate(outer);
-            self.locals.extend(variables.iter().map(|name| &**name).zip([first.clone(), second]));
+            self.locals.extend(
+                variables
+                    .iter()
+                    .map(|name| &**name)
+                    .zip([first.clone(), second]),
+            );
             if matches!(which, Macro::All | Macro::Exists) {
                 if vote.is_settled_by(self.evaluate(body)) {
                     return vote.result(true);
                 }
-            } else if filters.first().map_or(Ok(true), |filter| self.evaluate(filter).and_then(truth))? {
+            } else if filters
+                .first()
+                .map_or(Ok(true), |filter| self.evaluate(filter).and_then(truth))?
+            {
                 let value = self.evaluate(body)?;
                 self.spend(value.weight())?;
                 if !matches!(which, Macro::Filter | Macro::ExistsOne) || truth(value.clone())? {
@@ -227,7 +301,11 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-        if matches!(which, Macro::All | Macro::Exists) { vote.result(false) } else { gather(which, results) }
+        if matches!(which, Macro::All | Macro::Exists) {
+            vote.result(false)
+        } else {
+            gather(which, results)
+        }
     }
 }
 
@@ -242,8 +320,15 @@ fn element(subject: &Value, index: usize, variables: usize) -> Option<[Value; 2]
 }
 
 fn gather(which: Macro, results: Vec<(Value, Value)>) -> Outcome {
-    let by_value = || results.iter().map(|(variable, value)| (value.clone(), variable.clone())).collect::<Vec<_>>();
-    let seconds = |pairs: Vec<(Value, Value)>| Value::list(pairs.into_iter().map(|(_, second)| second).collect());
+    let by_value = || {
+        results
+            .iter()
+            .map(|(variable, value)| (value.clone(), variable.clone()))
+            .collect::<Vec<_>>()
+    };
+    let seconds = |pairs: Vec<(Value, Value)>| {
+        Value::list(pairs.into_iter().map(|(_, second)| second).collect())
+    };
     Ok(match which {
         Macro::ExistsOne => (results.len() == 1).into(),
         Macro::Filter => seconds(by_value()),
@@ -256,12 +341,16 @@ fn gather(which: Macro, results: Vec<(Value, Value)>) -> Outcome {
         Macro::TransformMapEntry => {
             let mut entries = Vec::new();
             for (_, value) in results {
-                let Value::Map(map) = value else { return Err(mismatch("`transformMapEntry`", &[value])) };
+                let Value::Map(map) = value else {
+                    return Err(mismatch("`transformMapEntry`", &[value]));
+                };
                 entries.extend_from_slice(&map.entries);
             }
             let count = entries.len();
             match Value::map(entries) {
-                Value::Map(map) if map.entries.len() < count => return Err("two entries have the same key".into()),
+                Value::Map(map) if map.entries.len() < count => {
+                    return Err("two entries have the same key".into());
+                }
                 map => map,
             }
         }

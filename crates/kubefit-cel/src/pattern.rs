@@ -29,7 +29,11 @@ pub struct PatternError {
 
 impl Pattern {
     pub fn new(source: &str) -> Result<Self, PatternError> {
-        Ok(Self { source: source.to_owned(), translation: translate::translate(source)?, regex: OnceLock::new() })
+        Ok(Self {
+            source: source.to_owned(),
+            translation: translate::translate(source)?,
+            regex: OnceLock::new(),
+        })
     }
 
     pub fn source(&self) -> &str {
@@ -75,7 +79,9 @@ mod tests {
     use super::Pattern;
 
     fn is_match(pattern: &str, text: &str) -> Option<bool> {
-        Pattern::new(pattern).unwrap_or_else(|error| panic!("{pattern}: {}", error.message)).is_match(text)
+        Pattern::new(pattern)
+            .unwrap_or_else(|error| panic!("{pattern}: {}", error.message))
+            .is_match(text)
     }
 
     #[test]
@@ -100,7 +106,11 @@ mod tests {
             (r"^(|a|)b{2,}?\z", "bb", "b"),
             (r"^\p{Han}?a #$", "a #", "ba #"),
         ] {
-            assert_eq!((is_match(pattern, matching), is_match(pattern, other)), (Some(true), Some(false)), "{pattern}");
+            assert_eq!(
+                (is_match(pattern, matching), is_match(pattern, other)),
+                (Some(true), Some(false)),
+                "{pattern}"
+            );
         }
     }
 

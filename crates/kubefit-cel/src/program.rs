@@ -48,11 +48,18 @@ pub struct CompileError {
 
 impl CompileError {
     pub(crate) fn new(span: &Range<usize>, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { span: span.clone(), message: message.into(), ..Self::default() })
+        Box::new(Self {
+            span: span.clone(),
+            message: message.into(),
+            ..Self::default()
+        })
     }
 
     pub(crate) fn undecided(span: &Range<usize>, message: &str) -> Box<Self> {
-        Box::new(Self { is_undecided: true, ..*Self::new(span, message) })
+        Box::new(Self {
+            is_undecided: true,
+            ..*Self::new(span, message)
+        })
     }
 
     pub(crate) fn help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {

@@ -59,7 +59,10 @@ impl Type {
     }
 
     pub(crate) fn has_fixed_size(&self) -> bool {
-        matches!(self, Self::Bool | Self::Int | Self::Uint | Self::Double | Self::Duration | Self::Timestamp)
+        matches!(
+            self,
+            Self::Bool | Self::Int | Self::Uint | Self::Double | Self::Duration | Self::Timestamp
+        )
     }
 }
 
@@ -100,39 +103,66 @@ pub struct Shape {
 
 impl Shape {
     pub fn sized(ty: Type, size: u64) -> Self {
-        Self { ty, size, element: None, key: None, has_sized_fields: false }
+        Self {
+            ty,
+            size,
+            element: None,
+            key: None,
+            has_sized_fields: false,
+        }
     }
 
     pub fn list(item: Self, most_items: u64) -> Self {
         let ty = Type::list(item.ty.clone());
-        Self { element: Some(Arc::new(item)), ..Self::sized(ty, most_items) }
+        Self {
+            element: Some(Arc::new(item)),
+            ..Self::sized(ty, most_items)
+        }
     }
 
     /// The same value in an `optional`.
     pub fn optional(self) -> Self {
-        Self { ty: Type::optional(self.ty), ..self }
+        Self {
+            ty: Type::optional(self.ty),
+            ..self
+        }
     }
 
     /// A map from strings.
     pub fn map(longest_key: u64, value: Self, most_entries: u64) -> Self {
         let key = Some(Arc::new(Self::sized(Type::String, longest_key)));
         let ty = Type::map(Type::String, value.ty.clone());
-        Self { element: Some(Arc::new(value)), key, ..Self::sized(ty, most_entries) }
+        Self {
+            element: Some(Arc::new(value)),
+            key,
+            ..Self::sized(ty, most_entries)
+        }
     }
 
     /// A map whose values have their known size when they are read as fields too.
     pub fn with_sized_fields(self) -> Self {
-        Self { has_sized_fields: true, ..self }
+        Self {
+            has_sized_fields: true,
+            ..self
+        }
     }
 
     /// An object of a schema, whose names expressions must escape: `max-age` becomes `max__dash__age`.
     pub fn object(shapes: Vec<(Arc<str>, Self)>) -> Self {
-        Type::Object(Arc::new(Fields { shapes, are_escaped: true })).into()
+        Type::Object(Arc::new(Fields {
+            shapes,
+            are_escaped: true,
+        }))
+        .into()
     }
 
     /// An object that the server declares itself, whose names are used as they are.
     pub fn record(shapes: Vec<(Arc<str>, Self)>) -> Self {
-        Type::Object(Arc::new(Fields { shapes, are_escaped: false })).into()
+        Type::Object(Arc::new(Fields {
+            shapes,
+            are_escaped: false,
+        }))
+        .into()
     }
 }
 
@@ -162,16 +192,25 @@ impl Fields {
 
     /// The field that an identifier such as `max__dash__age` stands for.
     pub(crate) fn escaped_as(&self, identifier: &str) -> Option<&(Arc<str>, Shape)> {
-        self.shapes.iter().find(|(name, _)| self.identifier(name) == identifier)
+        self.shapes
+            .iter()
+            .find(|(name, _)| self.identifier(name) == identifier)
     }
 
     /// How expressions spell them.
     pub(crate) fn identifiers(&self) -> Vec<String> {
-        self.shapes.iter().map(|(name, _)| self.identifier(name)).collect()
+        self.shapes
+            .iter()
+            .map(|(name, _)| self.identifier(name))
+            .collect()
     }
 
     fn identifier(&self, name: &str) -> String {
-        if self.are_escaped { escape(name) } else { name.to_owned() }
+        if self.are_escaped {
+            escape(name)
+        } else {
+            name.to_owned()
+        }
     }
 }
 
@@ -179,6 +218,15 @@ fn escape(name: &str) -> String {
     if is_keyword(name) {
         return format!("__{name}__");
     }
-    let escapes = [("__", "__underscores__"), (".", "__dot__"), ("-", "__dash__"), ("/", "__slash__")];
-    escapes.into_iter().fold(name.to_owned(), |name, (plain, escaped)| name.replace(plain, escaped))
+    let escapes = [
+        ("__", "__underscores__"),
+        (".", "__dot__"),
+        ("-", "__dash__"),
+        ("/", "__slash__"),
+    ];
+    escapes
+        .into_iter()
+        .fold(name.to_owned(), |name, (plain, escaped)| {
+            name.replace(plain, escaped)
+        })
 }

@@ -58,12 +58,17 @@ pub struct Map {
 
 impl Map {
     pub(crate) fn get(&self, key: &Value) -> Option<&Value> {
-        let index = self.entries.binary_search_by(|(known, _)| known.order(key)).ok()?;
+        let index = self
+            .entries
+            .binary_search_by(|(known, _)| known.order(key))
+            .ok()?;
         Some(&self.entries[index].1)
     }
 
     pub(crate) fn may_gain(&self, key: &str) -> bool {
-        self.may_gain.as_ref().is_some_and(|keys| keys.split(' ').any(|known| known == key || known == "*"))
+        self.may_gain
+            .as_ref()
+            .is_some_and(|keys| keys.split(' ').any(|known| known == key || known == "*"))
     }
 }
 
@@ -78,8 +83,14 @@ impl Value {
     }
 
     fn list_with(items: Vec<Self>, keys: Option<Vec<Self>>) -> Self {
-        let weight = items.iter().fold(0_u64, |sum, item| sum.saturating_add(item.weight()));
-        Self::List(Arc::new(List { items, keys, weight }))
+        let weight = items
+            .iter()
+            .fold(0_u64, |sum, item| sum.saturating_add(item.weight()));
+        Self::List(Arc::new(List {
+            items,
+            keys,
+            weight,
+        }))
     }
 
     /// Of two entries with one key, the later counts.
@@ -96,9 +107,15 @@ impl Value {
         entries.reverse();
         sort_by_key(&mut entries);
         entries.dedup_by(|(later, _), (earlier, _)| later.order(earlier).is_eq());
-        let weights = entries.iter().flat_map(|(key, value)| [key.weight(), value.weight()]);
+        let weights = entries
+            .iter()
+            .flat_map(|(key, value)| [key.weight(), value.weight()]);
         let weight = weights.fold(0, u64::saturating_add);
-        Self::Map(Arc::new(Map { entries, may_gain, weight }))
+        Self::Map(Arc::new(Map {
+            entries,
+            may_gain,
+            weight,
+        }))
     }
 
     pub fn optional(value: Option<Self>) -> Self {
@@ -154,14 +171,23 @@ impl Value {
             (Self::List(left), Self::List(right)) if left.items.len() != right.items.len() => false,
             (Self::List(left), Self::List(right)) if left.keys.is_some() => {
                 let (left, right) = (sorted(&left.items), sorted(&right.items));
-                left.iter().zip(&right).all(|(left, right)| left.equals(right))
+                left.iter()
+                    .zip(&right)
+                    .all(|(left, right)| left.equals(right))
             }
-            (Self::List(left), Self::List(right)) => left.items.iter().zip(&right.items).all(|(a, b)| a.equals(b)),
+            (Self::List(left), Self::List(right)) => left
+                .items
+                .iter()
+                .zip(&right.items)
+                .all(|(a, b)| a.equals(b)),
             (Self::Map(left), Self::Map(right)) => {
                 let mut pairs = left.entries.iter().zip(&right.entries);
-                left.entries.len() == right.entries.len() && pairs.all(|(a, b)| a.0.equals(&b.0) && a.1.equals(&b.1))
+                left.entries.len() == right.entries.len()
+                    && pairs.all(|(a, b)| a.0.equals(&b.0) && a.1.equals(&b.1))
             }
-            (Self::Str(left), Self::Str(right)) | (Self::Type(left), Self::Type(right)) => left == right,
+            (Self::Str(left), Self::Str(right)) | (Self::Type(left), Self::Type(right)) => {
+                left == right
+            }
             (Self::Url(left), Self::Url(right)) => left == right,
             (Self::Quantity(left), Self::Quantity(right)) => left.value == right.value,
             (Self::Ip(left), Self::Ip(right)) => left == right,
@@ -176,13 +202,17 @@ impl Value {
     pub(crate) fn compare(&self, other: &Self) -> Option<Ordering> {
         Some(match (self, other) {
             (Self::Str(left), Self::Str(right)) => left.cmp(right),
-            (Self::Int(left), Self::Int(right)) | (Self::Duration(left), Self::Duration(right)) => left.cmp(right),
+            (Self::Int(left), Self::Int(right)) | (Self::Duration(left), Self::Duration(right)) => {
+                left.cmp(right)
+            }
             (Self::Uint(left), Self::Uint(right)) => left.cmp(right),
             (Self::Int(left), Self::Uint(right)) => i128::from(*left).cmp(&i128::from(*right)),
             (Self::Uint(left), Self::Int(right)) => i128::from(*left).cmp(&i128::from(*right)),
             (Self::Bool(left), Self::Bool(right)) => left.cmp(right),
             (Self::Bytes(left), Self::Bytes(right)) => left.cmp(right),
-            (Self::Timestamp(left), Self::Timestamp(right)) => left.since_epoch().cmp(&right.since_epoch()),
+            (Self::Timestamp(left), Self::Timestamp(right)) => {
+                left.since_epoch().cmp(&right.since_epoch())
+            }
             _ => self.as_number()?.partial_cmp(&other.as_number()?)?,
         })
     }
@@ -204,7 +234,11 @@ impl Value {
             _ => value.type_name(),
         };
         let first_difference = |orders: &mut dyn Iterator<Item = Ordering>, lengths: Ordering| {
-            if lengths.is_ne() { lengths } else { orders.fold(Ordering::Equal, Ordering::then) }
+            if lengths.is_ne() {
+                lengths
+            } else {
+                orders.fold(Ordering::Equal, Ordering::then)
+            }
         };
         match (self, other) {
             (Self::List(left), Self::List(right)) => first_difference(
@@ -212,21 +246,35 @@ impl Value {
                 left.items.len().cmp(&right.items.len()),
             ),
             (Self::Map(left), Self::Map(right)) => first_difference(
-                &mut left.entries.iter().zip(&right.entries).map(|(a, b)| a.0.order(&b.0).then(a.1.order(&b.1))),
+                &mut left
+                    .entries
+                    .iter()
+                    .zip(&right.entries)
+                    .map(|(a, b)| a.0.order(&b.0).then(a.1.order(&b.1))),
                 left.entries.len().cmp(&right.entries.len()),
             ),
             // Beyond 2^53 a double "equals" several integers, which would make the order intransitive.
             (Self::Double(left), Self::Int(_) | Self::Uint(_)) if left.abs() >= 9e15 => {
-                let right = if let Self::Int(right) = other { i128::from(*right) } else { other.as_uint().into() };
+                let right = if let Self::Int(right) = other {
+                    i128::from(*right)
+                } else {
+                    other.as_uint().into()
+                };
                 (*left as i128).cmp(&right)
             }
             (Self::Int(_) | Self::Uint(_), Self::Double(_)) => other.order(self).reverse(),
-            _ => self.compare(other).unwrap_or_else(|| family(self).cmp(family(other))),
+            _ => self
+                .compare(other)
+                .unwrap_or_else(|| family(self).cmp(family(other))),
         }
     }
 
     fn as_uint(&self) -> u64 {
-        if let Self::Uint(number) = self { *number } else { 0 }
+        if let Self::Uint(number) = self {
+            *number
+        } else {
+            0
+        }
     }
 }
 
@@ -236,7 +284,10 @@ pub(crate) fn sort_by_key(entries: &mut [(Value, Value)]) {
 }
 
 pub(crate) fn sorted(items: &[Value]) -> Vec<Value> {
-    let mut entries: Vec<_> = items.iter().map(|item| (item.clone(), Value::Null)).collect();
+    let mut entries: Vec<_> = items
+        .iter()
+        .map(|item| (item.clone(), Value::Null))
+        .collect();
     sort_by_key(&mut entries);
     entries.into_iter().map(|(item, _)| item).collect()
 }

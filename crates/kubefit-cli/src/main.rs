@@ -20,7 +20,10 @@ struct System;
 impl Host for System {
     fn read_folder(&self, path: &str) -> io::Result<Vec<Entry>> {
         let describe = |entry: fs::DirEntry| {
-            Ok(Entry { name: entry.file_name().to_string_lossy().into_owned(), is_folder: entry.file_type()?.is_dir() })
+            Ok(Entry {
+                name: entry.file_name().to_string_lossy().into_owned(),
+                is_folder: entry.file_type()?.is_dir(),
+            })
         };
         fs::read_dir(path)?.map(|entry| describe(entry?)).collect()
     }
@@ -51,7 +54,13 @@ impl Host for System {
 
     fn writable_path(&self, path: &str) -> io::Result<String> {
         // Root may open any file, but a mode without `w` still says what its owner wants.
-        if fs::File::options().write(true).open(path)?.metadata()?.permissions().readonly() {
+        if fs::File::options()
+            .write(true)
+            .open(path)?
+            .metadata()?
+            .permissions()
+            .readonly()
+        {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         Ok(fs::canonicalize(path)?.to_string_lossy().into_owned())
@@ -87,7 +96,9 @@ impl Host for System {
 
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         match stream {
-            Stream::Output => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Stream::Output => io::stdout()
+                .write_all(bytes)
+                .and_then(|()| io::stdout().flush()),
             _ => io::stderr().write_all(bytes),
         }
     }
@@ -106,6 +117,9 @@ impl Host for System {
 }
 
 fn main() -> ExitCode {
-    let words: Vec<_> = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<_> = env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
     kubefit_command::run(&words, &System).into()
 }

@@ -23,12 +23,19 @@ impl Subcommand {
     }
 
     fn flag(&self, word: &str) -> Result<&'static Flag, Failure> {
-        self.all_flags().find(|flag| flag.long == word || flag.short == Some(word)).ok_or_else(|| {
-            Failure(match closest(word, self.all_flags().map(|flag| flag.long)) {
-                Some(near) => format!("unknown flag `{word}`: did you mean `{near}`?"),
-                None => format!("unknown flag `{word}`: `kubefit {} --help` lists them", self.name),
+        self.all_flags()
+            .find(|flag| flag.long == word || flag.short == Some(word))
+            .ok_or_else(|| {
+                Failure(
+                    match closest(word, self.all_flags().map(|flag| flag.long)) {
+                        Some(near) => format!("unknown flag `{word}`: did you mean `{near}`?"),
+                        None => format!(
+                            "unknown flag `{word}`: `kubefit {} --help` lists them",
+                            self.name
+                        ),
+                    },
+                )
             })
-        })
     }
 }
 
@@ -44,19 +51,34 @@ pub(crate) struct Flag {
 
 impl Flag {
     pub const fn new(long: &'static str, help: &'static str) -> Self {
-        Self { long, short: None, value: None, choices: &[], help }
+        Self {
+            long,
+            short: None,
+            value: None,
+            choices: &[],
+            help,
+        }
     }
 
     pub const fn short(self, short: &'static str) -> Self {
-        Self { short: Some(short), ..self }
+        Self {
+            short: Some(short),
+            ..self
+        }
     }
 
     pub const fn takes(self, value: &'static str) -> Self {
-        Self { value: Some(value), ..self }
+        Self {
+            value: Some(value),
+            ..self
+        }
     }
 
     pub const fn one_of(self, value: &'static str, choices: &'static [&'static str]) -> Self {
-        Self { choices, ..self.takes(value) }
+        Self {
+            choices,
+            ..self.takes(value)
+        }
     }
 
     /// A switch is `true`, unless it is written as `--fresh=false` to override the config file.
@@ -64,13 +86,19 @@ impl Flag {
         let long = self.long;
         let (value, choices) = match self.value {
             Some(_) => (parser.value()?, self.choices),
-            None => (parser.optional_value().unwrap_or_else(|| "true".into()), &["true", "false"][..]),
+            None => (
+                parser.optional_value().unwrap_or_else(|| "true".into()),
+                &["true", "false"][..],
+            ),
         };
         let value = value.string()?;
         if choices.is_empty() || choices.contains(&value.as_str()) {
             return Ok(value);
         }
-        Err(Failure(format!("`{long}` cannot be `{value}`: choose from {}", choices.join(", "))))
+        Err(Failure(format!(
+            "`{long}` cannot be `{value}`: choose from {}",
+            choices.join(", ")
+        )))
     }
 }
 
@@ -94,14 +122,20 @@ impl Arguments {
                     continue;
                 }
             };
-            arguments.flags.push((flag.long, flag.read_value(&mut parser)?));
+            arguments
+                .flags
+                .push((flag.long, flag.read_value(&mut parser)?));
         }
         Ok(arguments)
     }
 
     /// One for each time that the flag was given.
     pub fn values(&self, flag: &Flag) -> Vec<&str> {
-        self.flags.iter().filter(|(long, _)| *long == flag.long).map(|(_, value)| value.as_str()).collect()
+        self.flags
+            .iter()
+            .filter(|(long, _)| *long == flag.long)
+            .map(|(_, value)| value.as_str())
+            .collect()
     }
 
     /// The last one given.
@@ -115,23 +149,52 @@ impl Arguments {
     }
 
     pub fn has(&self, flag: &Flag) -> bool {
-        if flag.value.is_some() { self.value(flag).is_some() } else { self.switch(flag) == Some(true) }
+        if flag.value.is_some() {
+            self.value(flag).is_some()
+        } else {
+            self.switch(flag) == Some(true)
+        }
     }
 
     /// The items of values such as `a,b`. None if the flag is not given.
     pub fn list(&self, flag: &Flag) -> Option<Vec<String>> {
-        let items = self.values(flag).into_iter().flat_map(|list| list.split(',')).map(str::trim);
-        self.has(flag).then(|| items.filter(|item| !item.is_empty()).map(str::to_owned).collect())
+        let items = self
+            .values(flag)
+            .into_iter()
+            .flat_map(|list| list.split(','))
+            .map(str::trim);
+        self.has(flag).then(|| {
+            items
+                .filter(|item| !item.is_empty())
+                .map(str::to_owned)
+                .collect()
+        })
     }
 
     /// The items of values such as `a=on,b=off`. `what` is what their names are called.
-    pub fn pairs<'a>(&self, flag: &Flag, what: &str, values: &[&'a str]) -> Result<Vec<(String, &'a str)>, Failure> {
+    pub fn pairs<'a>(
+        &self,
+        flag: &Flag,
+        what: &str,
+        values: &[&'a str],
+    ) -> Result<Vec<(String, &'a str)>, Failure> {
         let pair = |item: String| {
             let (name, given) = item.split_once('=').unwrap_or_default();
-            values.iter().find(|value| **value == given).map(|value| (name.to_owned(), *value)).ok_or_else(|| {
-                let forms: Vec<_> = values.iter().map(|value| format!("{what}={value}")).collect();
-                Failure(format!("`{}` cannot be `{item}`: write {}", flag.long, forms.join(" or ")))
-            })
+            values
+                .iter()
+                .find(|value| **value == given)
+                .map(|value| (name.to_owned(), *value))
+                .ok_or_else(|| {
+                    let forms: Vec<_> = values
+                        .iter()
+                        .map(|value| format!("{what}={value}"))
+                        .collect();
+                    Failure(format!(
+                        "`{}` cannot be `{item}`: write {}",
+                        flag.long,
+                        forms.join(" or ")
+                    ))
+                })
         };
         self.list(flag).into_iter().flatten().map(pair).collect()
     }

@@ -18,26 +18,51 @@ pub(crate) fn unified(name: &str, old: &str, new: &str, color: bool) -> String {
         let content = line.strip_suffix('\n').unwrap_or(line);
         // Colour means a terminal, which the text must not steer. Otherwise every byte has to stay.
         text += &match color {
-            true => format!("{style}{sign}{}{style:#}\n", printable(content.trim_end_matches('\r'))),
+            true => format!(
+                "{style}{sign}{}{style:#}\n",
+                printable(content.trim_end_matches('\r'))
+            ),
             false => format!("{sign}{content}\n"),
         };
-        text += if line.ends_with('\n') { "" } else { "\\ No newline at end of file\n" };
+        text += if line.ends_with('\n') {
+            ""
+        } else {
+            "\\ No newline at end of file\n"
+        };
     };
     // `patch` takes a space for the end of the name, unless a tab follows.
-    let header = format!("{}{}\n", printable(name), if name.contains(' ') && !color { "\t" } else { "" });
+    let header = format!(
+        "{}{}\n",
+        printable(name),
+        if name.contains(' ') && !color {
+            "\t"
+        } else {
+            ""
+        }
+    );
     add("--- ", &header, Style::new().bold());
     add("+++ ", &header, Style::new().bold());
     for hunk in similar::group_diff_ops(changes.into_inner().into_ops(), CONTEXT_LINES) {
         let (first, last) = (hunk[0], hunk[hunk.len() - 1]);
         let before = extent(first.old_range().start..last.old_range().end);
         let after = extent(first.new_range().start..last.new_range().end);
-        add("", &format!("@@ -{before} +{after} @@\n"), AnsiColor::Cyan.on_default());
+        add(
+            "",
+            &format!("@@ -{before} +{after} @@\n"),
+            AnsiColor::Cyan.on_default(),
+        );
         for change in hunk {
             if change.tag() == similar::DiffTag::Equal {
-                old[change.old_range()].iter().for_each(|line| add(" ", line, Style::new()));
+                old[change.old_range()]
+                    .iter()
+                    .for_each(|line| add(" ", line, Style::new()));
             } else {
-                old[change.old_range()].iter().for_each(|line| add("-", line, AnsiColor::Red.on_default()));
-                new[change.new_range()].iter().for_each(|line| add("+", line, AnsiColor::Green.on_default()));
+                old[change.old_range()]
+                    .iter()
+                    .for_each(|line| add("-", line, AnsiColor::Red.on_default()));
+                new[change.new_range()]
+                    .iter()
+                    .for_each(|line| add("+", line, AnsiColor::Green.on_default()));
             }
         }
     }
@@ -46,5 +71,9 @@ pub(crate) fn unified(name: &str, old: &str, new: &str, color: bool) -> String {
 
 /// Lines count from 1, but an empty range names the line before it.
 fn extent(lines: Range<usize>) -> String {
-    format!("{},{}", lines.start + usize::from(!lines.is_empty()), lines.len())
+    format!(
+        "{},{}",
+        lines.start + usize::from(!lines.is_empty()),
+        lines.len()
+    )
 }

@@ -8,7 +8,10 @@ use crate::{Context, Failure, Verdict};
 pub(crate) const SUBCOMMAND: Subcommand = Subcommand {
     name: "explain",
     about: "Describe a rule, or list them all",
-    operands: ("[RULE]", "RULE is a name as findings show it in brackets, such as api-removed"),
+    operands: (
+        "[RULE]",
+        "RULE is a name as findings show it in brackets, such as api-removed",
+    ),
     flags: &[],
     run,
 };

@@ -9,8 +9,10 @@ use crate::reading::{files_at, read_all, read_files};
 use crate::settings::{INSTALLED, Settings};
 use crate::{Context, Failure, Host, Stream};
 
-pub(crate) const PATHS: (&str, &str) =
-    ("[PATH]...", "Files and folders form one bundle, applied in the order given. `-`, or no path, is standard input");
+pub(crate) const PATHS: (&str, &str) = (
+    "[PATH]...",
+    "Files and folders form one bundle, applied in the order given. `-`, or no path, is standard input",
+);
 
 const STANDARD_INPUT: &str = "-";
 const STANDARD_INPUT_NAME: &str = "<stdin>";
@@ -32,17 +34,31 @@ impl<'a> Input<'a> {
         let installed_paths = arguments.values(&INSTALLED);
         if paths.is_empty() {
             if host.is_terminal(Stream::Input) {
-                return Err(Failure("no manifests given: name files or folders, or pipe manifests in".to_owned()));
+                return Err(Failure(
+                    "no manifests given: name files or folders, or pipe manifests in".to_owned(),
+                ));
             }
             paths.push(STANDARD_INPUT);
         }
-        if paths.iter().chain(&installed_paths).filter(|path| **path == STANDARD_INPUT).count() > 1 {
-            return Err(Failure("standard input can be read only once: put the rest in files".to_owned()));
+        if paths
+            .iter()
+            .chain(&installed_paths)
+            .filter(|path| **path == STANDARD_INPUT)
+            .count()
+            > 1
+        {
+            return Err(Failure(
+                "standard input can be read only once: put the rest in files".to_owned(),
+            ));
         }
 
         let mut settings = Settings::read(host, arguments, &paths)?;
         for path in installed_paths {
-            let files = if path == STANDARD_INPUT { vec![read_piped(host)?.0] } else { read_all(host, path)? };
+            let files = if path == STANDARD_INPUT {
+                vec![read_piped(host)?.0]
+            } else {
+                read_all(host, path)?
+            };
             settings.options.installed.extend(files);
         }
         let mut input = Self {
@@ -83,7 +99,11 @@ impl<'a> Input<'a> {
     }
 
     pub fn printer(&self, context: &Context<'_>) -> Printer<'_> {
-        Printer { input: &self.files, installed: &self.installed, color: context.color }
+        Printer {
+            input: &self.files,
+            installed: &self.installed,
+            color: context.color,
+        }
     }
 
     pub fn absolute(&self, path: &str) -> String {
@@ -92,6 +112,8 @@ impl<'a> Input<'a> {
 }
 
 fn read_piped(host: &dyn Host) -> Result<(File, Vec<u8>), Failure> {
-    let bytes = host.read_input().map_err(|error| Failure::of_io("read", "standard input", &error))?;
+    let bytes = host
+        .read_input()
+        .map_err(|error| Failure::of_io("read", "standard input", &error))?;
     Ok((File::new(STANDARD_INPUT_NAME, host.decode(&bytes)), bytes))
 }

@@ -37,7 +37,8 @@ const SUBCOMMANDS: &[Subcommand] = &[
 ];
 
 // Every subcommand takes these.
-const COLOR: Flag = Flag::new("--color", "When to colour the output").one_of("WHEN", &["auto", "always", "never"]);
+const COLOR: Flag =
+    Flag::new("--color", "When to colour the output").one_of("WHEN", &["auto", "always", "never"]);
 const HELP: Flag = Flag::new("--help", "Print this help").short("-h");
 
 /// How a command that could run ends.
@@ -49,7 +50,11 @@ enum Verdict {
 
 impl Verdict {
     fn failed_if(has_failed: bool) -> Self {
-        if has_failed { Self::Failed } else { Self::Passed }
+        if has_failed {
+            Self::Failed
+        } else {
+            Self::Passed
+        }
     }
 }
 
@@ -78,7 +83,11 @@ impl Context<'_> {
             // A reader that has seen enough, such as `head`, changes nothing about the verdict.
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Failure::of_io(
                 "write to",
-                if stream == Stream::Output { "standard output" } else { "standard error" },
+                if stream == Stream::Output {
+                    "standard output"
+                } else {
+                    "standard error"
+                },
                 &error,
             )),
             _ => Ok(()),
@@ -88,7 +97,10 @@ impl Context<'_> {
 
 /// Runs the command on the words after the program's name. Returns its exit code.
 pub fn run(words: &[String], host: &dyn Host) -> u8 {
-    let complaint = match words.split_first().map(|(first, rest)| dispatch(first, rest, host)) {
+    let complaint = match words
+        .split_first()
+        .map(|(first, rest)| dispatch(first, rest, host))
+    {
         Some(Ok(Verdict::Passed)) => return 0,
         Some(Ok(Verdict::Failed)) => return 1,
         Some(Err(Failure(message))) => format!("error: {}\n", kubefit::printable(&message)),
@@ -110,30 +122,51 @@ fn dispatch(first: &str, rest: &[String], host: &dyn Host) -> Result<Verdict, Fa
             if !arguments.has(&HELP) {
                 return (subcommand.run)(
                     &arguments,
-                    &Context { host, color: uses_color(&arguments, host, Stream::Output) },
+                    &Context {
+                        host,
+                        color: uses_color(&arguments, host, Stream::Output),
+                    },
                 );
             }
             help::page(subcommand)
         }
     };
-    Context { host, color: false }.print(&text).map(|()| Verdict::Passed)
+    Context { host, color: false }
+        .print(&text)
+        .map(|()| Verdict::Passed)
 }
 
 fn subcommand(name: &str) -> Result<&'static Subcommand, Failure> {
-    SUBCOMMANDS.iter().find(|subcommand| subcommand.name == name).ok_or_else(|| {
-        let names: Vec<_> = SUBCOMMANDS.iter().map(|subcommand| subcommand.name).collect();
-        Failure(format!("unknown command `{name}`: start with one of {}", names.join(", ")))
-    })
+    SUBCOMMANDS
+        .iter()
+        .find(|subcommand| subcommand.name == name)
+        .ok_or_else(|| {
+            let names: Vec<_> = SUBCOMMANDS
+                .iter()
+                .map(|subcommand| subcommand.name)
+                .collect();
+            Failure(format!(
+                "unknown command `{name}`: start with one of {}",
+                names.join(", ")
+            ))
+        })
 }
 
 fn uses_color(arguments: &Arguments, host: &dyn Host, stream: Stream) -> bool {
     match arguments.value(&COLOR) {
         Some("always") => true,
         Some("never") => false,
-        _ => host.variable("NO_COLOR").is_none_or(|value| value.is_empty()) && is_capable_terminal(host, stream),
+        _ => {
+            host.variable("NO_COLOR")
+                .is_none_or(|value| value.is_empty())
+                && is_capable_terminal(host, stream)
+        }
     }
 }
 
 fn is_capable_terminal(host: &dyn Host, stream: Stream) -> bool {
-    host.is_terminal(stream) && host.variable("TERM").is_none_or(|terminal| terminal != "dumb")
+    host.is_terminal(stream)
+        && host
+            .variable("TERM")
+            .is_none_or(|terminal| terminal != "dumb")
 }

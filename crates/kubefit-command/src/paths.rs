@@ -12,12 +12,18 @@ pub(crate) fn absolute(base: &str, path: &str) -> String {
     let is_windows = !base.is_empty() && !base.starts_with('/');
     let separators: &[char] = if is_windows { &['/', '\\'] } else { &['/'] };
     let has_root = path.starts_with(separators) || (is_windows && path.get(1..2) == Some(":"));
-    let whole = if has_root { path.to_owned() } else { format!("{base}/{path}") };
+    let whole = if has_root {
+        path.to_owned()
+    } else {
+        format!("{base}/{path}")
+    };
     let mut parts = Vec::new();
     for (index, part) in whole.split(separators).enumerate() {
         match part {
             // A drive, or the slashes before a first name.
-            _ if index == 0 || (is_windows && index == 1 && whole.starts_with(r"\\")) => parts.push(part),
+            _ if index == 0 || (is_windows && index == 1 && whole.starts_with(r"\\")) => {
+                parts.push(part)
+            }
             "" | "." => {}
             ".." => parts.truncate(1.max(parts.len() - 1)),
             _ => parts.push(part),
@@ -54,6 +60,9 @@ mod tests {
             assert_eq!(absolute(base, path), expected);
         }
         assert_eq!(upward("/a/b").collect::<Vec<_>>(), ["/a/b", "/a", ""]);
-        assert_eq!([within("/a", "/a/b"), within("/a", "/ab")], [Some("b"), None]);
+        assert_eq!(
+            [within("/a", "/a/b"), within("/a", "/ab")],
+            [Some("b"), None]
+        );
     }
 }

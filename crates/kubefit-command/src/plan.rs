@@ -19,8 +19,14 @@ pub(crate) const SUBCOMMAND: Subcommand = Subcommand {
     run,
 };
 
-const OUT: Flag = Flag::new("--out", "Write numbered manifests and `apply.sh` to this folder").takes("DIR");
-const OUTPUT: Flag = Flag::new("--output", "How to print the plan").short("-o").one_of("FORMAT", &["human", "json"]);
+const OUT: Flag = Flag::new(
+    "--out",
+    "Write numbered manifests and `apply.sh` to this folder",
+)
+.takes("DIR");
+const OUTPUT: Flag = Flag::new("--output", "How to print the plan")
+    .short("-o")
+    .one_of("FORMAT", &["human", "json"]);
 
 fn run(arguments: &Arguments, context: &Context<'_>) -> Result<Verdict, Failure> {
     let mut input = Input::read(context.host, arguments)?;
@@ -37,7 +43,10 @@ fn run(arguments: &Arguments, context: &Context<'_>) -> Result<Verdict, Failure>
         _ => input.printer(context).plan(&plan),
     })?;
     if let Some(folder) = folder.filter(|_| !plan.stages.is_empty()) {
-        let advice = format!("To apply it, run: sh {}\n", printable(&joined(folder, "apply.sh")));
+        let advice = format!(
+            "To apply it, run: sh {}\n",
+            printable(&joined(folder, "apply.sh"))
+        );
         context.write(Stream::Error, advice.as_bytes())?;
     }
     Ok(Verdict::failed_if(plan.summary.errors > 0))
@@ -49,10 +58,19 @@ fn leave_out_earlier_plan(input: &mut Input<'_>, folder: &str) -> Result<(), Fai
         return Err(Failure("`--out` needs a folder's name".to_owned()));
     }
     let whole = input.absolute(folder);
-    let is_stage = |file: &File| Plan::wrote(&file.text) && within(&whole, &input.absolute(&file.name)).is_some();
-    let files: Vec<_> = input.files.iter().filter(|file| !is_stage(file)).cloned().collect();
+    let is_stage = |file: &File| {
+        Plan::wrote(&file.text) && within(&whole, &input.absolute(&file.name)).is_some()
+    };
+    let files: Vec<_> = input
+        .files
+        .iter()
+        .filter(|file| !is_stage(file))
+        .cloned()
+        .collect();
     if files.is_empty() {
-        return Err(Failure(format!("there is nothing to plan, apart from any earlier plan in `{folder}`")));
+        return Err(Failure(format!(
+            "there is nothing to plan, apart from any earlier plan in `{folder}`"
+        )));
     }
     input.files = files;
     Ok(())
@@ -69,7 +87,10 @@ fn write_files(host: &dyn Host, folder: &str, files: &[File]) -> Result<(), Fail
         let path = joined(folder, &entry.name);
         let is_ours = || read_file(host, &path).is_ok_and(|file| Plan::wrote(&file.text));
         // Some file systems take no notice of case.
-        if files.iter().any(|file| file.name.eq_ignore_ascii_case(&entry.name)) {
+        if files
+            .iter()
+            .any(|file| file.name.eq_ignore_ascii_case(&entry.name))
+        {
             if !is_ours() {
                 return Err(Failure(format!(
                     "`{path}` is not from an earlier plan, so nothing was written: choose another folder"
@@ -80,14 +101,23 @@ fn write_files(host: &dyn Host, folder: &str, files: &[File]) -> Result<(), Fail
         }
     }
 
-    host.create_folder(folder).map_err(|error| Failure::of_file("make the folder", folder, &error))?;
+    host.create_folder(folder)
+        .map_err(|error| Failure::of_file("make the folder", folder, &error))?;
     let mut replacement = Replacement::new(host);
-    files.iter().try_for_each(|file| replacement.add(&joined(folder, &file.name), file.text.as_bytes()))?;
+    files
+        .iter()
+        .try_for_each(|file| replacement.add(&joined(folder, &file.name), file.text.as_bytes()))?;
     replacement.commit()?;
-    stale.iter().try_for_each(|path| host.remove_file(path).map_err(|error| Failure::of_file("remove", path, &error)))
+    stale.iter().try_for_each(|path| {
+        host.remove_file(path)
+            .map_err(|error| Failure::of_file("remove", path, &error))
+    })
 }
 
 /// A copy of a stage under another name is the user's.
 fn is_numbered(name: &str) -> bool {
-    name.strip_suffix(".yaml").is_some_and(|stem| stem.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'))
+    name.strip_suffix(".yaml").is_some_and(|stem| {
+        stem.bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'-')
+    })
 }

@@ -19,7 +19,10 @@ pub(crate) struct Progress<'a> {
 
 impl<'a> Progress<'a> {
     pub fn new(host: &'a dyn Host) -> Self {
-        Self { host, is_shown: Cell::new(false) }
+        Self {
+            host,
+            is_shown: Cell::new(false),
+        }
     }
 
     pub fn reading(&self, done: usize, all: usize) {
@@ -31,7 +34,10 @@ impl<'a> Progress<'a> {
     pub fn working(&self, activity: &str, files: &[File]) {
         let bytes: usize = files.iter().map(|file| file.text.len()).sum();
         if files.len() >= MANY_FILES || bytes >= MANY_BYTES {
-            self.show(&format!("{activity} {} MB of manifests...", bytes.div_ceil(MEGABYTE)));
+            self.show(&format!(
+                "{activity} {} MB of manifests...",
+                bytes.div_ceil(MEGABYTE)
+            ));
         }
     }
 
@@ -44,7 +50,9 @@ impl<'a> Progress<'a> {
     fn show(&self, text: &str) {
         if crate::is_capable_terminal(self.host, Stream::Error) {
             self.is_shown.set(true);
-            self.host.write(Stream::Error, [ERASE_LINE, text].concat().as_bytes()).ok();
+            self.host
+                .write(Stream::Error, [ERASE_LINE, text].concat().as_bytes())
+                .ok();
         }
     }
 }

@@ -23,26 +23,46 @@ impl Project {
         let nearest = |folders: &mut dyn Iterator<Item = &str>| {
             let mut candidates = folders.map(|folder| format!("{folder}/{}", Config::FILE_NAME));
             // One that is there but cannot be read counts, so that reading it says why.
-            candidates.find(|candidate| !host.read_file(candidate).is_err_and(|error| is_absent(&error)))
+            candidates.find(|candidate| {
+                !host
+                    .read_file(candidate)
+                    .is_err_and(|error| is_absent(&error))
+            })
         };
         paths
             .iter()
-            .filter_map(|path| nearest(&mut upward(path).take_while(|folder| searched.insert(*folder))))
+            .filter_map(|path| {
+                nearest(&mut upward(path).take_while(|folder| searched.insert(*folder)))
+            })
             .collect()
     }
 
     /// `path` is absolute.
     pub fn parse(path: &str, text: &str) -> Result<Self, ConfigError> {
-        Ok(Self { folder: absolute(path, ".."), config: Config::parse(text)? })
+        Ok(Self {
+            folder: absolute(path, ".."),
+            config: Config::parse(text)?,
+        })
     }
 
     /// Files under the working folder are named from there.
-    pub fn read_installed(&self, host: &dyn Host, working_folder: Option<&str>) -> Result<Vec<File>, ConfigError> {
+    pub fn read_installed(
+        &self,
+        host: &dyn Host,
+        working_folder: Option<&str>,
+    ) -> Result<Vec<File>, ConfigError> {
         let mut files = Vec::new();
         for (path, range) in &self.config.installed {
             let path = absolute(&self.folder, path);
-            let path = working_folder.and_then(|folder| within(folder, &path)).unwrap_or(&path);
-            files.extend(read_all(host, path).map_err(|Failure(message)| ConfigError { message, range: *range })?);
+            let path = working_folder
+                .and_then(|folder| within(folder, &path))
+                .unwrap_or(&path);
+            files.extend(
+                read_all(host, path).map_err(|Failure(message)| ConfigError {
+                    message,
+                    range: *range,
+                })?,
+            );
         }
         Ok(files)
     }
@@ -68,13 +88,28 @@ impl FileSettings {
     /// `path` is absolute. Fails if there is a config file that cannot be read.
     pub fn find(host: &dyn Host, path: &str) -> Result<Self, String> {
         let path = absolute(path, ".");
-        let Some(config) = Project::find(host, std::slice::from_ref(&path)).pop() else { return Ok(Self::default()) };
+        let Some(config) = Project::find(host, std::slice::from_ref(&path)).pop() else {
+            return Ok(Self::default());
+        };
         let file = read_file(host, &config).map_err(|Failure(message)| message)?;
         let settings = Project::parse(&config, &file.text).and_then(|project| {
             let (installed, skipped) = (project.read_installed(host, None)?, project.skips(&path));
-            Ok(Self { options: Options { installed, ..project.config.options }, skipped, ..Self::default() })
+            Ok(Self {
+                options: Options {
+                    installed,
+                    ..project.config.options
+                },
+                skipped,
+                ..Self::default()
+            })
         });
-        let settings = settings.unwrap_or_else(|problem| Self { problem: Some(problem), ..Self::default() });
-        Ok(Self { config: Some(config), ..settings })
+        let settings = settings.unwrap_or_else(|problem| Self {
+            problem: Some(problem),
+            ..Self::default()
+        });
+        Ok(Self {
+            config: Some(config),
+            ..settings
+        })
     }
 }

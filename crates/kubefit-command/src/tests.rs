@@ -18,12 +18,23 @@ struct Terminal {
 
 impl Host for Terminal {
     fn read_folder(&self, path: &str) -> io::Result<Vec<Entry>> {
-        let entries = (0..1000).map(|number| Entry { name: format!("{number}.yaml"), is_folder: false });
-        if path == "many" { Ok(entries.collect()) } else { Err(io::ErrorKind::NotADirectory.into()) }
+        let entries = (0..1000).map(|number| Entry {
+            name: format!("{number}.yaml"),
+            is_folder: false,
+        });
+        if path == "many" {
+            Ok(entries.collect())
+        } else {
+            Err(io::ErrorKind::NotADirectory.into())
+        }
     }
 
     fn read_file(&self, path: &str) -> io::Result<Vec<u8>> {
-        if path.ends_with(".kubefit.yaml") { Err(io::ErrorKind::NotFound.into()) } else { Ok("a: [".into()) }
+        if path.ends_with(".kubefit.yaml") {
+            Err(io::ErrorKind::NotFound.into())
+        } else {
+            Ok("a: [".into())
+        }
     }
 
     fn read_input(&self) -> io::Result<Vec<u8>> {
@@ -45,7 +56,11 @@ impl Host for Terminal {
     fn create_file(&self, path: &str, bytes: &[u8], _: Option<&str>) -> io::Result<()> {
         let mut written = self.written.borrow_mut();
         written.insert(path.to_owned(), bytes.to_owned());
-        if written.len() > 1 { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+        if written.len() > 1 {
+            Err(io::ErrorKind::StorageFull.into())
+        } else {
+            Ok(())
+        }
     }
 
     fn create_folder(&self, _: &str) -> io::Result<()> {
@@ -57,7 +72,11 @@ impl Host for Terminal {
     }
 
     fn remove_file(&self, path: &str) -> io::Result<()> {
-        self.written.borrow_mut().remove(path).map(drop).ok_or(io::ErrorKind::NotFound.into())
+        self.written
+            .borrow_mut()
+            .remove(path)
+            .map(drop)
+            .ok_or(io::ErrorKind::NotFound.into())
     }
 
     fn write(&self, _: Stream, bytes: &[u8]) -> io::Result<()> {
@@ -70,13 +89,25 @@ impl Host for Terminal {
     }
 
     fn variable(&self, name: &str) -> Option<String> {
-        self.variables.iter().find(|(key, _)| *key == name).map(|(_, value)| (*value).to_owned())
+        self.variables
+            .iter()
+            .find(|(key, _)| *key == name)
+            .map(|(_, value)| (*value).to_owned())
     }
 }
 
 fn typed(line: &str, variables: &'static [(&'static str, &'static str)]) -> (u8, String) {
-    let terminal = Terminal { variables, ..Terminal::default() };
-    (run(&line.split(' ').map(str::to_owned).collect::<Vec<_>>(), &terminal), terminal.screen.take())
+    let terminal = Terminal {
+        variables,
+        ..Terminal::default()
+    };
+    (
+        run(
+            &line.split(' ').map(str::to_owned).collect::<Vec<_>>(),
+            &terminal,
+        ),
+        terminal.screen.take(),
+    )
 }
 
 #[test]
@@ -93,16 +124,27 @@ fn a_terminal_gets_colour_unless_it_declines() {
 #[test]
 fn without_a_path_it_does_not_wait_for_typing() {
     let (code, screen) = typed("check", &[]);
-    assert_eq!((code, screen.starts_with("error: no manifests given")), (2, true), "{screen}");
+    assert_eq!(
+        (code, screen.starts_with("error: no manifests given")),
+        (2, true),
+        "{screen}"
+    );
 }
 
 #[test]
 fn every_choice_in_the_help_is_accepted() {
-    for subcommand in SUBCOMMANDS.iter().filter(|subcommand| subcommand.operands == input::PATHS) {
-        for (flag, choice) in
-            subcommand.all_flags().flat_map(|flag| flag.choices.iter().map(move |choice| (flag, choice)))
+    for subcommand in SUBCOMMANDS
+        .iter()
+        .filter(|subcommand| subcommand.operands == input::PATHS)
+    {
+        for (flag, choice) in subcommand
+            .all_flags()
+            .flat_map(|flag| flag.choices.iter().map(move |choice| (flag, choice)))
         {
-            let (code, screen) = typed(&format!("{} a.yaml {}={choice}", subcommand.name, flag.long), &[]);
+            let (code, screen) = typed(
+                &format!("{} a.yaml {}={choice}", subcommand.name, flag.long),
+                &[],
+            );
             assert_eq!(code, 1, "{screen}");
         }
     }
@@ -112,7 +154,8 @@ fn every_choice_in_the_help_is_accepted() {
 fn a_long_run_shows_progress_and_erases_it() {
     let (_, screen) = typed("check many --color never", &[]);
     assert!(
-        screen.contains("Reading file 501 of 1000") && screen.contains("Checking 1 MB of manifests...\r\u{1b}[Kerror[")
+        screen.contains("Reading file 501 of 1000")
+            && screen.contains("Checking 1 MB of manifests...\r\u{1b}[Kerror[")
     );
     assert!(!typed("check many", &[("TERM", "dumb")]).1.contains('\r'));
     assert!(!typed("check a.yaml", &[]).1.contains('\r'));
@@ -123,8 +166,13 @@ fn a_full_disk_leaves_no_file_replaced_and_no_draft() {
     let terminal = Terminal::default();
     let mut replacement = Replacement::new(&terminal);
     assert!(replacement.add("a.yaml", b"new").is_ok());
-    let Err(Failure(message)) = replacement.add("b.yaml", b"new") else { panic!("it fitted") };
-    assert_eq!(message, "cannot write `b.yaml`: the disk is full, so no file was changed");
+    let Err(Failure(message)) = replacement.add("b.yaml", b"new") else {
+        panic!("it fitted")
+    };
+    assert_eq!(
+        message,
+        "cannot write `b.yaml`: the disk is full, so no file was changed"
+    );
     drop(replacement);
     assert!(terminal.written.take().is_empty());
 }

@@ -15,7 +15,9 @@ pub(crate) const SUBCOMMAND: Subcommand = Subcommand {
     run,
 };
 
-const OUTPUT: Flag = Flag::new("--output", "How to print the answer").short("-o").one_of("FORMAT", &["human", "json"]);
+const OUTPUT: Flag = Flag::new("--output", "How to print the answer")
+    .short("-o")
+    .one_of("FORMAT", &["human", "json"]);
 
 fn run(arguments: &Arguments, context: &Context<'_>) -> Result<Verdict, Failure> {
     let input = Input::read(context.host, arguments)?;
@@ -24,5 +26,7 @@ fn run(arguments: &Arguments, context: &Context<'_>) -> Result<Verdict, Failure>
         Format::Json => Printer::json(&outcomes),
         _ => input.printer(context).versions(&outcomes),
     })?;
-    Ok(Verdict::failed_if(outcomes.iter().all(|outcome| outcome.errors > 0)))
+    Ok(Verdict::failed_if(
+        outcomes.iter().all(|outcome| outcome.errors > 0),
+    ))
 }

@@ -15,11 +15,15 @@ pub(crate) struct Replacement<'a> {
 
 impl<'a> Replacement<'a> {
     pub fn new(host: &'a dyn Host) -> Self {
-        Self { host, pending: Vec::new() }
+        Self {
+            host,
+            pending: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, path: &str, bytes: &[u8]) -> Result<(), Failure> {
-        self.write_draft(path, bytes).map_err(|Failure(cause)| Failure(cause + ", so no file was changed"))
+        self.write_draft(path, bytes)
+            .map_err(|Failure(cause)| Failure(cause + ", so no file was changed"))
     }
 
     fn write_draft(&mut self, path: &str, bytes: &[u8]) -> Result<(), Failure> {
@@ -32,16 +36,23 @@ impl<'a> Replacement<'a> {
             Err(error) => return Err(Failure::of_file("write", path, &error)),
         };
         let draft = draft_of(&real);
-        match self.host.create_file(&draft, bytes, exists.then_some(&real)) {
+        match self
+            .host
+            .create_file(&draft, bytes, exists.then_some(&real))
+        {
             Ok(()) => self.pending.push(real),
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
                 self.host.remove_file(&draft).ok();
                 return Err(Failure::of_file("write", path, &error));
             }
             // The same file again, such as through a link.
-            Err(_) if self.pending.contains(&real) && self.host.read_file(&draft).is_ok_and(|same| same == bytes) => {}
+            Err(_)
+                if self.pending.contains(&real)
+                    && self.host.read_file(&draft).is_ok_and(|same| same == bytes) => {}
             Err(_) if self.pending.contains(&real) => {
-                return Err(Failure(format!("cannot write `{path}`: it is given twice, and the two would differ")));
+                return Err(Failure(format!(
+                    "cannot write `{path}`: it is given twice, and the two would differ"
+                )));
             }
             Err(error) => return Err(Failure::of_file("write", &draft, &error)),
         }
@@ -53,7 +64,10 @@ impl<'a> Replacement<'a> {
         for path in std::mem::take(&mut self.pending) {
             self.host.rename(&draft_of(&path), &path).map_err(|error| {
                 let Failure(cause) = Failure::of_file("replace", &path, &error);
-                Failure(format!("{cause}; what is left to write is in the files that end in `{}`", draft_of("")))
+                Failure(format!(
+                    "{cause}; what is left to write is in the files that end in `{}`",
+                    draft_of("")
+                ))
             })?;
         }
         Ok(())

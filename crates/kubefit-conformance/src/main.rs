@@ -20,7 +20,13 @@ use crate::suites::{Selection, Suite};
 #[command(bin_name = "cargo xtask conformance")]
 struct Arguments {
     /// The releases to start, side by side
-    #[arg(short, long, value_delimiter = ',', default_value = "1.21,1.34", value_name = "RELEASE")]
+    #[arg(
+        short,
+        long,
+        value_delimiter = ',',
+        default_value = "1.21,1.34",
+        value_name = "RELEASE"
+    )]
     kubernetes: Vec<Release>,
     /// The suites to run [default: all]
     #[arg(long, value_delimiter = ',')]
@@ -38,7 +44,9 @@ fn main() -> ExitCode {
         Some(release) => run_suites(release, &arguments),
         None => run_releases(&arguments),
     };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = outcome else {
+        return ExitCode::SUCCESS;
+    };
     eprintln!("error: {error:#}");
     ExitCode::FAILURE
 }
@@ -47,31 +55,60 @@ fn run_releases(arguments: &Arguments) -> Result<()> {
     for release in &arguments.kubernetes {
         harness::programs::install(*release)?;
     }
-    let start = |release: &Release| Ok((*release, isolation::rerun_with(&format!("--inside={release}"))?));
+    let start = |release: &Release| {
+        Ok((
+            *release,
+            isolation::rerun_with(&format!("--inside={release}"))?,
+        ))
+    };
     let mut failed = Vec::new();
-    for (release, mut copy) in arguments.kubernetes.iter().map(start).collect::<Result<Vec<_>>>()? {
+    for (release, mut copy) in arguments
+        .kubernetes
+        .iter()
+        .map(start)
+        .collect::<Result<Vec<_>>>()?
+    {
         if !copy.wait()?.success() {
             failed.push(release.to_string());
         }
     }
-    ensure!(failed.is_empty(), "conformance failed on {}", failed.join(" and "));
+    ensure!(
+        failed.is_empty(),
+        "conformance failed on {}",
+        failed.join(" and ")
+    );
     Ok(())
 }
 
 fn run_suites(release: Release, arguments: &Arguments) -> Result<()> {
     let session = Session::enter(release)?;
     let (mut cases, mut gaps) = (0, 0);
-    for suite in if arguments.suite.is_empty() { Suite::value_variants() } else { &arguments.suite } {
+    for suite in if arguments.suite.is_empty() {
+        Suite::value_variants()
+    } else {
+        &arguments.suite
+    } {
         let started = Instant::now();
         let tally = suite.run(&session, &arguments.selection)?;
         let title = format!("{release} {}", format!("{suite:?}").to_lowercase());
-        let details: String = tally.gaps.iter().map(|gap| format!("{title}: {gap}\n\n")).collect();
+        let details: String = tally
+            .gaps
+            .iter()
+            .map(|gap| format!("{title}: {gap}\n\n"))
+            .collect();
         let agreed = tally.cases - tally.gaps.len();
-        println!("{details}{title}: {agreed} of {} agree ({:.0?})", tally.cases, started.elapsed());
+        println!(
+            "{details}{title}: {agreed} of {} agree ({:.0?})",
+            tally.cases,
+            started.elapsed()
+        );
         cases += tally.cases;
         gaps += tally.gaps.len();
     }
     ensure!(cases > 0, "nothing was selected on {release}");
-    ensure!(gaps == 0, "kubefit and {release} disagree on {gaps} of {cases} cases");
+    ensure!(
+        gaps == 0,
+        "kubefit and {release} disagree on {gaps} of {cases} cases"
+    );
     Ok(())
 }

@@ -39,7 +39,12 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = writablePath)]
     fn js_writable_path(this: &JsHost, path: &str) -> Result<String, SystemError>;
     #[wasm_bindgen(method, catch, js_name = createFile)]
-    fn js_create_file(this: &JsHost, path: &str, bytes: &[u8], model: Option<&str>) -> Result<(), SystemError>;
+    fn js_create_file(
+        this: &JsHost,
+        path: &str,
+        bytes: &[u8],
+        model: Option<&str>,
+    ) -> Result<(), SystemError>;
     #[wasm_bindgen(method, catch, js_name = createFolder)]
     fn js_create_folder(this: &JsHost, path: &str) -> Result<(), SystemError>;
     #[wasm_bindgen(method, catch, js_name = rename)]
@@ -99,7 +104,13 @@ impl From<SystemError> for io::Error {
 impl Host for JsHost {
     fn read_folder(&self, path: &str) -> io::Result<Vec<Entry>> {
         let entries = self.js_read_folder(path)?;
-        Ok(entries.iter().map(|entry| Entry { name: entry.name(), is_folder: entry.is_directory() }).collect())
+        Ok(entries
+            .iter()
+            .map(|entry| Entry {
+                name: entry.name(),
+                is_folder: entry.is_directory(),
+            })
+            .collect())
     }
 
     fn read_file(&self, path: &str) -> io::Result<Vec<u8>> {
@@ -111,7 +122,9 @@ impl Host for JsHost {
     }
 
     fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
-        String::from_utf8(self.js_to_utf8(bytes)).expect("the host encodes text as UTF-8").into()
+        String::from_utf8(self.js_to_utf8(bytes))
+            .expect("the host encodes text as UTF-8")
+            .into()
     }
 
     fn working_folder(&self) -> io::Result<String> {

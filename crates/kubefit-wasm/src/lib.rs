@@ -32,7 +32,10 @@ pub struct Checker(kubefit::Checker);
 impl Checker {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str, installed: Vec<JsFile>) -> Result<Self, JsError> {
-        let options = Options { installed: files(installed), ..parse("options", options)? };
+        let options = Options {
+            installed: files(installed),
+            ..parse("options", options)?
+        };
         Ok(Self(kubefit::Checker::new(options)?))
     }
 
@@ -58,8 +61,17 @@ impl Checker {
 }
 
 #[wasm_bindgen]
-pub fn format(report: &str, input: Vec<JsFile>, format: &str, color: bool) -> Result<String, JsError> {
-    let printer = Printer { input: &files(input), installed: &[], color };
+pub fn format(
+    report: &str,
+    input: Vec<JsFile>,
+    format: &str,
+    color: bool,
+) -> Result<String, JsError> {
+    let printer = Printer {
+        input: &files(input),
+        installed: &[],
+        color,
+    };
     Ok(printer.report(&parse("report", report)?, parse("format", format)?))
 }
 
@@ -74,7 +86,10 @@ pub fn rules() -> Result<String, JsError> {
 }
 
 fn files(files: Vec<JsFile>) -> Vec<File> {
-    files.iter().map(|file| File::new(file.name(), file.text())).collect()
+    files
+        .iter()
+        .map(|file| File::new(file.name(), file.text()))
+        .collect()
 }
 
 /// Indented as the command prints it, so that the module holds one serializer for each type rather than two.
@@ -85,12 +100,19 @@ fn json(result: &impl Serialize) -> Result<String, JsError> {
 /// Takes JSON that is indented by one space, so that an error's line tells which property it is in.
 fn parse<T: DeserializeOwned>(argument: &str, json: &str) -> Result<T, JsError> {
     serde_json::from_str(json).map_err(|error| {
-        let property =
-            json.lines().take(error.line()).filter_map(|line| line.strip_prefix(" \"")?.split('"').next()).last();
-        let path = property.filter(|_| error.line() < json.lines().count()).map(|name| format!(".{name}"));
+        let property = json
+            .lines()
+            .take(error.line())
+            .filter_map(|line| line.strip_prefix(" \"")?.split('"').next())
+            .last();
+        let path = property
+            .filter(|_| error.line() < json.lines().count())
+            .map(|name| format!(".{name}"));
         // The caller never saw the JSON, so a position in it would only mislead.
         let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let cause = message
+            .rsplit_once(" at line ")
+            .map_or(&*message, |(cause, _)| cause);
         JsError::new(&format!("{argument}{}: {cause}", path.unwrap_or_default()))
     })
 }

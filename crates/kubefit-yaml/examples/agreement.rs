@@ -21,11 +21,18 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         } else {
             let theirs = record.get("value").unwrap_or(&record["error"]);
             let ours = ours.map_or_else(str::to_owned, |value| value.to_string());
-            println!("{}: {}\n    kubectl: {theirs}\n    kubefit: {ours}", record["name"], record["text"]);
+            println!(
+                "{}: {}\n    kubectl: {theirs}\n    kubefit: {ours}",
+                record["name"], record["text"]
+            );
         }
     }
     println!("the reader agrees with kubectl on {agreed} of {total} texts");
-    Ok(if total > 0 && agreed == total { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if total > 0 && agreed == total {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 /// Some records nest deeper than serde_json allows by default.
@@ -43,9 +50,16 @@ fn answer(text: &str) -> Result<Json, &'static str> {
         if root.is_null() {
             continue;
         }
-        root.get("kind").and_then(Node::as_str).ok_or("a document has no kind")?;
-        let body = root.entries().filter(|entry| !matches!(entry.name, "apiVersion" | "kind" | "metadata"));
-        objects.push(body.map(|entry| (entry.name, to_json(entry.value))).collect());
+        root.get("kind")
+            .and_then(Node::as_str)
+            .ok_or("a document has no kind")?;
+        let body = root
+            .entries()
+            .filter(|entry| !matches!(entry.name, "apiVersion" | "kind" | "metadata"));
+        objects.push(
+            body.map(|entry| (entry.name, to_json(entry.value)))
+                .collect(),
+        );
     }
     objects.into_iter().next().ok_or("no object")
 }
@@ -58,7 +72,10 @@ fn to_json(node: Node<'_>) -> Json {
         Value::Float(number) => json!(number),
         Value::Str(text) => json!(text),
         Value::List => node.items().map(to_json).collect(),
-        Value::Map => node.entries().map(|entry| (entry.name, to_json(entry.value))).collect(),
+        Value::Map => node
+            .entries()
+            .map(|entry| (entry.name, to_json(entry.value)))
+            .collect(),
     }
 }
 
@@ -67,7 +84,10 @@ fn normalised(value: &Json) -> Json {
     match value {
         Json::Number(number) if !number.is_i64() => json!(number.as_f64()),
         Json::Array(items) => items.iter().map(normalised).collect(),
-        Json::Object(entries) => entries.iter().map(|(name, value)| (name, normalised(value))).collect(),
+        Json::Object(entries) => entries
+            .iter()
+            .map(|(name, value)| (name, normalised(value)))
+            .collect(),
         _ => value.clone(),
     }
 }

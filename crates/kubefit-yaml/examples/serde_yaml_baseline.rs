@@ -9,7 +9,9 @@ use serde::Deserialize;
 fn main() -> Result<(), Box<dyn Error>> {
     let input = PathBuf::from(env::args_os().nth(1).ok_or("give a file or a folder")?);
     let files = if input.is_dir() {
-        fs::read_dir(input)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?
+        fs::read_dir(input)?
+            .map(|entry| Ok(entry?.path()))
+            .collect::<std::io::Result<_>>()?
     } else {
         vec![input]
     };

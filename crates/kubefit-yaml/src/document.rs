@@ -16,9 +16,17 @@ pub struct Document {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remark {
     /// The entry whose key is at `later` replaces the one at `earlier`. `key` is the last of that name.
-    DuplicateKey { key: NodeId, earlier: Span, later: Span },
+    DuplicateKey {
+        key: NodeId,
+        earlier: Span,
+        later: Span,
+    },
     /// The `<<` at `merge` replaces the value of the key at `earlier` with another.
-    MergeOverwrites { key: NodeId, earlier: Span, merge: Span },
+    MergeOverwrites {
+        key: NodeId,
+        earlier: Span,
+        merge: Span,
+    },
     /// The key was read as a boolean or a number, whose text differs from its spelling.
     KeyConverted { key: NodeId },
     /// The document ends early. `skipped` is the first line of what is left out.
@@ -38,6 +46,10 @@ pub enum Cutoff {
 
 impl Document {
     pub(crate) fn refused(span: Span, error: Error) -> Self {
-        Self { span, tree: Err(error), remarks: Vec::new() }
+        Self {
+            span,
+            tree: Err(error),
+            remarks: Vec::new(),
+        }
     }
 }

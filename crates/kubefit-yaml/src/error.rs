@@ -15,11 +15,18 @@ pub(crate) type Parsed<T> = Result<T, Box<Error>>;
 
 impl Error {
     pub(crate) fn new(problem: Problem, span: Span) -> Self {
-        Self { problem, span, related: None }
+        Self {
+            problem,
+            span,
+            related: None,
+        }
     }
 
     pub(crate) fn related(self, span: Span, what: &'static str) -> Self {
-        Self { related: Some((span, what)), ..self }
+        Self {
+            related: Some((span, what)),
+            ..self
+        }
     }
 
     #[cold]
@@ -154,6 +161,12 @@ impl Problem {
 
     /// Whether every later document would be refused for the same reason.
     pub(crate) fn ends_file(self) -> bool {
-        matches!(self, Self::FileTooLarge | Self::TooManyDocuments | Self::TooManyValues | Self::AliasesTooLarge)
+        matches!(
+            self,
+            Self::FileTooLarge
+                | Self::TooManyDocuments
+                | Self::TooManyValues
+                | Self::AliasesTooLarge
+        )
     }
 }

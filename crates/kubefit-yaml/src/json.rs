@@ -8,7 +8,11 @@ use crate::{Document, Error, Problem, Span, Style};
 
 /// The next value from `at` on, if there is one.
 pub(crate) fn read(builder: &mut Builder<'_>, at: usize) -> Option<Document> {
-    let mut parser = Parser { text: builder.source, at, builder };
+    let mut parser = Parser {
+        text: builder.source,
+        at,
+        builder,
+    };
     parser.next_byte()?;
     let start = parser.at;
     let root = if parser.rest().starts_with("---") {
@@ -104,7 +108,11 @@ impl<'a> Parser<'a, '_> {
         let is_first = self.at == open.start;
         self.at += usize::from(is_first);
         match self.next_byte() {
-            None => Error::new(Problem::UnclosedBracket, Span::character(self.text, open.start)).raise(),
+            None => Error::new(
+                Problem::UnclosedBracket,
+                Span::character(self.text, open.start),
+            )
+            .raise(),
             Some(_) if self.eat(&[closer]) => Ok(false),
             Some(_) if is_first => Ok(true),
             Some(b',') => {
@@ -120,8 +128,15 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn word(&mut self) -> Parsed<Content> {
-        let words = [("true", Content::Bool(true)), ("false", Content::Bool(false)), ("null", Content::Null)];
-        let Some((word, content)) = words.into_iter().find(|(word, _)| self.rest().starts_with(word)) else {
+        let words = [
+            ("true", Content::Bool(true)),
+            ("false", Content::Bool(false)),
+            ("null", Content::Null),
+        ];
+        let Some((word, content)) = words
+            .into_iter()
+            .find(|(word, _)| self.rest().starts_with(word))
+        else {
             return self.fail(Problem::JsonValue);
         };
         self.at += word.len();
@@ -140,8 +155,16 @@ impl<'a> Parser<'a, '_> {
             is_sound &= self.digits();
         }
         let text = &self.text[start..self.at];
-        let integer = text.parse().ok().map(|number: i64| Content::Int(number.to_ne_bytes()));
-        let float = || text.parse().ok().filter(|number: &f64| number.is_finite()).map(float_content);
+        let integer = text
+            .parse()
+            .ok()
+            .map(|number: i64| Content::Int(number.to_ne_bytes()));
+        let float = || {
+            text.parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
+                .map(float_content)
+        };
         match integer.or_else(float) {
             Some(content) if is_sound => Ok(content),
             _ => Error::new(Problem::JsonNumber, Span::new(start, self.at)).raise(),
@@ -159,7 +182,10 @@ impl<'a> Parser<'a, '_> {
         self.at += 1;
         let content = loop {
             let (run, rest) = (self.at, self.rest());
-            let Some(length) = rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ')) else {
+            let Some(length) = rest
+                .bytes()
+                .position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))
+            else {
                 return Error::new(Problem::UnclosedQuote, Span::new(start, start + 1)).raise();
             };
             self.at += length;
@@ -173,13 +199,20 @@ impl<'a> Parser<'a, '_> {
             let character = self.escape()?;
             self.builder.decoded.push(character);
         };
-        Ok(Slot::new(Span::new(start, self.at), content, Style::DoubleQuoted))
+        Ok(Slot::new(
+            Span::new(start, self.at),
+            content,
+            Style::DoubleQuoted,
+        ))
     }
 
     fn escape(&mut self) -> Parsed<char> {
         if let Some(unit) = code_unit(self.rest()) {
             let units = std::iter::once(unit).chain(code_unit(&self.rest()[6..]));
-            let character = char::decode_utf16(units).next().and_then(Result::ok).unwrap_or('\u{fffd}');
+            let character = char::decode_utf16(units)
+                .next()
+                .and_then(Result::ok)
+                .unwrap_or('\u{fffd}');
             self.at += 6 * character.len_utf16();
             return Ok(character);
         }
@@ -200,6 +233,9 @@ impl<'a> Parser<'a, '_> {
 
 /// The value of the `\uXXXX` that the text starts with.
 fn code_unit(text: &str) -> Option<u16> {
-    let digits = text.strip_prefix("\\u")?.get(..4).filter(|digits| !digits.starts_with('+'))?;
+    let digits = text
+        .strip_prefix("\\u")?
+        .get(..4)
+        .filter(|digits| !digits.starts_with('+'))?;
     u16::from_str_radix(digits, 16).ok()
 }

@@ -10,12 +10,18 @@ pub struct Span {
 impl Span {
     /// The reader refuses texts whose offsets would not fit in 32 bits.
     pub fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     /// The character that starts at `at`. Empty at the end of a line or of the text.
     pub(crate) fn character(text: &str, at: usize) -> Self {
-        let character = text.get(at..).and_then(|rest| rest.chars().next()).filter(|c| !matches!(c, '\r' | '\n'));
+        let character = text
+            .get(at..)
+            .and_then(|rest| rest.chars().next())
+            .filter(|c| !matches!(c, '\r' | '\n'));
         Self::new(at, at + character.map_or(0, char::len_utf8))
     }
 

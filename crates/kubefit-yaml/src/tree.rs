@@ -50,7 +50,14 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub fn new(span: Span, content: Content, style: Style) -> Self {
-        Self { span, content, style, shared: false, merged: false, overrides: false }
+        Self {
+            span,
+            content,
+            style,
+            shared: false,
+            merged: false,
+            overrides: false,
+        }
     }
 }
 
@@ -79,7 +86,11 @@ pub(crate) enum Content {
 
 #[inline(always)]
 pub(crate) fn key_hash(name: &[u8]) -> usize {
-    if let [.., last] = name { name.len() * 7 + usize::from(*last) } else { 0 }
+    if let [.., last] = name {
+        name.len() * 7 + usize::from(*last)
+    } else {
+        0
+    }
 }
 
 #[inline(always)]
@@ -164,14 +175,19 @@ impl Tree {
             let (mut keys, mut pending) = (Vec::new(), vec![self.root]);
             while let Some(node) = pending.pop().map(|id| self.node(id)) {
                 if node.entries().len() > MOST_KEYS_SCANNED {
-                    keys.extend(node.entries().map(|entry| (node.children().start, entry.key.id)));
+                    keys.extend(
+                        node.entries()
+                            .map(|entry| (node.children().start, entry.key.id)),
+                    );
                 }
                 pending.extend(node.children().map(NodeId));
             }
             tiny_sort::stable::sort_by_key(&mut keys, order);
             keys
         });
-        keys.binary_search_by_key(&(first, Some(name)), order).ok().map(|index| keys[index].1.0)
+        keys.binary_search_by_key(&(first, Some(name)), order)
+            .ok()
+            .map(|index| keys[index].1.0)
     }
 }
 
@@ -239,31 +255,46 @@ impl<'a> Node<'a> {
     }
 
     pub fn as_int(self) -> Option<i64> {
-        if let Value::Int(number) = self.value() { Some(number) } else { None }
+        if let Value::Int(number) = self.value() {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub fn as_bool(self) -> Option<bool> {
-        if let Value::Bool(flag) = self.value() { Some(flag) } else { None }
+        if let Value::Bool(flag) = self.value() {
+            Some(flag)
+        } else {
+            None
+        }
     }
 
     /// A list's items; none for any other value.
     pub fn items(self) -> impl ExactSizeIterator<Item = Node<'a>> + Clone {
-        let ids = if self.is_list() { self.children() } else { 0..0 };
+        let ids = if self.is_list() {
+            self.children()
+        } else {
+            0..0
+        };
         ids.map(move |id| self.tree.node(NodeId(id)))
     }
 
     /// A map's entries in the order written; none for any other value.
     pub fn entries(self) -> impl ExactSizeIterator<Item = Entry<'a>> + Clone {
         let ids = if self.is_map() { self.children() } else { 0..0 };
-        ids.step_by(2).map(move |id| self.tree.node(NodeId(id)).entry_of_key())
+        ids.step_by(2)
+            .map(move |id| self.tree.node(NodeId(id)).entry_of_key())
     }
 
     pub fn entry(self, name: &str) -> Option<Entry<'a>> {
-        self.find_key(name).map(|key| self.tree.node(NodeId(key)).entry_of_key())
+        self.find_key(name)
+            .map(|key| self.tree.node(NodeId(key)).entry_of_key())
     }
 
     pub fn get(self, name: &str) -> Option<Node<'a>> {
-        self.find_key(name).map(|key| self.tree.node(NodeId(key + 1)))
+        self.find_key(name)
+            .map(|key| self.tree.node(NodeId(key + 1)))
     }
 
     /// Follows keys downwards.
@@ -278,13 +309,22 @@ impl<'a> Node<'a> {
 
     /// The map entry whose key or value this is.
     pub fn holder(self) -> Option<Entry<'a>> {
-        let first = self.parent().filter(|parent| parent.is_map())?.children().start;
-        Some(self.tree.node(NodeId(self.id.0 - (self.id.0 - first) % 2)).entry_of_key())
+        let first = self
+            .parent()
+            .filter(|parent| parent.is_map())?
+            .children()
+            .start;
+        Some(
+            self.tree
+                .node(NodeId(self.id.0 - (self.id.0 - first) % 2))
+                .entry_of_key(),
+        )
     }
 
     /// The way here from `ancestor`, such as `spec.containers[0].image`.
     pub fn path_from(self, ancestor: Node<'_>) -> String {
-        let steps = std::iter::successors(Some(self), |node| node.parent()).take_while(|node| node.id != ancestor.id);
+        let steps = std::iter::successors(Some(self), |node| node.parent())
+            .take_while(|node| node.id != ancestor.id);
         let mut path = String::new();
         for node in steps.collect::<Vec<_>>().into_iter().rev() {
             if let Some(entry) = node.holder() {
@@ -312,7 +352,9 @@ impl<'a> Node<'a> {
 
     /// The hottest loop of a check. Most keys differ in length, which shows without a look at the text.
     fn find_key(self, name: &str) -> Option<u32> {
-        let Content::Map { first, end, marks } = self.slot().content else { return None };
+        let Content::Map { first, end, marks } = self.slot().content else {
+            return None;
+        };
         if marks & key_mark(name.as_bytes()) == 0 {
             return None;
         }
@@ -338,6 +380,10 @@ impl<'a> Node<'a> {
 
     #[inline]
     fn entry_of_key(self) -> Entry<'a> {
-        Entry { name: self.as_str().unwrap_or_default(), key: self, value: self.tree.node(NodeId(self.id.0 + 1)) }
+        Entry {
+            name: self.as_str().unwrap_or_default(),
+            key: self,
+            value: self.tree.node(NodeId(self.id.0 + 1)),
+        }
     }
 }

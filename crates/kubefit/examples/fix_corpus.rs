@@ -27,7 +27,10 @@ struct Record {
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
-    let checker = Checker::new(Options { kubernetes: arguments.next(), ..Options::default() })?;
+    let checker = Checker::new(Options {
+        kubernetes: arguments.next(),
+        ..Options::default()
+    })?;
     let mut texts = Vec::new();
     for path in arguments {
         collect(Path::new(&path), &mut texts).map_err(|error| format!("{path}: {error}"))?;
@@ -36,9 +39,14 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let (mut changed, mut failures) = (0, 0);
     for (name, text) in &texts {
         let with_guesses = invariants::fix_soundly(&checker, text, true);
-        let has_guessed = with_guesses.as_ref().is_ok_and(|fixed| fixed.applied.iter().any(|fix| !fix.safe));
-        match if has_guessed { invariants::fix_soundly(&checker, text, false).and(with_guesses) } else { with_guesses }
-        {
+        let has_guessed = with_guesses
+            .as_ref()
+            .is_ok_and(|fixed| fixed.applied.iter().any(|fix| !fix.safe));
+        match if has_guessed {
+            invariants::fix_soundly(&checker, text, false).and(with_guesses)
+        } else {
+            with_guesses
+        } {
             Ok(fixed) => changed += usize::from(!fixed.applied.is_empty()),
             Err(fault) => {
                 failures += 1;
@@ -48,8 +56,15 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             }
         }
     }
-    println!("{} texts, {changed} changed, {failures} with a broken promise", texts.len());
-    Ok(if failures == 0 && !texts.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    println!(
+        "{} texts, {changed} changed, {failures} with a broken promise",
+        texts.len()
+    );
+    Ok(if failures == 0 && !texts.is_empty() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 /// Adds each text with its name.
@@ -69,7 +84,11 @@ fn collect(path: &Path, texts: &mut Vec<(String, String)>) -> Result<(), Box<dyn
     }
     for (index, line) in text.lines().enumerate() {
         let record: Record = serde_json::from_str(line)?;
-        let found = record.files.into_iter().filter_map(|file| file.text).chain(record.text);
+        let found = record
+            .files
+            .into_iter()
+            .filter_map(|file| file.text)
+            .chain(record.text);
         texts.extend(found.map(|text| (format!("{name}:{}", index + 1), text)));
     }
     Ok(())

@@ -10,9 +10,18 @@ fn main() {
     println!("check, and the examples run as tests, on 1.34 unless they name a release.\n");
     println!("| Rule | Usual level | Finds |\n| --- | --- | --- |");
     let rules = RuleDescription::all();
-    for RuleDescription { name, severity, summary, .. } in &rules {
+    for RuleDescription {
+        name,
+        severity,
+        summary,
+        ..
+    } in &rules
+    {
         let level = format!("{severity:?}").to_lowercase();
-        println!("| [`{name}`](#{name}) | {level} | {} |", summary.replace('|', "\\|"));
+        println!(
+            "| [`{name}`](#{name}) | {level} | {} |",
+            summary.replace('|', "\\|")
+        );
     }
     for rule in &rules {
         let page = rule.page();

@@ -15,7 +15,11 @@ impl TypeVisitor for Declarations {
             return;
         }
         let config = Config::new();
-        let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&config));
+        let declaration = format!(
+            "{}export {}\n",
+            T::docs().unwrap_or_default(),
+            T::decl(&config)
+        );
         if self.0.insert(T::ident(&config), declaration).is_none() {
             T::visit_dependencies(self);
         }
@@ -35,5 +39,8 @@ fn main() {
     declarations.visit::<kubefit::RuleDescription>();
 
     println!("// Generated from the Rust types by `cargo xtask types`.");
-    declarations.0.values().for_each(|declaration| print!("\n{declaration}"));
+    declarations
+        .0
+        .values()
+        .for_each(|declaration| print!("\n{declaration}"));
 }

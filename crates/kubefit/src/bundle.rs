@@ -17,7 +17,10 @@ pub struct File {
 
 impl File {
     pub fn new(name: impl Into<String>, text: impl Into<Arc<str>>) -> Self {
-        Self { name: name.into(), text: text.into() }
+        Self {
+            name: name.into(),
+            text: text.into(),
+        }
     }
 }
 
@@ -41,7 +44,10 @@ impl Bundle {
     pub fn findings_with(&self, inspected: impl IntoIterator<Item = Vec<Finding>>) -> Vec<Finding> {
         let mut findings = self.findings.clone();
         for (index, found) in inspected.into_iter().enumerate() {
-            findings.extend(found.into_iter().map(|finding| Finding { object: Some(index), ..finding }));
+            findings.extend(found.into_iter().map(|finding| Finding {
+                object: Some(index),
+                ..finding
+            }));
         }
         findings
     }
@@ -65,7 +71,15 @@ impl Object {
     pub fn new(file: FileId, document: Span, tree: Arc<Tree>, root: NodeId) -> Self {
         let metadata = tree.node(root).get("metadata");
         let [name, namespace] = ["name", "namespace"].map(|key| Some(metadata?.get(key)?.id()));
-        let mut object = Self { file, document, built_in: None, tree, root, name, namespace };
+        let mut object = Self {
+            file,
+            document,
+            built_in: None,
+            tree,
+            root,
+            name,
+            namespace,
+        };
         let (group, version) = object.group_and_version();
         object.built_in = kubefit_api::kind(group, version, object.kind());
         object
@@ -85,7 +99,8 @@ impl Object {
 
     /// An item of a typed list, such as a `ConfigMapList`, may leave this and its kind to the list.
     pub fn api_version(&self) -> &str {
-        self.own_text("apiVersion").unwrap_or_else(|| self.list_text("apiVersion"))
+        self.own_text("apiVersion")
+            .unwrap_or_else(|| self.list_text("apiVersion"))
     }
 
     /// Empty for the core group.
@@ -106,7 +121,10 @@ impl Object {
     }
 
     pub fn kind(&self) -> &str {
-        let known = self.built_in.map(|kind| kind.name).or_else(|| self.own_text("kind"));
+        let known = self
+            .built_in
+            .map(|kind| kind.name)
+            .or_else(|| self.own_text("kind"));
         known.unwrap_or_else(|| self.list_text("kind").trim_end_matches("List"))
     }
 
@@ -115,27 +133,39 @@ impl Object {
     }
 
     fn list_text(&self, key: &str) -> &str {
-        self.tree.root().get(key).and_then(Node::as_str).unwrap_or_default()
+        self.tree
+            .root()
+            .get(key)
+            .and_then(Node::as_str)
+            .unwrap_or_default()
     }
 
     /// Whether it is this built-in kind, in any version.
     pub fn is(&self, group: &str, kind: &str) -> bool {
-        self.built_in.is_some_and(|built_in| built_in.name == kind && built_in.group == group)
+        self.built_in
+            .is_some_and(|built_in| built_in.name == kind && built_in.group == group)
     }
 
     /// Empty if it has none.
     pub fn name(&self) -> &str {
-        self.name.and_then(|id| self.node(id).as_str()).unwrap_or_default()
+        self.name
+            .and_then(|id| self.node(id).as_str())
+            .unwrap_or_default()
     }
 
     /// The namespace that it names itself.
     pub fn namespace(&self) -> Option<&str> {
-        self.node(self.namespace?).as_str().filter(|namespace| !namespace.is_empty())
+        self.node(self.namespace?)
+            .as_str()
+            .filter(|namespace| !namespace.is_empty())
     }
 
     /// The string at these keys, or an empty one.
     pub fn text_at(&self, keys: &[&str]) -> &str {
-        self.root().at(keys).and_then(Node::as_str).unwrap_or_default()
+        self.root()
+            .at(keys)
+            .and_then(Node::as_str)
+            .unwrap_or_default()
     }
 
     /// The narrowest place that shows a node: a one-line scalar itself, otherwise its key or its first line.
@@ -146,8 +176,14 @@ impl Object {
             _ if speaks_for_itself && first_line.len() == node.raw().len() => node.span(),
             _ if node.id() == self.root => node.get("kind").unwrap_or(node).span(),
             Some(entry) => entry.key.span(),
-            None => Span::new(node.span().range().start, node.span().range().start + first_line.trim_end().len()),
+            None => Span::new(
+                node.span().range().start,
+                node.span().range().start + first_line.trim_end().len(),
+            ),
         };
-        Place { file: self.file, span }
+        Place {
+            file: self.file,
+            span,
+        }
     }
 }

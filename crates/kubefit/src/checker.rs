@@ -15,7 +15,10 @@ use crate::finding::Finding;
 use crate::inspection::inspect;
 use crate::options::Settings;
 use crate::target::Target;
-use crate::{Diagnostic, File, Level, Options, OptionsError, Report, Severity, Summary, apply, parallel, reading};
+use crate::{
+    Diagnostic, File, Level, Options, OptionsError, Report, Severity, Summary, apply, parallel,
+    reading,
+};
 
 /// Checks any number of inputs with the same options, which it reads once.
 #[derive(Clone)]
@@ -36,12 +39,16 @@ impl Installed {
         let is_unread = |finding: &&Finding| {
             finding.is_error() && finding.object.is_none() && finding.rule.name != "objects-missing"
         };
-        self.bundle.findings.iter().filter(is_unread).map(|finding| Finding {
-            severity: Severity::Note,
-            message: format!("this does not count as installed: {}", finding.message),
-            repair: None,
-            ..finding.clone()
-        })
+        self.bundle
+            .findings
+            .iter()
+            .filter(is_unread)
+            .map(|finding| Finding {
+                severity: Severity::Note,
+                message: format!("this does not count as installed: {}", finding.message),
+                repair: None,
+                ..finding.clone()
+            })
     }
 }
 
@@ -51,7 +58,14 @@ impl Checker {
         let target = Target::new(&settings, Release::NEWEST);
         let bundle = reading::read(&options.installed, FileId::Installed, &target);
         let catalog = Catalog::new(&bundle.objects);
-        Ok(Self { settings, installed: Arc::new(Installed { files: options.installed, bundle, catalog }) })
+        Ok(Self {
+            settings,
+            installed: Arc::new(Installed {
+                files: options.installed,
+                bundle,
+                catalog,
+            }),
+        })
     }
 
     /// What will happen when these files are applied, in this order.
@@ -85,9 +99,15 @@ impl Checker {
             (checker.inspect_all(bundle), checker)
         };
         let ((mut findings, checker), inventory) =
-            parallel::join(bundle.objects.len(), inspect, || self.inventory(files, bundle));
+            parallel::join(bundle.objects.len(), inspect, || {
+                self.inventory(files, bundle)
+            });
         let refused = checker.refused(bundle, &findings);
-        findings.append(&mut apply::simulate(&inventory, &refused, &checker.target()));
+        findings.append(&mut apply::simulate(
+            &inventory,
+            &refused,
+            &checker.target(),
+        ));
         let silences = &checker.settings.silences;
         findings.extend_from_slice(&silences.findings);
         findings.extend(self.installed.unread());
@@ -98,38 +118,79 @@ impl Checker {
     fn inspect_all(&self, bundle: &Bundle) -> Vec<Finding> {
         let catalog = Catalog::new(&bundle.objects);
         let definitions = self.definitions(bundle, &catalog);
-        let inspected = parallel::map(&bundle.objects, |_, object| inspect(object, &self.target(), &definitions));
+        let inspected = parallel::map(&bundle.objects, |_, object| {
+            inspect(object, &self.target(), &definitions)
+        });
         bundle.findings_with(inspected)
     }
 
     /// `catalog` is the bundle's.
-    pub(crate) fn definitions<'a>(&'a self, bundle: &'a Bundle, catalog: &'a Catalog) -> Definitions<'a> {
-        Definitions::new((&bundle.objects, catalog), (&self.installed.bundle.objects, &self.installed.catalog))
+    pub(crate) fn definitions<'a>(
+        &'a self,
+        bundle: &'a Bundle,
+        catalog: &'a Catalog,
+    ) -> Definitions<'a> {
+        Definitions::new(
+            (&bundle.objects, catalog),
+            (&self.installed.bundle.objects, &self.installed.catalog),
+        )
     }
 
     pub(crate) fn inventory<'a>(&'a self, files: &'a [File], bundle: &'a Bundle) -> Inventory<'a> {
-        Inventory::new(files, &bundle.objects, &self.installed.bundle.objects, self.settings.default_namespace())
+        Inventory::new(
+            files,
+            &bundle.objects,
+            &self.installed.bundle.objects,
+            self.settings.default_namespace(),
+        )
     }
 
     /// For each object, whether one of the findings keeps it out of the cluster.
     pub(crate) fn refused(&self, bundle: &Bundle, findings: &[Finding]) -> Vec<bool> {
         let mut refused = vec![false; bundle.objects.len()];
-        for index in findings.iter().filter(|finding| self.settings.refuses(finding)).flat_map(|error| error.object) {
+        for index in findings
+            .iter()
+            .filter(|finding| self.settings.refuses(finding))
+            .flat_map(|error| error.object)
+        {
             refused[index] = true;
         }
         refused
     }
 
-    pub(crate) fn report(&self, files: &[File], bundle: &Bundle, mut findings: Vec<Finding>) -> Report {
-        findings.retain_mut(|finding| self.severity_of(finding).map(|severity| finding.severity = severity).is_some());
-        tiny_sort::stable::sort_by_key(&mut findings, |finding| (finding.place.file, finding.place.span.start));
-        let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
-        let refused: HashSet<_> =
-            findings.iter().filter(|finding| finding.is_error()).flat_map(|error| error.object).collect();
+    pub(crate) fn report(
+        &self,
+        files: &[File],
+        bundle: &Bundle,
+        mut findings: Vec<Finding>,
+    ) -> Report {
+        findings.retain_mut(|finding| {
+            self.severity_of(finding)
+                .map(|severity| finding.severity = severity)
+                .is_some()
+        });
+        tiny_sort::stable::sort_by_key(&mut findings, |finding| {
+            (finding.place.file, finding.place.span.start)
+        });
+        let count = |severity| {
+            findings
+                .iter()
+                .filter(|finding| finding.severity == severity)
+                .count()
+        };
+        let refused: HashSet<_> = findings
+            .iter()
+            .filter(|finding| finding.is_error())
+            .flat_map(|error| error.object)
+            .collect();
         let summary = Summary {
             objects: bundle.objects.len(),
             refused: refused.len(),
-            skipped: bundle.objects.iter().filter(|object| self.settings.skips(object)).count(),
+            skipped: bundle
+                .objects
+                .iter()
+                .filter(|object| self.settings.skips(object))
+                .count(),
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
             notes: count(Severity::Note),
@@ -141,9 +202,17 @@ impl Checker {
         }
     }
 
-    pub(crate) fn locate(&self, files: &[File], bundle: &Bundle, findings: Vec<Finding>) -> Vec<Diagnostic> {
+    pub(crate) fn locate(
+        &self,
+        files: &[File],
+        bundle: &Bundle,
+        findings: Vec<Finding>,
+    ) -> Vec<Diagnostic> {
         let locator = Locator::new(files, &self.installed.files);
-        findings.into_iter().map(|finding| locator.diagnostic(finding, &bundle.objects)).collect()
+        findings
+            .into_iter()
+            .map(|finding| locator.diagnostic(finding, &bundle.objects))
+            .collect()
     }
 
     /// A finding's severity at the level that the user chose for its rule. None if it is off or silenced.

@@ -23,7 +23,11 @@ pub(crate) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(inspection: &'a Inspection<'a>, node: Node<'a>) -> Self {
-        Self { inspection, nearest: node, absent: None }
+        Self {
+            inspection,
+            nearest: node,
+            absent: None,
+        }
     }
 
     pub fn target(self) -> &'a Target<'a> {
@@ -46,32 +50,55 @@ impl<'a> Cursor<'a> {
 
     pub fn get(self, name: &'a str) -> Self {
         let Some(node) = self.node() else {
-            return if self.is_blank_item() { Self { absent: Some(name), ..self } } else { self };
+            return if self.is_blank_item() {
+                Self {
+                    absent: Some(name),
+                    ..self
+                }
+            } else {
+                self
+            };
         };
-        match node.get(name).filter(|value| !self.inspection.is_dropped(*value)) {
+        match node
+            .get(name)
+            .filter(|value| !self.inspection.is_dropped(*value))
+        {
             Some(value) => Self::new(self.inspection, value),
-            None => Self { absent: Some(name), ..self },
+            None => Self {
+                absent: Some(name),
+                ..self
+            },
         }
     }
 
     /// The same place, read as unset.
     pub fn unset(self) -> Self {
-        Self { absent: self.absent.or(Some("")), ..self }
+        Self {
+            absent: self.absent.or(Some("")),
+            ..self
+        }
     }
 
     /// Whether it is a list item without a value, which the server reads as an empty string or an empty object.
     pub fn is_blank_item(self) -> bool {
-        self.absent.is_none() && self.nearest.is_null() && self.nearest.parent().is_some_and(Node::is_list)
+        self.absent.is_none()
+            && self.nearest.is_null()
+            && self.nearest.parent().is_some_and(Node::is_list)
     }
 
     /// Whether it is an annotation without a value, which the server reads as an empty string.
     pub fn is_blank_annotation(self) -> bool {
         let holder = || self.nearest.parent().and_then(Node::holder);
-        self.absent.is_none() && self.nearest.is_null() && holder().is_some_and(|entry| entry.name == "annotations")
+        self.absent.is_none()
+            && self.nearest.is_null()
+            && holder().is_some_and(|entry| entry.name == "annotations")
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> + Clone {
-        self.node().into_iter().flat_map(Node::items).map(move |item| Self::new(self.inspection, item))
+        self.node()
+            .into_iter()
+            .flat_map(Node::items)
+            .map(move |item| Self::new(self.inspection, item))
     }
 
     /// A map's keys and values. A key's cursor reads as its text.
@@ -79,12 +106,18 @@ impl<'a> Cursor<'a> {
         let entries = self.node().into_iter().flat_map(Node::entries);
         entries
             .filter(move |entry| !self.inspection.is_dropped(entry.value))
-            .map(move |entry| (Self::new(self.inspection, entry.key), Self::new(self.inspection, entry.value)))
+            .map(move |entry| {
+                (
+                    Self::new(self.inspection, entry.key),
+                    Self::new(self.inspection, entry.value),
+                )
+            })
     }
 
     /// The number of items or entries.
     pub fn count(self) -> usize {
-        self.node().map_or(0, |node| node.items().len() + node.entries().len())
+        self.node()
+            .map_or(0, |node| node.items().len() + node.entries().len())
     }
 
     /// The string, or an empty one: for most fields the server cannot tell the two apart.
@@ -121,7 +154,9 @@ impl<'a> Cursor<'a> {
     /// The field's name; for a list item, the list's. Below an unset field it is that field's, which is the one to add.
     pub fn name(self) -> &'a str {
         let mut ancestors = std::iter::successors(Some(self.nearest), |node| node.parent());
-        self.missing_key().or_else(|| ancestors.find_map(Node::holder).map(|entry| entry.name)).unwrap_or_default()
+        self.missing_key()
+            .or_else(|| ancestors.find_map(Node::holder).map(|entry| entry.name))
+            .unwrap_or_default()
     }
 
     pub fn place(self) -> Place {
@@ -132,7 +167,12 @@ impl<'a> Cursor<'a> {
     pub fn report(self, rule: &'static Rule, message: impl Into<String>) -> RefMut<'a, Finding> {
         let mut finding = self.inspection.report(rule, self.nearest, message);
         if let Some(name) = self.missing_key() {
-            finding.path = Some(finding.path.take().map_or_else(|| name.to_owned(), |path| format!("{path}.{name}")));
+            finding.path = Some(
+                finding
+                    .path
+                    .take()
+                    .map_or_else(|| name.to_owned(), |path| format!("{path}.{name}")),
+            );
         }
         finding
     }

@@ -112,7 +112,17 @@ pub struct TextEdit {
 }
 
 impl AddAssign for Summary {
-    fn add_assign(&mut self, Self { objects, refused, skipped, errors, warnings, notes }: Self) {
+    fn add_assign(
+        &mut self,
+        Self {
+            objects,
+            refused,
+            skipped,
+            errors,
+            warnings,
+            notes,
+        }: Self,
+    ) {
         self.objects += objects;
         self.refused += refused;
         self.skipped += skipped;
@@ -149,13 +159,25 @@ pub(crate) struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub fn new(input: &'a [File], installed: &'a [File]) -> Self {
-        Self { input, installed, indexes: input.iter().chain(installed).map(|_| OnceCell::new()).collect() }
+        Self {
+            input,
+            installed,
+            indexes: input
+                .iter()
+                .chain(installed)
+                .map(|_| OnceCell::new())
+                .collect(),
+        }
     }
 
     pub fn diagnostic(&self, finding: Finding, objects: &[Object]) -> Diagnostic {
         let related = |(place, message)| {
             let (file, range) = self.locate(place);
-            Related { file, range, message }
+            Related {
+                file,
+                range,
+                message,
+            }
         };
         let edit = |(place, text)| {
             let (file, range) = self.locate(place);
@@ -171,7 +193,11 @@ impl<'a> Locator<'a> {
             range,
             object: finding.object.map(|index| ObjectRef::to(&objects[index])),
             path: finding.path,
-            source: self.index(finding.place.file).1.source_at(finding.place.span).map(cut),
+            source: self
+                .index(finding.place.file)
+                .1
+                .source_at(finding.place.span)
+                .map(cut),
             related: finding.related.into_iter().map(related).collect(),
             fix: finding.repair.map(|repair| Fix {
                 title: repair.title,
@@ -191,7 +217,10 @@ impl<'a> Locator<'a> {
             FileId::Input(index) => (&self.input[index], index),
             FileId::Installed(index) => (&self.installed[index], self.input.len() + index),
         };
-        (file, self.indexes[index].get_or_init(|| FileIndex::new(&file.text)))
+        (
+            file,
+            self.indexes[index].get_or_init(|| FileIndex::new(&file.text)),
+        )
     }
 }
 
@@ -208,13 +237,27 @@ impl<'a> FileIndex<'a> {
         if memchr::memmem::find(text.as_bytes(), HEADER.as_bytes()).is_some() {
             for document in text.split_inclusive("\n---") {
                 end += document.len();
-                sources.push((end, document.lines().take(2).find_map(|line| line.strip_prefix(HEADER))));
+                sources.push((
+                    end,
+                    document
+                        .lines()
+                        .take(2)
+                        .find_map(|line| line.strip_prefix(HEADER)),
+                ));
             }
         }
-        Self { positions: PositionIndex::new(text), sources }
+        Self {
+            positions: PositionIndex::new(text),
+            sources,
+        }
     }
 
     fn source_at(&self, span: Span) -> Option<&'a str> {
-        self.sources.get(self.sources.partition_point(|(end, _)| *end < span.range().start))?.1
+        self.sources
+            .get(
+                self.sources
+                    .partition_point(|(end, _)| *end < span.range().start),
+            )?
+            .1
     }
 }

@@ -53,9 +53,17 @@ impl Finding {
     }
 
     /// A finding on one node of an object.
-    pub fn on(rule: &'static Rule, object: &Object, node: Node<'_>, message: impl Into<String>) -> Self {
+    pub fn on(
+        rule: &'static Rule,
+        object: &Object,
+        node: Node<'_>,
+        message: impl Into<String>,
+    ) -> Self {
         let path = Some(node.path_from(object.root())).filter(|path| !path.is_empty());
-        Self { path, ..Self::new(rule, object.place_of(node), message) }
+        Self {
+            path,
+            ..Self::new(rule, object.place_of(node), message)
+        }
     }
 
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
@@ -75,13 +83,21 @@ impl Finding {
 
     /// Offers a repair whose intent is certain. The title is an imperative, such as "quote the value".
     pub fn fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
-        self.repair = edits.map(|edits| Repair { title: title.into(), safe: true, edits });
+        self.repair = edits.map(|edits| Repair {
+            title: title.into(),
+            safe: true,
+            edits,
+        });
         self
     }
 
     /// Offers a repair that has to guess. The title says what it does, and then what to verify.
     pub fn guess(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
-        self.repair = edits.map(|edits| Repair { title: title.into(), safe: false, edits });
+        self.repair = edits.map(|edits| Repair {
+            title: title.into(),
+            safe: false,
+            edits,
+        });
         self
     }
 
@@ -89,7 +105,9 @@ impl Finding {
     pub fn no_fix(&mut self, reason: &str) -> &mut Self {
         let remedy = self.help.take().map(|help| help + "; ").unwrap_or_default();
         self.repair = None;
-        self.help(format!("{remedy}this is not fixed for you, because {reason}"))
+        self.help(format!(
+            "{remedy}this is not fixed for you, because {reason}"
+        ))
     }
 
     pub fn is_error(&self) -> bool {
@@ -108,7 +126,12 @@ pub(crate) fn quoted(text: &str) -> String {
             quoted.push(character);
         }
     }
-    quoted + if text.chars().nth(LONGEST).is_some() { "…`" } else { "`" }
+    quoted
+        + if text.chars().nth(LONGEST).is_some() {
+            "…`"
+        } else {
+            "`"
+        }
 }
 
 /// Words in backticks, joined as in "`a`, `b` or `c`".

@@ -25,15 +25,32 @@ impl Checker {
             (start.offset..=end.offset).contains(&offset)
         };
         let bundle = self.read(&[File::new("", text)]);
-        let (node, markdown) = bundle.objects.iter().find_map(|object| describe(object, &is_at))?;
-        Some(Hover { range: positions.range(node.span()), markdown })
+        let (node, markdown) = bundle
+            .objects
+            .iter()
+            .find_map(|object| describe(object, &is_at))?;
+        Some(Hover {
+            range: positions.range(node.span()),
+            markdown,
+        })
     }
 }
 
-fn describe<'a>(object: &'a Object, is_at: &dyn Fn(Node<'_>) -> bool) -> Option<(Node<'a>, String)> {
-    let (kind, root) = (object.built_in?, Some(object.root()).filter(|root| is_at(*root))?);
-    let naming = ["apiVersion", "kind"].into_iter().filter_map(|name| root.entry(name));
-    if let Some(node) = naming.flat_map(|entry| [entry.key, entry.value]).find(|node| is_at(*node)) {
+fn describe<'a>(
+    object: &'a Object,
+    is_at: &dyn Fn(Node<'_>) -> bool,
+) -> Option<(Node<'a>, String)> {
+    let (kind, root) = (
+        object.built_in?,
+        Some(object.root()).filter(|root| is_at(*root))?,
+    );
+    let naming = ["apiVersion", "kind"]
+        .into_iter()
+        .filter_map(|name| root.entry(name));
+    if let Some(node) = naming
+        .flat_map(|entry| [entry.key, entry.value])
+        .find(|node| is_at(*node))
+    {
         return Some((node, about_kind(kind)));
     }
 
@@ -42,10 +59,16 @@ fn describe<'a>(object: &'a Object, is_at: &dyn Fn(Node<'_>) -> bool) -> Option<
     loop {
         if let Some(item) = node.items().find(|item| is_at(*item)) {
             node = item;
-            shape = if let Type::List(inner) = shape { *inner } else { shape };
+            shape = if let Type::List(inner) = shape {
+                *inner
+            } else {
+                shape
+            };
             continue;
         }
-        let Entry { name, key, value } = node.entries().find(|entry| is_at(entry.key) || is_at(entry.value))?;
+        let Entry { name, key, value } = node
+            .entries()
+            .find(|entry| is_at(entry.key) || is_at(entry.value))?;
         node = value;
         if let Type::Map(inner) = shape {
             shape = *inner;
@@ -75,17 +98,35 @@ fn about_kind(kind: &Kind) -> String {
     if !optional.is_empty() {
         lines.push(format!("Off by default in {}.", in_words(optional)));
     }
-    lines.extend(kind.deprecated.map(|release| format!("Deprecated in {release}.")));
+    lines.extend(
+        kind.deprecated
+            .map(|release| format!("Deprecated in {release}.")),
+    );
     lines.extend(kind.removed.map(|release| format!("Removed in {release}.")));
-    lines.extend(kind.replacements().first().map(|newer| format!("Replaced by `{newer}`.")));
+    lines.extend(
+        kind.replacements()
+            .first()
+            .map(|newer| format!("Replaced by `{newer}`.")),
+    );
     lines.join("\n\n")
 }
 
 fn about_field(field: &Field, releases: Releases, kind: &Kind) -> String {
-    let mut text = format!("**{}** in `{kind}`\n\nIn Kubernetes {}.", field.name, in_words(releases));
+    let mut text = format!(
+        "**{}** in `{kind}`\n\nIn Kubernetes {}.",
+        field.name,
+        in_words(releases)
+    );
     if let Some(gate) = field.gate.filter(|gate| !(releases & !gate.on).is_empty()) {
-        let default = if gate.on.is_empty() { "off".to_owned() } else { format!("on in {}", in_words(gate.on)) };
-        text += &format!("\n\nNeeds the feature gate `{}`, which by default is {default}.", gate.name);
+        let default = if gate.on.is_empty() {
+            "off".to_owned()
+        } else {
+            format!("on in {}", in_words(gate.on))
+        };
+        text += &format!(
+            "\n\nNeeds the feature gate `{}`, which by default is {default}.",
+            gate.name
+        );
     }
     text
 }
@@ -98,7 +139,10 @@ fn in_words(releases: Releases) -> String {
         [first, .., last] => format!("{first} to {last}"),
         _ => run[0].to_string(),
     };
-    all.chunk_by(|a, b| a.minor() + 1 == b.minor()).map(run).collect::<Vec<_>>().join(", ")
+    all.chunk_by(|a, b| a.minor() + 1 == b.minor())
+        .map(run)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 #[cfg(test)]
@@ -120,8 +164,13 @@ spec:
 
     fn over(word: &str) -> Option<String> {
         let offset = TEXT[..TEXT.find(word).unwrap()].encode_utf16().count() as u32;
-        let hover = Checker::new(Options::default()).unwrap().hover(TEXT, offset + 1)?;
-        assert_eq!((hover.range.start.offset, hover.range.end.offset), (offset, offset + word.len() as u32));
+        let hover = Checker::new(Options::default())
+            .unwrap()
+            .hover(TEXT, offset + 1)?;
+        assert_eq!(
+            (hover.range.start.offset, hover.range.end.offset),
+            (offset, offset + word.len() as u32)
+        );
         Some(hover.markdown.replace("\n\n", " "))
     }
 
@@ -135,15 +184,27 @@ spec:
 
     #[test]
     fn a_field_has_its_releases_and_its_gate() {
-        assert_eq!(over("image").unwrap(), "**image** in `v1 Pod` In Kubernetes 1.5 and later.");
-        assert!(over("startupProbe").unwrap().contains("In Kubernetes 1.16 and later."));
+        assert_eq!(
+            over("image").unwrap(),
+            "**image** in `v1 Pod` In Kubernetes 1.5 and later."
+        );
         assert!(
-            over("hostUsers").unwrap().ends_with("`UserNamespacesSupport`, which by default is on in 1.33 and later.")
+            over("startupProbe")
+                .unwrap()
+                .contains("In Kubernetes 1.16 and later.")
+        );
+        assert!(
+            over("hostUsers")
+                .unwrap()
+                .ends_with("`UserNamespacesSupport`, which by default is on in 1.33 and later.")
         );
     }
 
     #[test]
     fn values_free_keys_and_unknown_fields_have_nothing() {
-        assert_eq!([over("nginx"), over("name"), over("imgae")], [None, None, None]);
+        assert_eq!(
+            [over("nginx"), over("name"), over("imgae")],
+            [None, None, None]
+        );
     }
 }

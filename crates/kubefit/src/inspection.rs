@@ -24,7 +24,11 @@ pub(crate) struct Inspection<'a> {
     dropped: RefCell<Vec<NodeId>>,
 }
 
-pub(crate) fn inspect(object: &Object, target: &Target<'_>, definitions: &Definitions<'_>) -> Vec<Finding> {
+pub(crate) fn inspect(
+    object: &Object,
+    target: &Target<'_>,
+    definitions: &Definitions<'_>,
+) -> Vec<Finding> {
     let inspection = Inspection {
         object,
         target,
@@ -44,9 +48,18 @@ pub(crate) fn inspect(object: &Object, target: &Target<'_>, definitions: &Defini
     }
     let mut findings = inspection.findings.take();
     if inspection.is_full() {
-        findings.iter_mut().for_each(|finding| finding.repair = None);
-        let message = format!("kubefit does not check or fix an object with more than {MOST_FINDINGS} findings");
-        findings.push(Finding::on(&reading::LIMIT_EXCEEDED, object, object.root(), message));
+        findings
+            .iter_mut()
+            .for_each(|finding| finding.repair = None);
+        let message = format!(
+            "kubefit does not check or fix an object with more than {MOST_FINDINGS} findings"
+        );
+        findings.push(Finding::on(
+            &reading::LIMIT_EXCEEDED,
+            object,
+            object.root(),
+            message,
+        ));
     }
     findings
 }
@@ -57,7 +70,12 @@ impl<'a> Inspection<'a> {
     }
 
     /// Records a finding, and lends it back for its help and related places.
-    pub fn report(&self, rule: &'static Rule, node: Node<'_>, message: impl Into<String>) -> RefMut<'_, Finding> {
+    pub fn report(
+        &self,
+        rule: &'static Rule,
+        node: Node<'_>,
+        message: impl Into<String>,
+    ) -> RefMut<'_, Finding> {
         let finding = Finding::on(rule, self.object, node, message);
         RefMut::map(self.findings.borrow_mut(), |findings| {
             self.reported.set(self.reported.get() + 1);

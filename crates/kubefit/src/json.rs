@@ -22,7 +22,12 @@ fn as_map<S: Serializer>(entries: &[(String, Json)], serializer: S) -> Result<S:
 
 impl Json {
     pub fn map(entries: Vec<(&str, Self)>) -> Self {
-        Self::Map(entries.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+        Self::Map(
+            entries
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value))
+                .collect(),
+        )
     }
 
     pub fn text(text: &str) -> Self {
@@ -37,9 +42,11 @@ impl Json {
             Value::Float(number) => Self::Float(number),
             Value::Str(text) => Self::text(text),
             Value::List => Self::List(node.items().map(Self::of).collect()),
-            Value::Map => {
-                Self::Map(node.entries().map(|entry| (entry.name.to_owned(), Self::of(entry.value))).collect())
-            }
+            Value::Map => Self::Map(
+                node.entries()
+                    .map(|entry| (entry.name.to_owned(), Self::of(entry.value)))
+                    .collect(),
+            ),
         }
     }
 }

@@ -43,5 +43,8 @@ pub use versions::ReleaseOutcome;
 
 /// Every release that can be checked against, oldest first.
 pub fn releases() -> Vec<String> {
-    kubefit_api::Releases::ALL.iter().map(|release| release.to_string()).collect()
+    kubefit_api::Releases::ALL
+        .iter()
+        .map(|release| release.to_string())
+        .collect()
 }

@@ -53,7 +53,14 @@ pub enum Applier {
 
 impl Applier {
     /// As options spell them, with the default first.
-    pub const NAMES: &[&str] = &["kubectl", "kubectl-server-side", "helm3", "helm4", "argocd", "flux"];
+    pub const NAMES: &[&str] = &[
+        "kubectl",
+        "kubectl-server-side",
+        "helm3",
+        "helm4",
+        "argocd",
+        "flux",
+    ];
 
     /// Whether it uses server-side apply, which refuses duplicate keys in lists such as `env` and `ports`.
     pub(crate) fn is_server_side(self) -> bool {
@@ -108,18 +115,35 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub fn new(options: &Options) -> Result<Self, OptionsError> {
-        options.feature_gates.keys().try_for_each(|name| known_gate(name))?;
+        options
+            .feature_gates
+            .keys()
+            .try_for_each(|name| known_gate(name))?;
         options.rules.keys().try_for_each(|name| known_rule(name))?;
         Ok(Self {
-            release: options.kubernetes.as_deref().map_or(Ok(Release::NEWEST), parse_release)?,
+            release: options
+                .kubernetes
+                .as_deref()
+                .map_or(Ok(Release::NEWEST), parse_release)?,
             applier: options.applier,
-            namespace: options.namespace.clone().filter(|namespace| !namespace.is_empty()),
+            namespace: options
+                .namespace
+                .clone()
+                .filter(|namespace| !namespace.is_empty()),
             feature_gates: options.feature_gates.clone(),
-            apis: options.apis.iter().map(|api| parse_api(api)).collect::<Result<_, _>>()?,
+            apis: options
+                .apis
+                .iter()
+                .map(|api| parse_api(api))
+                .collect::<Result<_, _>>()?,
             each_file: options.each_file,
             fresh: options.fresh,
             levels: options.rules.clone(),
-            skipped_kinds: options.skip_kinds.iter().map(|kind| parse_kind(kind)).collect::<Result<_, _>>()?,
+            skipped_kinds: options
+                .skip_kinds
+                .iter()
+                .map(|kind| parse_kind(kind))
+                .collect::<Result<_, _>>()?,
             silences: Silences::default(),
         })
     }
@@ -127,13 +151,19 @@ impl Settings {
     /// Whether a finding keeps its object out of the cluster. A user who lowers or silences it says that it does not.
     pub fn refuses(&self, finding: &Finding) -> bool {
         finding.is_error()
-            && self.levels.get(finding.rule.name).is_none_or(|level| *level == Level::Error)
+            && self
+                .levels
+                .get(finding.rule.name)
+                .is_none_or(|level| *level == Level::Error)
             && !self.silences.cover(finding)
     }
 
     pub fn skips(&self, object: &Object) -> bool {
-        let is_in = |api_version: &str| api_version.is_empty() || api_version == object.api_version();
-        self.skipped_kinds.iter().any(|(api_version, kind)| kind == object.kind() && is_in(api_version))
+        let is_in =
+            |api_version: &str| api_version.is_empty() || api_version == object.api_version();
+        self.skipped_kinds
+            .iter()
+            .any(|(api_version, kind)| kind == object.kind() && is_in(api_version))
     }
 
     pub fn default_namespace(&self) -> &str {
@@ -143,21 +173,36 @@ impl Settings {
 
 /// Takes versions as clusters print them: `1.34`, `v1.29.4-eks-036c24b`, `1.28+`.
 pub(crate) fn parse_release(version: &str) -> Result<Release, OptionsError> {
-    let minor =
-        version.trim().trim_start_matches('v').strip_prefix("1.").and_then(|rest| rest.split(['.', '-', '+']).next());
+    let minor = version
+        .trim()
+        .trim_start_matches('v')
+        .strip_prefix("1.")
+        .and_then(|rest| rest.split(['.', '-', '+']).next());
     let release = minor.and_then(|minor| minor.parse().ok()).map(Release::new);
-    release.filter(|release| Releases::ALL.contains(*release)).ok_or_else(|| {
-        let (oldest, newest) = (Release::OLDEST, Release::NEWEST);
-        OptionsError(format!("unknown Kubernetes release `{version}`: choose one from {oldest} to {newest}"))
-    })
+    release
+        .filter(|release| Releases::ALL.contains(*release))
+        .ok_or_else(|| {
+            let (oldest, newest) = (Release::OLDEST, Release::NEWEST);
+            OptionsError(format!(
+                "unknown Kubernetes release `{version}`: choose one from {oldest} to {newest}"
+            ))
+        })
 }
 
 pub(crate) fn parse_api(api: &str) -> Result<(&'static str, &'static str), OptionsError> {
     let wanted = api.rsplit_once('/').unwrap_or(("", api));
-    let known = kubefit_api::kinds().iter().map(|kind| (kind.group, kind.version));
+    let known = kubefit_api::kinds()
+        .iter()
+        .map(|kind| (kind.group, kind.version));
     known.clone().find(|known| *known == wanted).ok_or_else(|| {
-        let names: Vec<_> = known.map(|(group, version)| format!("{group}/{version}")).collect();
-        unknown("built-in group/version", api, names.iter().map(String::as_str))
+        let names: Vec<_> = known
+            .map(|(group, version)| format!("{group}/{version}"))
+            .collect();
+        unknown(
+            "built-in group/version",
+            api,
+            names.iter().map(String::as_str),
+        )
     })
 }
 
@@ -167,22 +212,31 @@ pub(crate) fn parse_kind(name: &str) -> Result<(String, String), OptionsError> {
         || !kind.bytes().all(|byte| byte.is_ascii_alphanumeric())
     {
         let examples = "such as `Secret` or `apps/v1/Deployment`";
-        return Err(OptionsError(format!("{} is no kind: write it as manifests do, {examples}", quoted(name))));
+        return Err(OptionsError(format!(
+            "{} is no kind: write it as manifests do, {examples}",
+            quoted(name)
+        )));
     }
     Ok((api_version.to_owned(), kind.to_owned()))
 }
 
 pub(crate) fn known_gate(name: &str) -> Result<(), OptionsError> {
     let names = kubefit_api::all_gates().iter().map(|gate| gate.name);
-    kubefit_api::gate(name).map(drop).ok_or_else(|| unknown("feature gate", name, names))
+    kubefit_api::gate(name)
+        .map(drop)
+        .ok_or_else(|| unknown("feature gate", name, names))
 }
 
 pub(crate) fn known_rule(name: &str) -> Result<(), OptionsError> {
-    Rule::named(name).map(drop).ok_or_else(|| unknown("rule", name, Rule::all().iter().map(|rule| rule.name)))
+    Rule::named(name)
+        .map(drop)
+        .ok_or_else(|| unknown("rule", name, Rule::all().iter().map(|rule| rule.name)))
 }
 
 fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> OptionsError {
-    let hint = closest(name, known).map(|near| format!(": did you mean `{near}`?")).unwrap_or_default();
+    let hint = closest(name, known)
+        .map(|near| format!(": did you mean `{near}`?"))
+        .unwrap_or_default();
     OptionsError(format!("unknown {what} {}{hint}", quoted(name)))
 }
 
@@ -192,7 +246,14 @@ mod tests {
 
     #[test]
     fn reads_versions_as_clusters_print_them() {
-        for version in ["1.29", "v1.29", "1.29.4", "v1.29.4-eks-036c24b", "v1.29.1+k3s1", "1.29+"] {
+        for version in [
+            "1.29",
+            "v1.29",
+            "1.29.4",
+            "v1.29.4-eks-036c24b",
+            "v1.29.1+k3s1",
+            "1.29+",
+        ] {
             assert_eq!(parse_release(version), Ok(Release::new(29)), "{version}");
         }
     }

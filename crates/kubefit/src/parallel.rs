@@ -7,12 +7,23 @@ use rayon::prelude::*;
 #[cfg(feature = "parallel")]
 const FEWEST_ITEMS: usize = 2;
 
-pub(crate) fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(usize, &'a T) -> R + Sync) -> Vec<R> {
+pub(crate) fn map<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    work: impl Fn(usize, &'a T) -> R + Sync,
+) -> Vec<R> {
     #[cfg(feature = "parallel")]
     if items.len() >= FEWEST_ITEMS {
-        return items.par_iter().enumerate().map(|(index, item)| work(index, item)).collect();
+        return items
+            .par_iter()
+            .enumerate()
+            .map(|(index, item)| work(index, item))
+            .collect();
     }
-    items.iter().enumerate().map(|(index, item)| work(index, item)).collect()
+    items
+        .iter()
+        .enumerate()
+        .map(|(index, item)| work(index, item))
+        .collect()
 }
 
 /// Two jobs on so many items.

@@ -32,27 +32,43 @@ const STRIDE: usize = 256;
 
 impl<'a> PositionIndex<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut checkpoints = vec![Position { line: 1, column: 1, offset: 0 }];
+        let mut checkpoints = vec![Position {
+            line: 1,
+            column: 1,
+            offset: 0,
+        }];
         for (index, chunk) in text.as_bytes().chunks(STRIDE).enumerate() {
             checkpoints.push(advance(checkpoints[index], chunk));
         }
-        Self { bytes: text.as_bytes(), checkpoints }
+        Self {
+            bytes: text.as_bytes(),
+            checkpoints,
+        }
     }
 
     pub fn range(&self, span: Span) -> Range {
-        Range { start: self.position(span.range().start), end: self.position(span.range().end) }
+        Range {
+            start: self.position(span.range().start),
+            end: self.position(span.range().end),
+        }
     }
 
     fn position(&self, offset: usize) -> Position {
         let offset = offset.min(self.bytes.len());
-        advance(self.checkpoints[offset / STRIDE], &self.bytes[offset - offset % STRIDE..offset])
+        advance(
+            self.checkpoints[offset / STRIDE],
+            &self.bytes[offset - offset % STRIDE..offset],
+        )
     }
 }
 
 fn advance(mut position: Position, bytes: &[u8]) -> Position {
     // Nearly all text is ASCII, whose lines can be counted many bytes at a time.
     if bytes.is_ascii() {
-        let last_line = bytes.iter().rposition(|&byte| byte == b'\n').map(|end| bytes.len() - end);
+        let last_line = bytes
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .map(|end| bytes.len() - end);
         return Position {
             line: position.line + memchr::memchr_iter(b'\n', bytes).count() as u32,
             column: last_line.map_or(position.column + bytes.len() as u32, |column| column as u32),
@@ -84,9 +100,23 @@ mod tests {
         let text = "a: é😀 x\r\n".repeat(100);
         let index = PositionIndex::new(&text);
         for (line, (start, _)) in (1..).zip(text.match_indices('x')) {
-            assert_eq!(index.position(start), Position { line, column: 8, offset: (line - 1) * 10 + 7 });
+            assert_eq!(
+                index.position(start),
+                Position {
+                    line,
+                    column: 8,
+                    offset: (line - 1) * 10 + 7
+                }
+            );
         }
-        assert_eq!(index.position(text.len()), Position { line: 101, column: 1, offset: 1000 });
+        assert_eq!(
+            index.position(text.len()),
+            Position {
+                line: 101,
+                column: 1,
+                offset: 1000
+            }
+        );
     }
 
     #[test]
@@ -96,7 +126,11 @@ mod tests {
         for offset in 0..=text.len() as u32 {
             assert_eq!(
                 index.position(offset as usize),
-                Position { line: offset / 600 + 1, column: offset % 600 + 1, offset }
+                Position {
+                    line: offset / 600 + 1,
+                    column: offset % 600 + 1,
+                    offset
+                }
             );
         }
     }

@@ -27,8 +27,15 @@ pub(crate) use rule;
 impl Rule {
     /// Every rule, sorted by name.
     pub fn all() -> Vec<&'static Rule> {
-        let mut rules =
-            [reading::RULES, schema::RULES, server::RULES, custom::RULES, apply::RULES, config::RULES].concat();
+        let mut rules = [
+            reading::RULES,
+            schema::RULES,
+            server::RULES,
+            custom::RULES,
+            apply::RULES,
+            config::RULES,
+        ]
+        .concat();
         tiny_sort::stable::sort_by_key(&mut rules, |rule| rule.name);
         rules
     }
@@ -39,6 +46,9 @@ impl Rule {
 
     /// What the rule finds, why it matters and what to do, in Markdown.
     pub fn documentation(&self) -> String {
-        self.doc_comment.lines().flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect()
+        self.doc_comment
+            .lines()
+            .flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"])
+            .collect()
     }
 }

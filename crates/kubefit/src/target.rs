@@ -19,7 +19,11 @@ pub(crate) struct Target<'a> {
 
 impl<'a> Target<'a> {
     pub fn new(settings: &'a Settings, release: Release) -> Self {
-        Self { settings, release, alike: Cell::new(Releases::ALL) }
+        Self {
+            settings,
+            release,
+            alike: Cell::new(Releases::ALL),
+        }
     }
 
     /// For messages only: see the type's documentation.
@@ -29,7 +33,8 @@ impl<'a> Target<'a> {
 
     pub fn is_in(&self, releases: Releases) -> bool {
         let answer = releases.contains(self.release);
-        self.alike.set(self.alike.get() & if answer { releases } else { !releases });
+        self.alike
+            .set(self.alike.get() & if answer { releases } else { !releases });
         answer
     }
 
@@ -52,7 +57,11 @@ impl<'a> Target<'a> {
 
     pub fn serves(&self, kind: &Kind) -> bool {
         let switched_on = self.settings.apis.contains(&(kind.group, kind.version));
-        self.is_in(if switched_on { kind.present } else { kind.served })
+        self.is_in(if switched_on {
+            kind.present
+        } else {
+            kind.served
+        })
     }
 
     /// The releases on which the checks so far would have had the same outcome.

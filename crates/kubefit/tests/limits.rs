@@ -6,11 +6,17 @@ const CONFIG_MAP: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n
 
 /// The text so many times, with a counter for each `@`.
 fn repeated(text: &str, count: usize) -> String {
-    (0..count).map(|index| text.replace('@', &index.to_string())).collect()
+    (0..count)
+        .map(|index| text.replace('@', &index.to_string()))
+        .collect()
 }
 
 fn checker() -> Checker {
-    Checker::new(Options { kubernetes: Some("1.34".into()), ..Options::default() }).unwrap()
+    Checker::new(Options {
+        kubernetes: Some("1.34".into()),
+        ..Options::default()
+    })
+    .unwrap()
 }
 
 fn check(text: String) -> Report {
@@ -25,21 +31,43 @@ fn an_object_with_too_many_findings_is_refused_and_not_fixed() {
     assert!(below.len() == 10_000 && below.iter().all(|found| found.fix.is_some()));
 
     let above = check(numbers(50_000)).diagnostics;
-    assert_eq!((above.len(), above.iter().filter(|found| is_limit(found)).count()), (10_001, 1));
+    assert_eq!(
+        (
+            above.len(),
+            above.iter().filter(|found| is_limit(found)).count()
+        ),
+        (10_001, 1)
+    );
     assert!(above.iter().all(|found| found.fix.is_none()));
 }
 
 #[test]
 fn reading_stops_after_too_many_findings() {
-    let report = check(format!("apiVersion: v1\nkind: List\nitems: [{}]\n", "1,".repeat(150_000)));
-    assert_eq!((report.diagnostics.len(), report.diagnostics[0].rule.as_str()), (100_001, "limit-exceeded"));
+    let report = check(format!(
+        "apiVersion: v1\nkind: List\nitems: [{}]\n",
+        "1,".repeat(150_000)
+    ));
+    assert_eq!(
+        (
+            report.diagnostics.len(),
+            report.diagnostics[0].rule.as_str()
+        ),
+        (100_001, "limit-exceeded")
+    );
 }
 
 #[test]
 fn slips_that_aliases_multiply_get_few_fixes_and_are_all_cured() {
-    let rule = format!("- &rule {{verbs: [{}], apiGroups: [a], resources: [a]}}\n", "1, ".repeat(3));
-    let role = "apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata: {name: a}\nrules:\n";
-    let files = [File::new("role.yaml", format!("{role}{rule}{}", "- *rule\n".repeat(300)))];
+    let rule = format!(
+        "- &rule {{verbs: [{}], apiGroups: [a], resources: [a]}}\n",
+        "1, ".repeat(3)
+    );
+    let role =
+        "apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata: {name: a}\nrules:\n";
+    let files = [File::new(
+        "role.yaml",
+        format!("{role}{rule}{}", "- *rule\n".repeat(300)),
+    )];
     let found = checker().check(&files).diagnostics;
     assert_eq!(found.len(), 903);
     assert!(found.iter().filter(|found| found.fix.is_some()).count() < 100);
@@ -61,7 +89,15 @@ fn ci_systems_get_the_errors_first_and_hear_what_is_missing() {
     let mut report = check(format!("{CONFIG_MAP}data: {{a: b, a: c}}\nimmutable: 1\n"));
     let [warning, error] = report.diagnostics.try_into().unwrap();
     report.diagnostics = [vec![warning; 25_006], vec![error]].concat();
-    let text = Printer { input: &[], installed: &[], color: false }.report(&report, Format::Github);
+    let text = Printer {
+        input: &[],
+        installed: &[],
+        color: false,
+    }
+    .report(&report, Format::Github);
     assert!(text.starts_with("::error") && text.contains("7 more findings not shown"));
-    assert_eq!(text.lines().filter(|line| line.starts_with("::")).count(), 25_000);
+    assert_eq!(
+        text.lines().filter(|line| line.starts_with("::")).count(),
+        25_000
+    );
 }

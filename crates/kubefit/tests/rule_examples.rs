@@ -18,11 +18,17 @@ fn examples(documentation: &str) -> Vec<Example> {
         let (fence, text) = block.split_once('\n')?;
         let mut words = fence.strip_prefix("yaml ")?.split(' ');
         let verdict = words.next()?;
-        assert!(["bad", "good"].contains(&verdict), "unknown fence `{fence}`");
+        assert!(
+            ["bad", "good"].contains(&verdict),
+            "unknown fence `{fence}`"
+        );
         let mut options = json!({ "kubernetes": "1.34" });
         for word in words.filter(|word| *word != "plan") {
-            let (name, value) =
-                word.split_once('=').map_or((word, Value::Bool(true)), |(name, value)| (name, value.into()));
+            let (name, value) = word
+                .split_once('=')
+                .map_or((word, Value::Bool(true)), |(name, value)| {
+                    (name, value.into())
+                });
             options[name] = value;
         }
         Some(Example {
@@ -43,12 +49,35 @@ fn examples_do_what_they_say() {
         if !examples.iter().any(|example| example.is_bad) {
             failures.push(format!("{}: no bad example", rule.name));
         }
-        for Example { is_bad, is_for_plan, options, text } in examples {
-            let (checker, files) = (Checker::new(options).unwrap(), [File::new("example.yaml", text.as_str())]);
-            let found = if is_for_plan { checker.plan(&files).diagnostics } else { checker.check(&files).diagnostics };
-            if if is_bad { !found.iter().any(|found| found.rule == rule.name) } else { !found.is_empty() } {
-                let found: Vec<_> = found.iter().map(|found| format!("{}: {}", found.rule, found.message)).collect();
-                failures.push(format!("{}: this example gave {found:?}\n{text}", rule.name));
+        for Example {
+            is_bad,
+            is_for_plan,
+            options,
+            text,
+        } in examples
+        {
+            let (checker, files) = (
+                Checker::new(options).unwrap(),
+                [File::new("example.yaml", text.as_str())],
+            );
+            let found = if is_for_plan {
+                checker.plan(&files).diagnostics
+            } else {
+                checker.check(&files).diagnostics
+            };
+            if if is_bad {
+                !found.iter().any(|found| found.rule == rule.name)
+            } else {
+                !found.is_empty()
+            } {
+                let found: Vec<_> = found
+                    .iter()
+                    .map(|found| format!("{}: {}", found.rule, found.message))
+                    .collect();
+                failures.push(format!(
+                    "{}: this example gave {found:?}\n{text}",
+                    rule.name
+                ));
             }
         }
     }
@@ -58,8 +87,15 @@ fn examples_do_what_they_say() {
 #[test]
 fn names_are_unique_and_kebab_case() {
     let names: Vec<_> = Rule::all().iter().map(|rule| rule.name).collect();
-    assert!(names.is_sorted_by(|a, b| a < b), "a name is used twice: {names:?}");
+    assert!(
+        names.is_sorted_by(|a, b| a < b),
+        "a name is used twice: {names:?}"
+    );
     for name in names {
-        assert!(name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')), "{name}");
+        assert!(
+            name.bytes()
+                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')),
+            "{name}"
+        );
     }
 }

@@ -67,7 +67,9 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(Task::parse()) else {
+        return ExitCode::SUCCESS;
+    };
     eprintln!("error: {error:#}");
     ExitCode::FAILURE
 }
@@ -85,13 +87,23 @@ fn run(task: Task) -> Result<()> {
             // The same build as for the tests, so that the core is not compiled again with other features.
             tools::run("cargo build --quiet --workspace --all-targets")?;
             let program = tools::target_folder()?.join("debug/kubefit-conformance");
-            tools::finish(std::process::Command::new(program).args(arguments).current_dir(tools::path("")))
+            tools::finish(
+                std::process::Command::new(program)
+                    .args(arguments)
+                    .current_dir(tools::path("")),
+            )
         }
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Rules { check: true } => reference::check(),
         Task::Rules { check: false } => reference::write(),
         Task::Types => build::write_types(),
-        Task::Generate { folder, check: true } => generate::check_tables(&folder),
-        Task::Generate { folder, check: false } => generate::tables(&folder),
+        Task::Generate {
+            folder,
+            check: true,
+        } => generate::check_tables(&folder),
+        Task::Generate {
+            folder,
+            check: false,
+        } => generate::tables(&folder),
     }
 }

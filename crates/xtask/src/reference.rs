@@ -14,11 +14,16 @@ pub fn write() -> Result<()> {
 
 pub fn check() -> Result<()> {
     let kept = fs::read_to_string(path(FILE))?;
-    ensure!(kept.lines().eq(text()?.lines()), "{FILE} is out of date: run `cargo xtask rules`");
+    ensure!(
+        kept.lines().eq(text()?.lines()),
+        "{FILE} is out of date: run `cargo xtask rules`"
+    );
     Ok(())
 }
 
 /// It takes the features that `cargo xtask types` takes, so that the core is built once for both.
 fn text() -> Result<String> {
-    tools::output("cargo run --quiet --package kubefit --features typescript --example rule_reference")
+    tools::output(
+        "cargo run --quiet --package kubefit --features typescript --example rule_reference",
+    )
 }

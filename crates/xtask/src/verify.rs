@@ -19,7 +19,9 @@ pub fn test(profile: Profile) -> Result<()> {
     })?;
 
     let native = tools::target_folder()?.join(format!("debug/kubefit{EXE_SUFFIX}"));
-    let mut suites: Vec<_> = fs::read_dir(path("tests"))?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    let mut suites: Vec<_> = fs::read_dir(path("tests"))?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<_>>()?;
     suites.retain(|file| file.to_string_lossy().ends_with(".test.js"));
     let mut package_tests = command("node --test")?;
     package_tests.args(suites).env("KUBEFIT_NATIVE", native);
@@ -34,7 +36,10 @@ pub fn lint() -> Result<()> {
     run("cargo fmt --all --check")?;
     run("cargo clippy --workspace --all-targets --all-features -- --deny warnings")?;
     let kept = fs::read_to_string(path(TYPES_FILE))?;
-    ensure!(kept.lines().eq(build::types()?.lines()), "{TYPES_FILE} is out of date: run `cargo xtask types`");
+    ensure!(
+        kept.lines().eq(build::types()?.lines()),
+        "{TYPES_FILE} is out of date: run `cargo xtask types`"
+    );
 
     // TypeScript imports the bindings and the package's declarations.
     if !path("npm/dist/index.d.ts").exists() {

@@ -29,7 +29,8 @@ impl Inference {
     /// Whether each type fits its counterpart. Unless all do, no variable changes.
     pub fn all_fit(&mut self, given: &[Type], wanted: &[Type]) -> bool {
         self.trail.clear();
-        let fit = given.len() == wanted.len() && given.iter().zip(wanted).all(|(a, b)| self.unify(a, b));
+        let fit =
+            given.len() == wanted.len() && given.iter().zip(wanted).all(|(a, b)| self.unify(a, b));
         while let Some((variable, earlier)) = self.trail.pop().filter(|_| !fit) {
             self.variables[variable] = earlier;
         }
@@ -50,7 +51,9 @@ impl Inference {
             },
             Type::List(item) => Type::list(this.resolve(item, is_final)),
             Type::Optional(value) => Type::optional(this.resolve(value, is_final)),
-            Type::Map(key, value) => Type::map(this.resolve(key, is_final), this.resolve(value, is_final)),
+            Type::Map(key, value) => {
+                Type::map(this.resolve(key, is_final), this.resolve(value, is_final))
+            }
             _ => ty.clone(),
         })
     }
@@ -75,11 +78,15 @@ impl Inference {
             (Type::Dyn, _) | (_, Type::Dyn) => true,
             (Type::Null, other) | (other, Type::Null) => matches!(
                 other,
-                Type::Null | Type::Object(_) | Type::Opaque(_) | Type::Optional(_) | Type::Duration | Type::Timestamp
+                Type::Null
+                    | Type::Object(_)
+                    | Type::Opaque(_)
+                    | Type::Optional(_)
+                    | Type::Duration
+                    | Type::Timestamp
             ),
-            (Type::List(left), Type::List(right)) | (Type::Optional(left), Type::Optional(right)) => {
-                this.unify(left, right)
-            }
+            (Type::List(left), Type::List(right))
+            | (Type::Optional(left), Type::Optional(right)) => this.unify(left, right),
             (Type::Map(left_key, left), Type::Map(right_key, right)) => {
                 this.unify(left_key, right_key) && this.unify(left, right)
             }
@@ -101,7 +108,8 @@ impl Inference {
         if self.contains(&widened, variable) {
             return earlier.is_some();
         }
-        self.trail.push((variable, self.variables[variable].replace(widened)));
+        self.trail
+            .push((variable, self.variables[variable].replace(widened)));
         true
     }
 
@@ -109,7 +117,9 @@ impl Inference {
         self.step(true, |this| match ty {
             Type::Variable(variable) => {
                 *variable == wanted
-                    || this.variables[*variable].clone().is_some_and(|known| this.contains(&known, wanted))
+                    || this.variables[*variable]
+                        .clone()
+                        .is_some_and(|known| this.contains(&known, wanted))
             }
             Type::List(inner) | Type::Optional(inner) => this.contains(inner, wanted),
             Type::Map(key, value) => this.contains(key, wanted) || this.contains(value, wanted),
@@ -123,9 +133,8 @@ pub(super) fn wider<'a>(left: &'a Type, right: &'a Type) -> &'a Type {
     fn covers(left: &Type, right: &Type) -> bool {
         match (left, right) {
             (Type::Dyn | Type::Variable(_), _) => true,
-            (Type::List(left), Type::List(right)) | (Type::Optional(left), Type::Optional(right)) => {
-                covers(left, right)
-            }
+            (Type::List(left), Type::List(right))
+            | (Type::Optional(left), Type::Optional(right)) => covers(left, right),
             (Type::Map(left_key, left), Type::Map(right_key, right)) => {
                 covers(left_key, right_key) && covers(left, right)
             }

@@ -17,22 +17,37 @@ pub(super) fn check(
         ("matches" | ".matches" | ".find" | ".findAll", [_, argument, ..]) => {
             if let Some(Value::Str(source)) = argument.literal() {
                 let pattern = Pattern::new(source).map_err(|error| {
-                    CompileError::new(&argument.span, format!("the pattern is not valid: {}", error.message))
+                    CompileError::new(
+                        &argument.span,
+                        format!("the pattern is not valid: {}", error.message),
+                    )
                 })?;
                 argument.kind = Kind::Literal(Value::Pattern(Arc::new(pattern)));
             }
         }
         ("bool" | "int" | "uint" | "double" | "string" | "duration" | "timestamp", [argument]) => {
             if let (Some(value), [function]) = (argument.literal(), functions)
-                && let Some(fault) =
-                    (function.run)(std::slice::from_ref(value), Server(&|_| true)).err().and_then(|stop| stop.fault())
+                && let Some(fault) = (function.run)(std::slice::from_ref(value), Server(&|_| true))
+                    .err()
+                    .and_then(|stop| stop.fault())
             {
                 return Err(CompileError::new(&argument.span, fault));
             }
         }
-        (".format", [template, Expr { kind: Kind::List, children: values, .. }]) => {
+        (
+            ".format",
+            [
+                template,
+                Expr {
+                    kind: Kind::List,
+                    children: values,
+                    ..
+                },
+            ],
+        ) => {
             if let Some(Value::Str(text)) = template.literal()
-                && let Err(fault) = formatting::check(text, &mut values.iter().map(|value| &value.ty))
+                && let Err(fault) =
+                    formatting::check(text, &mut values.iter().map(|value| &value.ty))
                 && environment.enforces_since(31)
             {
                 return Err(CompileError::new(&template.span, fault));

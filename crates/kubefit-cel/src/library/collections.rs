@@ -58,22 +58,42 @@ pub(super) static FUNCTIONS: &[Function] = &[
         |operands| operands.size(1).into(),
         run!([item, List(list)] => holds(&list.items, item)),
     ),
-    function("in", "A, map(A, B) -> bool", unit, run!([key, map @ Map(_)] => find(map, key)?.is_some())),
+    function(
+        "in",
+        "A, map(A, B) -> bool",
+        unit,
+        run!([key, map @ Map(_)] => find(map, key)?.is_some()),
+    ),
     function(
         "size .size",
         "list(A) -> int | map(A, B) -> int",
         unit,
         run!([List(list)] => list.items.len() as i64, [Map(map)] => map.entries.len() as i64),
     ),
-    function("+", "list(A), list(A) -> list(A)", concatenation, run!([List(left), List(right)] => join(left, right)?)),
+    function(
+        "+",
+        "list(A), list(A) -> list(A)",
+        concatenation,
+        run!([List(left), List(right)] => join(left, right)?),
+    ),
     function(
         ".isSorted",
         on_ordered_lists!(to_bool),
         traversal,
         run!([List(list)] => list.items.is_sorted_by(|left, right| left.order(right).is_le())),
     ),
-    function(".min", on_ordered_lists!(to_item), traversal, run!([List(list)] => extreme(list, Ordering::Less)?)),
-    function(".max", on_ordered_lists!(to_item), traversal, run!([List(list)] => extreme(list, Ordering::Greater)?)),
+    function(
+        ".min",
+        on_ordered_lists!(to_item),
+        traversal,
+        run!([List(list)] => extreme(list, Ordering::Less)?),
+    ),
+    function(
+        ".max",
+        on_ordered_lists!(to_item),
+        traversal,
+        run!([List(list)] => extreme(list, Ordering::Greater)?),
+    ),
     function(
         ".sum",
         "list(int) -> int | list(uint) -> uint | list(double) -> double | list(duration) -> duration",
@@ -97,7 +117,12 @@ pub(super) static FUNCTIONS: &[Function] = &[
 const ON_SETS: &str = "list(A), list(A) -> bool";
 
 pub(super) static SETS: &[Function] = &[
-    function("sets.contains", ON_SETS, |it| pairwise(it, 1), run!([List(all), List(some)] => covers(all, some))),
+    function(
+        "sets.contains",
+        ON_SETS,
+        |it| pairwise(it, 1),
+        run!([List(all), List(some)] => covers(all, some)),
+    ),
     function(
         "sets.equivalent",
         ON_SETS,
@@ -116,7 +141,12 @@ pub(super) static RESHAPING: &[Function] = &[
     function(
         ".slice",
         "list(A), int, int -> list(A)",
-        |operands| new_list(count(operands, 2, operands.size(0)).wrapping_sub(count(operands, 1, 0)), 1),
+        |operands| {
+            new_list(
+                count(operands, 2, operands.size(0)).wrapping_sub(count(operands, 1, 0)),
+                1,
+            )
+        },
         run!([List(list), Int(start), Int(end)] => {
             let items = usize::try_from(*start).ok().zip(usize::try_from(*end).ok());
             Value::list(items.and_then(|(start, end)| list.items.get(start..end)).ok_or(NO_SUCH_ITEM)?.to_vec())
@@ -126,7 +156,14 @@ pub(super) static RESHAPING: &[Function] = &[
         ".flatten",
         "list(list(A)) -> list(A) | list(dyn), int -> list(dyn)",
         |operands| {
-            new_list(operands.size(0), if operands.measures.len() > 1 { count(operands, 1, UNBOUNDED) } else { 1 })
+            new_list(
+                operands.size(0),
+                if operands.measures.len() > 1 {
+                    count(operands, 1, UNBOUNDED)
+                } else {
+                    1
+                },
+            )
         },
         run!(
             [List(list)] => Value::list(flatten(&list.items, 1)),
@@ -139,7 +176,12 @@ pub(super) static RESHAPING: &[Function] = &[
         |operands| new_list(operands.size(0), 1),
         run!([List(list)] => Value::list(list.items.iter().rev().cloned().collect())),
     ),
-    function(".distinct", "list(A) -> list(A)", |it| quadratic(it, false), run!([List(list)] => distinct(&list.items))),
+    function(
+        ".distinct",
+        "list(A) -> list(A)",
+        |it| quadratic(it, false),
+        run!([List(list)] => distinct(&list.items)),
+    ),
     function(
         ".sort",
         on_ordered_lists!(to_list),
@@ -165,33 +207,59 @@ const NO_SUCH_ITEM: &str = "an index is out of range";
 
 pub(super) fn traversal(operands: Operands<'_>) -> Price {
     let whole = operands.get(0);
-    whole.item_size.map_or(reading(whole.size), |item| whole.size.saturating_mul(1 + reading(item))).into()
+    whole
+        .item_size
+        .map_or(reading(whole.size), |item| {
+            whole.size.saturating_mul(1 + reading(item))
+        })
+        .into()
 }
 
 fn concatenation(operands: Operands<'_>) -> Price {
     let size = operands.size(0).saturating_add(operands.size(1));
-    Price { cost: if operands.server.is_some() { 1 } else { size }, size: Some(size) }
+    Price {
+        cost: if operands.server.is_some() { 1 } else { size },
+        size: Some(size),
+    }
 }
 
 fn pairwise(operands: Operands<'_>, passes: u64) -> Price {
-    operands.size(0).saturating_mul(operands.size(1)).saturating_mul(passes).saturating_add(1).into()
+    operands
+        .size(0)
+        .saturating_mul(operands.size(1))
+        .saturating_mul(passes)
+        .saturating_add(1)
+        .into()
 }
 
 fn count(operands: Operands<'_>, index: usize, unless_literal: u64) -> u64 {
-    operands.get(index).number.map_or(unless_literal, |number| number.max(0) as u64)
+    operands
+        .get(index)
+        .number
+        .map_or(unless_literal, |number| number.max(0) as u64)
 }
 
 fn new_list(size: u64, passes: u64) -> Price {
-    Price { cost: scaled(size, passes as f64).saturating_add(1 + NEW_LIST), size: Some(size) }
+    Price {
+        cost: scaled(size, passes as f64).saturating_add(1 + NEW_LIST),
+        size: Some(size),
+    }
 }
 
 fn quadratic(operands: Operands<'_>, is_text: bool) -> Price {
     let size = operands.size(0);
-    Price { cost: sorting(size, is_text), size: Some(size.saturating_mul(size)) }
+    Price {
+        cost: sorting(size, is_text),
+        size: Some(size.saturating_mul(size)),
+    }
 }
 
 pub(crate) fn known(value: Value) -> Outcome {
-    if let Value::Unknown(reason) = value { Err(Stop::Undecidable(reason)) } else { Ok(value) }
+    if let Value::Unknown(reason) = value {
+        Err(Stop::Undecidable(reason))
+    } else {
+        Ok(value)
+    }
 }
 
 /// An item or entry, if it is there. Looks through an optional.
@@ -199,11 +267,17 @@ pub(crate) fn find(collection: &Value, key: &Value) -> Result<Option<Value>, Sto
     let found = match (collection, key) {
         (Optional(None), _) => None,
         (Optional(Some(inner)), _) => return find(inner, key),
-        (List(list), Int(index)) => usize::try_from(*index).ok().and_then(|index| list.items.get(index)),
+        (List(list), Int(index)) => usize::try_from(*index)
+            .ok()
+            .and_then(|index| list.items.get(index)),
         // The server takes these for a list that an expression built, but not for one in the object.
-        (List(_), Value::Uint(_) | Value::Double(_)) => return Err(Stop::Undecidable("an index is not an `int`")),
+        (List(_), Value::Uint(_) | Value::Double(_)) => {
+            return Err(Stop::Undecidable("an index is not an `int`"));
+        }
         (Map(map), Str(name)) if map.get(key).is_none() && map.may_gain(name) => {
-            return Err(Stop::Undecidable("it reads a field that the server may fill in"));
+            return Err(Stop::Undecidable(
+                "it reads a field that the server may fill in",
+            ));
         }
         (Map(map), _) => map.get(key),
         _ => None,
@@ -213,7 +287,9 @@ pub(crate) fn find(collection: &Value, key: &Value) -> Result<Option<Value>, Sto
 
 pub(crate) fn index(collection: &Value, key: &Value) -> Outcome {
     find(collection, key)?.ok_or_else(|| match (collection, key) {
-        (Map(_), Str(name)) if name.len() < 80 => Stop::Error(format!("`{}` is not set", name.escape_debug())),
+        (Map(_), Str(name)) if name.len() < 80 => {
+            Stop::Error(format!("`{}` is not set", name.escape_debug()))
+        }
         (Map(_), _) => "a key is not in its map".into(),
         _ => NO_SUCH_ITEM.into(),
     })
@@ -233,11 +309,15 @@ pub(super) fn position(index: Option<usize>) -> i64 {
 
 /// In a list that is a set or a map, an item of `right` takes the place of the one with its identity.
 fn join(left: &value::List, right: &value::List) -> Outcome {
-    let Some(keys) = &left.keys else { return Ok(Value::list([&left.items[..], &right.items].concat())) };
+    let Some(keys) = &left.keys else {
+        return Ok(Value::list([&left.items[..], &right.items].concat()));
+    };
     let identity = |item: &Value| match item {
-        Map(map) if !keys.is_empty() => {
-            Value::list(keys.iter().map(|key| Value::optional(map.get(key).cloned())).collect())
-        }
+        Map(map) if !keys.is_empty() => Value::list(
+            keys.iter()
+                .map(|key| Value::optional(map.get(key).cloned()))
+                .collect(),
+        ),
         _ => item.clone(),
     };
     let mut items = left.items.clone();
@@ -259,13 +339,25 @@ fn join(left: &value::List, right: &value::List) -> Outcome {
 }
 
 fn extreme(list: &value::List, wanted: Ordering) -> Outcome {
-    let best = list.items.iter().reduce(|best, item| if item.order(best) == wanted { item } else { best });
-    Ok(best.ok_or("an empty list has no least or greatest item")?.clone())
+    let best = list.items.iter().reduce(|best, item| {
+        if item.order(best) == wanted {
+            item
+        } else {
+            best
+        }
+    });
+    Ok(best
+        .ok_or("an empty list has no least or greatest item")?
+        .clone())
 }
 
 fn sum(items: &[Value]) -> Outcome {
-    let Some((first, others)) = items.split_first() else { return Ok(Int(0)) };
-    others.iter().try_fold(first.clone(), |sum, item| operators::add(&[sum, item.clone()]))
+    let Some((first, others)) = items.split_first() else {
+        return Ok(Int(0));
+    };
+    others.iter().try_fold(first.clone(), |sum, item| {
+        operators::add(&[sum, item.clone()])
+    })
 }
 
 fn flatten(items: &[Value], depth: i64) -> Vec<Value> {
@@ -277,6 +369,9 @@ fn flatten(items: &[Value], depth: i64) -> Vec<Value> {
 }
 
 fn distinct(items: &[Value]) -> Value {
-    let firsts = items.iter().enumerate().filter(|(index, item)| !holds(&items[..*index], item));
+    let firsts = items
+        .iter()
+        .enumerate()
+        .filter(|(index, item)| !holds(&items[..*index], item));
     Value::list(firsts.map(|(_, item)| item.clone()).collect())
 }

@@ -11,7 +11,12 @@ const NO_INTEGER: &str = "the text is not a whole number";
 
 pub(super) static FUNCTIONS: &[Function] = &[
     function("dyn", "A -> dyn", unit, run!([value] => value.clone())),
-    function("type", "A -> type", unit, run!([value] => Value::Type(value.type_name().into()))),
+    function(
+        "type",
+        "A -> type",
+        unit,
+        run!([value] => Value::Type(value.type_name().into())),
+    ),
     function(
         "int",
         "int -> int | uint -> int | double -> int | string -> int | duration -> int | timestamp -> int",
@@ -70,11 +75,21 @@ pub(super) static FUNCTIONS: &[Function] = &[
         |operands| operands.priced(reading(operands.size(0)), operands.size(0)),
         run!([Bytes(bytes)] => str::from_utf8(bytes).or(Err("the bytes are not UTF-8"))?),
     ),
-    function("bytes", "bytes -> bytes", unit, run!([bytes @ Bytes(_)] => bytes.clone())),
+    function(
+        "bytes",
+        "bytes -> bytes",
+        unit,
+        run!([bytes @ Bytes(_)] => bytes.clone()),
+    ),
     function(
         "bytes",
         "string -> bytes",
-        |operands| operands.priced(reading(operands.size(0)), operands.size(0).saturating_mul(4)),
+        |operands| {
+            operands.priced(
+                reading(operands.size(0)),
+                operands.size(0).saturating_mul(4),
+            )
+        },
         run!([Str(text)] => Bytes(text.as_bytes().into())),
     ),
 ];
@@ -96,7 +111,10 @@ pub(super) fn text(value: &Value) -> Option<String> {
 /// The shortest text, with an exponent for large and small numbers.
 fn double_text(number: f64) -> String {
     let scientific = format!("{number:e}");
-    match scientific.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
+    match scientific
+        .split_once('e')
+        .and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?)))
+    {
         Some((digits, exponent @ (..-4 | 6..))) => format!("{digits}e{exponent:+03}"),
         None if number.is_infinite() => (if number < 0.0 { "-Inf" } else { "+Inf" }).to_owned(),
         _ => number.to_string(),

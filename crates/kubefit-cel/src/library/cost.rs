@@ -27,8 +27,18 @@ impl Measure {
             Value::Pattern(pattern) => (pattern.source().len() as u64).max(pattern.states() / 4),
             _ => value.weight(),
         };
-        let number = if let Value::Int(number) = value { Some(*number) } else { None };
-        Self { size, least_size: size, item_size: matches!(value, Value::List(_)).then_some(0), number, opaque: "" }
+        let number = if let Value::Int(number) = value {
+            Some(*number)
+        } else {
+            None
+        };
+        Self {
+            size,
+            least_size: size,
+            item_size: matches!(value, Value::List(_)).then_some(0),
+            number,
+            opaque: "",
+        }
     }
 }
 
@@ -54,7 +64,10 @@ impl Operands<'_> {
 
     /// The price of one of Kubernetes' functions, whose result sizes older releases overlooked.
     pub fn priced(self, cost: u64, size: u64) -> Price {
-        Price { cost, size: self.since(26).then_some(size) }
+        Price {
+            cost,
+            size: self.since(26).then_some(size),
+        }
     }
 }
 
@@ -90,7 +103,11 @@ pub(crate) fn reads_first(operands: Operands<'_>) -> Price {
 
 /// For the functions that the estimate takes for free although they are not.
 pub(crate) fn reads_first_unforeseen(operands: Operands<'_>) -> Price {
-    if operands.server.is_some() { 1.into() } else { operands.size(0).into() }
+    if operands.server.is_some() {
+        1.into()
+    } else {
+        operands.size(0).into()
+    }
 }
 
 pub(crate) fn comparison(operands: Operands<'_>) -> Price {
@@ -98,5 +115,6 @@ pub(crate) fn comparison(operands: Operands<'_>) -> Price {
 }
 
 pub(crate) fn sorting(count: u64, is_text: bool) -> u64 {
-    scaled(count.saturating_mul(count), if is_text { 2.1 } else { 2.0 }).saturating_add(1 + NEW_LIST)
+    scaled(count.saturating_mul(count), if is_text { 2.1 } else { 2.0 })
+        .saturating_add(1 + NEW_LIST)
 }

@@ -63,7 +63,8 @@ impl Format {
     }
 
     fn complaints(&self, text: &str) -> Option<Value> {
-        (!self.accepts(text)).then(|| Value::list(vec![format!("must have the format {}", self.name).into()]))
+        (!self.accepts(text))
+            .then(|| Value::list(vec![format!("must have the format {}", self.name).into()]))
     }
 }
 
@@ -95,7 +96,10 @@ fn is_word(text: &str, is_allowed: fn(u8) -> bool) -> bool {
 }
 
 fn is_domain_part(text: &str) -> bool {
-    is_word(text, |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    is_word(
+        text,
+        |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'),
+    )
 }
 
 fn is_label(text: &str) -> bool {
@@ -111,20 +115,32 @@ fn is_subdomain(text: &str) -> bool {
 }
 
 fn is_key(text: &str) -> bool {
-    text.len() <= 63 && is_word(text, |byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+    text.len() <= 63
+        && is_word(text, |byte| {
+            byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)
+        })
 }
 
 /// A prefix may end with a dash.
 fn completed(prefix: &str) -> String {
-    prefix.strip_suffix('-').filter(|stem| !stem.is_empty()).map_or(prefix.to_owned(), |stem| format!("{stem}a"))
+    prefix
+        .strip_suffix('-')
+        .filter(|stem| !stem.is_empty())
+        .map_or(prefix.to_owned(), |stem| format!("{stem}a"))
 }
 
 /// Each dash may be left out.
 fn is_uuid(text: &str) -> bool {
     let rest = [8, 4, 4, 4, 12].into_iter().try_fold(text, |rest, length| {
-        let rest = rest.strip_prefix('-').filter(|_| length != 8).unwrap_or(rest);
+        let rest = rest
+            .strip_prefix('-')
+            .filter(|_| length != 8)
+            .unwrap_or(rest);
         let (digits, rest) = rest.split_at_checked(length)?;
-        digits.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(rest)
+        digits
+            .bytes()
+            .all(|byte| byte.is_ascii_hexdigit())
+            .then_some(rest)
     });
     rest == Some("")
 }
@@ -133,8 +149,17 @@ fn is_uuid(text: &str) -> bool {
 /// second `T` is ignored.
 fn is_datetime(text: &str) -> bool {
     let text = text.to_ascii_uppercase();
-    let end = text.match_indices('T').nth(1).map_or(text.len(), |(index, _)| index);
+    let end = text
+        .match_indices('T')
+        .nth(1)
+        .map_or(text.len(), |(index, _)| index);
     const POINT: usize = "2025-01-31T12:00:00".len();
-    let with_point = || Timestamp::parse(&format!("{}.{}", text.get(..POINT)?, text.get(POINT + 1..end)?));
+    let with_point = || {
+        Timestamp::parse(&format!(
+            "{}.{}",
+            text.get(..POINT)?,
+            text.get(POINT + 1..end)?
+        ))
+    };
     Timestamp::parse(&text[..end]).or_else(with_point).is_some()
 }

@@ -11,7 +11,11 @@ pub(super) static FUNCTIONS: &[Function] = &[
     function(
         ".format",
         "string, list(dyn) -> string",
-        |operands| reading(operands.size(0)).saturating_add(operands.server.map_or(operands.size(1), |_| 0)).into(),
+        |operands| {
+            reading(operands.size(0))
+                .saturating_add(operands.server.map_or(operands.size(1), |_| 0))
+                .into()
+        },
         run!([Str(template), List(values)] => format(template, &values.items)?),
     ),
     function(
@@ -36,12 +40,22 @@ fn pieces(mut template: &str) -> Result<Vec<Piece<'_>>, &'static str> {
     let mut pieces = Vec::new();
     while let Some((text, clause)) = template.split_once('%') {
         let digits = clause.strip_prefix('.');
-        let rest = digits.map_or(clause, |digits| digits.trim_start_matches(|digit: char| digit.is_ascii_digit()));
-        let precision = digits.map_or(Some(6), |digits| digits[..digits.len() - rest.len()].parse().ok());
+        let rest = digits.map_or(clause, |digits| {
+            digits.trim_start_matches(|digit: char| digit.is_ascii_digit())
+        });
+        let precision = digits.map_or(Some(6), |digits| {
+            digits[..digits.len() - rest.len()].parse().ok()
+        });
         let piece = match (rest.chars().next(), precision) {
             (Some('%'), _) if digits.is_none() => Piece::Text("%"),
-            (Some(verb), Some(precision)) if "sdfebxXo".contains(verb) => Piece::Clause { verb, precision },
-            _ => return Err("the format has a clause other than `%s`, `%d`, `%f`, `%e`, `%b`, `%x`, `%X` and `%o`"),
+            (Some(verb), Some(precision)) if "sdfebxXo".contains(verb) => {
+                Piece::Clause { verb, precision }
+            }
+            _ => {
+                return Err(
+                    "the format has a clause other than `%s`, `%d`, `%f`, `%e`, `%b`, `%x`, `%X` and `%o`",
+                );
+            }
         };
         pieces.extend([Piece::Text(text), piece]);
         template = &rest[1..];
@@ -53,15 +67,25 @@ fn pieces(mut template: &str) -> Result<Vec<Piece<'_>>, &'static str> {
 /// Whether a literal format suits the types of its values.
 pub(crate) fn check(template: &str, types: &mut dyn Iterator<Item = &Type>) -> Result<(), String> {
     for piece in pieces(template)? {
-        let Piece::Clause { verb, .. } = piece else { continue };
+        let Piece::Clause { verb, .. } = piece else {
+            continue;
+        };
         match (verb, types.next().ok_or(TOO_FEW)?) {
-            ('s', Type::Object(_) | Type::Opaque(_) | Type::Optional(_)) => Err("`%s` cannot show an object")?,
-            ('s', _) | (_, Type::Dyn) | ('f' | 'e', Type::Double | Type::String) | ('b', Type::Bool) => {}
-            ('d' | 'b' | 'o' | 'x' | 'X', Type::Int | Type::Uint) | ('x' | 'X', Type::String | Type::Bytes) => {}
+            ('s', Type::Object(_) | Type::Opaque(_) | Type::Optional(_)) => {
+                Err("`%s` cannot show an object")?
+            }
+            ('s', _)
+            | (_, Type::Dyn)
+            | ('f' | 'e', Type::Double | Type::String)
+            | ('b', Type::Bool) => {}
+            ('d' | 'b' | 'o' | 'x' | 'X', Type::Int | Type::Uint)
+            | ('x' | 'X', Type::String | Type::Bytes) => {}
             (_, ty) => Err(format!("`%{verb}` cannot show `{ty}`"))?,
         }
     }
-    types.next().map_or(Ok(()), |_| Err("there are more values than the format has `%` clauses".to_owned()))
+    types.next().map_or(Ok(()), |_| {
+        Err("there are more values than the format has `%` clauses".to_owned())
+    })
 }
 
 fn format(template: &str, values: &[Value]) -> Outcome {
@@ -70,14 +94,17 @@ fn format(template: &str, values: &[Value]) -> Outcome {
     for piece in pieces(template)? {
         match piece {
             Piece::Text(text) => result.push_str(text),
-            Piece::Clause { verb, precision } => result += &clause(verb, precision, values.next().ok_or(TOO_FEW)?)?,
+            Piece::Clause { verb, precision } => {
+                result += &clause(verb, precision, values.next().ok_or(TOO_FEW)?)?
+            }
         }
     }
     Ok(result.into())
 }
 
 fn clause(verb: char, precision: usize, value: &Value) -> Result<String, Stop> {
-    const UNUSUAL: Stop = Stop::Undecidable("it formats a value in a way that depends on the server");
+    const UNUSUAL: Stop =
+        Stop::Undecidable("it formats a value in a way that depends on the server");
     let hexadecimal = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect();
     Ok(match (verb, value) {
         ('X', _) => clause('x', precision, value)?.to_ascii_uppercase(),
@@ -92,7 +119,9 @@ fn clause(verb: char, precision: usize, value: &Value) -> Result<String, Stop> {
         }
         ('s', _) | ('d', Int(_) | Uint(_)) => conversions::text(value).ok_or(UNUSUAL)?,
         // Larger numbers get separators for thousands.
-        ('f', Double(number)) if number.abs() < 999.0 && precision < 20 => format!("{number:.precision$}"),
+        ('f', Double(number)) if number.abs() < 999.0 && precision < 20 => {
+            format!("{number:.precision$}")
+        }
         ('b', Int(number @ 0..)) => format!("{number:b}"),
         ('o', Int(number @ 0..)) => format!("{number:o}"),
         ('x', Int(number @ 0..)) => format!("{number:x}"),

@@ -69,7 +69,12 @@ type Cost = fn(Operands<'_>) -> Price;
 type Run = fn(&[Value], Server<'_>) -> Outcome;
 
 const fn function(names: &'static str, signatures: &'static str, cost: Cost, run: Run) -> Function {
-    Function { names, signatures, cost, run }
+    Function {
+        names,
+        signatures,
+        cost,
+        run,
+    }
 }
 
 pub(crate) type Outcome = Result<Value, Stop>;
@@ -83,7 +88,8 @@ pub(crate) enum Stop {
 }
 
 impl Stop {
-    pub const TOO_COSTLY: Self = Self::Undecidable("it takes too long, and may exceed the server's cost limit");
+    pub const TOO_COSTLY: Self =
+        Self::Undecidable("it takes too long, and may exceed the server's cost limit");
 
     /// What the server too would fail on.
     pub fn fault(self) -> Option<String> {
@@ -102,28 +108,45 @@ impl From<&str> for Stop {
 }
 
 /// The functions of this name, each with its first release.
-pub(crate) fn named(name: &str, extension: Option<Extension>) -> impl Iterator<Item = (u8, &'static Function)> {
+pub(crate) fn named(
+    name: &str,
+    extension: Option<Extension>,
+) -> impl Iterator<Item = (u8, &'static Function)> {
     let added = match extension {
         None => &[],
         Some(Extension::Mutation) => FOR_MUTATIONS,
         Some(Extension::Device) => FOR_DEVICES,
     };
-    let all = added.iter().chain(LIBRARIES).flat_map(|(since, library)| library.iter().map(|found| (*since, found)));
+    let all = added
+        .iter()
+        .chain(LIBRARIES)
+        .flat_map(|(since, library)| library.iter().map(|found| (*since, found)));
     all.filter(move |(_, function)| function.is_named(name))
 }
 
 impl Function {
     fn is_named(&self, name: &str) -> bool {
         self.names.len() >= name.len()
-            && self.names.as_bytes().split(|byte| *byte == b' ').any(|it| it == name.as_bytes())
+            && self
+                .names
+                .as_bytes()
+                .split(|byte| *byte == b' ')
+                .any(|it| it == name.as_bytes())
     }
 }
 
 /// The names of the methods, or else of the plain functions, for a suggestion.
 pub(crate) fn names_like(name: &str) -> Vec<String> {
     const MACROS: &str = "has .all .exists .exists_one .filter .map";
-    let lists = LIBRARIES.iter().flat_map(|(_, library)| *library).map(|function| function.names).chain([MACROS]);
-    let names =
-        lists.flat_map(|names| names.split(' ')).filter(|known| known.starts_with('.') == name.starts_with('.'));
-    names.map(|known| known.trim_start_matches('.').to_owned()).collect()
+    let lists = LIBRARIES
+        .iter()
+        .flat_map(|(_, library)| *library)
+        .map(|function| function.names)
+        .chain([MACROS]);
+    let names = lists
+        .flat_map(|names| names.split(' '))
+        .filter(|known| known.starts_with('.') == name.starts_with('.'));
+    names
+        .map(|known| known.trim_start_matches('.').to_owned())
+        .collect()
 }

@@ -10,18 +10,48 @@ use crate::Value::{self, Ip, Str};
 const TEST: &str = "IP -> bool";
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    function("isIP", "string -> bool", reads_first, run!([Str(text)] => address(text).is_ok())),
-    function("ip", "string -> IP", reads_first, run!([Str(text)] => Ip(address(text)?))),
+    function(
+        "isIP",
+        "string -> bool",
+        reads_first,
+        run!([Str(text)] => address(text).is_ok()),
+    ),
+    function(
+        "ip",
+        "string -> IP",
+        reads_first,
+        run!([Str(text)] => Ip(address(text)?)),
+    ),
     function(
         "ip.isCanonical",
         "string -> bool",
         |operands| scaled(operands.size(0), 0.2).into(),
         run!([Str(text)] => address(text)?.to_string() == **text),
     ),
-    function(".family", "IP -> int", unit, run!([Ip(ip)] => if ip.is_ipv4() { 4 } else { 6 })),
-    function(".isUnspecified", TEST, unit, run!([Ip(ip)] => ip.is_unspecified())),
-    function(".isLoopback", TEST, unit, run!([Ip(ip)] => ip.is_loopback())),
-    function(".isLinkLocalUnicast", TEST, unit, run!([Ip(ip)] => is_link_local(*ip))),
+    function(
+        ".family",
+        "IP -> int",
+        unit,
+        run!([Ip(ip)] => if ip.is_ipv4() { 4 } else { 6 }),
+    ),
+    function(
+        ".isUnspecified",
+        TEST,
+        unit,
+        run!([Ip(ip)] => ip.is_unspecified()),
+    ),
+    function(
+        ".isLoopback",
+        TEST,
+        unit,
+        run!([Ip(ip)] => ip.is_loopback()),
+    ),
+    function(
+        ".isLinkLocalUnicast",
+        TEST,
+        unit,
+        run!([Ip(ip)] => is_link_local(*ip)),
+    ),
     function(
         ".isLinkLocalMulticast",
         TEST,
@@ -40,15 +70,55 @@ pub(super) static FUNCTIONS: &[Function] = &[
             !(ip.is_unspecified() || ip.is_loopback() || ip.is_multicast() || is_link_local(*ip) || is_broadcast)
         }),
     ),
-    function("isCIDR", "string -> bool", reads_first, run!([Str(text)] => Cidr::parse(text).is_ok())),
-    function("cidr", "string -> CIDR", reads_first, run!([Str(text)] => Value::Cidr(Cidr::parse(text)?))),
+    function(
+        "isCIDR",
+        "string -> bool",
+        reads_first,
+        run!([Str(text)] => Cidr::parse(text).is_ok()),
+    ),
+    function(
+        "cidr",
+        "string -> CIDR",
+        reads_first,
+        run!([Str(text)] => Value::Cidr(Cidr::parse(text)?)),
+    ),
     function(".containsIP", "CIDR, IP -> bool", |_| 4.into(), contains_ip),
-    function(".containsIP", "CIDR, string -> bool", |operands| parsing(operands, 4), contains_ip),
-    function(".containsCIDR", "CIDR, CIDR -> bool", |_| 7.into(), contains_cidr),
-    function(".containsCIDR", "CIDR, string -> bool", |operands| parsing(operands, 7), contains_cidr),
-    function(".ip", "CIDR -> IP", unit, run!([Value::Cidr(range)] => Ip(range.address))),
-    function(".prefixLength", "CIDR -> int", unit, run!([Value::Cidr(range)] => i64::from(range.prefix))),
-    function(".masked", "CIDR -> CIDR", unit, run!([Value::Cidr(range)] => Value::Cidr(range.masked()))),
+    function(
+        ".containsIP",
+        "CIDR, string -> bool",
+        |operands| parsing(operands, 4),
+        contains_ip,
+    ),
+    function(
+        ".containsCIDR",
+        "CIDR, CIDR -> bool",
+        |_| 7.into(),
+        contains_cidr,
+    ),
+    function(
+        ".containsCIDR",
+        "CIDR, string -> bool",
+        |operands| parsing(operands, 7),
+        contains_cidr,
+    ),
+    function(
+        ".ip",
+        "CIDR -> IP",
+        unit,
+        run!([Value::Cidr(range)] => Ip(range.address)),
+    ),
+    function(
+        ".prefixLength",
+        "CIDR -> int",
+        unit,
+        run!([Value::Cidr(range)] => i64::from(range.prefix)),
+    ),
+    function(
+        ".masked",
+        "CIDR -> CIDR",
+        unit,
+        run!([Value::Cidr(range)] => Value::Cidr(range.masked())),
+    ),
     function(
         "string",
         "IP -> string | CIDR -> string",
@@ -62,7 +132,11 @@ fn parsing(operands: Operands<'_>, comparing: u64) -> Price {
 }
 
 fn address(text: &str) -> Result<IpAddr, Stop> {
-    Ok(text.parse().ok().filter(|ip: &IpAddr| ip.to_canonical() == *ip).ok_or("the text is not an IP address")?)
+    Ok(text
+        .parse()
+        .ok()
+        .filter(|ip: &IpAddr| ip.to_canonical() == *ip)
+        .ok_or("the text is not an IP address")?)
 }
 
 fn is_link_local(ip: IpAddr) -> bool {

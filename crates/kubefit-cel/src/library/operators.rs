@@ -15,25 +15,56 @@ const MIXED_NUMBERS: &str = "int, double -> bool | double, int -> bool | int, ui
 const ARITHMETIC: &str = "int, int -> int | uint, uint -> uint | double, double -> double";
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    function("==", "A, A -> bool", equality, run!([left, right] => left.equals(right))),
-    function("!=", "A, A -> bool", comparison, run!([left, right] => !left.equals(right))),
+    function(
+        "==",
+        "A, A -> bool",
+        equality,
+        run!([left, right] => left.equals(right)),
+    ),
+    function(
+        "!=",
+        "A, A -> bool",
+        comparison,
+        run!([left, right] => !left.equals(right)),
+    ),
     function("!", "bool -> bool", unit, run!([Bool(flag)] => !flag)),
     function("<", ORDERED, unit, |pair, _| ordered(pair, Ordering::is_lt)),
-    function("<=", ORDERED, unit, |pair, _| ordered(pair, Ordering::is_le)),
+    function("<=", ORDERED, unit, |pair, _| {
+        ordered(pair, Ordering::is_le)
+    }),
     function(">", ORDERED, unit, |pair, _| ordered(pair, Ordering::is_gt)),
-    function(">=", ORDERED, unit, |pair, _| ordered(pair, Ordering::is_ge)),
-    function("<", ORDERED_TEXT, comparison, |pair, _| ordered(pair, Ordering::is_lt)),
-    function("<=", ORDERED_TEXT, comparison, |pair, _| ordered(pair, Ordering::is_le)),
-    function(">", ORDERED_TEXT, comparison, |pair, _| ordered(pair, Ordering::is_gt)),
-    function(">=", ORDERED_TEXT, comparison, |pair, _| ordered(pair, Ordering::is_ge)),
+    function(">=", ORDERED, unit, |pair, _| {
+        ordered(pair, Ordering::is_ge)
+    }),
+    function("<", ORDERED_TEXT, comparison, |pair, _| {
+        ordered(pair, Ordering::is_lt)
+    }),
+    function("<=", ORDERED_TEXT, comparison, |pair, _| {
+        ordered(pair, Ordering::is_le)
+    }),
+    function(">", ORDERED_TEXT, comparison, |pair, _| {
+        ordered(pair, Ordering::is_gt)
+    }),
+    function(">=", ORDERED_TEXT, comparison, |pair, _| {
+        ordered(pair, Ordering::is_ge)
+    }),
     function("+", ARITHMETIC, unit, |pair, _| add(pair)),
     function("-", ARITHMETIC, unit, |pair, _| subtract(pair)),
-    function("*", ARITHMETIC, unit, |pair, _| arithmetic(pair, i128::checked_mul, |left, right| left * right)),
-    function("/", ARITHMETIC, unit, |pair, _| arithmetic(pair, i128::checked_div, |left, right| left / right)),
-    function("%", "int, int -> int | uint, uint -> uint", unit, |pair, _| match pair {
-        [Double(_), _] => Err(Stop::Mismatch),
-        _ => arithmetic(pair, i128::checked_rem, |left, right| left % right),
+    function("*", ARITHMETIC, unit, |pair, _| {
+        arithmetic(pair, i128::checked_mul, |left, right| left * right)
     }),
+    function("/", ARITHMETIC, unit, |pair, _| {
+        arithmetic(pair, i128::checked_div, |left, right| left / right)
+    }),
+    function(
+        "%",
+        "int, int -> int | uint, uint -> uint",
+        unit,
+        |pair, _| match pair {
+            [Double(_), _] => Err(Stop::Mismatch),
+            _ => arithmetic(pair, i128::checked_rem, |left, right| left % right),
+        },
+    ),
     function(
         "-",
         "int -> int | double -> double",
@@ -64,17 +95,27 @@ pub(super) static FUNCTIONS: &[Function] = &[
 ];
 
 pub(super) static MIXED_COMPARISONS: &[Function] = &[
-    function("<", MIXED_NUMBERS, unit, |pair, _| ordered(pair, Ordering::is_lt)),
-    function("<=", MIXED_NUMBERS, unit, |pair, _| ordered(pair, Ordering::is_le)),
-    function(">", MIXED_NUMBERS, unit, |pair, _| ordered(pair, Ordering::is_gt)),
-    function(">=", MIXED_NUMBERS, unit, |pair, _| ordered(pair, Ordering::is_ge)),
+    function("<", MIXED_NUMBERS, unit, |pair, _| {
+        ordered(pair, Ordering::is_lt)
+    }),
+    function("<=", MIXED_NUMBERS, unit, |pair, _| {
+        ordered(pair, Ordering::is_le)
+    }),
+    function(">", MIXED_NUMBERS, unit, |pair, _| {
+        ordered(pair, Ordering::is_gt)
+    }),
+    function(">=", MIXED_NUMBERS, unit, |pair, _| {
+        ordered(pair, Ordering::is_ge)
+    }),
 ];
 
 pub(super) const OUT_OF_RANGE: &str = "a result is out of range";
 
 fn equality(operands: Operands<'_>) -> Price {
     match operands.get(0).opaque {
-        name if name.is_empty() || name != operands.get(1).opaque || !operands.since(32) => comparison(operands),
+        name if name.is_empty() || name != operands.get(1).opaque || !operands.since(32) => {
+            comparison(operands)
+        }
         "Format" => reading(64).into(),
         _ => 1.into(),
     }
@@ -82,11 +123,16 @@ fn equality(operands: Operands<'_>) -> Price {
 
 fn concatenation(operands: Operands<'_>) -> Price {
     let size = operands.size(0).saturating_add(operands.size(1));
-    Price { cost: reading(size), size: Some(size) }
+    Price {
+        cost: reading(size),
+        size: Some(size),
+    }
 }
 
 fn ordered(pair: &[Value], holds: fn(Ordering) -> bool) -> Outcome {
-    let [left, right] = pair else { return Err(Stop::Mismatch) };
+    let [left, right] = pair else {
+        return Err(Stop::Mismatch);
+    };
     Ok(holds(left.compare(right).ok_or(Stop::Mismatch)?).into())
 }
 
@@ -95,7 +141,9 @@ pub(super) fn add(pair: &[Value]) -> Outcome {
         [Value::Timestamp(time), Duration(nanos)] | [Duration(nanos), Value::Timestamp(time)] => {
             later(*time, *nanos, 1)
         }
-        [Duration(left), Duration(right)] => Ok(Duration(left.checked_add(*right).ok_or(OUT_OF_RANGE)?)),
+        [Duration(left), Duration(right)] => {
+            Ok(Duration(left.checked_add(*right).ok_or(OUT_OF_RANGE)?))
+        }
         _ => arithmetic(pair, i128::checked_add, |left, right| left + right),
     }
 }
@@ -103,24 +151,42 @@ pub(super) fn add(pair: &[Value]) -> Outcome {
 fn subtract(pair: &[Value]) -> Outcome {
     match pair {
         [Value::Timestamp(time), Duration(nanos)] => later(*time, *nanos, -1),
-        [Value::Timestamp(left), Value::Timestamp(right)] => {
-            Ok(Duration((left.since_epoch() - right.since_epoch()).try_into().or(Err(OUT_OF_RANGE))?))
+        [Value::Timestamp(left), Value::Timestamp(right)] => Ok(Duration(
+            (left.since_epoch() - right.since_epoch())
+                .try_into()
+                .or(Err(OUT_OF_RANGE))?,
+        )),
+        [Duration(left), Duration(right)] => {
+            Ok(Duration(left.checked_sub(*right).ok_or(OUT_OF_RANGE)?))
         }
-        [Duration(left), Duration(right)] => Ok(Duration(left.checked_sub(*right).ok_or(OUT_OF_RANGE)?)),
         _ => arithmetic(pair, i128::checked_sub, |left, right| left - right),
     }
 }
 
 fn later(time: Timestamp, nanos: i64, sign: i128) -> Outcome {
-    Ok(Value::Timestamp(time.plus(sign * i128::from(nanos)).ok_or(OUT_OF_RANGE)?))
+    Ok(Value::Timestamp(
+        time.plus(sign * i128::from(nanos)).ok_or(OUT_OF_RANGE)?,
+    ))
 }
 
-fn arithmetic(pair: &[Value], whole: fn(i128, i128) -> Option<i128>, fractional: fn(f64, f64) -> f64) -> Outcome {
+fn arithmetic(
+    pair: &[Value],
+    whole: fn(i128, i128) -> Option<i128>,
+    fractional: fn(f64, f64) -> f64,
+) -> Outcome {
     let result = match *pair {
-        [Int(left), Int(right)] => whole(left.into(), right.into()).and_then(|it| it.try_into().ok()).map(Int),
-        [Uint(left), Uint(right)] => whole(left.into(), right.into()).and_then(|it| it.try_into().ok()).map(Uint),
+        [Int(left), Int(right)] => whole(left.into(), right.into())
+            .and_then(|it| it.try_into().ok())
+            .map(Int),
+        [Uint(left), Uint(right)] => whole(left.into(), right.into())
+            .and_then(|it| it.try_into().ok())
+            .map(Uint),
         [Double(left), Double(right)] => Some(Double(fractional(left, right))),
         _ => return Err(Stop::Mismatch),
     };
-    Ok(result.ok_or(if matches!(pair, [_, Int(0) | Uint(0)]) { "it divides by zero" } else { OUT_OF_RANGE })?)
+    Ok(result.ok_or(if matches!(pair, [_, Int(0) | Uint(0)]) {
+        "it divides by zero"
+    } else {
+        OUT_OF_RANGE
+    })?)
 }

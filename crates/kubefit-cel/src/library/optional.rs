@@ -5,7 +5,8 @@ use super::cost::{reads_first_unforeseen, unit};
 use super::{Function, Stop, function};
 use crate::Value::{self, Bool, Bytes, Duration, List, Map, Null, Optional, Str};
 
-const INSIDE_OPTIONALS: &str = "optional(list(A)), int -> optional(A) | optional(map(A, B)), A -> optional(B)";
+const INSIDE_OPTIONALS: &str =
+    "optional(list(A)), int -> optional(A) | optional(map(A, B)), A -> optional(B)";
 
 pub(super) static FUNCTIONS: &[Function] = &[
     function(
@@ -20,7 +21,12 @@ pub(super) static FUNCTIONS: &[Function] = &[
         unit,
         run!([collection @ Optional(_), key] => Value::optional(find(collection, key)?)),
     ),
-    function("optional.none", "-> optional(A)", unit, run!([] => Optional(None))),
+    function(
+        "optional.none",
+        "-> optional(A)",
+        unit,
+        run!([] => Optional(None)),
+    ),
     function(
         "optional.of",
         "A -> optional(A)",
@@ -33,15 +39,30 @@ pub(super) static FUNCTIONS: &[Function] = &[
         reads_first_unforeseen,
         run!([value] => Value::optional((!is_zero(value)).then(|| value.clone()))),
     ),
-    function(".hasValue", "optional(A) -> bool", unit, run!([Optional(value)] => value.is_some())),
+    function(
+        ".hasValue",
+        "optional(A) -> bool",
+        unit,
+        run!([Optional(value)] => value.is_some()),
+    ),
     function(
         ".value",
         "optional(A) -> A",
         unit,
         run!([Optional(value)] => value.as_deref().ok_or("`value()` is called on an empty optional")?.clone()),
     ),
-    function(".or", "optional(A), optional(A) -> optional(A)", unit, run!([Optional(_), other] => other.clone())),
-    function(".orValue", "optional(A), A -> A", unit, run!([Optional(_), other] => other.clone())),
+    function(
+        ".or",
+        "optional(A), optional(A) -> optional(A)",
+        unit,
+        run!([Optional(_), other] => other.clone()),
+    ),
+    function(
+        ".orValue",
+        "optional(A), A -> A",
+        unit,
+        run!([Optional(_), other] => other.clone()),
+    ),
 ];
 
 pub(super) static ON_LISTS: &[Function] = &[

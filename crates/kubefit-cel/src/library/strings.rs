@@ -22,12 +22,31 @@ pub(super) static FUNCTIONS: &[Function] = &[
     function(
         ".contains",
         TEST,
-        |operands| reading(operands.size(0)).saturating_mul(reading(operands.size(1))).into(),
+        |operands| {
+            reading(operands.size(0))
+                .saturating_mul(reading(operands.size(1)))
+                .into()
+        },
         run!([Str(text), Str(part)] => text.contains(&**part)),
     ),
-    function(".startsWith", TEST, reads_second, run!([Str(text), Str(part)] => text.starts_with(&**part))),
-    function(".endsWith", TEST, reads_second, run!([Str(text), Str(part)] => text.ends_with(&**part))),
-    function(".matches", TEST, |operands| matching(operands).into(), matches),
+    function(
+        ".startsWith",
+        TEST,
+        reads_second,
+        run!([Str(text), Str(part)] => text.starts_with(&**part)),
+    ),
+    function(
+        ".endsWith",
+        TEST,
+        reads_second,
+        run!([Str(text), Str(part)] => text.ends_with(&**part)),
+    ),
+    function(
+        ".matches",
+        TEST,
+        |operands| matching(operands).into(),
+        matches,
+    ),
     function(
         ".find",
         "string, string -> string",
@@ -49,11 +68,30 @@ pub(super) static FUNCTIONS: &[Function] = &[
         unit,
         run!([Str(text), Int(index)] => text[offset(text, *index)?..].chars().take(1).collect::<String>()),
     ),
-    function(".indexOf", SEARCH, traversal, |arguments, server| index_of(arguments, server, false)),
-    function(".lastIndexOf", SEARCH, traversal, |arguments, server| index_of(arguments, server, true)),
-    function(".lowerAscii", "string -> string", rewriting, run!([Str(text)] => text.to_ascii_lowercase())),
-    function(".upperAscii", "string -> string", rewriting, run!([Str(text)] => text.to_ascii_uppercase())),
-    function(".trim", "string -> string", rewriting, run!([Str(text)] => text.trim())),
+    function(".indexOf", SEARCH, traversal, |arguments, server| {
+        index_of(arguments, server, false)
+    }),
+    function(".lastIndexOf", SEARCH, traversal, |arguments, server| {
+        index_of(arguments, server, true)
+    }),
+    function(
+        ".lowerAscii",
+        "string -> string",
+        rewriting,
+        run!([Str(text)] => text.to_ascii_lowercase()),
+    ),
+    function(
+        ".upperAscii",
+        "string -> string",
+        rewriting,
+        run!([Str(text)] => text.to_ascii_uppercase()),
+    ),
+    function(
+        ".trim",
+        "string -> string",
+        rewriting,
+        run!([Str(text)] => text.trim()),
+    ),
     function(
         ".substring",
         "string, int -> string | string, int, int -> string",
@@ -73,7 +111,10 @@ pub(super) static FUNCTIONS: &[Function] = &[
         ".split",
         "string, string -> list(string) | string, string, int -> list(string)",
         |operands| {
-            let most = operands.get(2).number.map_or(operands.size(0), |most| most as u64);
+            let most = operands
+                .get(2)
+                .number
+                .map_or(operands.size(0), |most| most as u64);
             operands.priced(scaled(operands.size(0), 0.2), most)
         },
         run!([Str(text), Str(separator), most @ ..] => split(text, separator, limit(most)?)),
@@ -91,8 +132,17 @@ pub(super) static FUNCTIONS: &[Function] = &[
 ];
 
 /// The estimate prices only the method.
-pub(super) static GLOBAL_MATCHES: &[Function] =
-    &[function("matches", TEST, |operands| operands.server.map_or_else(|| matching(operands), |_| 1).into(), matches)];
+pub(super) static GLOBAL_MATCHES: &[Function] = &[function(
+    "matches",
+    TEST,
+    |operands| {
+        operands
+            .server
+            .map_or_else(|| matching(operands), |_| 1)
+            .into()
+    },
+    matches,
+)];
 
 pub(super) static JSON_PATCH: &[Function] = &[function(
     "jsonpatch.escapeKey",
@@ -120,24 +170,47 @@ fn finding(operands: Operands<'_>) -> Price {
 }
 
 fn replacing(operands: Operands<'_>) -> Price {
-    let (text, old, new) = (operands.size(0), operands.get(1).least_size, operands.size(2));
+    let (text, old, new) = (
+        operands.size(0),
+        operands.get(1).least_size,
+        operands.size(2),
+    );
     let size = match old {
-        0 => text.saturating_add(1).saturating_mul(new).saturating_add(text),
+        0 => text
+            .saturating_add(1)
+            .saturating_mul(new)
+            .saturating_add(text),
         _ if new <= old => text,
         _ => text.div_ceil(old).saturating_mul(new),
     };
-    operands.priced(scaled(if operands.server.is_some() { text } else { size }, 0.2), size)
+    operands.priced(
+        scaled(
+            if operands.server.is_some() {
+                text
+            } else {
+                size
+            },
+            0.2,
+        ),
+        size,
+    )
 }
 
 fn joining(operands: Operands<'_>) -> Price {
     let list = operands.get(0);
-    let items = list.size.saturating_mul(if operands.server.is_some() { list.item_size.unwrap_or(0) } else { 10 });
+    let items = list.size.saturating_mul(if operands.server.is_some() {
+        list.item_size.unwrap_or(0)
+    } else {
+        10
+    });
     let size = items.saturating_add(list.size.saturating_sub(1).saturating_mul(operands.size(1)));
     operands.priced(reading(size), size)
 }
 
 fn matches(arguments: &[Value], _: Server<'_>) -> Outcome {
-    let [Str(text), pattern] = arguments else { return Err(Stop::Mismatch) };
+    let [Str(text), pattern] = arguments else {
+        return Err(Stop::Mismatch);
+    };
     search(text, pattern, &|regex| regex.is_match(text).into())
 }
 
@@ -155,7 +228,10 @@ fn search(text: &str, pattern: &Value, find: &dyn Fn(&Regex) -> Value) -> Outcom
         }
         _ => return Err(Stop::Mismatch),
     };
-    pattern.regex_for(text).map(find).ok_or(Stop::Undecidable("its pattern cannot be run on this text"))
+    pattern
+        .regex_for(text)
+        .map(find)
+        .ok_or(Stop::Undecidable("its pattern cannot be run on this text"))
 }
 
 pub(super) fn texts(texts: &mut dyn Iterator<Item = &str>) -> Value {
@@ -173,8 +249,15 @@ fn limit(rest: &[Value]) -> Result<usize, Stop> {
 
 /// The byte at which a character starts. The end counts as a position.
 fn offset(text: &str, index: i64) -> Result<usize, Stop> {
-    let mut offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
-    Ok(index.try_into().ok().and_then(|index| offsets.nth(index)).ok_or(OUTSIDE)?)
+    let mut offsets = text
+        .char_indices()
+        .map(|(offset, _)| offset)
+        .chain([text.len()]);
+    Ok(index
+        .try_into()
+        .ok()
+        .and_then(|index| offsets.nth(index))
+        .ok_or(OUTSIDE)?)
 }
 
 fn index_of(arguments: &[Value], server: Server<'_>, is_last: bool) -> Outcome {
@@ -205,11 +288,21 @@ fn split(text: &str, separator: &str, most: usize) -> Value {
     }
     let characters = text.char_indices().take(most).enumerate();
     texts(&mut characters.map(|(index, (start, character))| {
-        if index + 1 == most { &text[start..] } else { &text[start..start + character.len_utf8()] }
+        if index + 1 == most {
+            &text[start..]
+        } else {
+            &text[start..start + character.len_utf8()]
+        }
     }))
 }
 
 fn join(items: &[Value], separator: &str) -> Outcome {
-    let texts = items.iter().map(|item| if let Str(text) = item { Ok(&**text) } else { Err(Stop::Mismatch) });
+    let texts = items.iter().map(|item| {
+        if let Str(text) = item {
+            Ok(&**text)
+        } else {
+            Err(Stop::Mismatch)
+        }
+    });
     Ok(texts.collect::<Result<Vec<_>, _>>()?.join(separator).into())
 }

@@ -35,16 +35,36 @@ pub(super) static FUNCTIONS: &[Function] = &[
             [time @ Value::Timestamp(_)] => time.clone(),
         ),
     ),
-    function(".getFullYear", OF_DATE, unit, |it, _| part(it, 0, |time| time.date().0)),
-    function(".getMonth", OF_DATE, unit, |it, _| part(it, 0, |time| time.date().1 - 1)),
-    function(".getDate", OF_DATE, unit, |it, _| part(it, 0, |time| time.date().2)),
-    function(".getDayOfMonth", OF_DATE, unit, |it, _| part(it, 0, |time| time.date().2 - 1)),
-    function(".getDayOfYear", OF_DATE, unit, |it, _| part(it, 0, |time| time.day() - first_day(time.date().0, 1))),
-    function(".getDayOfWeek", OF_DATE, unit, |it, _| part(it, 0, |time| (time.day() + 4).rem_euclid(7))),
-    function(".getHours", OF_TIME, unit, |it, _| part(it, HOUR, |time| time.second_of_day() / 3600)),
-    function(".getMinutes", OF_TIME, unit, |it, _| part(it, MINUTE, |time| time.second_of_day() / 60 % 60)),
-    function(".getSeconds", OF_TIME, unit, |it, _| part(it, SECOND, |time| time.second_of_day() % 60)),
-    function(".getMilliseconds", OF_TIME, unit, |it, _| part(it, 1_000_000, |time| i64::from(time.nanos) / 1_000_000)),
+    function(".getFullYear", OF_DATE, unit, |it, _| {
+        part(it, 0, |time| time.date().0)
+    }),
+    function(".getMonth", OF_DATE, unit, |it, _| {
+        part(it, 0, |time| time.date().1 - 1)
+    }),
+    function(".getDate", OF_DATE, unit, |it, _| {
+        part(it, 0, |time| time.date().2)
+    }),
+    function(".getDayOfMonth", OF_DATE, unit, |it, _| {
+        part(it, 0, |time| time.date().2 - 1)
+    }),
+    function(".getDayOfYear", OF_DATE, unit, |it, _| {
+        part(it, 0, |time| time.day() - first_day(time.date().0, 1))
+    }),
+    function(".getDayOfWeek", OF_DATE, unit, |it, _| {
+        part(it, 0, |time| (time.day() + 4).rem_euclid(7))
+    }),
+    function(".getHours", OF_TIME, unit, |it, _| {
+        part(it, HOUR, |time| time.second_of_day() / 3600)
+    }),
+    function(".getMinutes", OF_TIME, unit, |it, _| {
+        part(it, MINUTE, |time| time.second_of_day() / 60 % 60)
+    }),
+    function(".getSeconds", OF_TIME, unit, |it, _| {
+        part(it, SECOND, |time| time.second_of_day() % 60)
+    }),
+    function(".getMilliseconds", OF_TIME, unit, |it, _| {
+        part(it, 1_000_000, |time| i64::from(time.nanos) / 1_000_000)
+    }),
 ];
 
 /// A part of a timestamp, or a whole duration in units of this many nanoseconds.
@@ -53,9 +73,10 @@ fn part(arguments: &[Value], unit: i64, of_time: fn(Timestamp) -> i64) -> Outcom
         [Duration(nanos)] if unit > 0 => return Ok(Int(nanos / unit)),
         [Value::Timestamp(time)] => (time, 0),
         [Value::Timestamp(time), Str(zone)] if &**zone == "UTC" => (time, 0),
-        [Value::Timestamp(time), Str(zone)] => {
-            (time, parse_offset(zone).ok_or(Stop::Undecidable("it needs the database of time zones"))?)
-        }
+        [Value::Timestamp(time), Str(zone)] => (
+            time,
+            parse_offset(zone).ok_or(Stop::Undecidable("it needs the database of time zones"))?,
+        ),
         _ => return Err(Stop::Mismatch),
     };
     Ok(Int(of_time(Timestamp { offset, ..*time })))
@@ -77,18 +98,30 @@ fn nanos(seconds: i64) -> i128 {
 /// The days from 1970 to the start of a month, which may be the thirteenth.
 fn first_day(year: i64, month: i64) -> i64 {
     // Counting years from March puts the leap day last.
-    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
+    let (year, month) = if month > 2 {
+        (year, month - 3)
+    } else {
+        (year - 1, month + 9)
+    };
     let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
     year * 365 + leap_days + (153 * month + 2) / 5 - 719_468
 }
 
 /// The numbers in a text that has digits wherever `layout` has zeros.
 fn numbers<const COUNT: usize>(text: &str, layout: &str) -> Option<[i64; COUNT]> {
-    let fits = |(byte, wanted): (u8, u8)| if wanted == b'0' { byte.is_ascii_digit() } else { byte == wanted };
+    let fits = |(byte, wanted): (u8, u8)| {
+        if wanted == b'0' {
+            byte.is_ascii_digit()
+        } else {
+            byte == wanted
+        }
+    };
     if text.len() != layout.len() || !text.bytes().zip(layout.bytes()).all(fits) {
         return None;
     }
-    let mut numbers = text.split(['-', ':']).map(|digits| digits.parse().unwrap_or(0));
+    let mut numbers = text
+        .split(['-', ':'])
+        .map(|digits| digits.parse().unwrap_or(0));
     Some(std::array::from_fn(|_| numbers.next().unwrap_or(0)))
 }
 
@@ -103,26 +136,43 @@ fn split_digits(text: &str) -> (&str, &str) {
 
 /// That part of `whole` which the digits after a decimal point stand for.
 fn fraction_of(whole: i64, digits: &str) -> i64 {
-    digits.bytes().rev().fold(0, |part, digit| (i64::from(digit - b'0') * whole + part) / 10)
+    digits.bytes().rev().fold(0, |part, digit| {
+        (i64::from(digit - b'0') * whole + part) / 10
+    })
 }
 
 impl Timestamp {
     pub(crate) fn parse_date(text: &str) -> Option<Self> {
-        let [year, month @ 1..=12, day @ 1..=31] = numbers(text, "0000-00-00")? else { return None };
+        let [year, month @ 1..=12, day @ 1..=31] = numbers(text, "0000-00-00")? else {
+            return None;
+        };
         let day = first_day(year, month) + day - 1;
-        (day < first_day(year, month + 1)).then_some(Self { seconds: day * SECONDS_IN_DAY, ..Self::default() })
+        (day < first_day(year, month + 1)).then_some(Self {
+            seconds: day * SECONDS_IN_DAY,
+            ..Self::default()
+        })
     }
 
     /// Reads RFC 3339.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let (date, time) = text.split_once('T')?;
         let (clock, rest) = time.split_at_checked(8)?;
-        let [hour @ ..24, minute @ ..60, second @ ..60] = numbers(clock, "00:00:00")? else { return None };
-        let (fraction, zone) =
-            rest.strip_prefix(['.', ',']).map(split_digits).filter(|it| !it.0.is_empty()).unwrap_or(("", rest));
+        let [hour @ ..24, minute @ ..60, second @ ..60] = numbers(clock, "00:00:00")? else {
+            return None;
+        };
+        let (fraction, zone) = rest
+            .strip_prefix(['.', ','])
+            .map(split_digits)
+            .filter(|it| !it.0.is_empty())
+            .unwrap_or(("", rest));
         let offset = if zone == "Z" { 0 } else { parse_offset(zone)? };
-        let seconds = Self::parse_date(date)?.seconds + hour * 3600 + minute * 60 + second - i64::from(offset);
-        Some(Self { seconds, nanos: fraction_of(SECOND, fraction) as u32, offset })
+        let seconds = Self::parse_date(date)?.seconds + hour * 3600 + minute * 60 + second
+            - i64::from(offset);
+        Some(Self {
+            seconds,
+            nanos: fraction_of(SECOND, fraction) as u32,
+            offset,
+        })
     }
 
     /// In nanoseconds.
@@ -133,9 +183,17 @@ impl Timestamp {
     /// None outside the years 1 to 9999.
     pub(crate) fn plus(self, added: i128) -> Option<Self> {
         let total = self.since_epoch() + added;
-        let allowed = nanos(first_day(1, 1) * SECONDS_IN_DAY)..nanos(first_day(10_000, 1) * SECONDS_IN_DAY);
-        let (seconds, rest) = (total.div_euclid(SECOND.into()) as i64, total.rem_euclid(SECOND.into()) as u32);
-        allowed.contains(&total).then_some(Self { seconds, nanos: rest, ..self })
+        let allowed =
+            nanos(first_day(1, 1) * SECONDS_IN_DAY)..nanos(first_day(10_000, 1) * SECONDS_IN_DAY);
+        let (seconds, rest) = (
+            total.div_euclid(SECOND.into()) as i64,
+            total.rem_euclid(SECOND.into()) as u32,
+        );
+        allowed.contains(&total).then_some(Self {
+            seconds,
+            nanos: rest,
+            ..self
+        })
     }
 
     fn day(self) -> i64 {
@@ -150,8 +208,12 @@ impl Timestamp {
     fn date(self) -> (i64, i64, i64) {
         let day = self.day();
         let latest = 1971 + day * 400 / 146_097;
-        let year = (latest - 3..=latest).rfind(|year| first_day(*year, 1) <= day).unwrap_or(latest);
-        let month = (1..=12).rfind(|month| first_day(year, *month) <= day).unwrap_or(1);
+        let year = (latest - 3..=latest)
+            .rfind(|year| first_day(*year, 1) <= day)
+            .unwrap_or(latest);
+        let month = (1..=12)
+            .rfind(|month| first_day(year, *month) <= day)
+            .unwrap_or(1);
         (year, month, day - first_day(year, month) + 1)
     }
 }
@@ -159,10 +221,27 @@ impl Timestamp {
 impl fmt::Display for Timestamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ((year, month, day), second) = (self.date(), self.second_of_day());
-        write!(f, "{year:04}-{month:02}-{day:02}T{:02}:{:02}:{:02}", second / 3600, second / 60 % 60, second % 60)?;
-        f.write_str(format!(".{:09}", self.nanos).trim_end_matches('0').trim_end_matches('.'))?;
-        let (sign, minutes) = (if self.offset < 0 { '-' } else { '+' }, self.offset.abs() / 60);
-        if minutes == 0 { f.write_str("Z") } else { write!(f, "{sign}{:02}:{:02}", minutes / 60, minutes % 60) }
+        write!(
+            f,
+            "{year:04}-{month:02}-{day:02}T{:02}:{:02}:{:02}",
+            second / 3600,
+            second / 60 % 60,
+            second % 60
+        )?;
+        f.write_str(
+            format!(".{:09}", self.nanos)
+                .trim_end_matches('0')
+                .trim_end_matches('.'),
+        )?;
+        let (sign, minutes) = (
+            if self.offset < 0 { '-' } else { '+' },
+            self.offset.abs() / 60,
+        );
+        if minutes == 0 {
+            f.write_str("Z")
+        } else {
+            write!(f, "{sign}{:02}:{:02}", minutes / 60, minutes % 60)
+        }
     }
 }
 
@@ -180,7 +259,8 @@ pub(super) fn parse_duration(text: &str) -> Option<i64> {
     loop {
         let (whole, after) = split_digits(rest);
         let (fraction, after) = after.strip_prefix('.').map_or(("", after), split_digits);
-        rest = after.trim_start_matches(|character: char| !character.is_ascii_digit() && character != '.');
+        rest = after
+            .trim_start_matches(|character: char| !character.is_ascii_digit() && character != '.');
         let unit = match &after[..after.len() - rest.len()] {
             _ if whole.is_empty() && fraction.is_empty() => return None,
             "ns" => 1,
@@ -191,8 +271,14 @@ pub(super) fn parse_duration(text: &str) -> Option<i64> {
             "h" => HOUR,
             _ => return None,
         };
-        let whole: i64 = if whole.is_empty() { 0 } else { whole.parse().ok()? };
-        total = total.checked_add(whole.checked_mul(unit)?)?.checked_add(fraction_of(unit, fraction))?;
+        let whole: i64 = if whole.is_empty() {
+            0
+        } else {
+            whole.parse().ok()?
+        };
+        total = total
+            .checked_add(whole.checked_mul(unit)?)?
+            .checked_add(fraction_of(unit, fraction))?;
         if rest.is_empty() {
             return Some(if text.starts_with('-') { -total } else { total });
         }
@@ -219,11 +305,21 @@ pub(super) fn parse_loose_duration(text: &str) -> Option<i64> {
     while let Some(start) = rest.find(|character: char| character.is_ascii_digit()) {
         let (digits, after) = split_digits(&rest[start..]);
         let after = after.trim_ascii_start();
-        rest = after.trim_start_matches(|character: char| character.is_ascii_alphabetic() || character == 'µ');
+        rest = after.trim_start_matches(|character: char| {
+            character.is_ascii_alphabetic() || character == 'µ'
+        });
         let word = &after[..after.len() - rest.len()];
-        if let Some((.., unit)) = UNITS.iter().find(|(short, long, _)| short.contains(&word) || word.starts_with(long))
+        if let Some((.., unit)) = UNITS
+            .iter()
+            .find(|(short, long, _)| short.contains(&word) || word.starts_with(long))
         {
-            total = Some(digits.parse::<i64>().ok()?.wrapping_mul(*unit).wrapping_add(total.unwrap_or(0)));
+            total = Some(
+                digits
+                    .parse::<i64>()
+                    .ok()?
+                    .wrapping_mul(*unit)
+                    .wrapping_add(total.unwrap_or(0)),
+            );
         }
     }
     total

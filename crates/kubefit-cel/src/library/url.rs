@@ -11,19 +11,57 @@ use crate::value::sort_by_key;
 const PART: &str = "URL -> string";
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    function("isURL", "string -> bool", unit, run!([Str(text)] => Url::is_valid(text))),
+    function(
+        "isURL",
+        "string -> bool",
+        unit,
+        run!([Str(text)] => Url::is_valid(text)),
+    ),
     function(
         "url",
         "string -> URL",
-        |operands| Price { cost: reading(operands.size(0)), size: operands.since(32).then_some(operands.size(0)) },
+        |operands| Price {
+            cost: reading(operands.size(0)),
+            size: operands.since(32).then_some(operands.size(0)),
+        },
         run!([Str(text)] => Value::Url(Arc::new(Url::parse(text).ok_or("the text is not a URL")?))),
     ),
-    function(".getScheme", PART, unit, run!([Value::Url(url)] => &*url.scheme)),
-    function(".getHost", PART, unit, run!([Value::Url(url)] => &*url.host)),
-    function(".getHostname", PART, unit, run!([Value::Url(url)] => split_port(&url.host).0.trim_matches(['[', ']']))),
-    function(".getPort", PART, unit, run!([Value::Url(url)] => split_port(&url.host).1)),
-    function(".getEscapedPath", PART, unit, run!([Value::Url(url)] => url.escaped_path())),
-    function(".getQuery", "URL -> map(string, list(string))", unit, run!([Value::Url(url)] => url.query())),
+    function(
+        ".getScheme",
+        PART,
+        unit,
+        run!([Value::Url(url)] => &*url.scheme),
+    ),
+    function(
+        ".getHost",
+        PART,
+        unit,
+        run!([Value::Url(url)] => &*url.host),
+    ),
+    function(
+        ".getHostname",
+        PART,
+        unit,
+        run!([Value::Url(url)] => split_port(&url.host).0.trim_matches(['[', ']'])),
+    ),
+    function(
+        ".getPort",
+        PART,
+        unit,
+        run!([Value::Url(url)] => split_port(&url.host).1),
+    ),
+    function(
+        ".getEscapedPath",
+        PART,
+        unit,
+        run!([Value::Url(url)] => url.escaped_path()),
+    ),
+    function(
+        ".getQuery",
+        "URL -> map(string, list(string))",
+        unit,
+        run!([Value::Url(url)] => url.query()),
+    ),
 ];
 
 #[derive(Default, PartialEq, Eq)]
@@ -42,14 +80,18 @@ fn is_plain(byte: u8) -> bool {
 }
 
 fn split_port(host: &str) -> (&str, &str) {
-    host.rsplit_once(':').filter(|(_, port)| !port.contains(']')).unwrap_or((host, ""))
+    host.rsplit_once(':')
+        .filter(|(_, port)| !port.contains(']'))
+        .unwrap_or((host, ""))
 }
 
 fn unescape(text: &str) -> Option<Vec<u8>> {
     let mut pieces = text.split('%');
     let mut bytes = pieces.next()?.as_bytes().to_vec();
     for piece in pieces {
-        let (digits, rest) = piece.split_at_checked(2).filter(|_| !piece.starts_with('+'))?;
+        let (digits, rest) = piece
+            .split_at_checked(2)
+            .filter(|_| !piece.starts_with('+'))?;
         bytes.push(u8::from_str_radix(digits, 16).ok()?);
         bytes.extend(rest.bytes());
     }
@@ -64,7 +106,8 @@ impl Url {
 
     fn parse(text: &str) -> Option<Self> {
         let (request, fragment) = text.split_once('#').unwrap_or((text, ""));
-        let mut url = Self::parse_request(request).filter(|_| Self::is_valid(text) && unescape(fragment).is_some())?;
+        let mut url = Self::parse_request(request)
+            .filter(|_| Self::is_valid(text) && unescape(fragment).is_some())?;
         url.others[1] = fragment.to_owned();
         Some(url)
     }
@@ -72,11 +115,20 @@ impl Url {
     fn parse_request(text: &str) -> Option<Self> {
         let is_scheme = |scheme: &str| {
             scheme.starts_with(|first: char| first.is_ascii_alphabetic())
-                && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
+                && scheme
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
         };
-        let (scheme, rest) = text.split_once(':').filter(|(scheme, _)| is_scheme(scheme)).unwrap_or(("", text));
+        let (scheme, rest) = text
+            .split_once(':')
+            .filter(|(scheme, _)| is_scheme(scheme))
+            .unwrap_or(("", text));
         let (mut path, query) = rest.split_once('?').unwrap_or((rest, ""));
-        let mut url = Self { scheme: scheme.to_ascii_lowercase(), query: query.to_owned(), ..Self::default() };
+        let mut url = Self {
+            scheme: scheme.to_ascii_lowercase(),
+            query: query.to_owned(),
+            ..Self::default()
+        };
         if text.bytes().any(|byte| byte.is_ascii_control()) {
             return None;
         }
@@ -88,7 +140,10 @@ impl Url {
             let authority;
             (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
             let (user, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-            let is_user = unescape(user).is_some() && user.bytes().all(|byte| is_plain(byte) || b"%@".contains(&byte));
+            let is_user = unescape(user).is_some()
+                && user
+                    .bytes()
+                    .all(|byte| is_plain(byte) || b"%@".contains(&byte));
             url.host = parse_host(host).filter(|_| is_user)?;
             url.others[0] = user.to_owned();
         }
@@ -97,12 +152,19 @@ impl Url {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.host.len() + self.path.len() + self.query.len() + self.others.iter().map(String::len).sum::<usize>()
+        self.host.len()
+            + self.path.len()
+            + self.query.len()
+            + self.others.iter().map(String::len).sum::<usize>()
     }
 
     /// The path as written, unless something in it needs an escape: then all of it is escaped anew.
     fn escaped_path(&self) -> String {
-        if self.path.bytes().all(|byte| is_plain(byte) || b"/@[]%".contains(&byte)) {
+        if self
+            .path
+            .bytes()
+            .all(|byte| is_plain(byte) || b"/@[]%".contains(&byte))
+        {
             return self.path.clone();
         }
         let mut escaped = String::new();
@@ -117,24 +179,43 @@ impl Url {
     }
 
     fn query(&self) -> Value {
-        let decode =
-            |text: &str| unescape(&text.replace("+", " ")).map(|it| Value::from(&*String::from_utf8_lossy(&it)));
-        let pairs = self.query.split('&').filter(|pair| !pair.is_empty() && !pair.contains(';'));
+        let decode = |text: &str| {
+            unescape(&text.replace("+", " ")).map(|it| Value::from(&*String::from_utf8_lossy(&it)))
+        };
+        let pairs = self
+            .query
+            .split('&')
+            .filter(|pair| !pair.is_empty() && !pair.contains(';'));
         let pairs = pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")));
-        let mut pairs: Vec<_> = pairs.filter_map(|(key, value)| decode(key).zip(decode(value))).collect();
+        let mut pairs: Vec<_> = pairs
+            .filter_map(|(key, value)| decode(key).zip(decode(value)))
+            .collect();
         sort_by_key(&mut pairs);
         let groups = pairs.chunk_by(|(left, _), (right, _)| left.equals(right));
-        let values = |group: &[(Value, Value)]| Value::list(group.iter().map(|(_, value)| value.clone()).collect());
-        Value::map(groups.map(|group| (group[0].0.clone(), values(group))).collect())
+        let values = |group: &[(Value, Value)]| {
+            Value::list(group.iter().map(|(_, value)| value.clone()).collect())
+        };
+        Value::map(
+            groups
+                .map(|group| (group[0].0.clone(), values(group)))
+                .collect(),
+        )
     }
 }
 
 /// Escapes may stand only for bytes beyond ASCII, and for the `%` before a zone.
 fn parse_host(host: &str) -> Option<String> {
     let (name, port) = split_port(host);
-    let is_sound = host.bytes().all(|byte| !byte.is_ascii() || is_plain(byte) || b"[]<>\"%".contains(&byte))
-        && host.split('%').skip(1).all(|escape| escape >= "8" || escape.starts_with("25"))
+    let is_sound = host
+        .bytes()
+        .all(|byte| !byte.is_ascii() || is_plain(byte) || b"[]<>\"%".contains(&byte))
+        && host
+            .split('%')
+            .skip(1)
+            .all(|escape| escape >= "8" || escape.starts_with("25"))
         && port.bytes().all(|byte| byte.is_ascii_digit())
         && (!name.starts_with('[') || name.ends_with(']'));
-    unescape(host).filter(|_| is_sound).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    unescape(host)
+        .filter(|_| is_sound)
+        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
 }

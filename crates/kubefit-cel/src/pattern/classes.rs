@@ -44,14 +44,21 @@ pub(super) fn unicode(name: &str) -> Option<&'static str> {
         "Pd" => "--",
         "S" => "$$++<>^^``||~~",
         "Sc" => "$$",
-        "Lm" | "Lo" | "Lt" | "M" | "Mc" | "Me" | "Mn" | "Nl" | "No" | "So" | "Zl" | "Zp" | "Cf" => "",
-        "Arabic" | "Cyrillic" | "Greek" | "Han" | "Hangul" | "Hebrew" | "Hiragana" | "Katakana" => "",
+        "Lm" | "Lo" | "Lt" | "M" | "Mc" | "Me" | "Mn" | "Nl" | "No" | "So" | "Zl" | "Zp" | "Cf" => {
+            ""
+        }
+        "Arabic" | "Cyrillic" | "Greek" | "Han" | "Hangul" | "Hebrew" | "Hiragana" | "Katakana" => {
+            ""
+        }
         _ => return None,
     })
 }
 
 pub(super) fn ranges(class: &str, is_negated: bool) -> Vec<(u32, u32)> {
-    let ranges = class.as_bytes().chunks_exact(2).map(|pair| (u32::from(pair[0]), u32::from(pair[1])));
+    let ranges = class
+        .as_bytes()
+        .chunks_exact(2)
+        .map(|pair| (u32::from(pair[0]), u32::from(pair[1])));
     if !is_negated {
         return ranges.collect();
     }

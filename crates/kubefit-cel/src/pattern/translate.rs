@@ -23,7 +23,10 @@ struct Extent {
     repeats: u64,
 }
 
-const SINGLE: Extent = Extent { states: 1, repeats: 1 };
+const SINGLE: Extent = Extent {
+    states: 1,
+    repeats: 1,
+};
 
 type Ranges = Vec<(u32, u32)>;
 type Step<T> = Result<T, &'static str>;
@@ -59,13 +62,20 @@ pub(super) fn translate(source: &str) -> Result<Translation, PatternError> {
     while !translator.rest.is_empty() {
         let start = source.len() - translator.rest.len();
         let step = translator.step();
-        step.map_err(|message| PatternError { span: start..source.len() - translator.rest.len(), message })?;
+        step.map_err(|message| PatternError {
+            span: start..source.len() - translator.rest.len(),
+            message,
+        })?;
     }
     if !translator.outer.is_empty() {
-        return Err(PatternError { span: 0..source.len(), message: "a `(` is not closed" });
+        return Err(PatternError {
+            span: 0..source.len(),
+            message: "a `(` is not closed",
+        });
     }
     translator.begin(None);
-    let folds_beyond_ascii = translator.ignores_case && (!source.is_ascii() || source.contains("\\x"));
+    let folds_beyond_ascii =
+        translator.ignores_case && (!source.is_ascii() || source.contains("\\x"));
     Ok(Translation {
         syntax: Some(translator.syntax).filter(|_| !translator.has_unknown_class),
         needs_ascii: translator.has_unicode_class || folds_beyond_ascii,
@@ -83,7 +93,10 @@ impl<'a> Translator<'a> {
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(prefix)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     /// Takes the text up to `end`, and that too.
@@ -112,8 +125,16 @@ impl<'a> Translator<'a> {
 
     fn set(&mut self, ranges: &[(u32, u32)], is_negated: bool) {
         let everything = [(0, char::MAX.into())];
-        self.atom(if is_negated != ranges.is_empty() { "[^" } else { "[" });
-        for (first, last) in if ranges.is_empty() { &everything } else { ranges } {
+        self.atom(if is_negated != ranges.is_empty() {
+            "[^"
+        } else {
+            "["
+        });
+        for (first, last) in if ranges.is_empty() {
+            &everything
+        } else {
+            ranges
+        } {
             let _ = write!(self.syntax, "\\x{{{first:x}}}-\\x{{{last:x}}}");
         }
         self.syntax.push(']');
@@ -122,11 +143,17 @@ impl<'a> Translator<'a> {
     fn step(&mut self) -> Step<()> {
         if let Some(ranges) = self.escaped_class()? {
             self.set(&ranges, false);
-        } else if let Some(assertion) = ["^", "$", ".", r"\A", r"\z", r"\b", r"\B"].iter().find(|it| self.eat(it)) {
+        } else if let Some(assertion) = ["^", "$", ".", r"\A", r"\z", r"\b", r"\B"]
+            .iter()
+            .find(|it| self.eat(it))
+        {
             self.atom(assertion);
         } else if self.eat(r"\Q") {
-            let text = self.until(r"\E").unwrap_or_else(|| std::mem::take(&mut self.rest));
-            text.chars().for_each(|character| self.literal(character.into()));
+            let text = self
+                .until(r"\E")
+                .unwrap_or_else(|| std::mem::take(&mut self.rest));
+            text.chars()
+                .for_each(|character| self.literal(character.into()));
         } else if let Some((least, most)) = self.counts() {
             self.repeat(least, most)?;
         } else if self.eat("(") {
@@ -151,18 +178,33 @@ impl<'a> Translator<'a> {
     /// Takes a repetition. Braces that do not hold counts are plain text.
     fn counts(&mut self) -> Option<(u64, Option<u64>)> {
         let operators = [("*", (0, None)), ("+", (1, None)), ("?", (0, Some(1)))];
-        if let Some((_, counts)) = operators.into_iter().find(|(operator, _)| self.eat(operator)) {
+        if let Some((_, counts)) = operators
+            .into_iter()
+            .find(|(operator, _)| self.eat(operator))
+        {
             return Some(counts);
         }
         let inside = self.rest.strip_prefix('{')?;
-        let after = inside.trim_start_matches(|character: char| character.is_ascii_digit() || character == ',');
-        let (counts, rest) = (&inside[..inside.len() - after.len()], after.strip_prefix('}')?);
+        let after = inside
+            .trim_start_matches(|character: char| character.is_ascii_digit() || character == ',');
+        let (counts, rest) = (
+            &inside[..inside.len() - after.len()],
+            after.strip_prefix('}')?,
+        );
         let number = |digits: &str| {
-            let is_count = digits == "0" || (digits.starts_with(|first| first != '0') && !digits.contains(','));
+            let is_count = digits == "0"
+                || (digits.starts_with(|first| first != '0') && !digits.contains(','));
             is_count.then(|| digits.parse().unwrap_or(u64::MAX))
         };
         let (least, most) = counts.split_once(',').unwrap_or((counts, counts));
-        let counts = (number(least)?, if most.is_empty() { None } else { Some(number(most)?) });
+        let counts = (
+            number(least)?,
+            if most.is_empty() {
+                None
+            } else {
+                Some(number(most)?)
+            },
+        );
         self.rest = rest;
         Some(counts)
     }
@@ -170,11 +212,16 @@ impl<'a> Translator<'a> {
     fn repeat(&mut self, least: u64, most: Option<u64>) -> Step<()> {
         let laziness = if self.eat("?") { "?" } else { "" };
         if std::mem::replace(&mut self.follows_repetition, true) {
-            return Err("a repetition cannot be repeated, and RE2 has no possessive form such as `++`");
+            return Err(
+                "a repetition cannot be repeated, and RE2 has no possessive form such as `++`",
+            );
         }
         let last = self.last.as_mut().ok_or("there is nothing to repeat")?;
         let times = most.unwrap_or(least.max(1));
-        *last = Extent { states: last.states.saturating_mul(times), repeats: last.repeats.saturating_mul(times) };
+        *last = Extent {
+            states: last.states.saturating_mul(times),
+            repeats: last.repeats.saturating_mul(times),
+        };
         if times < least {
             return Err("the least count exceeds the most");
         }
@@ -189,17 +236,31 @@ impl<'a> Translator<'a> {
     fn open(&mut self) -> Step<()> {
         let mut flags = "";
         self.has_short_group_name |= self.rest.starts_with("?<");
-        if ["?=", "?!", "?<=", "?<!"].iter().any(|lookaround| self.eat(lookaround)) {
+        if ["?=", "?!", "?<=", "?<!"]
+            .iter()
+            .any(|lookaround| self.eat(lookaround))
+        {
             return Err("RE2 has no lookahead or lookbehind");
         } else if self.eat("?P<") || self.eat("?<") {
-            let is_word = |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-            self.until(">").filter(is_word).filter(|name| !name.is_empty()).ok_or("the group's name is not valid")?;
+            let is_word = |name: &&str| {
+                name.bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            };
+            self.until(">")
+                .filter(is_word)
+                .filter(|name| !name.is_empty())
+                .ok_or("the group's name is not valid")?;
         } else if self.eat("?") {
             let after = self.rest.trim_start_matches(['i', 'm', 's', 'U', '-']);
             (flags, self.rest) = self.rest.split_at(self.rest.len() - after.len());
             let end = self.next();
-            if !matches!(end, Some(':' | ')')) || flags.ends_with('-') || flags.matches('-').count() > 1 {
-                return Err("RE2 does not have this kind of group, and its flags are `i`, `m`, `s` and `U`");
+            if !matches!(end, Some(':' | ')'))
+                || flags.ends_with('-')
+                || flags.matches('-').count() > 1
+            {
+                return Err(
+                    "RE2 does not have this kind of group, and its flags are `i`, `m`, `s` and `U`",
+                );
             }
             self.ignores_case |= flags.contains('i');
             if end == Some(')') {
@@ -220,12 +281,19 @@ impl<'a> Translator<'a> {
         let mut ranges = Vec::new();
         let mut is_first = true;
         while std::mem::take(&mut is_first) || !self.eat("]") {
-            if let Some(named) = self.escaped_class()?.map_or_else(|| self.posix_class(), |named| Ok(Some(named)))? {
+            if let Some(named) = self
+                .escaped_class()?
+                .map_or_else(|| self.posix_class(), |named| Ok(Some(named)))?
+            {
                 ranges.extend(named);
                 continue;
             }
             let first = self.character()?;
-            let last = if !self.rest.starts_with("-]") && self.eat("-") { self.character()? } else { first };
+            let last = if !self.rest.starts_with("-]") && self.eat("-") {
+                self.character()?
+            } else {
+                first
+            };
             if last < first {
                 return Err("a range of characters runs backwards");
             }
@@ -237,18 +305,32 @@ impl<'a> Translator<'a> {
 
     fn posix_class(&mut self) -> Step<Option<Ranges>> {
         const LONGEST_NAME: usize = 16;
-        let is_closed = || self.rest.as_bytes()[2..].windows(2).take(LONGEST_NAME).any(|pair| pair == b":]");
+        let is_closed = || {
+            self.rest.as_bytes()[2..]
+                .windows(2)
+                .take(LONGEST_NAME)
+                .any(|pair| pair == b":]")
+        };
         if !(self.rest.starts_with("[:") && is_closed() && self.eat("[:")) {
             return Ok(None);
         }
         let is_negated = self.eat("^");
-        let class = self.until(":]").and_then(classes::posix).ok_or("there is no such class of characters")?;
+        let class = self
+            .until(":]")
+            .and_then(classes::posix)
+            .ok_or("there is no such class of characters")?;
         Ok(Some(classes::ranges(class, is_negated)))
     }
 
     /// Takes `\d`, `\p{L}` and their like.
     fn escaped_class(&mut self) -> Step<Option<Ranges>> {
-        let Some(letter) = self.rest.strip_prefix('\\').and_then(|rest| rest.chars().next()) else { return Ok(None) };
+        let Some(letter) = self
+            .rest
+            .strip_prefix('\\')
+            .and_then(|rest| rest.chars().next())
+        else {
+            return Ok(None);
+        };
         if let Some(class) = classes::perl(letter) {
             self.rest = &self.rest[2..];
             return Ok(Some(classes::ranges(class, letter.is_ascii_uppercase())));
@@ -257,17 +339,28 @@ impl<'a> Translator<'a> {
             return Ok(None);
         }
         let before = self.rest;
-        let name = if self.eat("{") { self.until("}") } else { self.next().map(|it| &before[..it.len_utf8()]) };
+        let name = if self.eat("{") {
+            self.until("}")
+        } else {
+            self.next().map(|it| &before[..it.len_utf8()])
+        };
         let name = name.ok_or("the name of a class of characters is not complete")?;
         if name.starts_with("Is")
-            || "Alnum Alpha Blank Graph Lower Print Space Upper XDigit".split(' ').any(|it| it == name)
+            || "Alnum Alpha Blank Graph Lower Print Space Upper XDigit"
+                .split(' ')
+                .any(|it| it == name)
         {
-            return Err("RE2 does not have Java's classes, and writes `[[:alpha:]]` for `\\p{Alpha}`");
+            return Err(
+                "RE2 does not have Java's classes, and writes `[[:alpha:]]` for `\\p{Alpha}`",
+            );
         }
         let class = classes::unicode(name.strip_prefix('^').unwrap_or(name));
         self.has_unicode_class = true;
         self.has_unknown_class |= class.is_none();
-        Ok(Some(classes::ranges(class.unwrap_or_default(), (letter == 'P') != name.starts_with('^'))))
+        Ok(Some(classes::ranges(
+            class.unwrap_or_default(),
+            (letter == 'P') != name.starts_with('^'),
+        )))
     }
 
     /// Takes one character, which may be escaped.
@@ -276,7 +369,12 @@ impl<'a> Translator<'a> {
         if character != '\\' {
             return Ok(character.into());
         }
-        let octal = self.rest.bytes().take(3).take_while(|byte| matches!(byte, b'0'..=b'7')).count();
+        let octal = self
+            .rest
+            .bytes()
+            .take(3)
+            .take_while(|byte| matches!(byte, b'0'..=b'7'))
+            .count();
         let (digits, radix) = if octal > 1 || self.rest.starts_with('0') {
             (self.take(octal), 8)
         } else if self.eat("x{") {
@@ -287,13 +385,18 @@ impl<'a> Translator<'a> {
             return match self.next().ok_or("it ends with a backslash")? {
                 '1'..='9' => Err("RE2 has no backreferences"),
                 'u' => Err("RE2 writes a code point as `\\x{00e9}`, not with `\\u`"),
-                letter if let Some(index) = "afnrtv".find(letter) => Ok(b"\x07\x0c\n\r\t\x0b"[index].into()),
+                letter if let Some(index) = "afnrtv".find(letter) => {
+                    Ok(b"\x07\x0c\n\r\t\x0b"[index].into())
+                }
                 mark if mark.is_ascii() && !mark.is_ascii_alphanumeric() => Ok(mark.into()),
                 _ => Err("RE2 does not have this escape"),
             };
         };
-        let code = digits.filter(|digits| !digits.starts_with('+')).and_then(|it| u32::from_str_radix(it, radix).ok());
-        code.filter(|code| *code <= char::MAX.into()).ok_or("the code of a character is not valid")
+        let code = digits
+            .filter(|digits| !digits.starts_with('+'))
+            .and_then(|it| u32::from_str_radix(it, radix).ok());
+        code.filter(|code| *code <= char::MAX.into())
+            .ok_or("the code of a character is not valid")
     }
 
     fn take(&mut self, bytes: usize) -> Option<&'a str> {

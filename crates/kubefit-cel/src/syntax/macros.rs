@@ -43,19 +43,26 @@ fn recognise(name: &str, arguments: usize) -> Option<(Macro, usize)> {
 }
 
 /// What a call stands for. Takes from `children` those that are not expressions.
-pub(super) fn expand(name: String, children: &mut Vec<Expr>, span: &mut Range<usize>) -> Compiled<Kind> {
+pub(super) fn expand(
+    name: String,
+    children: &mut Vec<Expr>,
+    span: &mut Range<usize>,
+) -> Compiled<Kind> {
     if name == "has" && children.len() == 1 {
         let argument = children.remove(0);
         let Kind::Select(field, Access::Plain) = argument.kind else {
-            return Err(CompileError::new(span, "`has` takes a field, as in `has(self.name)`")
-                .help("to test for a key of a map, write `'key' in self.labels`"));
+            return Err(
+                CompileError::new(span, "`has` takes a field, as in `has(self.name)`")
+                    .help("to test for a key of a map, write `'key' in self.labels`"),
+            );
         };
         (*children, *span) = (argument.children, argument.span);
         return Ok(Kind::Select(field, Access::Presence));
     }
     let is_on_cel = || matches!(&children[0].kind, Kind::Name(receiver) if &**receiver == "cel");
     let found = recognise(&name, children.len().saturating_sub(1));
-    let Some((which, count)) = found.filter(|(which, _)| *which != Macro::Bind || is_on_cel()) else {
+    let Some((which, count)) = found.filter(|(which, _)| *which != Macro::Bind || is_on_cel())
+    else {
         return Ok(Kind::Call(name, Vec::new()));
     };
     let mut variables = Vec::new();

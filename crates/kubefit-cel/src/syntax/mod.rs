@@ -57,14 +57,20 @@ pub(crate) enum Access {
 
 impl Expr {
     pub fn literal(&self) -> Option<&Value> {
-        if let Kind::Literal(value) = &self.kind { Some(value) } else { None }
+        if let Kind::Literal(value) = &self.kind {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// Its text, if it is nothing but names and dots.
     pub fn dotted_name(&self) -> Option<String> {
         match (&self.kind, &self.children[..]) {
             (Kind::Name(name), _) => Some(name.to_string()),
-            (Kind::Select(field, Access::Plain), [parent]) => Some(parent.dotted_name()? + "." + field),
+            (Kind::Select(field, Access::Plain), [parent]) => {
+                Some(parent.dotted_name()? + "." + field)
+            }
             _ => None,
         }
     }

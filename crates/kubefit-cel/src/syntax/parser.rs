@@ -14,9 +14,15 @@ const DEEPEST: usize = 100;
 
 pub(crate) fn parse(source: &str, environment: Environment<'_>) -> Compiled<Expr> {
     if source.chars().nth(LONGEST).is_some() {
-        return Err(CompileError::new(&(0..0), format!("it has more than {LONGEST} characters")));
+        return Err(CompileError::new(
+            &(0..0),
+            format!("it has more than {LONGEST} characters"),
+        ));
     }
-    let mut parser = Parser { lexer: Lexer::new(source, environment)?, depth: 0 };
+    let mut parser = Parser {
+        lexer: Lexer::new(source, environment)?,
+        depth: 0,
+    };
     let root = parser.expression()?;
     match parser.lexer.token {
         Token::End => Ok(root),
@@ -34,7 +40,13 @@ fn node(kind: Kind, children: Vec<Expr>, span: Range<usize>) -> Compiled<Expr> {
     if height > DEEPEST {
         return Err(too_deep(&span));
     }
-    Ok(Expr { kind, children, span, ty: Type::Dyn, height })
+    Ok(Expr {
+        kind,
+        children,
+        span,
+        ty: Type::Dyn,
+        height,
+    })
 }
 
 fn call(name: &str, mut children: Vec<Expr>, mut span: Range<usize>) -> Compiled<Expr> {
@@ -67,17 +79,29 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, symbol: &str) -> Compiled<()> {
-        if self.eat(symbol)? { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"))) }
+        if self.eat(symbol)? {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{symbol}`")))
+        }
     }
 
     fn expected(&self, what: &str) -> Box<CompileError> {
         let text = self.lexer.text();
         let found = match self.lexer.token {
-            Token::End => return CompileError::new(&self.lexer.span, format!("it ends where {what} should follow")),
+            Token::End => {
+                return CompileError::new(
+                    &self.lexer.span,
+                    format!("it ends where {what} should follow"),
+                );
+            }
             Token::Symbol | Token::Word if text.len() < 40 => format!("`{text}`"),
             _ => "a value".to_owned(),
         };
-        let error = CompileError::new(&self.lexer.span, format!("{found} stands where {what} should be"));
+        let error = CompileError::new(
+            &self.lexer.span,
+            format!("{found} stands where {what} should be"),
+        );
         match text {
             "=" => error.help("compare with `==`"),
             "and" | "&" => error.help("write `&&`"),
@@ -137,17 +161,28 @@ impl<'a> Parser<'a> {
             is_odd = !is_odd;
         }
         let is_sign = is_odd && operator == "-";
-        let is_number = matches!(self.lexer.token, Token::Integer(_) | Token::Literal(Value::Double(_)));
+        let is_number = matches!(
+            self.lexer.token,
+            Token::Integer(_) | Token::Literal(Value::Double(_))
+        );
         let primary = self.primary(is_sign)?;
         let operand = self.suffixes(primary)?;
-        if is_odd && !(is_sign && is_number) { call(operator, vec![operand], span) } else { Ok(operand) }
+        if is_odd && !(is_sign && is_number) {
+            call(operator, vec![operand], span)
+        } else {
+            Ok(operand)
+        }
     }
 
     fn suffixes(&mut self, mut expr: Expr) -> Compiled<Expr> {
         loop {
             let span = self.lexer.span.clone();
             expr = if self.eat(".")? {
-                let access = if self.eat("?")? { Access::Optional } else { Access::Plain };
+                let access = if self.eat("?")? {
+                    Access::Optional
+                } else {
+                    Access::Plain
+                };
                 let (name, span) = self.word()?;
                 if access == Access::Plain && self.eat("(")? {
                     call(&format!(".{name}"), self.arguments(vec![expr])?, span)?
@@ -159,7 +194,10 @@ impl<'a> Parser<'a> {
                 let index = self.expression()?;
                 self.expect("]")?;
                 call(name, vec![expr, index], span)?
-            } else if let Some(name) = (self.lexer.text() == "{").then(|| expr.dotted_name()).flatten() {
+            } else if let Some(name) = (self.lexer.text() == "{")
+                .then(|| expr.dotted_name())
+                .flatten()
+            {
                 self.message(name, expr.span)?
             } else {
                 return Ok(expr);
@@ -171,7 +209,11 @@ impl<'a> Parser<'a> {
         let span = self.lexer.span.clone();
         let value = match self.lexer.token.clone() {
             Token::Integer(number) => {
-                let number = if is_negative { -i128::from(number) } else { number.into() };
+                let number = if is_negative {
+                    -i128::from(number)
+                } else {
+                    number.into()
+                };
                 Value::Int(number.try_into().map_err(|_| out_of_range(&span))?)
             }
             Token::Literal(Value::Double(number)) if is_negative => Value::Double(-number),
@@ -182,7 +224,9 @@ impl<'a> Parser<'a> {
                 let inner = self.expression()?;
                 return self.expect(")").map(|()| inner);
             }
-            _ if self.eat("[")? => return node(Kind::List, self.elements("]", &mut |_, _| Ok(false))?, span),
+            _ if self.eat("[")? => {
+                return node(Kind::List, self.elements("]", &mut |_, _| Ok(false))?, span);
+            }
             _ if self.eat("{")? => {
                 let key = &mut |parser: &mut Self, children: &mut Vec<Expr>| {
                     children.push(parser.expression()?);
@@ -199,7 +243,10 @@ impl<'a> Parser<'a> {
     fn name(&mut self) -> Compiled<Expr> {
         let (name, span) = self.word()?;
         if is_keyword(name) {
-            return Err(CompileError::new(&span, format!("`{name}` is a reserved word")).help("choose another name"));
+            return Err(
+                CompileError::new(&span, format!("`{name}` is a reserved word"))
+                    .help("choose another name"),
+            );
         }
         if self.eat("(")? {
             return call(name, self.arguments(Vec::new())?, span);
@@ -244,7 +291,11 @@ impl<'a> Parser<'a> {
                 self.expect(":")?;
             }
             let value = self.expression()?;
-            children.push(if is_optional { node(Kind::IfPresent, vec![value], span)? } else { value });
+            children.push(if is_optional {
+                node(Kind::IfPresent, vec![value], span)?
+            } else {
+                value
+            });
             has_more = self.eat(",")?;
         }
         self.expect(closer).map(|()| children)

@@ -36,7 +36,8 @@ impl Cluster {
         static NEXT_PORT: AtomicU16 = AtomicU16::new(6443);
         let port = NEXT_PORT.fetch_add(3, Ordering::Relaxed);
         let url = format!("https://127.0.0.1:{port}");
-        let [etcd_url, peer_url] = [1, 2].map(|offset| format!("http://127.0.0.1:{}", port + offset));
+        let [etcd_url, peer_url] =
+            [1, 2].map(|offset| format!("http://127.0.0.1:{}", port + offset));
         // In memory, because etcd syncs every write.
         let folder = TempDir::new_in("/dev/shm")?;
         write_credentials(folder.path(), &url)?;
@@ -44,26 +45,77 @@ impl Cluster {
         let daemon = |program: PathBuf, log: &str| -> Result<Command> {
             let mut command = Command::new(program);
             let log = fs::File::create(folder.path().join(log))?;
-            command.current_dir(&folder).envs(GO_MEMORY).stdout(log.try_clone()?).stderr(log);
+            command
+                .current_dir(&folder)
+                .envs(GO_MEMORY)
+                .stdout(log.try_clone()?)
+                .stderr(log);
             Ok(command)
         };
         let etcd = daemon(programs::etcd()?, "etcd.log")?
-            .args(["--listen-client-urls", &etcd_url, "--advertise-client-urls", &etcd_url])
-            .args(["--listen-peer-urls", &peer_url, "--election-timeout=100", "--heartbeat-interval=20"])
+            .args([
+                "--listen-client-urls",
+                &etcd_url,
+                "--advertise-client-urls",
+                &etcd_url,
+            ])
+            .args([
+                "--listen-peer-urls",
+                &peer_url,
+                "--election-timeout=100",
+                "--heartbeat-interval=20",
+            ])
             .background()?;
-        let signing = ["--service-account-signing-key-file=sa.key", &format!("--service-account-issuer={url}")];
-        let server = daemon(programs::kubernetes(release, "kube-apiserver")?, "server.log")?
-            .args([format!("--etcd-servers={etcd_url}"), format!("--secure-port={port}")])
-            .args(["--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none"])
-            // With Service addresses on loopback, a local program can be a webhook's backend.
-            .args(["--service-cluster-ip-range=127.96.0.0/16", "--allow-privileged=true", "--cert-dir=certs"])
-            .args(["--token-auth-file=tokens.csv", "--authorization-mode=RBAC", "--service-account-key-file=sa.key"])
-            .args(if release.minor >= 20 { &signing[..] } else { &["--insecure-port=0"] })
-            .args(flags)
-            .background()?;
+        let signing = [
+            "--service-account-signing-key-file=sa.key",
+            &format!("--service-account-issuer={url}"),
+        ];
+        let server = daemon(
+            programs::kubernetes(release, "kube-apiserver")?,
+            "server.log",
+        )?
+        .args([
+            format!("--etcd-servers={etcd_url}"),
+            format!("--secure-port={port}"),
+        ])
+        .args([
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            "--endpoint-reconciler-type=none",
+        ])
+        // With Service addresses on loopback, a local program can be a webhook's backend.
+        .args([
+            "--service-cluster-ip-range=127.96.0.0/16",
+            "--allow-privileged=true",
+            "--cert-dir=certs",
+        ])
+        .args([
+            "--token-auth-file=tokens.csv",
+            "--authorization-mode=RBAC",
+            "--service-account-key-file=sa.key",
+        ])
+        .args(if release.minor >= 20 {
+            &signing[..]
+        } else {
+            &["--insecure-port=0"]
+        })
+        .args(flags)
+        .background()?;
 
-        let (kubectl, baseline) = (programs::kubernetes(release, "kubectl")?, Baseline::default());
-        let mut cluster = Self { release, etcd_url, baseline, url, kubectl, server, _etcd: etcd, folder };
+        let (kubectl, baseline) = (
+            programs::kubernetes(release, "kubectl")?,
+            Baseline::default(),
+        );
+        let mut cluster = Self {
+            release,
+            etcd_url,
+            baseline,
+            url,
+            kubectl,
+            server,
+            _etcd: etcd,
+            folder,
+        };
         wait_until("the API server is ready", || cluster.is_ready())?;
         cluster.create_default_account("default")?;
         cluster.baseline = Baseline::of(&cluster)?;
@@ -72,8 +124,16 @@ impl Cluster {
 
     fn is_ready(&mut self) -> Result<bool> {
         let log = self.folder.path().join("server.log");
-        ensure!(!self.server.has_ended()?, "the API server stopped:\n{}", fs::read_to_string(log)?);
-        let paths = ["/readyz", "/api/v1/namespaces/default/services/kubernetes", "/api/v1/namespaces/kube-node-lease"];
+        ensure!(
+            !self.server.has_ended()?,
+            "the API server stopped:\n{}",
+            fs::read_to_string(log)?
+        );
+        let paths = [
+            "/readyz",
+            "/api/v1/namespaces/default/services/kubernetes",
+            "/api/v1/namespaces/kube-node-lease",
+        ];
         Ok(paths.iter().all(|path| self.curl(path).succeed().is_ok()))
     }
 
@@ -86,8 +146,12 @@ impl Cluster {
     /// A program that is set up to talk to this cluster, and to no other.
     pub fn client(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        command.env("KUBECONFIG", self.folder.path().join("kubeconfig")).env("KUBECTL", &self.kubectl);
+        command
+            .env_clear()
+            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command
+            .env("KUBECONFIG", self.folder.path().join("kubeconfig"))
+            .env("KUBECTL", &self.kubectl);
         command.env("HOME", self.client_home()).envs(GO_MEMORY);
         command
     }
@@ -104,23 +168,35 @@ impl Cluster {
 
     /// Creates objects that have to be accepted, and waits until the CRDs among them are served.
     pub fn install(&self, manifests: &str) -> Result<()> {
-        self.kubectl().args(["apply", "--filename=-"]).feed(manifests)?.succeed()?;
+        self.kubectl()
+            .args(["apply", "--filename=-"])
+            .feed(manifests)?
+            .succeed()?;
         wait_until("the CRDs are served", || {
             let crds = self.get("/apis/apiextensions.k8s.io/v1/customresourcedefinitions")?;
-            Ok(crds["items"].as_array().into_iter().flatten().all(|crd| self.serves(&crd["spec"])))
+            Ok(crds["items"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .all(|crd| self.serves(&crd["spec"])))
         })?;
         self.forget_discovery()
     }
 
     fn serves(&self, crd: &Value) -> bool {
         let versions = crd["versions"].as_array().into_iter().flatten();
-        versions.filter(|version| version["served"] == true).all(|version| {
-            let [group, version] = [&crd["group"], &version["name"]].map(|text| text.as_str().unwrap_or_default());
-            let lists = |path: &str, text: &Value| {
-                self.get(path).is_ok_and(|list| list.to_string().contains(&text.to_string()))
-            };
-            lists("/apis", &crd["group"]) && lists(&format!("/apis/{group}/{version}"), &crd["names"]["plural"])
-        })
+        versions
+            .filter(|version| version["served"] == true)
+            .all(|version| {
+                let [group, version] =
+                    [&crd["group"], &version["name"]].map(|text| text.as_str().unwrap_or_default());
+                let lists = |path: &str, text: &Value| {
+                    self.get(path)
+                        .is_ok_and(|list| list.to_string().contains(&text.to_string()))
+                };
+                lists("/apis", &crd["group"])
+                    && lists(&format!("/apis/{group}/{version}"), &crd["names"]["plural"])
+            })
     }
 
     pub fn get(&self, path: &str) -> Result<Value> {
@@ -129,10 +205,21 @@ impl Cluster {
 
     /// A `PATCH` is a merge patch.
     pub fn send(&self, method: &str, path: &str, body: &Value) -> Result<()> {
-        let format = if method == "PATCH" { "merge-patch+json" } else { "json" };
+        let format = if method == "PATCH" {
+            "merge-patch+json"
+        } else {
+            "json"
+        };
         let header = format!("Content-Type: application/{format}");
         self.curl(path)
-            .args(["--request", method, "--header", &header, "--data", &body.to_string()])
+            .args([
+                "--request",
+                method,
+                "--header",
+                &header,
+                "--data",
+                &body.to_string(),
+            ])
             .succeed()
             .map(drop)
     }
@@ -147,12 +234,22 @@ impl Cluster {
 
 pub(super) fn curl(url: &str) -> Command {
     let mut curl = Command::new("curl");
-    curl.args(["--disable", "--silent", "--show-error", "--fail-with-body", "--max-time", "60", url]);
+    curl.args([
+        "--disable",
+        "--silent",
+        "--show-error",
+        "--fail-with-body",
+        "--max-time",
+        "60",
+        url,
+    ]);
     curl
 }
 
 fn write_credentials(folder: &Path, url: &str) -> Result<()> {
-    let key = Command::new("openssl").args(["ecparam", "-genkey", "-noout", "-name", "prime256v1"]).succeed()?;
+    let key = Command::new("openssl")
+        .args(["ecparam", "-genkey", "-noout", "-name", "prime256v1"])
+        .succeed()?;
     let kubeconfig = json!({
         "apiVersion": "v1",
         "kind": "Config",
@@ -162,6 +259,12 @@ fn write_credentials(folder: &Path, url: &str) -> Result<()> {
         "contexts": [{ "name": "local", "context": { "cluster": "local", "user": "admin" } }],
     });
     fs::write(folder.join("sa.key"), key)?;
-    fs::write(folder.join("tokens.csv"), format!("{TOKEN},admin,admin,system:masters\n"))?;
-    Ok(fs::write(folder.join("kubeconfig"), kubeconfig.to_string())?)
+    fs::write(
+        folder.join("tokens.csv"),
+        format!("{TOKEN},admin,admin,system:masters\n"),
+    )?;
+    Ok(fs::write(
+        folder.join("kubeconfig"),
+        kubeconfig.to_string(),
+    )?)
 }

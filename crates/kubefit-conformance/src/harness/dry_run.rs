@@ -25,24 +25,37 @@ static JOINT: LazyLock<Regex> = LazyLock::new(|| {
 impl Cluster {
     /// Judges each manifest alone. Each holds one object.
     pub fn dry_run(&self, manifests: &[&str]) -> Result<Vec<Verdict>> {
-        let batches: Result<Vec<_>> = manifests.chunks(BATCH).map(|batch| self.judge(batch)).collect();
+        let batches: Result<Vec<_>> = manifests
+            .chunks(BATCH)
+            .map(|batch| self.judge(batch))
+            .collect();
         Ok(batches?.concat())
     }
 
     fn judge(&self, manifests: &[&str]) -> Result<Vec<Verdict>> {
         let run = self.apply_dry(manifests)?;
         if let [_] = manifests {
-            return Ok(vec![(!run.is_success).then(|| run.stderr.trim().to_owned())]);
+            return Ok(vec![
+                (!run.is_success).then(|| run.stderr.trim().to_owned()),
+            ]);
         }
         let mut verdicts = vec![None; manifests.len()];
         for line in JOINT.replace_all(&run.stderr, "\n$1").lines() {
             if let Some(found) = FILE_NAME.captures(line) {
-                verdicts[found[1].parse::<usize>()?] = Some(FILE_NAME.replace_all(line, "FILE").into_owned());
+                verdicts[found[1].parse::<usize>()?] =
+                    Some(FILE_NAME.replace_all(line, "FILE").into_owned());
             }
         }
-        let rest: Vec<_> = (0..manifests.len()).filter(|&index| verdicts[index].is_none()).collect();
+        let rest: Vec<_> = (0..manifests.len())
+            .filter(|&index| verdicts[index].is_none())
+            .collect();
         if run.stdout.lines().count() != rest.len() {
-            let unnamed = self.judge_by_silence(&rest.iter().map(|&index| manifests[index]).collect::<Vec<_>>())?;
+            let unnamed = self.judge_by_silence(
+                &rest
+                    .iter()
+                    .map(|&index| manifests[index])
+                    .collect::<Vec<_>>(),
+            )?;
             for (index, verdict) in rest.into_iter().zip(unnamed) {
                 verdicts[index] = verdict;
             }
@@ -53,12 +66,18 @@ impl Cluster {
     /// Some refusals name no file. A marker after each manifest shows which ones printed nothing.
     fn judge_by_silence(&self, manifests: &[&str]) -> Result<Vec<Verdict>> {
         let marker = format!("---\n{MARKER}");
-        let run =
-            self.apply_dry(&manifests.iter().flat_map(|manifest| [manifest, marker.as_str()]).collect::<Vec<_>>())?;
+        let run = self.apply_dry(
+            &manifests
+                .iter()
+                .flat_map(|manifest| [manifest, marker.as_str()])
+                .collect::<Vec<_>>(),
+        )?;
         let outputs: Vec<_> = run.stdout.split("configmap/end-of-manifest").collect();
         if outputs.len() <= manifests.len() {
             // One of them made kubectl give up on the whole call.
-            let halves = manifests.chunks(manifests.len().div_ceil(2)).map(|half| self.judge(half));
+            let halves = manifests
+                .chunks(manifests.len().div_ceil(2))
+                .map(|half| self.judge(half));
             return Ok(halves.collect::<Result<Vec<_>>>()?.concat());
         }
         let verdict = |(manifest, output): (&&str, &str)| match output.contains('/') {
@@ -71,9 +90,19 @@ impl Cluster {
     fn apply_dry(&self, manifests: &[&str]) -> Result<Finished> {
         let folder = TempDir::new()?;
         for (index, manifest) in manifests.iter().enumerate() {
-            fs::write(folder.path().join(format!("manifest-{index:05}.yaml")), manifest)?;
+            fs::write(
+                folder.path().join(format!("manifest-{index:05}.yaml")),
+                manifest,
+            )?;
         }
-        let flag = if self.release.minor < 18 { "--server-dry-run" } else { "--dry-run=server" };
-        self.kubectl().current_dir(&folder).args(["apply", flag, "--filename=."]).finish()
+        let flag = if self.release.minor < 18 {
+            "--server-dry-run"
+        } else {
+            "--dry-run=server"
+        };
+        self.kubectl()
+            .current_dir(&folder)
+            .args(["apply", flag, "--filename=."])
+            .finish()
     }
 }

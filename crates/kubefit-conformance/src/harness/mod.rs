@@ -27,12 +27,19 @@ pub struct Session {
 impl Session {
     pub fn enter(release: Release) -> Result<Self> {
         isolation::enter()?;
-        Ok(Self { release, stock: OnceCell::new(), lenient: OnceCell::new() })
+        Ok(Self {
+            release,
+            stock: OnceCell::new(),
+            lenient: OnceCell::new(),
+        })
     }
 
     /// kubefit's options for this release.
     pub fn options(&self) -> Options {
-        Options { kubernetes: Some(self.release.to_string()), ..Options::default() }
+        Options {
+            kubernetes: Some(self.release.to_string()),
+            ..Options::default()
+        }
     }
 
     /// A cluster with default settings. Call [`Cluster::reset`] before using it.
@@ -42,7 +49,8 @@ impl Session {
 
     /// A cluster that judges each object alone, as if its namespace, account and classes existed.
     pub fn lenient(&self) -> Result<&Cluster> {
-        let flag = "--disable-admission-plugins=NamespaceLifecycle,ServiceAccount,Priority,RuntimeClass";
+        let flag =
+            "--disable-admission-plugins=NamespaceLifecycle,ServiceAccount,Priority,RuntimeClass";
         shared(&self.lenient, || self.start(&[flag]))
     }
 

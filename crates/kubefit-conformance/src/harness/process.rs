@@ -32,19 +32,36 @@ impl Run for Command {
     }
 
     fn finish(&mut self) -> Result<Finished> {
-        let output = self.output().with_context(|| format!("cannot start {:?}", self.get_program()))?;
+        let output = self
+            .output()
+            .with_context(|| format!("cannot start {:?}", self.get_program()))?;
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Ok(Finished { is_success: output.status.success(), stdout: text(&output.stdout), stderr: text(&output.stderr) })
+        Ok(Finished {
+            is_success: output.status.success(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        })
     }
 
     fn succeed(&mut self) -> Result<String> {
-        let Finished { is_success, stdout, stderr } = self.finish()?;
-        ensure!(is_success, "{:?} {:?} failed:\n{stdout}{stderr}", self.get_program(), self.get_args());
+        let Finished {
+            is_success,
+            stdout,
+            stderr,
+        } = self.finish()?;
+        ensure!(
+            is_success,
+            "{:?} {:?} failed:\n{stdout}{stderr}",
+            self.get_program(),
+            self.get_args()
+        );
         Ok(stdout)
     }
 
     fn background(&mut self) -> Result<Background> {
-        self.spawn().map(Background).with_context(|| format!("cannot start {:?}", self.get_program()))
+        self.spawn()
+            .map(Background)
+            .with_context(|| format!("cannot start {:?}", self.get_program()))
     }
 }
 
@@ -69,7 +86,10 @@ pub fn wait_until(what: &str, mut is_done: impl FnMut() -> Result<bool>) -> Resu
     const LIMIT: Duration = Duration::from_secs(180);
     let started = Instant::now();
     while !is_done()? {
-        ensure!(started.elapsed() < LIMIT, "waited {LIMIT:?} in vain until {what}");
+        ensure!(
+            started.elapsed() < LIMIT,
+            "waited {LIMIT:?} in vain until {what}"
+        );
         sleep((started.elapsed() / 4).clamp(Duration::from_millis(20), Duration::from_millis(250)));
     }
     Ok(())

@@ -38,13 +38,20 @@ impl FromStr for Release {
         let all = RELEASES.map(|(minor, patch)| Self { minor, patch });
         let names = all.map(|release| release.to_string());
         let index = names.iter().position(|name| name == text);
-        index.map(|index| all[index]).ok_or_else(|| format!("there are servers only for {}", names.join(", ")))
+        index
+            .map(|index| all[index])
+            .ok_or_else(|| format!("there are servers only for {}", names.join(", ")))
     }
 }
 
 /// Fetches all that a release's suites need. It has to run before isolation cuts the network off.
 pub fn install(release: Release) -> Result<()> {
-    for program in [etcd(), kubernetes(release, "kube-apiserver"), helm_3(), helm_4()] {
+    for program in [
+        etcd(),
+        kubernetes(release, "kube-apiserver"),
+        helm_3(),
+        helm_4(),
+    ] {
         program?;
     }
     Ok(())
@@ -56,7 +63,14 @@ pub(super) fn etcd() -> Result<PathBuf> {
 
 pub(super) fn kubernetes(release: Release, program: &str) -> Result<PathBuf> {
     let version = format!("{release}.{}", release.patch);
-    provide(&version, program, &[format!("kubernetes-server={version}"), format!("kubernetes-client={version}")])
+    provide(
+        &version,
+        program,
+        &[
+            format!("kubernetes-server={version}"),
+            format!("kubernetes-client={version}"),
+        ],
+    )
 }
 
 pub fn helm_3() -> Result<PathBuf> {
@@ -68,7 +82,11 @@ pub fn helm_4() -> Result<PathBuf> {
 }
 
 fn helm(version: &str) -> Result<PathBuf> {
-    provide(&format!("helm-{version}"), "helm", &[format!("kubernetes-helm={version}")])
+    provide(
+        &format!("helm-{version}"),
+        "helm",
+        &[format!("kubernetes-helm={version}")],
+    )
 }
 
 fn provide(folder: &str, program: &str, packages: &[String]) -> Result<PathBuf> {
@@ -81,8 +99,18 @@ fn provide(folder: &str, program: &str, packages: &[String]) -> Result<PathBuf> 
     lock.lock()?;
     if !path.exists() {
         eprintln!("Installing {} in {}", packages.join(" "), prefix.display());
-        let options = ["create", "--quiet", "--yes", "--channel=conda-forge", "--prefix"];
-        Command::new("micromamba").args(options).arg(prefix).args(packages).succeed()?;
+        let options = [
+            "create",
+            "--quiet",
+            "--yes",
+            "--channel=conda-forge",
+            "--prefix",
+        ];
+        Command::new("micromamba")
+            .args(options)
+            .arg(prefix)
+            .args(packages)
+            .succeed()?;
     }
     Ok(path)
 }
@@ -90,5 +118,7 @@ fn provide(folder: &str, program: &str, packages: &[String]) -> Result<PathBuf> 
 fn cache() -> Result<PathBuf> {
     let variable = |name| env::var_os(name).map(PathBuf::from);
     let caches = variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-    variable("KUBE_CACHE").or_else(|| Some(caches?.join("with-cluster"))).context("set KUBE_CACHE to a folder")
+    variable("KUBE_CACHE")
+        .or_else(|| Some(caches?.join("with-cluster")))
+        .context("set KUBE_CACHE to a folder")
 }

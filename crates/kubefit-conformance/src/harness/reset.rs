@@ -29,8 +29,14 @@ pub(super) struct Baseline {
 impl Baseline {
     pub fn of(cluster: &Cluster) -> Result<Self> {
         let answer = cluster.ask_etcd("range", &json!({ "key": BASE64_STANDARD.encode("/") }))?;
-        let revision = answer["header"]["revision"].as_str().context("etcd names no revision")?.parse()?;
-        Ok(Self { revision, api_groups: cluster.api_groups()? })
+        let revision = answer["header"]["revision"]
+            .as_str()
+            .context("etcd names no revision")?
+            .parse()?;
+        Ok(Self {
+            revision,
+            api_groups: cluster.api_groups()?,
+        })
     }
 }
 
@@ -41,10 +47,18 @@ impl Cluster {
         let deletion = |key: &String| json!({ "request_delete_range": { "key": BASE64_STANDARD.encode(key) } });
         // etcd takes 128 operations at once.
         for keys in keys.chunks(128) {
-            self.ask_etcd("txn", &json!({ "success": keys.iter().map(deletion).collect::<Vec<_>>() }))?;
+            self.ask_etcd(
+                "txn",
+                &json!({ "success": keys.iter().map(deletion).collect::<Vec<_>>() }),
+            )?;
         }
-        if keys.iter().any(|key| key.starts_with("/registry/apiregistration.k8s.io/")) {
-            wait_until("the added API groups are gone", || Ok(self.api_groups()? <= self.baseline.api_groups))?;
+        if keys
+            .iter()
+            .any(|key| key.starts_with("/registry/apiregistration.k8s.io/"))
+        {
+            wait_until("the added API groups are gone", || {
+                Ok(self.api_groups()? <= self.baseline.api_groups)
+            })?;
         }
         self.forget_discovery()
     }
@@ -54,8 +68,14 @@ impl Cluster {
         let [key, end] = ["/registry/", "/registry0"].map(|key| BASE64_STANDARD.encode(key));
         let range = json!({ "key": key, "range_end": end, "keys_only": true, "min_create_revision": self.baseline.revision + 1 });
         let mut keys = Vec::new();
-        for entry in self.ask_etcd("range", &range)?["kvs"].as_array().into_iter().flatten() {
-            keys.push(String::from_utf8(BASE64_STANDARD.decode(entry["key"].as_str().unwrap_or_default())?)?);
+        for entry in self.ask_etcd("range", &range)?["kvs"]
+            .as_array()
+            .into_iter()
+            .flatten()
+        {
+            keys.push(String::from_utf8(
+                BASE64_STANDARD.decode(entry["key"].as_str().unwrap_or_default())?,
+            )?);
         }
         keys.retain(|key| !KEPT.iter().any(|prefix| key.starts_with(prefix)));
         Ok(keys)
@@ -75,8 +95,9 @@ impl Cluster {
     }
 
     fn ask_etcd(&self, verb: &str, request: &Value) -> Result<Value> {
-        let answer =
-            curl(&format!("{}/v3/kv/{verb}", self.etcd_url)).args(["--data", &request.to_string()]).succeed()?;
+        let answer = curl(&format!("{}/v3/kv/{verb}", self.etcd_url))
+            .args(["--data", &request.to_string()])
+            .succeed()?;
         Ok(serde_json::from_str(&answer)?)
     }
 }

@@ -35,11 +35,21 @@ pub(super) fn run(session: &Session, selection: &Selection) -> Result<Tally> {
                 continue;
             }
             let (cluster, chart) = (session.stock()?, write_chart(&bundle)?);
-            let client = Client { cluster, bundle: &bundle, chart: chart.path(), applier };
+            let client = Client {
+                cluster,
+                bundle: &bundle,
+                chart: chart.path(),
+                applier,
+            };
             let reality = client.dispute(outcome)?;
-            let kubefit = outcome.dispute(&bundle.errors(&client.input()?, session.release.minor, applier)?);
+            let kubefit = outcome.dispute(&bundle.errors(
+                &client.input()?,
+                session.release.minor,
+                applier,
+            )?);
             let evidence = [("server", &reality), ("kubefit", &kubefit)];
-            let evidence = evidence.map(|(who, dispute)| (who, dispute.as_deref().unwrap_or("as the fixture states")));
+            let evidence = evidence
+                .map(|(who, dispute)| (who, dispute.as_deref().unwrap_or("as the fixture states")));
             tally.record(&name, reality.is_none() && kubefit.is_none(), &evidence);
         }
     }
@@ -48,7 +58,10 @@ pub(super) fn run(session: &Session, selection: &Selection) -> Result<Tally> {
 
 fn write_chart(bundle: &Bundle) -> Result<TempDir> {
     let folder = TempDir::new()?;
-    fs::write(folder.path().join("Chart.yaml"), "{apiVersion: v2, name: fixture, version: 1.0.0}")?;
+    fs::write(
+        folder.path().join("Chart.yaml"),
+        "{apiVersion: v2, name: fixture, version: 1.0.0}",
+    )?;
     for part in ["crds", "templates"] {
         fs::create_dir(folder.path().join(part))?;
     }
@@ -71,7 +84,10 @@ impl Client<'_> {
         if !is_helm(self.applier) {
             return Ok(self.bundle.files());
         }
-        Ok(vec![File::new("rendered.yaml", self.helm("template")?.arg("--include-crds").succeed()?)])
+        Ok(vec![File::new(
+            "rendered.yaml",
+            self.helm("template")?.arg("--include-crds").succeed()?,
+        )])
     }
 
     /// How a real apply differs from the stated outcome. None if it does not.
@@ -81,10 +97,17 @@ impl Client<'_> {
             self.prepare(Duration::from_secs(attempt.into()))?;
             let Applied { run, lost } = self.apply()?;
             let status = if run.is_success { "succeeds" } else { "fails" };
-            let wrong_status = || (run.is_success == outcome.is_failure()).then(|| status.to_owned());
-            let Some(difference) = difference(&outcome.lost(), lost).or_else(wrong_status) else { return Ok(None) };
-            let errors: String =
-                run.stderr.lines().filter(|line| !line.starts_with('{')).map(|line| format!("\n{line:.400}")).collect();
+            let wrong_status =
+                || (run.is_success == outcome.is_failure()).then(|| status.to_owned());
+            let Some(difference) = difference(&outcome.lost(), lost).or_else(wrong_status) else {
+                return Ok(None);
+            };
+            let errors: String = run
+                .stderr
+                .lines()
+                .filter(|line| !line.starts_with('{'))
+                .map(|line| format!("\n{line:.400}"))
+                .collect();
             dispute = Some(difference + &errors);
         }
         Ok(dispute)
@@ -99,12 +122,19 @@ impl Client<'_> {
         self.cluster.install(&stream(&self.bundle.installed))?;
         let mut pause = Duration::ZERO;
         for object in &self.bundle.installed {
-            let (name, namespace) = (name_of(object), object["metadata"]["namespace"].as_str().unwrap_or("default"));
+            let (name, namespace) = (
+                name_of(object),
+                object["metadata"]["namespace"]
+                    .as_str()
+                    .unwrap_or("default"),
+            );
             match object["kind"].as_str().unwrap_or_default() {
                 "Namespace" => self.cluster.create_default_account(name)?,
                 "ResourceQuota" => {
-                    let path = format!("/api/v1/namespaces/{namespace}/resourcequotas/{name}/status");
-                    self.cluster.send("PATCH", &path, &json!({ "status": object["status"] }))?;
+                    let path =
+                        format!("/api/v1/namespaces/{namespace}/resourcequotas/{name}/status");
+                    self.cluster
+                        .send("PATCH", &path, &json!({ "status": object["status"] }))?;
                 }
                 // The server compiles new policies once a second.
                 "ValidatingAdmissionPolicy" => pause = Duration::from_millis(1200),
@@ -124,13 +154,27 @@ impl Client<'_> {
     }
 
     fn apply_with_kubectl(&self, flags: &[&str]) -> Result<Applied> {
-        let files = self.bundle.files().into_iter().map(|file| format!("--filename={}", file.name));
+        let files = self
+            .bundle
+            .files()
+            .into_iter()
+            .map(|file| format!("--filename={}", file.name));
         let mut kubectl = self.cluster.kubectl();
-        kubectl.current_dir(self.chart).args(["apply", "--output=name"]).args(flags).args(files);
+        kubectl
+            .current_dir(self.chart)
+            .args(["apply", "--output=name"])
+            .args(flags)
+            .args(files);
         let run = kubectl.args(self.namespace_flag()).finish()?;
-        let mut lost: Vec<_> = self.bundle.all_objects().map(|object| name_of(object).to_owned()).collect();
+        let mut lost: Vec<_> = self
+            .bundle
+            .all_objects()
+            .map(|object| name_of(object).to_owned())
+            .collect();
         for (_, applied) in run.stdout.lines().filter_map(|line| line.split_once('/')) {
-            lost.iter().position(|name| name == applied).map(|index| lost.remove(index));
+            lost.iter()
+                .position(|name| name == applied)
+                .map(|index| lost.remove(index));
         }
         Ok(Applied { run, lost })
     }
@@ -143,8 +187,9 @@ impl Client<'_> {
         let mut lost = Vec::new();
         for name in self.bundle.all_objects().map(name_of) {
             let is_stored = keys.iter().any(|key| key.ends_with(&format!("/{name}")));
-            let is_refused_copy =
-                earlier.contains(&name) && !run.is_success && run.stderr.contains(&format!("\"{name}\""));
+            let is_refused_copy = earlier.contains(&name)
+                && !run.is_success
+                && run.stderr.contains(&format!("\"{name}\""));
             if !is_stored || is_refused_copy {
                 lost.push(name.to_owned());
             }
@@ -159,11 +204,16 @@ impl Client<'_> {
             Applier::Helm4 => programs::helm_4()?,
             other => bail!("{other:?} cannot be run here"),
         });
-        helm.args([verb, "release"]).arg(self.chart).args(self.namespace_flag());
+        helm.args([verb, "release"])
+            .arg(self.chart)
+            .args(self.namespace_flag());
         Ok(helm)
     }
 
     fn namespace_flag(&self) -> Option<String> {
-        self.bundle.namespace.as_ref().map(|namespace| format!("--namespace={namespace}"))
+        self.bundle
+            .namespace
+            .as_ref()
+            .map(|namespace| format!("--namespace={namespace}"))
     }
 }

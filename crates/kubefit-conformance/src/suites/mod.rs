@@ -70,9 +70,16 @@ impl Tally {
     fn record(&mut self, name: &str, agrees: bool, evidence: &[(&str, &str)]) {
         self.cases += 1;
         if !agrees {
-            let line =
-                |(who, what): &(&str, &str)| format!("\n  {who:>8}: {}", what.trim().replace('\n', "\n            "));
-            self.gaps.push(format!("{name}{}", evidence.iter().map(line).collect::<String>()));
+            let line = |(who, what): &(&str, &str)| {
+                format!(
+                    "\n  {who:>8}: {}",
+                    what.trim().replace('\n', "\n            ")
+                )
+            };
+            self.gaps.push(format!(
+                "{name}{}",
+                evidence.iter().map(line).collect::<String>()
+            ));
         }
     }
 }

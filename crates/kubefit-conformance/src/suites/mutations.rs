@@ -22,29 +22,48 @@ pub(super) fn run(session: &Session, selection: &Selection) -> Result<Tally> {
     let objects = Objects::load(session.release.minor)?;
     let (cluster, checker) = judges(session, &objects)?;
     let mut originals = Vec::new();
-    for fixture in
-        objects.fixtures.iter().filter(|fixture| fixture.fault.is_none() && selection.includes(&fixture.name))
+    for fixture in objects
+        .fixtures
+        .iter()
+        .filter(|fixture| fixture.fault.is_none() && selection.includes(&fixture.name))
     {
         originals.push((fixture.name.as_str(), serde_yaml::from_str(&fixture.text)?));
     }
-    compare(cluster, &checker, &mutants(&originals, selection.seed, selection.count))
+    compare(
+        cluster,
+        &checker,
+        &mutants(&originals, selection.seed, selection.count),
+    )
 }
 
 /// Each with its name. Every field of every kind is equally likely, however many fixtures have it.
 fn mutants(originals: &[(&str, Value)], seed: u64, count: usize) -> Vec<(String, String)> {
     let mut fields = BTreeMap::<String, Vec<Site<'_>>>::new();
     for (fixture, object) in originals {
-        for pointer in
-            pointers(object).into_iter().filter(|pointer| !["/apiVersion", "/kind"].contains(&pointer.as_str()))
+        for pointer in pointers(object)
+            .into_iter()
+            .filter(|pointer| !["/apiVersion", "/kind"].contains(&pointer.as_str()))
         {
-            let field = format!("{}{}", object["kind"], pointer.replace(|c: char| c.is_ascii_digit(), ""));
-            fields.entry(field).or_default().push(Site { fixture, object, pointer });
+            let field = format!(
+                "{}{}",
+                object["kind"],
+                pointer.replace(|c: char| c.is_ascii_digit(), "")
+            );
+            fields.entry(field).or_default().push(Site {
+                fixture,
+                object,
+                pointer,
+            });
         }
     }
     let (fields, mut rng): (Vec<_>, _) = (fields.into_values().collect(), Rng::with_seed(seed));
     let mutant = |_| {
         let sites = rng.choice(&fields)?;
-        let Site { fixture, object, pointer } = rng.choice(sites)?;
+        let Site {
+            fixture,
+            object,
+            pointer,
+        } = rng.choice(sites)?;
         let mut mutant = (*object).clone();
         let change = mutate(&mut mutant, pointer, &mut rng)?;
         Some((format!("{fixture} {pointer} {change}"), mutant.to_string()))
@@ -54,14 +73,22 @@ fn mutants(originals: &[(&str, Value)], seed: u64, count: usize) -> Vec<(String,
 
 fn pointers(value: &Value) -> Vec<String> {
     let children: Vec<_> = match value {
-        Value::Object(map) => {
-            map.iter().map(|(key, child)| (key.replace('~', "~0").replace('/', "~1"), child)).collect()
-        }
-        Value::Array(items) => items.iter().enumerate().map(|(index, child)| (index.to_string(), child)).collect(),
+        Value::Object(map) => map
+            .iter()
+            .map(|(key, child)| (key.replace('~', "~0").replace('/', "~1"), child))
+            .collect(),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .map(|(index, child)| (index.to_string(), child))
+            .collect(),
         _ => Vec::new(),
     };
     let with_descendants = |(step, child): (String, _)| {
-        [String::new()].into_iter().chain(pointers(child)).map(move |rest| format!("/{step}{rest}"))
+        [String::new()]
+            .into_iter()
+            .chain(pointers(child))
+            .map(move |rest| format!("/{step}{rest}"))
     };
     children.into_iter().flat_map(with_descendants).collect()
 }
@@ -88,8 +115,21 @@ fn mutate(object: &mut Value, pointer: &str, rng: &mut Rng) -> Option<String> {
 fn replacements(value: &Value) -> Vec<Value> {
     let mut others = match value {
         Value::String(text) => {
-            let other_case = if *text == text.to_lowercase() { text.to_uppercase() } else { text.to_lowercase() };
-            let longer = ["_x", " x", "b", ".x", "/x", "-", &"x".repeat(64), &"x".repeat(254)];
+            let other_case = if *text == text.to_lowercase() {
+                text.to_uppercase()
+            } else {
+                text.to_lowercase()
+            };
+            let longer = [
+                "_x",
+                " x",
+                "b",
+                ".x",
+                "/x",
+                "-",
+                &"x".repeat(64),
+                &"x".repeat(254),
+            ];
             let edited = longer.iter().map(|suffix| format!("{text}{suffix}"));
             edited
                 .chain([String::new(), other_case, format!("../{text}")])
@@ -98,12 +138,23 @@ fn replacements(value: &Value) -> Vec<Value> {
                 .collect()
         }
         Value::Number(number) => {
-            vec![json!(0), json!(-1), json!(101), json!(70000), json!(1.5), json!(number.to_string())]
+            vec![
+                json!(0),
+                json!(-1),
+                json!(101),
+                json!(70000),
+                json!(1.5),
+                json!(number.to_string()),
+            ]
         }
         Value::Bool(flag) => vec![json!(!flag), json!(flag.to_string())],
         Value::Array(items) => {
             let first = items.first().cloned().unwrap_or(json!({}));
-            vec![json!([]), items.iter().chain([&first]).cloned().collect(), first]
+            vec![
+                json!([]),
+                items.iter().chain([&first]).cloned().collect(),
+                first,
+            ]
         }
         Value::Object(_) | Value::Null => vec![json!({}), json!([value])],
     };
@@ -123,6 +174,10 @@ mod tests {
         assert_eq!(first.len(), 200);
         assert_eq!(first, mutants(&originals, 1, 200));
         assert_ne!(first, mutants(&originals, 2, 200));
-        assert!(first.iter().all(|(_, text)| serde_json::from_str::<Value>(text).unwrap() != original));
+        assert!(
+            first
+                .iter()
+                .all(|(_, text)| serde_json::from_str::<Value>(text).unwrap() != original)
+        );
     }
 }

@@ -12,36 +12,73 @@ use crate::harness::process::wait_until;
 use crate::harness::{Cluster, Session};
 
 /// A server and a checker that both know the fixtures' CRDs.
-pub(super) fn judges<'a>(session: &'a Session, objects: &Objects) -> Result<(&'a Cluster, Checker)> {
+pub(super) fn judges<'a>(
+    session: &'a Session,
+    objects: &Objects,
+) -> Result<(&'a Cluster, Checker)> {
     let cluster = session.lenient()?;
     if !objects.installed.is_empty() {
-        cluster.install(&objects.installed.iter().map(|crd| &*crd.text).collect::<String>())?;
+        cluster.install(
+            &objects
+                .installed
+                .iter()
+                .map(|crd| &*crd.text)
+                .collect::<String>(),
+        )?;
     }
     // Up to 1.24 it is kubectl that refuses unknown fields, once the server has published the schemas.
     if session.release.minor < 25 {
         for crd in &objects.installed {
-            let kind = &serde_json::from_str::<serde_json::Value>(&crd.text)?["spec"]["names"]["kind"];
-            let is_published = || Ok(cluster.get("/openapi/v2")?.to_string().contains(&format!("\"kind\":{kind}")));
+            let kind =
+                &serde_json::from_str::<serde_json::Value>(&crd.text)?["spec"]["names"]["kind"];
+            let is_published = || {
+                Ok(cluster
+                    .get("/openapi/v2")?
+                    .to_string()
+                    .contains(&format!("\"kind\":{kind}")))
+            };
             wait_until("the schemas are published", is_published)?;
         }
     }
-    Ok((cluster, Checker::new(Options { installed: objects.installed.clone(), ..session.options() })?))
+    Ok((
+        cluster,
+        Checker::new(Options {
+            installed: objects.installed.clone(),
+            ..session.options()
+        })?,
+    ))
 }
 
 pub(super) fn fixtures(session: &Session, selection: &Selection) -> Result<Tally> {
     let objects = Objects::load(session.release.minor)?;
     let (cluster, checker) = judges(session, &objects)?;
-    let fixtures: Vec<_> = objects.fixtures.iter().filter(|fixture| selection.includes(&fixture.name)).collect();
-    let verdicts = cluster.dry_run(&fixtures.iter().map(|fixture| fixture.text.as_str()).collect::<Vec<_>>())?;
+    let fixtures: Vec<_> = objects
+        .fixtures
+        .iter()
+        .filter(|fixture| selection.includes(&fixture.name))
+        .collect();
+    let verdicts = cluster.dry_run(
+        &fixtures
+            .iter()
+            .map(|fixture| fixture.text.as_str())
+            .collect::<Vec<_>>(),
+    )?;
     let mut tally = Tally::default();
     for (fixture, verdict) in fixtures.into_iter().zip(verdicts) {
         let errors = errors(&checker, &fixture.text);
         let agrees = verdict.is_some() == fixture.fault.is_some() && fixture.is_met_by(&errors);
-        let (expected, server) = (fixture.expectation(), verdict.as_deref().unwrap_or("accepted"));
+        let (expected, server) = (
+            fixture.expectation(),
+            verdict.as_deref().unwrap_or("accepted"),
+        );
         tally.record(
             &fixture.name,
             agrees,
-            &[("expected", &expected), ("server", server), ("kubefit", &describe(&errors))],
+            &[
+                ("expected", &expected),
+                ("server", server),
+                ("kubefit", &describe(&errors)),
+            ],
         );
     }
     Ok(tally)
@@ -54,31 +91,66 @@ pub(super) fn examples(session: &Session, selection: &Selection) -> Result<Tally
     let stands_alone = |text: &String| {
         let report = checker.check(&[File::new("example.yaml", text.as_str())]);
         report.summary.objects == 1
-            && !text.lines().any(|line| line.starts_with("---") || line.contains("# kubefit-ignore"))
-            && report.diagnostics.iter().all(|found| found.rule != "crd-missing")
+            && !text
+                .lines()
+                .any(|line| line.starts_with("---") || line.contains("# kubefit-ignore"))
+            && report
+                .diagnostics
+                .iter()
+                .all(|found| found.rule != "crd-missing")
     };
     let mut examples = Vec::new();
-    for rule in Rule::all().into_iter().filter(|rule| selection.includes(rule.name)) {
+    for rule in Rule::all()
+        .into_iter()
+        .filter(|rule| selection.includes(rule.name))
+    {
         let documentation = rule.documentation();
-        let blocks = documentation.split("```").filter_map(|block| block.strip_prefix("yaml ")?.split_once('\n'));
-        examples.extend(blocks.map(|(_, text)| text.to_owned()).filter(stands_alone).map(|text| (rule.name, text)));
+        let blocks = documentation
+            .split("```")
+            .filter_map(|block| block.strip_prefix("yaml ")?.split_once('\n'));
+        examples.extend(
+            blocks
+                .map(|(_, text)| text.to_owned())
+                .filter(stands_alone)
+                .map(|text| (rule.name, text)),
+        );
     }
     compare(session.lenient()?, &checker, &examples)
 }
 
 /// Whether kubefit has an error for just those of the named manifests that the server refuses.
-pub(super) fn compare(cluster: &Cluster, checker: &Checker, manifests: &[(impl AsRef<str>, String)]) -> Result<Tally> {
-    let verdicts = cluster.dry_run(&manifests.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>())?;
+pub(super) fn compare(
+    cluster: &Cluster,
+    checker: &Checker,
+    manifests: &[(impl AsRef<str>, String)],
+) -> Result<Tally> {
+    let verdicts = cluster.dry_run(
+        &manifests
+            .iter()
+            .map(|(_, text)| text.as_str())
+            .collect::<Vec<_>>(),
+    )?;
     let mut tally = Tally::default();
     for ((name, text), verdict) in manifests.iter().zip(verdicts) {
         if is_misleading(text, verdict.as_deref()) {
             continue;
         }
         let errors = errors(checker, text);
-        let gap = if verdict.is_some() { "missed" } else { "false error" };
-        let evidence =
-            [("server", verdict.as_deref().unwrap_or("accepted")), ("kubefit", &describe(&errors)), ("manifest", text)];
-        tally.record(&format!("{gap}: {}", name.as_ref()), verdict.is_some() != errors.is_empty(), &evidence);
+        let gap = if verdict.is_some() {
+            "missed"
+        } else {
+            "false error"
+        };
+        let evidence = [
+            ("server", verdict.as_deref().unwrap_or("accepted")),
+            ("kubefit", &describe(&errors)),
+            ("manifest", text),
+        ];
+        tally.record(
+            &format!("{gap}: {}", name.as_ref()),
+            verdict.is_some() != errors.is_empty(),
+            &evidence,
+        );
     }
     Ok(tally)
 }
@@ -94,11 +166,14 @@ fn is_misleading(manifest: &str, refusal: Option<&str>) -> bool {
         "failed to lookup namespace",
         "when serviceAccountName is not set",
     ];
-    static NODE_PORT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"[nN]odePort"?: *(-?\d+)"#).unwrap());
+    static NODE_PORT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"[nN]odePort"?: *(-?\d+)"#).unwrap());
     // A dry run allocates no node port, so it lets any number through.
     let is_out_of_range = |port: &str| !matches!(port.parse(), Ok(0 | 30000..=32767));
     match refusal {
         Some(refusal) => SIGNS.iter().any(|sign| refusal.contains(sign)),
-        None => NODE_PORT.captures_iter(manifest).any(|found| is_out_of_range(&found[1])),
+        None => NODE_PORT
+            .captures_iter(manifest)
+            .any(|found| is_out_of_range(&found[1])),
     }
 }

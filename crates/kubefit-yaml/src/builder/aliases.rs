@@ -24,7 +24,10 @@ pub(super) struct Aliases<'a> {
 impl Aliases<'_> {
     pub fn forget_document(&mut self) {
         if !self.values.is_empty() {
-            *self = Self { copied_bytes: self.copied_bytes, ..Self::default() };
+            *self = Self {
+                copied_bytes: self.copied_bytes,
+                ..Self::default()
+            };
         }
     }
 }
@@ -45,8 +48,13 @@ impl<'a> Builder<'a> {
     /// The value of the alias that is written at `span`.
     pub fn expand_alias(&mut self, name: &str, span: Span) -> Parsed<Slot> {
         let refuse = |problem| Box::new(Error::new(problem, span));
-        let anchor = *self.aliases.names.get(name).ok_or_else(|| refuse(Problem::UnknownAnchor))?;
-        let original = self.aliases.values[anchor].ok_or_else(|| refuse(Problem::AliasInsideAnchor))?;
+        let anchor = *self
+            .aliases
+            .names
+            .get(name)
+            .ok_or_else(|| refuse(Problem::UnknownAnchor))?;
+        let original =
+            self.aliases.values[anchor].ok_or_else(|| refuse(Problem::AliasInsideAnchor))?;
         self.aliases.used.push((span, original.span));
         let mut copy = self.copy(original, self.depth).map_err(refuse)?;
         if self.is_mostly_copies() {
@@ -61,13 +69,17 @@ impl<'a> Builder<'a> {
     fn copy(&mut self, original: Slot, depth: usize) -> Result<Slot, Problem> {
         self.aliases.copied_nodes += 1;
         self.charge_for_copy(size_of::<Slot>() + self.text(original.content).len())?;
-        let mut copy = Slot { shared: true, ..original };
+        let mut copy = Slot {
+            shared: true,
+            ..original
+        };
         if let Content::List { first, end } | Content::Map { first, end, .. } = &mut copy.content {
             if depth == MAX_DEPTH {
                 return Err(Problem::TooDeep);
             }
             let start = self.slots.len();
-            self.slots.extend_from_within(*first as usize..*end as usize);
+            self.slots
+                .extend_from_within(*first as usize..*end as usize);
             (*first, *end) = (start as u32, self.slots.len() as u32);
             for child in start..self.slots.len() {
                 self.slots[child] = self.copy(self.slots[child], depth + 1)?;
@@ -78,20 +90,31 @@ impl<'a> Builder<'a> {
 
     pub(super) fn charge_for_copy(&mut self, bytes: usize) -> Result<(), Problem> {
         self.aliases.copied_bytes += bytes;
-        if self.aliases.copied_bytes > MAX_ALIAS_BYTES { Err(Problem::AliasesTooLarge) } else { Ok(()) }
+        if self.aliases.copied_bytes > MAX_ALIAS_BYTES {
+            Err(Problem::AliasesTooLarge)
+        } else {
+            Ok(())
+        }
     }
 
     /// kubectl's own guard: copies may make up 99% of a document of 400,000 nodes, down to 10% of 4,000,000.
     fn is_mostly_copies(&self) -> bool {
         // It counts an alias as a node of its own, beside the copy.
-        let nodes = (self.slots.len() + self.pending.len() + self.depth + self.aliases.used.len() + 2) as f64;
+        let nodes =
+            (self.slots.len() + self.pending.len() + self.depth + self.aliases.used.len() + 2)
+                as f64;
         let allowed = 0.99 - 0.89 * ((nodes - 400_000.0) / 3_600_000.0).clamp(0.0, 1.0);
         nodes > 1000.0 && self.aliases.copied_nodes as f64 > allowed * nodes
     }
 
     /// Marks the originals of the copies.
     pub(super) fn mark_shared(&mut self) {
-        let mut used: Vec<_> = self.aliases.used.iter().map(|(_, original)| *original).collect();
+        let mut used: Vec<_> = self
+            .aliases
+            .used
+            .iter()
+            .map(|(_, original)| *original)
+            .collect();
         if used.is_empty() {
             return;
         }

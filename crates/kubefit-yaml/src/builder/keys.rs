@@ -36,7 +36,9 @@ impl Builder<'_> {
         let source = self.source.as_bytes();
         let (mut marks, mut seen) = (0, 0_u64);
         for (index, [key, _]) in children.as_chunks().0.iter().enumerate() {
-            let Content::Source(span) = key.content else { return None };
+            let Content::Source(span) = key.content else {
+                return None;
+            };
             let name = &source[span.range()];
             let fingerprint = 1 << (key_hash(name) % 64);
             let is_same = |other: &Slot| matches!(other.content, Content::Source(at) if source[at.range()] == *name);
@@ -73,14 +75,23 @@ impl Builder<'_> {
             } else {
                 next_id -= 2;
                 ids[index] = NodeId(next_id as u32);
-                self.is_converted(candidate).then_some(Remark::KeyConverted { key: ids[index] })
+                self.is_converted(candidate)
+                    .then_some(Remark::KeyConverted { key: ids[index] })
             };
             self.remarks.extend(remark);
         }
 
         self.pending.truncate(first);
-        for (index, winner) in candidates.iter().enumerate().filter(|(index, _)| replaced_by[*index].is_none()) {
-            let key = Slot { merged: winner.merge.is_some(), overrides: overrides[index], ..winner.key };
+        for (index, winner) in candidates
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| replaced_by[*index].is_none())
+        {
+            let key = Slot {
+                merged: winner.merge.is_some(),
+                overrides: overrides[index],
+                ..winner.key
+            };
             self.pending.extend([key, winner.value]);
         }
         Ok(())
@@ -92,11 +103,17 @@ impl Builder<'_> {
         for entry in self.pending[first..].chunks_exact(2) {
             let (key, value) = (entry[0], entry[1]);
             if !matches!(key.content, Content::Merge) {
-                candidates.push(Candidate { key, value, merge: None });
+                candidates.push(Candidate {
+                    key,
+                    value,
+                    merge: None,
+                });
                 continue;
             }
             let maps = match value.content {
-                Content::List { first, end } if !value.shared => &self.slots[first as usize..end as usize],
+                Content::List { first, end } if !value.shared => {
+                    &self.slots[first as usize..end as usize]
+                }
                 _ => &entry[1..],
             };
             // Within one list it is the first map that wins.
@@ -105,7 +122,11 @@ impl Builder<'_> {
                     return Error::new(Problem::BadMerge, key.span).raise();
                 };
                 let merged = self.slots[first as usize..end as usize].chunks_exact(2);
-                candidates.extend(merged.map(|pair| Candidate { key: pair[0], value: pair[1], merge: Some(key.span) }));
+                candidates.extend(merged.map(|pair| Candidate {
+                    key: pair[0],
+                    value: pair[1],
+                    merge: Some(key.span),
+                }));
             }
         }
         // Merges inside merges move the same entries again and again.
@@ -121,16 +142,26 @@ impl Builder<'_> {
         let earlier = loser.key.span;
         match (loser.merge, winner.merge) {
             (Some(_), _) => None,
-            (None, None) => Some(Remark::DuplicateKey { key, earlier, later: winner.key.span }),
+            (None, None) => Some(Remark::DuplicateKey {
+                key,
+                earlier,
+                later: winner.key.span,
+            }),
             (None, Some(merge)) => (self.spelling(loser.value) != self.spelling(winner.value))
-                .then_some(Remark::MergeOverwrites { key, earlier, merge }),
+                .then_some(Remark::MergeOverwrites {
+                    key,
+                    earlier,
+                    merge,
+                }),
         }
     }
 
     fn is_converted(&self, Candidate { key, merge, .. }: &Candidate) -> bool {
         let is_written_bare = merge.is_none() && !key.shared && key.style == Style::Plain;
         let spelling = self.spelling(*key);
-        is_written_bare && spelling != self.text(key.content) && !spelling.contains(char::is_whitespace)
+        is_written_bare
+            && spelling != self.text(key.content)
+            && !spelling.contains(char::is_whitespace)
     }
 
     fn spelling(&self, slot: Slot) -> &str {

@@ -52,7 +52,10 @@ impl<'a> Builder<'a> {
             self.refuse(Problem::TooDeep, start)?;
         }
         self.depth += 1;
-        Ok(Open { start, first_pending: self.pending.len() })
+        Ok(Open {
+            start,
+            first_pending: self.pending.len(),
+        })
     }
 
     /// Adds an item, or in turn a key and its value. A key is a string or a merge key by now.
@@ -73,7 +76,11 @@ impl<'a> Builder<'a> {
 
     /// The latest child.
     pub fn last(&self) -> Slot {
-        self.pending.last().copied().unwrap_or(Slot::new(Span::default(), Content::Null, Style::Plain))
+        self.pending.last().copied().unwrap_or(Slot::new(
+            Span::default(),
+            Content::Null,
+            Style::Plain,
+        ))
     }
 
     /// Where the text of the latest child ends.
@@ -83,13 +90,25 @@ impl<'a> Builder<'a> {
 
     pub fn close_list(&mut self, open: Open, end: usize, style: Style) -> Slot {
         let (first, last) = self.close(open);
-        Slot::new(Span::new(open.start, end), Content::List { first, end: last }, style)
+        Slot::new(
+            Span::new(open.start, end),
+            Content::List { first, end: last },
+            style,
+        )
     }
 
     pub fn close_map(&mut self, open: Open, end: usize, style: Style) -> Parsed<Slot> {
         let marks = self.settle_keys(open.first_pending)?;
         let (first, last) = self.close(open);
-        Ok(Slot::new(Span::new(open.start, end), Content::Map { first, end: last, marks }, style))
+        Ok(Slot::new(
+            Span::new(open.start, end),
+            Content::Map {
+                first,
+                end: last,
+                marks,
+            },
+            style,
+        ))
     }
 
     /// What was added to `decoded` since it had this length.
@@ -117,7 +136,11 @@ impl<'a> Builder<'a> {
     /// Hands over the document, and is ready for the next.
     pub fn finish(&mut self, span: Span, root: Parsed<Slot>) -> Document {
         let document = match root {
-            Ok(root) => Document { span, tree: Ok(self.tree(span, root)), remarks: std::mem::take(&mut self.remarks) },
+            Ok(root) => Document {
+                span,
+                tree: Ok(self.tree(span, root)),
+                remarks: std::mem::take(&mut self.remarks),
+            },
             Err(error) => Document::refused(span, *error),
         };
         self.decoded.clear();
@@ -148,7 +171,8 @@ impl<'a> Builder<'a> {
     fn close(&mut self, open: Open) -> (u32, u32) {
         self.depth -= 1;
         let first = self.slots.len() as u32;
-        self.slots.extend_from_slice(&self.pending[open.first_pending..]);
+        self.slots
+            .extend_from_slice(&self.pending[open.first_pending..]);
         self.pending.truncate(open.first_pending);
         (first, self.slots.len() as u32)
     }

@@ -20,15 +20,25 @@ struct Extent {
 }
 
 impl<'a> Writer<'a> {
-    pub fn surround_block(&self, member: Node<'a>, change: &Change, edits: &mut Vec<Edit>) -> Option<()> {
-        let Extent { head, end, margin, .. } = self.extent(member)?;
+    pub fn surround_block(
+        &self,
+        member: Node<'a>,
+        change: &Change,
+        edits: &mut Vec<Edit>,
+    ) -> Option<()> {
+        let Extent {
+            head, end, margin, ..
+        } = self.extent(member)?;
         let is_in_map = member.parent()?.is_map();
         let separator = format!("{}{margin}", self.line_break);
         let (mut before, mut after) = (change.before.clone(), change.after.as_slice());
         if is_in_map && is_open_ended(member) {
             before.extend_from_slice(std::mem::take(&mut after));
         }
-        let written = |members| self.block_members(members, is_in_map, &margin).map(|lines| lines.join(&separator));
+        let written = |members| {
+            self.block_members(members, is_in_map, &margin)
+                .map(|lines| lines.join(&separator))
+        };
         if !before.is_empty() {
             edits.push((Span::new(head, head), written(&before)? + &separator));
         }
@@ -40,9 +50,17 @@ impl<'a> Writer<'a> {
 
     pub fn fill_block(&self, gap: &Gap<'a>) -> Option<Edit> {
         let (first, last) = (*gap.old.first()?, *gap.old.last()?);
-        let Extent { head, margin: indent, .. } = self.extent(first)?;
+        let Extent {
+            head,
+            margin: indent,
+            ..
+        } = self.extent(first)?;
         let end = self.extent(last)?.end;
-        let mut lines: Vec<_> = self.stranded_comments(head..end, &gap.old).into_iter().map(str::to_owned).collect();
+        let mut lines: Vec<_> = self
+            .stranded_comments(head..end, &gap.old)
+            .into_iter()
+            .map(str::to_owned)
+            .collect();
         lines.append(&mut self.block_members(&gap.new, first.parent()?.is_map(), &indent)?);
         let span = match margin(self.text, head) {
             _ if !lines.is_empty() => Span::new(head, end),
@@ -77,11 +95,15 @@ impl<'a> Writer<'a> {
             return None;
         }
         let column = before.len();
-        let comment_column = |line: &str| line.find(|c| c != ' ').filter(|at| line[*at..].starts_with('#'));
+        let comment_column = |line: &str| {
+            line.find(|c| c != ' ')
+                .filter(|at| line[*at..].starts_with('#'))
+        };
 
         let mut head = start;
         // What is above the first key of a document is about the whole of it.
-        let is_first_of_document = sibling(member, -1).is_none() && member.parent()?.parent().is_none();
+        let is_first_of_document =
+            sibling(member, -1).is_none() && member.parent()?.parent().is_none();
         while !is_first_of_document
             && let Some(above) = margin(text, head).and_then(|_| (head - column).checked_sub(1))
             && comment_column(prefix(text, above)) == Some(column)
@@ -94,13 +116,27 @@ impl<'a> Writer<'a> {
             end = line_end(text, below);
             below = skip_space(text, end);
         }
-        Some(Extent { head, start, end, margin: " ".repeat(column) })
+        Some(Extent {
+            head,
+            start,
+            end,
+            margin: " ".repeat(column),
+        })
     }
 
     /// The text of each member, whose first line lacks its margin.
-    fn block_members(&self, members: &[Member], is_in_map: bool, margin: &str) -> Option<Vec<String>> {
+    fn block_members(
+        &self,
+        members: &[Member],
+        is_in_map: bool,
+        margin: &str,
+    ) -> Option<Vec<String>> {
         let member = |(name, value): &Member| {
-            if is_in_map { self.block_entry(name, value, margin) } else { self.block_item(value, margin) }
+            if is_in_map {
+                self.block_entry(name, value, margin)
+            } else {
+                self.block_item(value, margin)
+            }
         };
         members.iter().map(member).collect()
     }
@@ -113,10 +149,18 @@ impl<'a> Writer<'a> {
                 (Some(other), _) => self.block_entry(name, &other, margin),
                 (None, Some((extent, rest))) => {
                     let entry = node.holder()?;
-                    let key = if entry.name == name { entry.key.raw() } else { &key };
+                    let key = if entry.name == name {
+                        entry.key.raw()
+                    } else {
+                        &key
+                    };
                     let head = &self.text[extent.head..extent.start];
                     let rest = self.carry(node, rest, extent.head..extent.end)?;
-                    Some(reindented(&format!("{head}{key}{rest}"), &extent.margin, margin))
+                    Some(reindented(
+                        &format!("{head}{key}{rest}"),
+                        &extent.margin,
+                        margin,
+                    ))
                 }
                 (None, None) if node.style() == Style::Block => {
                     self.block_entry(name, &self.editor.outcome(node), margin)
@@ -134,27 +178,55 @@ impl<'a> Writer<'a> {
     fn block_item(&self, value: &New, margin: &str) -> Option<String> {
         if let New::Existing(id) = value {
             let node = self.editor.tree.node(*id);
-            let is_in_block_list = node.parent().is_some_and(|list| list.is_list() && list.style() == Style::Block);
+            let is_in_block_list = node
+                .parent()
+                .is_some_and(|list| list.is_list() && list.style() == Style::Block);
             if let Some(other) = self.substitute(node) {
                 return self.block_item(&other, margin);
             } else if is_in_block_list && !is_open_ended(node) {
-                let Extent { head, end, margin: from, .. } = self.extent(node)?;
-                return Some(reindented(&self.carry(node, head..end, head..end)?, &from, margin));
-            } else if let Some((extent, rest)) = self.text_after_key(node).filter(|_| node.style() != Style::Block) {
+                let Extent {
+                    head,
+                    end,
+                    margin: from,
+                    ..
+                } = self.extent(node)?;
+                return Some(reindented(
+                    &self.carry(node, head..end, head..end)?,
+                    &from,
+                    margin,
+                ));
+            } else if let Some((extent, rest)) = self
+                .text_after_key(node)
+                .filter(|_| node.style() != Style::Block)
+            {
                 let head = &self.text[extent.head..extent.start];
                 let rest = self.carry(node, rest, extent.head..extent.end)?;
-                return Some(reindented(&format!("{head}-{}", rest.split_once(':')?.1), &extent.margin, margin));
+                return Some(reindented(
+                    &format!("{head}-{}", rest.split_once(':')?.1),
+                    &extent.margin,
+                    margin,
+                ));
             }
         }
         let lines = self.block_collection(value, &format!("{margin}  "))?;
-        Some(format!("- {}", if lines.is_empty() { self.inline(value)? } else { lines }))
+        Some(format!(
+            "- {}",
+            if lines.is_empty() {
+                self.inline(value)?
+            } else {
+                lines
+            }
+        ))
     }
 
     /// Empty for a value that fits on its key's line.
     fn block_collection(&self, value: &New, margin: &str) -> Option<String> {
         let lines = match value {
             New::Map(members) => self.block_members(members, true, margin)?,
-            New::List(items) => items.iter().map(|item| self.block_item(item, margin)).collect::<Option<_>>()?,
+            New::List(items) => items
+                .iter()
+                .map(|item| self.block_item(item, margin))
+                .collect::<Option<_>>()?,
             _ => Vec::new(),
         };
         Some(lines.join(&format!("{}{margin}", self.line_break)))
@@ -162,7 +234,9 @@ impl<'a> Writer<'a> {
 
     /// From the colon on, if the value is in a block map and its text means the same elsewhere.
     fn text_after_key(&self, node: Node<'a>) -> Option<(Extent, Range<usize>)> {
-        let entry = node.holder().filter(|_| node.parent().is_some_and(|map| map.style() == Style::Block))?;
+        let entry = node
+            .holder()
+            .filter(|_| node.parent().is_some_and(|map| map.style() == Style::Block))?;
         let extent = self.extent(node).filter(|_| !is_open_ended(node))?;
         let rest = entry.key.span().range().end..extent.end;
         Some((extent, rest))
@@ -172,10 +246,13 @@ impl<'a> Writer<'a> {
 /// Whether it ends in a `|` or `>` scalar whose value depends on what follows its last line.
 fn is_open_ended(member: Node<'_>) -> bool {
     let is_block = |node: &Node<'_>| node.style() == Style::Block && !is_alias(*node);
-    let last = std::iter::successors(Some(member), |node| last_member(*node)).take_while(is_block).last();
-    last.filter(|last| last.as_str().is_some()).is_some_and(|scalar| {
-        let header = scalar.raw().split_whitespace().next().unwrap_or_default();
-        let is_unterminated = !scalar.source()[scalar.span().range().end..].contains('\n');
-        header.contains('+') || (is_unterminated && !header.contains('-'))
-    })
+    let last = std::iter::successors(Some(member), |node| last_member(*node))
+        .take_while(is_block)
+        .last();
+    last.filter(|last| last.as_str().is_some())
+        .is_some_and(|scalar| {
+            let header = scalar.raw().split_whitespace().next().unwrap_or_default();
+            let is_unterminated = !scalar.source()[scalar.span().range().end..].contains('\n');
+            header.contains('+') || (is_unterminated && !header.contains('-'))
+        })
 }

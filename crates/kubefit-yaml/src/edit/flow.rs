@@ -16,7 +16,12 @@ pub(super) enum Layout {
 }
 
 impl<'a> Writer<'a> {
-    pub fn surround_flow(&self, member: Node<'a>, change: &Change, edits: &mut Vec<Edit>) -> Option<()> {
+    pub fn surround_flow(
+        &self,
+        member: Node<'a>,
+        change: &Change,
+        edits: &mut Vec<Edit>,
+    ) -> Option<()> {
         let (start, end) = (self.flow_start(member)?, member.span().range().end);
         let layout = self.flow_layout(member);
         let space = self.space(&layout);
@@ -30,16 +35,25 @@ impl<'a> Writer<'a> {
         }
         let new = self.flow_members(&change.after, is_in_map, &layout)?;
         let rest = self.text[end..].trim_start_matches(' ');
-        let after_comma = rest.strip_prefix(',').map(|rest| rest.trim_start_matches(' '));
+        let after_comma = rest
+            .strip_prefix(',')
+            .map(|rest| rest.trim_start_matches(' '));
         if !matches!(layout, Layout::Lines(_)) || !after_comma.unwrap_or(rest).starts_with('#') {
             edits.push((Span::new(end, end), format!(",{space}{new}")));
             return Some(());
         }
         // The comment stays on the line that it is about.
         let comment_end = line_end(self.text, end);
-        let (first_comma, last_comma) = if after_comma.is_some() { ("", ",") } else { (",", "") };
+        let (first_comma, last_comma) = if after_comma.is_some() {
+            ("", ",")
+        } else {
+            (",", "")
+        };
         edits.push((Span::new(end, end), first_comma.to_owned()));
-        edits.push((Span::new(comment_end, comment_end), format!("{space}{new}{last_comma}")));
+        edits.push((
+            Span::new(comment_end, comment_end),
+            format!("{space}{new}{last_comma}"),
+        ));
         Some(())
     }
 
@@ -56,24 +70,44 @@ impl<'a> Writer<'a> {
             _ => return None,
         };
         let indent = margin(self.text, start).unwrap_or(" ");
-        let lead = if part.start == start && margin(self.text, start).is_some() { "" } else { " " };
+        let lead = if part.start == start && margin(self.text, start).is_some() {
+            ""
+        } else {
+            " "
+        };
         let comments = self.stranded_comments(part.clone(), &gap.old).into_iter();
-        let comments: String = comments.flat_map(|comment| [lead, comment, self.line_break, indent]).collect();
+        let comments: String = comments
+            .flat_map(|comment| [lead, comment, self.line_break, indent])
+            .collect();
         Some((Span::new(part.start, part.end), comments + &new))
     }
 
     /// None in a pair without braces, as in `[a: 1]`.
     fn flow_start(&self, member: Node<'a>) -> Option<usize> {
         let has_brackets = member.parent()?.raw().starts_with(['{', '[']);
-        has_brackets.then(|| member.holder().map_or(member, |entry| entry.key).span().range().start)
+        has_brackets.then(|| {
+            member
+                .holder()
+                .map_or(member, |entry| entry.key)
+                .span()
+                .range()
+                .start
+        })
     }
 
     /// The layout of the collection that holds a member.
     pub fn flow_layout(&self, member: Node<'a>) -> Layout {
         let root = self.editor.tree.root();
-        let is_tight =
-            self.is_json && root.entries().next().is_some_and(|e| e.key.span().end + 1 == e.value.span().start);
-        let start = self.flow_start(member).filter(|_| member.parent().is_some_and(|all| all.style() == Style::Flow));
+        let is_tight = self.is_json
+            && root
+                .entries()
+                .next()
+                .is_some_and(|e| e.key.span().end + 1 == e.value.span().start);
+        let start = self.flow_start(member).filter(|_| {
+            member
+                .parent()
+                .is_some_and(|all| all.style() == Style::Flow)
+        });
         match start.and_then(|start| margin(self.text, start)) {
             Some(margin) => Layout::Lines(margin.to_owned()),
             None => Layout::Inline(if is_tight { "" } else { " " }),
@@ -97,13 +131,20 @@ impl<'a> Writer<'a> {
             New::Existing(id) => return self.existing_in_flow(self.editor.tree.node(*id), layout),
             New::Map(members) => ('{', self.flow_members(members, true, &inner)?, '}'),
             New::List(items) => {
-                let members: Vec<_> = items.iter().map(|item| (String::new(), item.clone())).collect();
+                let members: Vec<_> = items
+                    .iter()
+                    .map(|item| (String::new(), item.clone()))
+                    .collect();
                 ('[', self.flow_members(&members, false, &inner)?, ']')
             }
         };
         Some(match layout {
             Layout::Lines(_) if !members.is_empty() => {
-                format!("{open}{}{members}{}{close}", self.space(&inner), self.space(layout))
+                format!(
+                    "{open}{}{members}{}{close}",
+                    self.space(&inner),
+                    self.space(layout)
+                )
             }
             _ => format!("{open}{members}{close}"),
         })
@@ -116,7 +157,12 @@ impl<'a> Writer<'a> {
         let fits_brackets = match node.style() {
             _ if is_alias(node) => true,
             Style::Block => false,
-            Style::Plain => !node.raw().is_empty() && !node.raw().contains(['\n', ',', '[', ']', '{', '}', ':', '?']),
+            Style::Plain => {
+                !node.raw().is_empty()
+                    && !node
+                        .raw()
+                        .contains(['\n', ',', '[', ']', '{', '}', ':', '?'])
+            }
             _ => true,
         };
         if !fits_brackets || super::lines::has_tag(node) {
@@ -130,12 +176,26 @@ impl<'a> Writer<'a> {
     }
 
     fn flow_members(&self, members: &[Member], is_in_map: bool, layout: &Layout) -> Option<String> {
-        let after_colon = if let Layout::Inline(space) = layout { space } else { " " };
+        let after_colon = if let Layout::Inline(space) = layout {
+            space
+        } else {
+            " "
+        };
         let member = |(name, value): &Member| {
             let value = self.flow_value(value, layout)?;
-            Some(if is_in_map { format!("{}:{after_colon}{value}", self.string(name)) } else { value })
+            Some(if is_in_map {
+                format!("{}:{after_colon}{value}", self.string(name))
+            } else {
+                value
+            })
         };
-        Some(members.iter().map(member).collect::<Option<Vec<_>>>()?.join(&format!(",{}", self.space(layout))))
+        Some(
+            members
+                .iter()
+                .map(member)
+                .collect::<Option<Vec<_>>>()?
+                .join(&format!(",{}", self.space(layout))),
+        )
     }
 
     /// What follows a comma.

@@ -11,10 +11,16 @@ const NEARBY: usize = 4096;
 /// The line end that the text has around this place.
 pub fn line_break(text: &str, at: usize) -> &'static str {
     let window = |range: Range<usize>| &text.as_bytes()[range];
-    let after = memchr::memchr(b'\n', window(at..text.len().min(at + NEARBY))).map(|offset| at + offset);
+    let after =
+        memchr::memchr(b'\n', window(at..text.len().min(at + NEARBY))).map(|offset| at + offset);
     let from = at.saturating_sub(NEARBY);
-    let newline = after.or_else(|| memchr::memrchr(b'\n', window(from..at)).map(|offset| from + offset));
-    if newline.is_some_and(|newline| text[..newline].ends_with('\r')) { "\r\n" } else { "\n" }
+    let newline =
+        after.or_else(|| memchr::memrchr(b'\n', window(from..at)).map(|offset| from + offset));
+    if newline.is_some_and(|newline| text[..newline].ends_with('\r')) {
+        "\r\n"
+    } else {
+        "\n"
+    }
 }
 
 /// What stands before a place on its line.
@@ -26,7 +32,8 @@ pub(super) fn prefix(text: &str, at: usize) -> &str {
 /// The blanks before a place, if nothing else is before it on its line.
 pub(super) fn margin(text: &str, at: usize) -> Option<&str> {
     let before = text[..at].trim_end_matches([' ', '\t']);
-    (before.is_empty() || before.ends_with('\n') || before == "\u{feff}").then(|| &text[before.len()..at])
+    (before.is_empty() || before.ends_with('\n') || before == "\u{feff}")
+        .then(|| &text[before.len()..at])
 }
 
 /// Where the line ends, before its line break.
@@ -45,15 +52,25 @@ pub(super) fn skip_space(text: &str, at: usize) -> usize {
 /// Whether a tag, such as `!!str`, comes before a value, and so overrules its quotes.
 pub(super) fn has_tag(node: Node<'_>) -> bool {
     let before = &node.source()[..node.span().range().start];
-    let words = before.trim_end_matches(' ').rsplit([' ', '\n', ':', '[', '{', ',']).take(2);
-    words.take_while(|word| word.starts_with(['!', '&'])).any(|word| word.starts_with('!'))
+    let words = before
+        .trim_end_matches(' ')
+        .rsplit([' ', '\n', ':', '[', '{', ','])
+        .take(2);
+    words
+        .take_while(|word| word.starts_with(['!', '&']))
+        .any(|word| word.starts_with('!'))
 }
 
 /// A part of the text, with the edits in it made.
 pub(super) fn edited(text: &str, part: Range<usize>, edits: &[Edit]) -> String {
     let within = |at: usize| at.clamp(part.start, part.end) - part.start;
     let shifted = |span: Span| Span::new(within(span.range().start), within(span.range().end));
-    Span::replace_all(&text[part.clone()], edits.iter().map(|(span, new)| (shifted(*span), new.as_str())))
+    Span::replace_all(
+        &text[part.clone()],
+        edits
+            .iter()
+            .map(|(span, new)| (shifted(*span), new.as_str())),
+    )
 }
 
 /// Moves every line but the first from one margin to another.
@@ -86,7 +103,9 @@ pub(super) fn comments<'a>(
         let range = node.span().range();
         match elsewhere(node) {
             Some(moved) => opaque.push(moved),
-            None if (node.is_map() || node.is_list()) && !is_alias(node) => pending.extend(members(node)),
+            None if (node.is_map() || node.is_list()) && !is_alias(node) => {
+                pending.extend(members(node))
+            }
             None if node.style() == Style::Block && !is_alias(node) => {
                 opaque.push(line_end(text, range.start).min(range.end)..range.end);
             }
@@ -99,7 +118,10 @@ pub(super) fn comments<'a>(
     let (mut comments, mut at) = (Vec::new(), part.start);
     for range in opaque {
         let gap = text.get(at..range.start.min(part.end)).unwrap_or_default();
-        comments.extend(gap.lines().filter_map(|line| Some(line[line.find('#')?..].trim_end())));
+        comments.extend(
+            gap.lines()
+                .filter_map(|line| Some(line[line.find('#')?..].trim_end())),
+        );
         at = at.max(range.end);
     }
     comments

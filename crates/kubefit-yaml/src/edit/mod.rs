@@ -46,12 +46,20 @@ struct Change {
 impl<'a> Editor<'a> {
     /// `node` is any part of the document.
     pub fn new(node: Node<'a>) -> Self {
-        Self { tree: node.tree, changes: BTreeMap::new(), is_impossible: false }
+        Self {
+            tree: node.tree,
+            changes: BTreeMap::new(),
+            is_impossible: false,
+        }
     }
 
     /// How many keys and values any edit has to go through, because the document has aliases.
     pub fn fixed_cost(&self) -> usize {
-        if self.tree.aliases.is_empty() { 0 } else { self.tree.slots.len() }
+        if self.tree.aliases.is_empty() {
+            0
+        } else {
+            self.tree.slots.len()
+        }
     }
 
     pub fn replace(&mut self, node: Node<'_>, value: impl Into<New>) {
@@ -80,16 +88,22 @@ impl<'a> Editor<'a> {
     }
 
     pub fn insert_before(&mut self, sibling: Node<'_>, name: &str, value: impl Into<New>) {
-        self.change(sibling).before.push((name.to_owned(), value.into()));
+        self.change(sibling)
+            .before
+            .push((name.to_owned(), value.into()));
     }
 
     pub fn insert_after(&mut self, sibling: Node<'_>, name: &str, value: impl Into<New>) {
-        self.change(sibling).after.push((name.to_owned(), value.into()));
+        self.change(sibling)
+            .after
+            .push((name.to_owned(), value.into()));
     }
 
     /// Sets the value at these keys, and adds the maps on the way that are missing.
     pub fn set(&mut self, node: Node<'_>, keys: &[&str], value: impl Into<New>) {
-        let Some((name, below)) = keys.split_first() else { return self.replace(node, value) };
+        let Some((name, below)) = keys.split_first() else {
+            return self.replace(node, value);
+        };
         if let Some(child) = node.get(name).filter(|child| !self.is_removed(*child)) {
             return self.set(child, below, value);
         }
@@ -127,13 +141,24 @@ impl<'a> Editor<'a> {
         if self.is_impossible || self.changes.get(&root.id())?.is_gone() {
             return None;
         }
-        let is_risky = self.changes.values().any(Change::moves_text) || !self.tree.aliases.is_empty();
-        let expected = (is_risky && self.tree.span.range().len() <= PROOFREAD_BYTES).then(|| self.outcome(root));
+        let is_risky =
+            self.changes.values().any(Change::moves_text) || !self.tree.aliases.is_empty();
+        let expected = (is_risky && self.tree.span.range().len() <= PROOFREAD_BYTES)
+            .then(|| self.outcome(root));
         self.confine()?;
         let edits = writer::edits(&self, root).filter(|edits| !edits.is_empty())?;
-        let Some(expected) = expected else { return Some(edits) };
-        let edited = read_one(lines::edited(&self.tree.source, self.tree.span.range(), &edits))?;
-        Editor::new(edited.root()).outcome(edited.root()).means(&expected).then_some(edits)
+        let Some(expected) = expected else {
+            return Some(edits);
+        };
+        let edited = read_one(lines::edited(
+            &self.tree.source,
+            self.tree.span.range(),
+            &edits,
+        ))?;
+        Editor::new(edited.root())
+            .outcome(edited.root())
+            .means(&expected)
+            .then_some(edits)
     }
 
     fn change(&mut self, node: Node<'_>) -> &mut Change {
@@ -145,13 +170,17 @@ impl<'a> Editor<'a> {
     }
 
     fn is_removed(&self, node: Node<'_>) -> bool {
-        self.changes.get(&node.id()).is_some_and(|change| change.is_removed)
+        self.changes
+            .get(&node.id())
+            .is_some_and(|change| change.is_removed)
     }
 
     /// The items or values of a collection that have changes in or around them.
     fn changed_members(&self, collection: Node<'_>) -> impl Iterator<Item = (Node<'a>, &Change)> {
         let ids = collection.children();
-        self.changes.range(NodeId(ids.start)..NodeId(ids.end)).map(|(id, change)| (self.tree.node(*id), change))
+        self.changes
+            .range(NodeId(ids.start)..NodeId(ids.end))
+            .map(|(id, change)| (self.tree.node(*id), change))
     }
 }
 
@@ -162,7 +191,9 @@ impl Change {
     }
 
     fn adds_text(&self) -> bool {
-        !self.before.is_empty() || !self.after.is_empty() || self.value.as_ref().is_some_and(|new| !new.is_scalar())
+        !self.before.is_empty()
+            || !self.after.is_empty()
+            || self.value.as_ref().is_some_and(|new| !new.is_scalar())
     }
 
     fn moves_text(&self) -> bool {
@@ -171,7 +202,11 @@ impl Change {
 }
 
 fn read_one(text: String) -> Option<Tree> {
-    crate::read(&text.into(), &Latest).into_iter().next()?.tree.ok()
+    crate::read(&text.into(), &Latest)
+        .into_iter()
+        .next()?
+        .tree
+        .ok()
 }
 
 /// The node itself comes first.
@@ -181,18 +216,30 @@ fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 
 /// A list's items or a map's values.
 fn members(collection: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    collection.items().chain(collection.entries().map(|entry| entry.value))
+    collection
+        .items()
+        .chain(collection.entries().map(|entry| entry.value))
 }
 
 fn last_member(collection: Node<'_>) -> Option<Node<'_>> {
-    collection.children().last().map(|id| collection.tree.node(NodeId(id)))
+    collection
+        .children()
+        .last()
+        .map(|id| collection.tree.node(NodeId(id)))
 }
 
 /// The member that is so many places later in the same collection.
 fn sibling(member: Node<'_>, places: i32) -> Option<Node<'_>> {
     let collection = member.parent()?;
-    let id = member.id().0.checked_add_signed(if collection.is_map() { 2 * places } else { places })?;
-    collection.children().contains(&id).then(|| member.tree.node(NodeId(id)))
+    let id = member.id().0.checked_add_signed(if collection.is_map() {
+        2 * places
+    } else {
+        places
+    })?;
+    collection
+        .children()
+        .contains(&id)
+        .then(|| member.tree.node(NodeId(id)))
 }
 
 fn is_alias(node: Node<'_>) -> bool {

@@ -23,7 +23,12 @@ pub(super) type Member = (String, New);
 
 impl New {
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, New)>) -> Self {
-        Self::Map(entries.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+        Self::Map(
+            entries
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value))
+                .collect(),
+        )
     }
 
     pub(super) fn is_scalar(&self) -> bool {
@@ -37,9 +42,17 @@ impl New {
                 ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a.means(b))
             }
             (Self::Map(ours), Self::Map(theirs)) => {
-                let by_name: HashMap<&str, usize> = theirs.iter().map(|(name, _)| name.as_str()).zip(0..).collect();
+                let by_name: HashMap<&str, usize> = theirs
+                    .iter()
+                    .map(|(name, _)| name.as_str())
+                    .zip(0..)
+                    .collect();
                 ours.len() == theirs.len()
-                    && ours.iter().all(|(name, a)| by_name.get(name.as_str()).is_some_and(|&at| a.means(&theirs[at].1)))
+                    && ours.iter().all(|(name, a)| {
+                        by_name
+                            .get(name.as_str())
+                            .is_some_and(|&at| a.means(&theirs[at].1))
+                    })
             }
             _ => self == other,
         }
@@ -50,10 +63,22 @@ impl New {
         match self {
             Self::Literal(text) => text.clone(),
             Self::Text(text) => double_quoted(text),
-            Self::List(items) => format!("[{}]", items.iter().map(Self::to_json).collect::<Vec<_>>().join(", ")),
+            Self::List(items) => format!(
+                "[{}]",
+                items
+                    .iter()
+                    .map(Self::to_json)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
             Self::Map(members) => {
-                let entry = |(name, value): &Member| format!("{}: {}", double_quoted(name), value.to_json());
-                format!("{{{}}}", members.iter().map(entry).collect::<Vec<_>>().join(", "))
+                let entry = |(name, value): &Member| {
+                    format!("{}: {}", double_quoted(name), value.to_json())
+                };
+                format!(
+                    "{{{}}}",
+                    members.iter().map(entry).collect::<Vec<_>>().join(", ")
+                )
             }
             Self::Existing(_) => "null".to_owned(),
         }
@@ -92,14 +117,24 @@ impl From<Node<'_>> for New {
 
 /// Sets a value among new entries.
 pub(super) fn set(members: &mut Vec<Member>, keys: &[&str], value: New) {
-    let Some((name, below)) = keys.split_first() else { return };
-    let index = members.iter().position(|(other, _)| other == name).unwrap_or_else(|| {
-        members.push(((*name).to_owned(), New::Map(Vec::new())));
-        members.len() - 1
-    });
+    let Some((name, below)) = keys.split_first() else {
+        return;
+    };
+    let index = members
+        .iter()
+        .position(|(other, _)| other == name)
+        .unwrap_or_else(|| {
+            members.push(((*name).to_owned(), New::Map(Vec::new())));
+            members.len() - 1
+        });
     match &mut members[index].1 {
         New::Map(inner) if !below.is_empty() => set(inner, below, value),
-        old => *old = below.iter().rev().fold(value, |inner, name| New::map([(*name, inner)])),
+        old => {
+            *old = below
+                .iter()
+                .rev()
+                .fold(value, |inner, name| New::map([(*name, inner)]))
+        }
     }
 }
 
@@ -110,7 +145,9 @@ pub(super) fn double_quoted(text: &str) -> String {
         match character {
             '"' | '\\' => quoted.extend(['\\', character]),
             '\n' => quoted.push_str("\\n"),
-            _ if character.is_control() || "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(character) => {
+            _ if character.is_control()
+                || "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(character) =>
+            {
                 let _ = write!(quoted, "\\u{:04x}", u32::from(character));
             }
             _ => quoted.push(character),
@@ -122,9 +159,15 @@ pub(super) fn double_quoted(text: &str) -> String {
 impl Editor<'_> {
     /// What a value will be once the changes are made, with nothing left of how it is written.
     pub(super) fn outcome(&self, node: Node<'_>) -> New {
-        match self.changes.get(&node.id()).and_then(|change| change.value.as_ref()) {
+        match self
+            .changes
+            .get(&node.id())
+            .and_then(|change| change.value.as_ref())
+        {
             Some(value) => self.resolve(value),
-            None => self.rebuild(node, &|member| self.outcome(member), &|new| self.resolve(new)),
+            None => self.rebuild(node, &|member| self.outcome(member), &|new| {
+                self.resolve(new)
+            }),
         }
     }
 
@@ -132,15 +175,23 @@ impl Editor<'_> {
         match new {
             New::Existing(id) => self.outcome(self.tree.node(*id)),
             New::List(items) => New::List(items.iter().map(|item| self.resolve(item)).collect()),
-            New::Map(members) => {
-                New::Map(members.iter().map(|(name, value)| (name.clone(), self.resolve(value))).collect())
-            }
+            New::Map(members) => New::Map(
+                members
+                    .iter()
+                    .map(|(name, value)| (name.clone(), self.resolve(value)))
+                    .collect(),
+            ),
             _ => new.clone(),
         }
     }
 
     /// One level of a value with its changes made. `kept` gives the members that stay, and `added` the new ones.
-    pub(super) fn rebuild(&self, node: Node<'_>, kept: &dyn Fn(Node<'_>) -> New, added: &dyn Fn(&New) -> New) -> New {
+    pub(super) fn rebuild(
+        &self,
+        node: Node<'_>,
+        kept: &dyn Fn(Node<'_>) -> New,
+        added: &dyn Fn(&New) -> New,
+    ) -> New {
         let unchanged = Change::default();
         let mut rebuilt = Vec::new();
         let mut entries = node.entries();
@@ -150,7 +201,10 @@ impl Editor<'_> {
             let add = |(name, value): &Member| (name.clone(), added(value));
             rebuilt.extend(change.before.iter().map(add));
             if !change.is_removed {
-                rebuilt.push((change.name.as_deref().unwrap_or(old_name).to_owned(), kept(member)));
+                rebuilt.push((
+                    change.name.as_deref().unwrap_or(old_name).to_owned(),
+                    kept(member),
+                ));
             }
             rebuilt.extend(change.after.iter().map(add));
         }

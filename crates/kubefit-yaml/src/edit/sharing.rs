@@ -9,7 +9,11 @@ use crate::{Node, NodeId, Span};
 
 impl<'a> Editor<'a> {
     pub(super) fn confine(&mut self) -> Option<()> {
-        let maps = self.changes.keys().map(|id| self.tree.node(*id)).filter(|node| !is_copy(*node));
+        let maps = self
+            .changes
+            .keys()
+            .map(|id| self.tree.node(*id))
+            .filter(|node| !is_copy(*node));
         for map in maps.collect::<Vec<_>>() {
             self.detach_from_merges(map)?;
         }
@@ -23,11 +27,16 @@ impl<'a> Editor<'a> {
 
         let written = written_values(self.tree.root());
         let additions = self.changes.iter().filter(|(_, change)| change.adds_text());
-        let first_addition = additions.map(|(id, _)| self.tree.node(*id).span().start).min().unwrap_or(u32::MAX);
+        let first_addition = additions
+            .map(|(id, _)| self.tree.node(*id).span().start)
+            .min()
+            .unwrap_or(u32::MAX);
         let mut broken = Vec::new();
         for &(alias, original) in &self.tree.aliases {
             // An anchor under `<<` or under a repeated key is in no value, and so is not edited.
-            let Some(&original) = written.get(&original) else { continue };
+            let Some(&original) = written.get(&original) else {
+                continue;
+            };
             let copy = written.get(&alias).copied();
             let host = copy.unwrap_or_else(|| innermost_around(self.tree.root(), alias));
             // Text that is moved may come to stand before its anchor.
@@ -35,7 +44,9 @@ impl<'a> Editor<'a> {
                 || (self.gone_around(original).is_none() && original.span().end <= first_addition);
             let is_changed = |node: Node<'_>| self.changes.contains_key(&node.id());
             let agrees = match copy {
-                Some(copy) if is_changed(copy) || is_changed(original) => self.outcome(copy) == self.outcome(original),
+                Some(copy) if is_changed(copy) || is_changed(original) => {
+                    self.outcome(copy) == self.outcome(original)
+                }
                 _ => !is_changed(original),
             };
             if !stays_in_reach || !agrees {
@@ -46,7 +57,9 @@ impl<'a> Editor<'a> {
             if is_value {
                 self.replace(host, self.outcome(host));
             } else {
-                self.change(host).merges.push((alias, Editor::new(original).outcome(original).to_json()));
+                self.change(host)
+                    .merges
+                    .push((alias, Editor::new(original).outcome(original).to_json()));
             }
         }
         Some(())
@@ -67,10 +80,17 @@ impl<'a> Editor<'a> {
                 }
             }
         }
-        let last_own = last_member(map).filter(|last| !is_merged(*last) && last.span().end + 1 >= map.span().end);
+        let last_own = last_member(map)
+            .filter(|last| !is_merged(*last) && last.span().end + 1 >= map.span().end);
         if needs_writing_out || (!overrides.is_empty() && last_own.is_none()) {
             map.parent()?;
-            let kept = |member: Node<'_>| if is_merged(member) { self.outcome(member) } else { member.into() };
+            let kept = |member: Node<'_>| {
+                if is_merged(member) {
+                    self.outcome(member)
+                } else {
+                    member.into()
+                }
+            };
             let written_out = self.rebuild(map, &kept, &New::clone);
             self.change(map).value.get_or_insert(written_out);
         } else if let Some(last) = last_own.filter(|_| !overrides.is_empty()) {
@@ -82,7 +102,9 @@ impl<'a> Editor<'a> {
 
     /// The innermost value around a node whose text does not stay where it is.
     fn gone_around(&self, node: Node<'_>) -> Option<NodeId> {
-        ancestors(node).map(Node::id).find(|id| self.changes.get(id).is_some_and(|change| change.is_gone()))
+        ancestors(node)
+            .map(Node::id)
+            .find(|id| self.changes.get(id).is_some_and(|change| change.is_gone()))
     }
 }
 
@@ -105,6 +127,10 @@ fn written_values(root: Node<'_>) -> HashMap<Span, Node<'_>> {
 }
 
 fn innermost_around(node: Node<'_>, span: Span) -> Node<'_> {
-    let holds = |member: &Node<'_>| member.span().start <= span.start && span.end <= member.span().end;
-    members(node).filter(|member| !is_merged(*member)).find(holds).map_or(node, |inner| innermost_around(inner, span))
+    let holds =
+        |member: &Node<'_>| member.span().start <= span.start && span.end <= member.span().end;
+    members(node)
+        .filter(|member| !is_merged(*member))
+        .find(holds)
+        .map_or(node, |inner| innermost_around(inner, span))
 }

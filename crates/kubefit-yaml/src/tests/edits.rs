@@ -9,7 +9,13 @@ fn try_edit(text: &str, change: impl for<'a> FnOnce(&mut Editor<'a>, Node<'a>)) 
     let tree = parse(text).unwrap();
     let mut editor = Editor::new(tree.root());
     change(&mut editor, tree.root());
-    Some(Span::replace_all(text, editor.finish()?.iter().map(|(span, new)| (*span, new.as_str()))))
+    Some(Span::replace_all(
+        text,
+        editor
+            .finish()?
+            .iter()
+            .map(|(span, new)| (*span, new.as_str())),
+    ))
 }
 
 fn edit(text: &str, change: impl for<'a> FnOnce(&mut Editor<'a>, Node<'a>)) -> String {
@@ -17,11 +23,16 @@ fn edit(text: &str, change: impl for<'a> FnOnce(&mut Editor<'a>, Node<'a>)) -> S
 }
 
 fn set(text: &str, path: &str, value: impl Into<New>) -> String {
-    edit(text, |editor, root| editor.set(root, &path.split('.').collect::<Vec<_>>(), value))
+    edit(text, |editor, root| {
+        editor.set(root, &path.split('.').collect::<Vec<_>>(), value)
+    })
 }
 
 fn at<'a>(root: Node<'a>, path: &str) -> Node<'a> {
-    let step = |node: Node<'a>, key: &str| node.get(key).or_else(|| node.items().nth(key.parse().ok()?));
+    let step = |node: Node<'a>, key: &str| {
+        node.get(key)
+            .or_else(|| node.items().nth(key.parse().ok()?))
+    };
     path.split('.').try_fold(root, step).unwrap()
 }
 
@@ -50,19 +61,37 @@ fn a_string_keeps_its_quotes_and_gets_them_where_it_needs_them() {
 
 #[test]
 fn new_entries_follow_the_style_around_them() {
-    assert_eq!(set("a:\n    b: 1 # c\nz: 2", "a.c.d", 3), "a:\n    b: 1 # c\n    c:\n        d: 3\nz: 2");
-    assert_eq!(set("a:\r\n  b: 1\r\n", "c.d", 3), "a:\r\n  b: 1\r\nc:\r\n  d: 3\r\n");
+    assert_eq!(
+        set("a:\n    b: 1 # c\nz: 2", "a.c.d", 3),
+        "a:\n    b: 1 # c\n    c:\n        d: 3\nz: 2"
+    );
+    assert_eq!(
+        set("a:\r\n  b: 1\r\n", "c.d", 3),
+        "a:\r\n  b: 1\r\nc:\r\n  d: 3\r\n"
+    );
     assert_eq!(set("a: {b: 1}\n", "a.c.d", "x"), "a: {b: 1, c: {d: x}}\n");
     assert_eq!(set("a: {}\n", "a.c", "x"), "a:\n  c: x\n");
-    assert_eq!(set("a: {\n  b: 1 # c\n}\n", "a.c", 2), "a: {\n  b: 1, # c\n  c: 2\n}\n");
-    assert_eq!(set(r#"{"a":{"b":1}}"#, "a.c.d", "x"), r#"{"a":{"b":1,"c":{"d":"x"}}}"#);
+    assert_eq!(
+        set("a: {\n  b: 1 # c\n}\n", "a.c", 2),
+        "a: {\n  b: 1, # c\n  c: 2\n}\n"
+    );
+    assert_eq!(
+        set(r#"{"a":{"b":1}}"#, "a.c.d", "x"),
+        r#"{"a":{"b":1,"c":{"d":"x"}}}"#
+    );
     assert_eq!(
         set("{\n\t\"a\": {\n\t\t\"b\": 1\n\t}\n}", "c.d", "x"),
         "{\n\t\"a\": {\n\t\t\"b\": 1\n\t},\n\t\"c\": {\n\t\t\"d\": \"x\"\n\t}\n}"
     );
     let list = || New::List(vec![New::map([("k", 1.into()), ("l", 2.into())])]);
-    assert_eq!(set("a:\n- 1\n", "b", list()), "a:\n- 1\nb:\n- k: 1\n  l: 2\n");
-    assert_eq!(set("a:\n  - 1\n", "b", list()), "a:\n  - 1\nb:\n  - k: 1\n    l: 2\n");
+    assert_eq!(
+        set("a:\n- 1\n", "b", list()),
+        "a:\n- 1\nb:\n- k: 1\n  l: 2\n"
+    );
+    assert_eq!(
+        set("a:\n  - 1\n", "b", list()),
+        "a:\n  - 1\nb:\n  - k: 1\n    l: 2\n"
+    );
 }
 
 #[test]
@@ -74,9 +103,15 @@ fn nothing_is_added_behind_a_scalar_that_would_change_with_it() {
 #[test]
 fn removal_leaves_the_comments() {
     assert_eq!(remove("a: 1\nb: 2\nc: 3\n", "b"), "a: 1\nc: 3\n");
-    assert_eq!(remove("a: 1\n# one\nb: # two\n  x: '#' # three\n", "b"), "a: 1\n# one\n# two\n# three\n");
+    assert_eq!(
+        remove("a: 1\n# one\nb: # two\n  x: '#' # three\n", "b"),
+        "a: 1\n# one\n# two\n# three\n"
+    );
     assert_eq!(remove("l:\n- a: 1\n  b: 2\n", "l.0.a"), "l:\n- b: 2\n");
-    assert_eq!(remove("l:\n- a\n# c\n- b\n- c\n", "l.1"), "l:\n- a\n# c\n- c\n");
+    assert_eq!(
+        remove("l:\n- a\n# c\n- b\n- c\n", "l.1"),
+        "l:\n- a\n# c\n- c\n"
+    );
     assert_eq!(remove("m:\n  a: 1\n", "m.a"), "m: {}\n");
     assert_eq!(remove("m: {a: 1, b: 2}\n", "m.a"), "m: {b: 2}\n");
     assert_eq!(remove("m: {a: 1, b: 2}\n", "m.b"), "m: {a: 1}\n");
@@ -85,22 +120,43 @@ fn removal_leaves_the_comments() {
 #[test]
 fn a_moved_value_takes_its_text_along() {
     assert_eq!(
-        wrap("z: 1\n# one\na: # two\n  b: |\n    x\n\n    y\n  # three\n", "a"),
+        wrap(
+            "z: 1\n# one\na: # two\n  b: |\n    x\n\n    y\n  # three\n",
+            "a"
+        ),
         "z: 1\nouter:\n  # one\n  inner: # two\n    b: |\n      x\n\n      y\n    # three\n"
     );
     assert_eq!(wrap("m: {a: 'x'}\n", "m.a"), "m: {outer: {inner: 'x'}}\n");
-    assert_eq!(wrap("z: &n x\na: *n\n", "a"), "z: &n x\nouter:\n  inner: *n\n");
+    assert_eq!(
+        wrap("z: &n x\na: *n\n", "a"),
+        "z: &n x\nouter:\n  inner: *n\n"
+    );
 }
 
 #[test]
 fn a_change_does_not_spread_through_an_anchor() {
     assert_eq!(set("a: &x 1\nb: *x\n", "a", 2), "a: &x 2\nb: 1\n");
     assert_eq!(set("a: &x 1\nb: *x\n", "b", 2), "a: &x 1\nb: 2\n");
-    assert_eq!(set("a: &x\n  k: 1\nb: *x\n", "a.l", 2), "a: &x\n  k: 1\n  l: 2\nb:\n  k: 1\n");
-    assert_eq!(set("a: &x {k: 1}\nb: *x\n", "b.k", 2), "a: &x {k: 1}\nb: {k: 2}\n");
-    assert_eq!(set("a: &x {k: 1}\nb:\n  <<: *x\n", "a.k", 2), "a: &x {k: 2}\nb:\n  <<: {\"k\": 1}\n");
-    assert_eq!(set("a: &x {k: 1}\nb:\n  <<: *x\n  l: 3\n", "b.k", 2), "a: &x {k: 1}\nb:\n  <<: *x\n  l: 3\n  k: 2\n");
-    assert_eq!(remove("a: &x {k: 1}\nb:\n  <<: *x\n  l: 3 # c\n", "b.k"), "a: &x {k: 1}\nb:\n  l: 3 # c\n");
+    assert_eq!(
+        set("a: &x\n  k: 1\nb: *x\n", "a.l", 2),
+        "a: &x\n  k: 1\n  l: 2\nb:\n  k: 1\n"
+    );
+    assert_eq!(
+        set("a: &x {k: 1}\nb: *x\n", "b.k", 2),
+        "a: &x {k: 1}\nb: {k: 2}\n"
+    );
+    assert_eq!(
+        set("a: &x {k: 1}\nb:\n  <<: *x\n", "a.k", 2),
+        "a: &x {k: 2}\nb:\n  <<: {\"k\": 1}\n"
+    );
+    assert_eq!(
+        set("a: &x {k: 1}\nb:\n  <<: *x\n  l: 3\n", "b.k", 2),
+        "a: &x {k: 1}\nb:\n  <<: *x\n  l: 3\n  k: 2\n"
+    );
+    assert_eq!(
+        remove("a: &x {k: 1}\nb:\n  <<: *x\n  l: 3 # c\n", "b.k"),
+        "a: &x {k: 1}\nb:\n  l: 3 # c\n"
+    );
     assert_eq!(remove("a: &x 1\nb: *x\n", "a"), "b: 1\n");
 }
 
@@ -115,23 +171,43 @@ fn an_alias_stays_if_it_changes_with_its_anchor() {
 
 #[test]
 fn a_repeated_key_does_not_come_back() {
-    assert_eq!(remove("m:\n  a: 1\n  b: 2\n  a: 3\n", "m.a"), "m:\n  b: 2\n");
+    assert_eq!(
+        remove("m:\n  a: 1\n  b: 2\n  a: 3\n", "m.a"),
+        "m:\n  b: 2\n"
+    );
 }
 
 #[test]
 fn what_cannot_be_edited_gives_no_edits() {
-    assert_eq!(try_edit("a: !!str 1\n", |editor, root| editor.set(root, &["a"], 1)), None);
-    assert_eq!(try_edit("? a\n: 1\nb: 2\n", |editor, root| editor.remove(at(root, "a"))), None);
-    assert_eq!(try_edit("a: text\n", |editor, root| editor.set(root, &["a", "b"], 1)), None);
+    assert_eq!(
+        try_edit("a: !!str 1\n", |editor, root| editor.set(root, &["a"], 1)),
+        None
+    );
+    assert_eq!(
+        try_edit("? a\n: 1\nb: 2\n", |editor, root| editor
+            .remove(at(root, "a"))),
+        None
+    );
+    assert_eq!(
+        try_edit("a: text\n", |editor, root| editor.set(root, &["a", "b"], 1)),
+        None
+    );
 }
 
 fn any_map() -> impl Strategy<Value = Json> {
     let text = prop::sample::select(vec!["x", "a: b", "two\nlines\n", "on", "", "é, 😀"]);
-    let leaf = prop_oneof![Just(Json::Null), any::<i8>().prop_map(Json::from), text.prop_map(Json::from)];
+    let leaf = prop_oneof![
+        Just(Json::Null),
+        any::<i8>().prop_map(Json::from),
+        text.prop_map(Json::from)
+    ];
     let map = |value| prop::collection::btree_map("[a-e]", value, 1..4).prop_map(|map| json!(map));
     map(leaf
         .prop_recursive(3, 16, 3, move |inner| {
-            prop_oneof![prop::collection::vec(inner.clone(), 0..3).prop_map(Json::from), map(inner)]
+            prop_oneof![
+                prop::collection::vec(inner.clone(), 0..3).prop_map(Json::from),
+                map(inner)
+            ]
         })
         .boxed())
 }
@@ -140,10 +216,20 @@ fn layouts(value: &Json) -> [String; 5] {
     let block = serde_yaml::to_string(value).unwrap();
     let comment = |(index, line): (usize, &str)| {
         let is_text = ["two", "lines"].contains(&line.trim());
-        if is_text { format!("{line}\n") } else { format!("{line} # {index}.\n") }
+        if is_text {
+            format!("{line}\n")
+        } else {
+            format!("{line} # {index}.\n")
+        }
     };
     let commented = block.lines().enumerate().map(comment).collect();
-    [value.to_string(), serde_json::to_string_pretty(value).unwrap(), block.replace('\n', "\r\n"), commented, block]
+    [
+        value.to_string(),
+        serde_json::to_string_pretty(value).unwrap(),
+        block.replace('\n', "\r\n"),
+        commented,
+        block,
+    ]
 }
 
 proptest! {

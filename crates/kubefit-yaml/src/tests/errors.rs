@@ -6,7 +6,11 @@ use crate::Problem::{self, *};
 fn assert_errors(cases: &[(&str, Problem, &str)]) {
     for (text, problem, culprit) in cases {
         let error = parse(text).expect_err(text);
-        assert_eq!((error.problem, &text[error.span.range()]), (*problem, *culprit), "{text:?}");
+        assert_eq!(
+            (error.problem, &text[error.span.range()]),
+            (*problem, *culprit),
+            "{text:?}"
+        );
     }
 }
 
@@ -57,7 +61,15 @@ fn what_is_left_open_is_shown_where_it_opens() {
         ("a: \"\\ud83d\\ude00\"", BadCodeEscape, "\\u"),
     ]);
     assert_eq!(parse("a: \"b\nc: \"d\"").unwrap_err().span.start, 3);
-    assert_eq!(parse("a: {b: c\nd: e").unwrap_err().related.unwrap().0.start, 3);
+    assert_eq!(
+        parse("a: {b: c\nd: e")
+            .unwrap_err()
+            .related
+            .unwrap()
+            .0
+            .start,
+        3
+    );
 }
 
 #[test]
@@ -79,7 +91,11 @@ fn invisible_characters_are_named() {
         ("a: \u{80}", ControlCharacter, "\u{80}"),
         ("a\0:\0 \0b\0\n\0", Utf16, "\0"),
         ("{\0\"\0a\0\"\0", Utf16, "\0"),
-        ("\u{1f}\u{fffd}\u{8}\0\0\0\0\0\u{3}\u{fffd}", Binary, "\u{1f}"),
+        (
+            "\u{1f}\u{fffd}\u{8}\0\0\0\0\0\u{3}\u{fffd}",
+            Binary,
+            "\u{1f}",
+        ),
         ("a: b\n\u{feff}---\nc: d", ByteOrderMark, "\u{feff}"),
         ("a: b\nc:\u{a0}d\ne: f", NonBreakingSpace, "\u{a0}"),
         ("a: b\u{2028}c\nd: e", UnicodeLineBreak, "\u{2028}"),

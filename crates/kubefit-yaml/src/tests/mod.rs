@@ -27,12 +27,19 @@ fn to_json(node: Node<'_>) -> Json {
         Value::Float(number) => json!(number),
         Value::Str(text) => json!(text),
         Value::List => node.items().map(to_json).collect(),
-        Value::Map => node.entries().map(|entry| (entry.name, to_json(entry.value))).collect(),
+        Value::Map => node
+            .entries()
+            .map(|entry| (entry.name, to_json(entry.value)))
+            .collect(),
     }
 }
 
 /// The node and everything in it, keys included, in the order written.
 fn descendants(node: Node<'_>) -> Vec<Node<'_>> {
-    let children = node.items().chain(node.entries().flat_map(|entry| [entry.key, entry.value]));
-    std::iter::once(node).chain(children.flat_map(descendants)).collect()
+    let children = node
+        .items()
+        .chain(node.entries().flat_map(|entry| [entry.key, entry.value]));
+    std::iter::once(node)
+        .chain(children.flat_map(descendants))
+        .collect()
 }

@@ -35,14 +35,33 @@ fn outline(text: &str, dialect: &dyn Dialect) -> String {
 fn releases_differ() {
     for (text, oldest, latest) in [
         ("a: 1\n--- # c\nb: 2", "{a:1} skips(b: 2)", "{a:1} {b:2}"),
-        ("a: 1\n--- {b: 2}\n", "{a:1} skips({b: 2})", "{a:1} TextAfterSeparator"),
-        ("a: 'x\n---y\n---z\n  z'\n---\nb: 2", "{a:x ---y ---z z} {b:2}", "TextAfterSeparator {b:2}"),
-        ("{\"a\": 1}\n---\n{\"b\": 2}", "{a:1} JsonSeparator {b:2}", "{a:1} {b:2}"),
+        (
+            "a: 1\n--- {b: 2}\n",
+            "{a:1} skips({b: 2})",
+            "{a:1} TextAfterSeparator",
+        ),
+        (
+            "a: 'x\n---y\n---z\n  z'\n---\nb: 2",
+            "{a:x ---y ---z z} {b:2}",
+            "TextAfterSeparator {b:2}",
+        ),
+        (
+            "{\"a\": 1}\n---\n{\"b\": 2}",
+            "{a:1} JsonSeparator {b:2}",
+            "{a:1} {b:2}",
+        ),
         ("{a: 1}", "JsonKey", "{a:1}"),
         ("{\"a\": [1,]}", "JsonTrailingComma", "{a:[1]}"),
         ("{\"a\": 01}", "JsonComma", "{a:1}"),
     ] {
-        assert_eq!((outline(text, &Oldest).as_str(), outline(text, &Latest).as_str()), (oldest, latest), "{text:?}");
+        assert_eq!(
+            (
+                outline(text, &Oldest).as_str(),
+                outline(text, &Latest).as_str()
+            ),
+            (oldest, latest),
+            "{text:?}"
+        );
     }
 }
 
@@ -60,10 +79,16 @@ fn ordinary_streams_ask_nothing_about_the_release() {
     }
     for (text, expected) in [
         ("", ""),
-        ("\u{feff}--- # c\r\na: 1\r\n---  \r\n---\r\n# c\r\n---\r\nnull\r\n---\r\nb: 2", "{a:1} {b:2}"),
+        (
+            "\u{feff}--- # c\r\na: 1\r\n---  \r\n---\r\n# c\r\n---\r\nnull\r\n---\r\nb: 2",
+            "{a:1} {b:2}",
+        ),
         ("a: [\n---\nb: 2", "UnclosedBracket {b:2}"),
         ("a: &x 1\n---\nb: *x", "{a:1} UnknownAnchor"),
-        ("a: 1\n...\n# c\n---\nb: 2\n...\nc: [", "{a:1} {b:2} skips(c: [)"),
+        (
+            "a: 1\n...\n# c\n---\nb: 2\n...\nc: [",
+            "{a:1} {b:2} skips(c: [)",
+        ),
         ("  a: 1\nb: 2", "{a:1} skips(b: 2)"),
         ("\u{feff} {\"a\": 1}{\"b\": 2}\nnull\n", "{a:1} {b:2}"),
         ("{}{}\n---\n{}", "{} {} JsonSeparator {}"),
@@ -75,8 +100,12 @@ fn ordinary_streams_ask_nothing_about_the_release() {
 
 #[test]
 fn json_has_its_own_escapes() {
-    let tree = parse(r#"{"a": "\/\ud83d\ude00\ud83d.", "b": [1.0, -2.5e1, 1e-1], "<<": 1}"#).unwrap();
-    assert_eq!(to_json(tree.root()), json!({"a": "/😀\u{fffd}.", "b": [1, -25, 0.1], "<<": 1}));
+    let tree =
+        parse(r#"{"a": "\/\ud83d\ude00\ud83d.", "b": [1.0, -2.5e1, 1e-1], "<<": 1}"#).unwrap();
+    assert_eq!(
+        to_json(tree.root()),
+        json!({"a": "/😀\u{fffd}.", "b": [1, -25, 0.1], "<<": 1})
+    );
 }
 
 #[test]
@@ -84,8 +113,16 @@ fn a_document_has_its_comments_but_no_markers() {
     let text = "\u{feff}---\n# one\na: 1\n---\nb: 2 # two\n...\nc: 3\n";
     let read = documents(text);
     assert_eq!(
-        read.iter().map(|document| &text[document.span.range()]).collect::<Vec<_>>(),
+        read.iter()
+            .map(|document| &text[document.span.range()])
+            .collect::<Vec<_>>(),
         ["# one\na: 1\n", "b: 2 # two\n"]
     );
-    assert!(matches!(read[1].remarks[..], [Remark::TextSkipped { cutoff: Cutoff::EndMarker(_), .. }]));
+    assert!(matches!(
+        read[1].remarks[..],
+        [Remark::TextSkipped {
+            cutoff: Cutoff::EndMarker(_),
+            ..
+        }]
+    ));
 }

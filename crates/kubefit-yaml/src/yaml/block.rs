@@ -23,7 +23,9 @@ impl Parser<'_, '_> {
                 }
                 _ if !is_inside => break empty(end),
                 b'?' if self.is_separation(self.at + 1) => break self.block_map(self.at, None)?,
-                _ if self.may_start_block && self.simple_key().is_some() => break self.block_map(self.at, None)?,
+                _ if self.may_start_block && self.simple_key().is_some() => {
+                    break self.block_map(self.at, None)?;
+                }
                 _ => {}
             }
             let (start, may_be_key) = (self.at, self.may_start_block);
@@ -52,7 +54,12 @@ impl Parser<'_, '_> {
 
     /// What can be a key: anything but a block. `properties_end` is its place if it has only properties.
     #[inline]
-    fn line_node(&mut self, indent: isize, properties: &Properties, properties_end: usize) -> Parsed<Slot> {
+    fn line_node(
+        &mut self,
+        indent: isize,
+        properties: &Properties,
+        properties_end: usize,
+    ) -> Parsed<Slot> {
         if self.is_at_plain(false) {
             return self.plain(indent, false);
         }
@@ -82,7 +89,9 @@ impl Parser<'_, '_> {
         loop {
             self.block_entry(indent, first_key.take().map(|key| (start, key)))?;
             if !self.has_next_entry(indent)? {
-                return self.builder.close_map(open, self.builder.last_end(), Style::Block);
+                return self
+                    .builder
+                    .close_map(open, self.builder.last_end(), Style::Block);
             }
         }
     }
@@ -93,7 +102,8 @@ impl Parser<'_, '_> {
         if let Some((start, key)) = read_key {
             self.pass_colon(start, key)?;
         } else if let Some(span) = self.simple_key() {
-            self.builder.push(Slot::new(span, Content::Source(span), Style::Plain))?;
+            self.builder
+                .push(Slot::new(span, Content::Source(span), Style::Plain))?;
             (self.at, self.may_start_block) = (span.range().end + 1, false);
         } else if self.is_at_indicator(b'?') {
             return self.explicit_entry(indent);
@@ -125,14 +135,30 @@ impl Parser<'_, '_> {
     fn later_key(&mut self, indent: isize) -> Parsed<Slot> {
         let start = self.at;
         self.may_start_block = false;
-        let key = if self.is_at_plain(false) { self.plain_key() } else { self.unusual_key(indent)? };
+        let key = if self.is_at_plain(false) {
+            self.plain_key()
+        } else {
+            self.unusual_key(indent)?
+        };
         if self.line_start <= start && self.is_at_colon() {
             return Ok(key);
         }
         let line = Span::rest_of_line(self.text, start);
-        let first_word = self.text[line.range()].split(' ').next().unwrap_or_default();
-        let lacks_space = key.style == Style::Plain && first_word.contains(':') && !first_word.contains("://");
-        Error::new(if lacks_space { Problem::ExpectedSpaceAfterColon } else { Problem::ExpectedColon }, line).raise()
+        let first_word = self.text[line.range()]
+            .split(' ')
+            .next()
+            .unwrap_or_default();
+        let lacks_space =
+            key.style == Style::Plain && first_word.contains(':') && !first_word.contains("://");
+        Error::new(
+            if lacks_space {
+                Problem::ExpectedSpaceAfterColon
+            } else {
+                Problem::ExpectedColon
+            },
+            line,
+        )
+        .raise()
     }
 
     fn unusual_key(&mut self, indent: isize) -> Parsed<Slot> {
@@ -177,17 +203,31 @@ impl Parser<'_, '_> {
                 continue;
             }
             if goes_on && !is_among_keys {
-                let error = Error::new(Problem::ExpectedDash, Span::rest_of_line(self.text, self.at));
-                return error.related(Span::character(self.text, open.start), "the list starts here").raise();
+                let error = Error::new(
+                    Problem::ExpectedDash,
+                    Span::rest_of_line(self.text, self.at),
+                );
+                return error
+                    .related(
+                        Span::character(self.text, open.start),
+                        "the list starts here",
+                    )
+                    .raise();
             }
-            return Ok(self.builder.close_list(open, self.builder.last_end(), Style::Block));
+            return Ok(self
+                .builder
+                .close_list(open, self.builder.last_end(), Style::Block));
         }
     }
 
     /// Moves past a value, and tells whether something else stands in its collection's column.
     #[inline(always)]
     fn has_next_entry(&mut self, indent: isize) -> Parsed<bool> {
-        let column = if self.peek().is_ascii_alphabetic() { self.column() } else { self.next_column()? };
+        let column = if self.peek().is_ascii_alphabetic() {
+            self.column()
+        } else {
+            self.next_column()?
+        };
         if column < indent || (column == indent && self.may_start_block) {
             return Ok(column == indent);
         }
@@ -200,7 +240,12 @@ impl Parser<'_, '_> {
         if self.may_start_block {
             let error = Error::new(Problem::Misaligned, Span::rest_of_line(self.text, self.at));
             let above = Span::rest_of_line(self.text, value.span.range().start);
-            return if above.is_empty() { error } else { error.related(above, "the value above starts here") }.raise();
+            return if above.is_empty() {
+                error
+            } else {
+                error.related(above, "the value above starts here")
+            }
+            .raise();
         }
         self.runaway_quote(value)?;
         self.fail_line(Problem::TextAfterValue)
@@ -214,8 +259,16 @@ impl Parser<'_, '_> {
             return self.fail(Problem::ColonInValue);
         }
         let key = self.text[self.line_start..self.at].trim_start_matches([' ', '\t']);
-        let error = Error::new(Problem::KeyInsideValue, Span::new(self.at - key.len(), self.at + 1));
-        error.related(Span::rest_of_line(self.text, start), "the value starts here").raise()
+        let error = Error::new(
+            Problem::KeyInsideValue,
+            Span::new(self.at - key.len(), self.at + 1),
+        );
+        error
+            .related(
+                Span::rest_of_line(self.text, start),
+                "the value starts here",
+            )
+            .raise()
     }
 
     /// Junk after a quoted scalar of several lines means that its quote was closed by the next one that came.
@@ -224,8 +277,22 @@ impl Parser<'_, '_> {
         if matches!(node.style, Style::SingleQuoted | Style::DoubleQuoted)
             && (start as usize..end as usize).contains(&self.line_start.wrapping_sub(1))
         {
-            let error = Error::new(Problem::RunawayQuote, Span { start, end: start + 1 });
-            return error.related(Span { start: end - 1, end }, "this quote ends it").raise();
+            let error = Error::new(
+                Problem::RunawayQuote,
+                Span {
+                    start,
+                    end: start + 1,
+                },
+            );
+            return error
+                .related(
+                    Span {
+                        start: end - 1,
+                        end,
+                    },
+                    "this quote ends it",
+                )
+                .raise();
         }
         Ok(())
     }

@@ -31,7 +31,9 @@ impl Parser<'_, '_> {
             let is_foldable = folds && !matches!(self.peek(), b' ' | b'\t');
             if follows_foldable && is_foldable {
                 let has_empty_lines = self.builder.decoded.len() > break_end;
-                self.builder.decoded.replace_range(text_end..break_end, if has_empty_lines { "" } else { " " });
+                self.builder
+                    .decoded
+                    .replace_range(text_end..break_end, if has_empty_lines { "" } else { " " });
             }
             end = self.line_end(self.at);
             self.builder.decoded.push_str(&self.text[self.at..end]);
@@ -50,7 +52,11 @@ impl Parser<'_, '_> {
             Some(_) => {}
         }
         self.may_start_block = true;
-        Ok(Slot::new(Span::new(start, end), self.builder.decoded_since(decoded_start), Style::Block))
+        Ok(Slot::new(
+            Span::new(start, end),
+            self.builder.decoded_since(decoded_start),
+            Style::Block,
+        ))
     }
 
     fn block_header(&mut self) -> Header {
@@ -59,7 +65,9 @@ impl Parser<'_, '_> {
             self.at += 1;
             match self.peek() {
                 sign @ (b'+' | b'-') if header.chomping.is_none() => header.chomping = Some(sign),
-                digit @ b'1'..=b'9' if header.step.is_none() => header.step = Some(isize::from(digit - b'0')),
+                digit @ b'1'..=b'9' if header.step.is_none() => {
+                    header.step = Some(isize::from(digit - b'0'))
+                }
                 _ => return header,
             }
         }
@@ -70,7 +78,8 @@ impl Parser<'_, '_> {
         if self.peek() == b'#' {
             self.at = self.line_end(self.at);
         }
-        self.take_final_break().map_or_else(|| self.fail_line(Problem::BlockHeader), |_| Ok(()))
+        self.take_final_break()
+            .map_or_else(|| self.fail_line(Problem::BlockHeader), |_| Ok(()))
     }
 
     /// Like [`Self::take_break`], but also gives the one that kubectl adds to a file that ends without.

@@ -22,7 +22,11 @@ pub(super) fn survey(text: &str, start: usize) -> Parsed<bool> {
                 [b'\t' | b'\n' | b'\r', ..] => {}
                 [0xC2, 0x85, ..] | [0xE2, 0x80, 0xA8 | 0xA9, ..] => has_unicode_breaks = true,
                 [..b' ' | 0x7F, ..] | [0xC2, ..0xA0, ..] | [0xEF, 0xBF, 0xBE | 0xBF, ..] => {
-                    return Error::new(explain_unprintable(&text[start..]), Span::character(text, at)).raise();
+                    return Error::new(
+                        explain_unprintable(&text[start..]),
+                        Span::character(text, at),
+                    )
+                    .raise();
                 }
                 _ => {}
             }
@@ -34,8 +38,11 @@ pub(super) fn survey(text: &str, start: usize) -> Parsed<bool> {
 fn explain_unprintable(text: &str) -> Problem {
     let sample: Vec<char> = text.chars().take(512).collect();
     let is_half_of_ascii = |pair: &&[char]| (pair[0] == '\0') != (pair[1] == '\0');
-    let is_junk = |c: &&char| **c == '\u{fffd}' || (c.is_control() && !c.is_whitespace() && **c != '\u{1b}');
-    if sample.len() >= 4 && sample.chunks_exact(2).filter(is_half_of_ascii).count() * 2 > sample.len() * 3 / 4 {
+    let is_junk =
+        |c: &&char| **c == '\u{fffd}' || (c.is_control() && !c.is_whitespace() && **c != '\u{1b}');
+    if sample.len() >= 4
+        && sample.chunks_exact(2).filter(is_half_of_ascii).count() * 2 > sample.len() * 3 / 4
+    {
         Problem::Utf16
     } else if sample.iter().filter(is_junk).count() * 10 > sample.len().max(10) {
         Problem::Binary
@@ -49,25 +56,43 @@ pub(super) fn blame_invisible(text: &str, start: usize, error: Error) -> Error {
     use Problem::*;
     let is_about_layout = matches!(
         error.problem,
-        Misaligned | KeyInsideValue | ExpectedColon | ExpectedSpaceAfterColon | ExpectedDash | ItemAmongKeys
+        Misaligned
+            | KeyInsideValue
+            | ExpectedColon
+            | ExpectedSpaceAfterColon
+            | ExpectedDash
+            | ItemAmongKeys
     );
     let places = [Some(error.span), error.related.map(|(span, _)| span)];
-    let mut lines = places.into_iter().flatten().filter(|_| is_about_layout).map(|span| {
-        let at = span.range().start;
-        let line_start = text[start..at].rfind('\n').map_or(start, |newline| start + newline + 1);
-        line_start..text[at..].find('\n').map_or(text.len(), |newline| at + newline)
-    });
+    let mut lines = places
+        .into_iter()
+        .flatten()
+        .filter(|_| is_about_layout)
+        .map(|span| {
+            let at = span.range().start;
+            let line_start = text[start..at]
+                .rfind('\n')
+                .map_or(start, |newline| start + newline + 1);
+            line_start
+                ..text[at..]
+                    .find('\n')
+                    .map_or(text.len(), |newline| at + newline)
+        });
     let culprit = lines.find_map(|line| {
-        text[line.clone()].char_indices().find_map(|(offset, character)| {
-            let at = line.start + offset;
-            let problem = match character {
-                '\u{feff}' => ByteOrderMark,
-                '\u{85}' | '\u{2028}' | '\u{2029}' => UnicodeLineBreak,
-                '\u{a0}' if at == start || text[..at].ends_with([' ', '\n', ':', '-']) => NonBreakingSpace,
-                _ => return None,
-            };
-            Some(Error::new(problem, Span::character(text, at)))
-        })
+        text[line.clone()]
+            .char_indices()
+            .find_map(|(offset, character)| {
+                let at = line.start + offset;
+                let problem = match character {
+                    '\u{feff}' => ByteOrderMark,
+                    '\u{85}' | '\u{2028}' | '\u{2029}' => UnicodeLineBreak,
+                    '\u{a0}' if at == start || text[..at].ends_with([' ', '\n', ':', '-']) => {
+                        NonBreakingSpace
+                    }
+                    _ => return None,
+                };
+                Some(Error::new(problem, Span::character(text, at)))
+            })
     });
     culprit.unwrap_or(error)
 }

@@ -30,7 +30,9 @@ impl Parser<'_, '_> {
             if is_key {
                 let pair = self.builder.open(start)?;
                 self.flow_pair(indent, open, node)?;
-                node = self.builder.close_map(pair, self.builder.last_end(), Style::Flow)?;
+                node = self
+                    .builder
+                    .close_map(pair, self.builder.last_end(), Style::Flow)?;
             }
             self.push_value(node)?;
             item = Some(node);
@@ -68,9 +70,18 @@ impl Parser<'_, '_> {
     }
 
     fn expected_comma<T>(&self, open: Open, closer: u8) -> Parsed<T> {
-        let problem = if closer == b']' { Problem::ExpectedCommaOrBracket } else { Problem::ExpectedCommaOrBrace };
+        let problem = if closer == b']' {
+            Problem::ExpectedCommaOrBracket
+        } else {
+            Problem::ExpectedCommaOrBrace
+        };
         let error = Error::new(problem, Span::character(self.text, self.at));
-        error.related(Span::character(self.text, open.start), "the bracket opens here").raise()
+        error
+            .related(
+                Span::character(self.text, open.start),
+                "the bracket opens here",
+            )
+            .raise()
     }
 
     /// An entry's first node, and whether a `?` or a colon makes it a key.
@@ -130,7 +141,11 @@ impl Parser<'_, '_> {
     fn next_in_flow(&mut self, open: Open) -> Parsed<()> {
         self.skip_flow_space();
         if self.is_at_end_or_marker() {
-            return Error::new(Problem::UnclosedBracket, Span::character(self.text, open.start)).raise();
+            return Error::new(
+                Problem::UnclosedBracket,
+                Span::character(self.text, open.start),
+            )
+            .raise();
         }
         Ok(())
     }

@@ -28,7 +28,11 @@ const LONGEST_KEY: usize = 1024;
 /// Reads the first document between two offsets. As with kubectl, the text after it is skipped.
 pub(crate) fn read(builder: &mut Builder<'_>, start: usize, end: usize) -> Document {
     let text = &builder.source[..end];
-    let start = end - text[start..].strip_prefix('\u{feff}').unwrap_or(&text[start..]).len();
+    let start = end
+        - text[start..]
+            .strip_prefix('\u{feff}')
+            .unwrap_or(&text[start..])
+            .len();
     let mut span = Span::new(start, end);
     let root = characters::survey(text, start).and_then(|has_unicode_breaks| {
         let mut parser = Parser {
@@ -40,7 +44,9 @@ pub(crate) fn read(builder: &mut Builder<'_>, start: usize, end: usize) -> Docum
             last_scalar: Scalar::Text,
             builder,
         };
-        parser.document(&mut span).or_else(|error| characters::blame_invisible(text, start, *error).raise())
+        parser
+            .document(&mut span)
+            .or_else(|error| characters::blame_invisible(text, start, *error).raise())
     });
     builder.finish(span, root)
 }
@@ -111,10 +117,19 @@ impl Parser<'_, '_> {
         while at < self.text.len() {
             let end = self.line_end(at);
             let line = &self.text[at..end];
-            let content = line.strip_prefix("---").or(line.strip_prefix("...")).unwrap_or(line).trim_start();
+            let content = line
+                .strip_prefix("---")
+                .or(line.strip_prefix("..."))
+                .unwrap_or(line)
+                .trim_start();
             if !content.is_empty() && !content.starts_with(['#', '%']) {
-                let skipped = Span::new(end - content.len(), end - content.len() + content.trim_end().len());
-                self.builder.remarks.push(Remark::TextSkipped { skipped, cutoff });
+                let skipped = Span::new(
+                    end - content.len(),
+                    end - content.len() + content.trim_end().len(),
+                );
+                self.builder
+                    .remarks
+                    .push(Remark::TextSkipped { skipped, cutoff });
                 break;
             }
             at = end + self.break_length(end);
@@ -143,7 +158,10 @@ impl Parser<'_, '_> {
     /// Turns the node that was just read into a key, which in JSON is always a string.
     #[inline]
     fn push_key(&mut self, mut key: Slot) -> Parsed<()> {
-        if !matches!(key.content, Content::Source(_) | Content::Decoded(_) | Content::Merge) {
+        if !matches!(
+            key.content,
+            Content::Source(_) | Content::Decoded(_) | Content::Merge
+        ) {
             key.content = self.key_text(key)?;
         }
         self.builder.push(key)
@@ -153,7 +171,9 @@ impl Parser<'_, '_> {
         let refuse = |problem| Error::new(problem, key.span).raise();
         let text = match (key.content, self.last_scalar) {
             (Content::Bool(flag), _) => flag.to_string(),
-            (Content::Int(_) | Content::Float(_), Scalar::Unsigned(_)) => return refuse(Problem::HugeKey),
+            (Content::Int(_) | Content::Float(_), Scalar::Unsigned(_)) => {
+                return refuse(Problem::HugeKey);
+            }
             (Content::Int(_), Scalar::Float(number)) => float_key(number),
             (Content::Int(bytes), _) => i64::from_ne_bytes(bytes).to_string(),
             (Content::Float(bytes), _) => float_key(f64::from_ne_bytes(bytes)),
@@ -165,7 +185,8 @@ impl Parser<'_, '_> {
 
     #[inline(always)]
     fn push_value(&mut self, value: Slot) -> Parsed<()> {
-        if matches!(value.content, Content::Float(bytes) if !f64::from_ne_bytes(bytes).is_finite()) {
+        if matches!(value.content, Content::Float(bytes) if !f64::from_ne_bytes(bytes).is_finite())
+        {
             return Error::new(Problem::NotFinite, value.span).raise();
         }
         self.builder.push(value)
@@ -174,7 +195,8 @@ impl Parser<'_, '_> {
     /// A key without `?` must be short, and on one line with the colon that the parser is at.
     #[inline]
     fn check_key_length(&self, start: usize) -> Parsed<()> {
-        if self.at - start > LONGEST_KEY && self.text[start..self.at].chars().count() > LONGEST_KEY {
+        if self.at - start > LONGEST_KEY && self.text[start..self.at].chars().count() > LONGEST_KEY
+        {
             return Error::new(Problem::KeyTooLong, Span::new(start, self.at)).raise();
         }
         Ok(())

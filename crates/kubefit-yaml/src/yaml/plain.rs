@@ -12,8 +12,11 @@ const IS_INDICATOR: u8 = 4;
 
 /// What each byte means to a plain scalar.
 static CLASSES: [u8; 256] = {
-    let sets: [(u8, &[u8]); 3] =
-        [(MAY_END, b":#\r\n\xC2\xE2"), (ENDS_IN_FLOW, b",?[]{}"), (IS_INDICATOR, b"\0-?:,[]{}#&*!|>'\"%@`")];
+    let sets: [(u8, &[u8]); 3] = [
+        (MAY_END, b":#\r\n\xC2\xE2"),
+        (ENDS_IN_FLOW, b",?[]{}"),
+        (IS_INDICATOR, b"\0-?:,[]{}#&*!|>'\"%@`"),
+    ];
     let mut classes = [0; 256];
     let mut set = 0;
     while set < sets.len() {
@@ -32,7 +35,8 @@ impl Parser<'_, '_> {
     pub(super) fn is_at_plain(&self, in_flow: bool) -> bool {
         let first = self.peek();
         CLASSES[usize::from(first)] & IS_INDICATOR == 0
-            || ((first == b'-' || (!in_flow && matches!(first, b'?' | b':'))) && !self.is_separation(self.at + 1))
+            || ((first == b'-' || (!in_flow && matches!(first, b'?' | b':')))
+                && !self.is_separation(self.at + 1))
     }
 
     /// A scalar that has to end on its line.
@@ -67,25 +71,40 @@ impl Parser<'_, '_> {
         Ok(if end == first_end {
             self.resolve(span)
         } else {
-            Slot::new(span, self.builder.decoded_since(decoded_start), Style::Plain)
+            Slot::new(
+                span,
+                self.builder.decoded_since(decoded_start),
+                Style::Plain,
+            )
         })
     }
 
     #[inline(always)]
     pub(super) fn resolve(&mut self, span: Span) -> Slot {
         self.last_scalar = Scalar::of(&self.text[span.range()]);
-        Slot::new(span, self.last_scalar.content().unwrap_or(Content::Source(span)), Style::Plain)
+        Slot::new(
+            span,
+            self.last_scalar.content().unwrap_or(Content::Source(span)),
+            Style::Plain,
+        )
     }
 
     /// Moves to what stops the scalar on this line, and gives the end of its text.
     #[inline]
     fn plain_line(&mut self, in_flow: bool) -> usize {
-        let stops = if in_flow { MAY_END | ENDS_IN_FLOW } else { MAY_END };
+        let stops = if in_flow {
+            MAY_END | ENDS_IN_FLOW
+        } else {
+            MAY_END
+        };
         let (bytes, start) = (self.text.as_bytes(), self.at);
         let mut at = start;
         loop {
             let rest = &bytes[at..];
-            at += rest.iter().position(|byte| CLASSES[usize::from(*byte)] & stops != 0).unwrap_or(rest.len());
+            at += rest
+                .iter()
+                .position(|byte| CLASSES[usize::from(*byte)] & stops != 0)
+                .unwrap_or(rest.len());
             let is_end = match self.byte(at) {
                 b':' => self.is_separation(at + 1),
                 b'#' => at == start || matches!(bytes[at - 1], b' ' | b'\t'),

@@ -9,8 +9,10 @@ use crate::scalar::Scalar;
 use crate::tree::{Content, Slot};
 use crate::{Error, Problem, Span, Style};
 
-const BASE64: GeneralPurpose =
-    GeneralPurpose::new(&base64::alphabet::STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+);
 
 /// What is written before a node.
 #[derive(Clone, Copy, Default)]
@@ -27,7 +29,10 @@ impl Properties {
     }
 
     fn span(&self) -> Span {
-        self.anchor.map(|(_, span)| span).or(self.tag).unwrap_or_default()
+        self.anchor
+            .map(|(_, span)| span)
+            .or(self.tag)
+            .unwrap_or_default()
     }
 }
 
@@ -41,7 +46,8 @@ impl<'a> Parser<'a, '_> {
                 b'!' => found.tag = Some(self.tag()?),
                 b'&' => {
                     let name = self.anchor_name()?;
-                    found.anchor = Some((self.builder.declare_anchor(name), Span::new(start, self.at)));
+                    found.anchor =
+                        Some((self.builder.declare_anchor(name), Span::new(start, self.at)));
                 }
                 _ => return Ok(end),
             }
@@ -56,12 +62,19 @@ impl<'a> Parser<'a, '_> {
         if first.anchor.and(second.anchor).is_some() || first.tag.and(second.tag).is_some() {
             return Error::new(Problem::RepeatedProperty, second.span()).raise();
         }
-        Ok(Properties { anchor: first.anchor.or(second.anchor), tag: first.tag.or(second.tag) })
+        Ok(Properties {
+            anchor: first.anchor.or(second.anchor),
+            tag: first.tag.or(second.tag),
+        })
     }
 
     #[inline]
     pub(super) fn apply(&mut self, properties: Properties, node: Slot) -> Parsed<Slot> {
-        if properties.is_some() { self.apply_some(properties, node) } else { Ok(node) }
+        if properties.is_some() {
+            self.apply_some(properties, node)
+        } else {
+            Ok(node)
+        }
     }
 
     fn apply_some(&mut self, properties: Properties, mut node: Slot) -> Parsed<Slot> {
@@ -72,7 +85,9 @@ impl<'a> Parser<'a, '_> {
         if let Some(tag) = properties.tag
             && !matches!(node.content, Content::List { .. } | Content::Map { .. })
         {
-            node.content = self.tagged(tag, node).ok_or_else(|| Box::new(Error::new(Problem::TagMismatch, tag)))?;
+            node.content = self
+                .tagged(tag, node)
+                .ok_or_else(|| Box::new(Error::new(Problem::TagMismatch, tag)))?;
         }
         if let Some((anchor, _)) = properties.anchor {
             self.builder.define_anchor(anchor, node);
@@ -101,7 +116,9 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn tag(&mut self) -> Parsed<Span> {
         let start = self.at;
-        let end = (start..self.text.len()).find(|&at| self.is_separation(at)).unwrap_or(self.text.len());
+        let end = (start..self.text.len())
+            .find(|&at| self.is_separation(at))
+            .unwrap_or(self.text.len());
         let span = Span::new(start, end);
         if !is_valid_tag(&self.text[start + 1..end]) {
             return Error::new(Problem::BadTag, span).raise();
@@ -120,7 +137,10 @@ impl<'a> Parser<'a, '_> {
         let text = self.builder.text(string);
         let tag = &self.text[tag.range()];
         let long_form = || tag.strip_prefix("!<tag:yaml.org,2002:")?.strip_suffix('>');
-        self.last_scalar = match (tag.strip_prefix("!!").or_else(long_form).unwrap_or(tag), Scalar::of(text)) {
+        self.last_scalar = match (
+            tag.strip_prefix("!!").or_else(long_form).unwrap_or(tag),
+            Scalar::of(text),
+        ) {
             ("null", scalar @ Scalar::Null)
             | ("bool", scalar @ Scalar::Bool(_))
             | ("int", scalar @ (Scalar::Int(_) | Scalar::Unsigned(_)))
@@ -146,20 +166,25 @@ fn is_name_byte(byte: &u8) -> bool {
 /// Takes what follows the first `!`.
 fn is_valid_tag(tag: &str) -> bool {
     if let Some(verbatim) = tag.strip_prefix('<') {
-        return verbatim.strip_suffix('>').is_some_and(|uri| !uri.is_empty() && is_uri(uri));
+        return verbatim
+            .strip_suffix('>')
+            .is_some_and(|uri| !uri.is_empty() && is_uri(uri));
     }
     // A handle such as `!name!` would need a directive to define it.
-    let has_named_handle =
-        tag.split_once('!').is_some_and(|(name, _)| !name.is_empty() && name.bytes().all(|byte| is_name_byte(&byte)));
+    let has_named_handle = tag
+        .split_once('!')
+        .is_some_and(|(name, _)| !name.is_empty() && name.bytes().all(|byte| is_name_byte(&byte)));
     tag != "!" && !has_named_handle && is_uri(tag)
 }
 
 fn is_uri(text: &str) -> bool {
     let is_escape = |after: &str| after.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2;
-    text.bytes().all(|byte| is_name_byte(&byte) || b";/?:@&=+$,.!~*'()[]%".contains(&byte))
+    text.bytes()
+        .all(|byte| is_name_byte(&byte) || b";/?:@&=+$,.!~*'()[]%".contains(&byte))
         && text.split('%').skip(1).all(is_escape)
 }
 
 fn starts_with_year(text: &str) -> bool {
-    text.split_once('-').is_some_and(|(year, _)| year.len() == 4 && year.bytes().all(|byte| byte.is_ascii_digit()))
+    text.split_once('-')
+        .is_some_and(|(year, _)| year.len() == 4 && year.bytes().all(|byte| byte.is_ascii_digit()))
 }

@@ -9,14 +9,19 @@ use crate::{Error, Problem, Span, Style};
 impl Parser<'_, '_> {
     pub(super) fn quoted(&mut self) -> Parsed<Slot> {
         let (start, quote) = (self.at, self.peek());
-        let (style, escape) = if quote == b'"' { (Style::DoubleQuoted, b'\\') } else { (Style::SingleQuoted, quote) };
+        let (style, escape) = if quote == b'"' {
+            (Style::DoubleQuoted, b'\\')
+        } else {
+            (Style::SingleQuoted, quote)
+        };
         let decoded_start = self.builder.decoded.len();
         self.at += 1;
         let content = loop {
             let run = self.at;
             self.skip_quoted_text(quote, escape);
             let text = &self.text[run..self.at];
-            let is_escape = self.peek() == escape && (escape != quote || self.byte(self.at + 1) == quote);
+            let is_escape =
+                self.peek() == escape && (escape != quote || self.byte(self.at + 1) == quote);
             if is_escape {
                 self.builder.decoded.push_str(text);
                 self.escape()?;
@@ -68,7 +73,10 @@ impl Parser<'_, '_> {
             }
             return Ok(());
         }
-        let span = Span { start: start as u32, ..Span::character(self.text, self.at) };
+        let span = Span {
+            start: start as u32,
+            ..Span::character(self.text, self.at)
+        };
         let character = match self.peek() {
             0 => return Ok(()),
             same @ (b' ' | b'\t' | b'"' | b'\'' | b'\\') => char::from(same),
@@ -96,8 +104,12 @@ impl Parser<'_, '_> {
     }
 
     fn code_escape(&mut self, length: usize, span: Span) -> Parsed<char> {
-        let digits = self.text.get(self.at + 1..=self.at + length).filter(|digits| !digits.starts_with('+'));
-        let character = digits.and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?));
+        let digits = self
+            .text
+            .get(self.at + 1..=self.at + length)
+            .filter(|digits| !digits.starts_with('+'));
+        let character =
+            digits.and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?));
         self.at += length;
         character.ok_or_else(|| Box::new(Error::new(Problem::BadCodeEscape, span)))
     }

@@ -27,7 +27,9 @@ impl Parser<'_, '_> {
     #[inline(always)]
     pub(super) fn simple_value(&mut self, indent: isize) -> Option<Span> {
         let (before, start) = (self.at, self.at + 1);
-        if self.peek() != b' ' || !(self.byte(start).is_ascii_alphanumeric() || self.byte(start) == b'/') {
+        if self.peek() != b' '
+            || !(self.byte(start).is_ascii_alphanumeric() || self.byte(start) == b'/')
+        {
             return None;
         }
         let mut end = find_stop(self.text.as_bytes(), start, STOPS, b' ');
@@ -40,7 +42,9 @@ impl Parser<'_, '_> {
         }
         self.at = line_feed + 1;
         self.skip_spaces();
-        if (self.at - line_feed - 1) as isize > indent || !(self.peek().is_ascii_graphic() || self.peek() == 0) {
+        if (self.at - line_feed - 1) as isize > indent
+            || !(self.peek().is_ascii_graphic() || self.peek() == 0)
+        {
             self.at = before;
             return None;
         }

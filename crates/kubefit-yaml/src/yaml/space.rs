@@ -71,8 +71,12 @@ impl Parser<'_, '_> {
         }
         let mut words = self.text[self.at..self.line_end(self.at)].split_ascii_whitespace();
         match (words.next(), words.next(), words.next()) {
-            (Some("%YAML"), Some(version), _) => matches!(version.as_bytes(), [b'0'..=b'9', b'.', b'0'..=b'9']),
-            (Some("%TAG"), Some(handle), Some(_)) => handle.starts_with('!') && handle.ends_with('!'),
+            (Some("%YAML"), Some(version), _) => {
+                matches!(version.as_bytes(), [b'0'..=b'9', b'.', b'0'..=b'9'])
+            }
+            (Some("%TAG"), Some(handle), Some(_)) => {
+                handle.starts_with('!') && handle.ends_with('!')
+            }
             _ => false,
         }
     }
@@ -97,7 +101,8 @@ impl Parser<'_, '_> {
     #[inline]
     pub(super) fn skip_spaces(&mut self) {
         while let Some(bytes) = self.text.as_bytes()[self.at..].first_chunk::<8>() {
-            let spaces = (u64::from_le_bytes(*bytes) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
+            let spaces =
+                (u64::from_le_bytes(*bytes) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
             self.at += spaces as usize;
             if spaces < 8 {
                 return;
@@ -130,8 +135,12 @@ impl Parser<'_, '_> {
                 b'\t' if self.may_start_block => return self.fail(Problem::Tab),
                 b'\t' => self.at += 1,
                 b'#' => self.at = self.line_end(self.at),
-                b'\n' | b'\r' | 0xC2 | 0xE2 if self.take_break().is_some() => self.may_start_block = true,
-                0 | b'-' | b'.' | b'%' if self.is_at_end_or_marker() || self.is_at_directive() => return Ok(OUTSIDE),
+                b'\n' | b'\r' | 0xC2 | 0xE2 if self.take_break().is_some() => {
+                    self.may_start_block = true
+                }
+                0 | b'-' | b'.' | b'%' if self.is_at_end_or_marker() || self.is_at_directive() => {
+                    return Ok(OUTSIDE);
+                }
                 _ => return Ok(self.column()),
             }
         }
@@ -157,7 +166,9 @@ impl Parser<'_, '_> {
         self.skip_blanks();
         let start = self.builder.decoded.len();
         let first = self.take_break();
-        self.builder.decoded.extend(first.filter(|first| *first != '\n'));
+        self.builder
+            .decoded
+            .extend(first.filter(|first| *first != '\n'));
         self.push_breaks_until(to);
         if self.builder.decoded.len() == start {
             self.builder.decoded.push(' ');

@@ -10,14 +10,20 @@ pub(super) fn find_stop(bytes: &[u8], mut at: usize, stops: [u8; 2], least: u8) 
         let word = u64::from_le_bytes(*word);
         // A borrow may mark further bytes, but only after the first.
         let equals = |stop: u8| (word ^ (ONES * u64::from(stop))).wrapping_sub(ONES);
-        let found =
-            (word | word.wrapping_sub(ONES * u64::from(least)) | equals(stops[0]) | equals(stops[1])) & HIGH_BITS;
+        let found = (word
+            | word.wrapping_sub(ONES * u64::from(least))
+            | equals(stops[0])
+            | equals(stops[1]))
+            & HIGH_BITS;
         if found != 0 {
             return at + found.trailing_zeros() as usize / 8;
         }
         at += 8;
     }
-    while bytes.get(at).is_some_and(|byte| (least..0x80).contains(byte) && *byte != stops[0] && *byte != stops[1]) {
+    while bytes
+        .get(at)
+        .is_some_and(|byte| (least..0x80).contains(byte) && *byte != stops[0] && *byte != stops[1])
+    {
         at += 1;
     }
     at
@@ -38,15 +44,23 @@ mod tests {
 
     #[test]
     fn agrees_with_a_look_at_each_byte() {
-        for (byte, filler, at) in
-            (0..=255).flat_map(|byte| (0..11).flat_map(move |at| [b' ', b';', b'~'].map(|filler| (byte, filler, at))))
-        {
+        for (byte, filler, at) in (0..=255).flat_map(|byte| {
+            (0..11).flat_map(move |at| [b' ', b';', b'~'].map(|filler| (byte, filler, at)))
+        }) {
             let mut bytes = [filler; 11];
             bytes[at] = byte;
             let is_stop = matches!(byte, ..b' ' | b':' | b'#' | 0x80..);
-            assert_eq!(find_stop(&bytes, 0, [b':', b'#'], b' '), if is_stop { at } else { 11 }, "{bytes:?}");
+            assert_eq!(
+                find_stop(&bytes, 0, [b':', b'#'], b' '),
+                if is_stop { at } else { 11 },
+                "{bytes:?}"
+            );
             let is_ordinary = at >= 8 || matches!(byte, b' '..=b'~' | b'\n');
-            assert_eq!(are_ordinary(*bytes.first_chunk().unwrap()), is_ordinary, "{bytes:?}");
+            assert_eq!(
+                are_ordinary(*bytes.first_chunk().unwrap()),
+                is_ordinary,
+                "{bytes:?}"
+            );
         }
     }
 }

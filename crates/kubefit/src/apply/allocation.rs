@@ -38,18 +38,29 @@ pub(crate) enum Address<'a> {
 pub(crate) type Allocations<'a> = HashMap<Address<'a>, (&'a Item<'a>, Node<'a>)>;
 
 pub(super) fn installed<'a>(inventory: &'a Inventory<'a>) -> Allocations<'a> {
-    inventory.of_kind("", "Service").filter(|service| service.is_installed).flat_map(claims).collect()
+    inventory
+        .of_kind("", "Service")
+        .filter(|service| service.is_installed)
+        .flat_map(claims)
+        .collect()
 }
 
-fn claims<'a>(service: &'a Item<'a>) -> impl Iterator<Item = (Address<'a>, (&'a Item<'a>, Node<'a>))> + Clone {
+fn claims<'a>(
+    service: &'a Item<'a>,
+) -> impl Iterator<Item = (Address<'a>, (&'a Item<'a>, Node<'a>))> + Clone {
     let spec = service.nearest(&["spec"]);
-    let ports = spec.list("ports").filter_map(|port| port.get("nodePort")).chain(spec.get("healthCheckNodePort"));
+    let ports = spec
+        .list("ports")
+        .filter_map(|port| port.get("nodePort"))
+        .chain(spec.get("healthCheckNodePort"));
     let address = |node: Node<'a>| match node.value() {
         Value::Int(0) | Value::Str("" | "None") => None,
         Value::Int(port) => Some(Address::NodePort(port)),
         _ => node.as_str().map(Address::ClusterIp),
     };
-    ports.chain(spec.get("clusterIP")).filter_map(move |node| Some((address(node)?, (service, node))))
+    ports
+        .chain(spec.get("clusterIP"))
+        .filter_map(move |node| Some((address(node)?, (service, node))))
 }
 
 pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
@@ -58,14 +69,20 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     }
     let conflict = claims(item).find_map(|(address, (_, node))| {
         let &(owner, claim) = cluster.allocations.get(&address)?;
-        (owner.identity != item.identity && cluster.holds(owner)).then_some((address, node, owner, claim))
+        (owner.identity != item.identity && cluster.holds(owner))
+            .then_some((address, node, owner, claim))
     });
-    let Some((address, node, owner, claim)) = conflict else { return cluster.allocations.extend(claims(item)) };
+    let Some((address, node, owner, claim)) = conflict else {
+        return cluster.allocations.extend(claims(item));
+    };
     let address = match address {
         Address::NodePort(port) => format!("the node port {port}"),
         Address::ClusterIp(ip) => format!("the cluster IP {}", quoted(ip)),
     };
-    let message = format!("{address} belongs to {} already, so this Service is refused", owner.label());
+    let message = format!(
+        "{address} belongs to {} already, so this Service is refused",
+        owner.label()
+    );
     let finding = cluster.report(&SERVICE_ADDRESS_TAKEN, item, node, message);
     finding.help("choose another, or leave the field out so that the server picks one");
     finding.related(owner.object.place_of(claim), "it is taken here");

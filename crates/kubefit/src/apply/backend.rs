@@ -29,15 +29,30 @@ pub(crate) enum Health<'a> {
 impl<'a> Backend<'a> {
     /// `reference` has the Service's `namespace` and `name`.
     pub fn new(inventory: &Inventory<'a>, reference: Node<'a>) -> Self {
-        let service = Identity::new("", "Service", reference.text("namespace"), reference.text("name"));
+        let service = Identity::new(
+            "",
+            "Service",
+            reference.text("namespace"),
+            reference.text("name"),
+        );
         let Some(manifest) = inventory.copies(service).last() else {
-            return Self { service, workloads: Some(Vec::new()) };
+            return Self {
+                service,
+                workloads: Some(Vec::new()),
+            };
         };
-        let selector = manifest.root().at(&["spec", "selector"]).filter(|selector| selector.entries().len() > 0);
+        let selector = manifest
+            .root()
+            .at(&["spec", "selector"])
+            .filter(|selector| selector.entries().len() > 0);
         let workloads = selector.map(|selector| {
-            let servers =
-                inventory.workloads_in(service.namespace).filter(|workload| workload.identity.group != "batch");
-            servers.filter(|workload| Labels::of(workload.pod).include(selector)).map(|workload| workload.id).collect()
+            let servers = inventory
+                .workloads_in(service.namespace)
+                .filter(|workload| workload.identity.group != "batch");
+            servers
+                .filter(|workload| Labels::of(workload.pod).include(selector))
+                .map(|workload| workload.id)
+                .collect()
         });
         Self { service, workloads }
     }
@@ -48,13 +63,22 @@ impl<'a> Backend<'a> {
 
     /// As in "Service `guard` in namespace `shop`".
     pub fn label(&self) -> String {
-        format!("{} in namespace {}", self.service.label(), quoted(self.service.namespace))
+        format!(
+            "{} in namespace {}",
+            self.service.label(),
+            quoted(self.service.namespace)
+        )
     }
 }
 
 impl<'a> Cluster<'a> {
     pub fn health(&self, backend: &Backend<'a>) -> Health<'a> {
-        if self.inventory.copies(backend.service).next().is_some_and(|service| service.is_installed) {
+        if self
+            .inventory
+            .copies(backend.service)
+            .next()
+            .is_some_and(|service| service.is_installed)
+        {
             return Health::Up;
         }
         let pods = self.supply(backend.workloads().iter().map(|&id| self.item(id)));
@@ -62,7 +86,9 @@ impl<'a> Cluster<'a> {
             (Supply::Absent, _) => Health::Missing,
             (Supply::Refused(broken), _) | (_, Supply::Refused(broken)) => Health::Broken(broken),
             (_, Supply::Later(workload)) => Health::Starting(workload),
-            (_, Supply::Present(workload)) if self.state(workload) != State::Ready => Health::Starting(workload),
+            (_, Supply::Present(workload)) if self.state(workload) != State::Ready => {
+                Health::Starting(workload)
+            }
             (Supply::Later(service), _) => Health::Starting(service),
             (Supply::Present(_), Supply::Absent) if backend.workloads.is_some() => Health::Missing,
             (Supply::Present(_), _) => Health::Up,
@@ -96,8 +122,16 @@ impl<'a> Cluster<'a> {
                 Remedy::advice(format!("mend {}", cause.label())),
             ),
             Health::Starting(cause) if self.may_have_waited_for(cause, item) => {
-                let help = format!("install with `--wait`, so that {} is ready before this hook runs", cause.label());
-                (Severity::Warning, Some(cause), "its backend may not be up yet", Remedy::advice(help))
+                let help = format!(
+                    "install with `--wait`, so that {} is ready before this hook runs",
+                    cause.label()
+                );
+                (
+                    Severity::Warning,
+                    Some(cause),
+                    "its backend may not be up yet",
+                    Remedy::advice(help),
+                )
             }
             Health::Starting(cause) => (
                 Severity::Error,
@@ -106,13 +140,21 @@ impl<'a> Cluster<'a> {
                 self.remedy(item, Hurdle::Running, cause),
             ),
         };
-        Some(Outage { severity, cause, state, remedy })
+        Some(Outage {
+            severity,
+            cause,
+            state,
+            remedy,
+        })
     }
 
     /// Only the command line shows whether Helm waits before its `post-install` hooks.
     pub fn may_have_waited_for(&self, awaited: &Item<'_>, item: &Item<'_>) -> bool {
         let is_helm = matches!(self.applier, Applier::Helm3 | Applier::Helm4);
-        is_helm && is_post_install_hook(item) && self.holds(awaited) && !is_post_install_hook(awaited)
+        is_helm
+            && is_post_install_hook(item)
+            && self.holds(awaited)
+            && !is_post_install_hook(awaited)
     }
 }
 

@@ -77,7 +77,11 @@ impl<'a> Cluster<'a> {
             backend_needs: OnceCell::new(),
             in_crds_folder: OnceCell::new(),
             states: inventory.items.iter().map(state).collect(),
-            held: inventory.items.iter().map(|item| item.is_installed.then_some(item.id)).collect(),
+            held: inventory
+                .items
+                .iter()
+                .map(|item| item.is_installed.then_some(item.id))
+                .collect(),
             birthdays: vec![0; inventory.items.len()],
             findings: Vec::new(),
             told: HashMap::new(),
@@ -158,7 +162,9 @@ impl<'a> Cluster<'a> {
     }
 
     fn has_errors_since(&self, earlier: usize) -> bool {
-        self.findings[earlier..].iter().any(|finding| self.target.settings.refuses(finding))
+        self.findings[earlier..]
+            .iter()
+            .any(|finding| self.target.settings.refuses(finding))
     }
 
     pub fn item(&self, id: ItemId) -> &'a Item<'a> {
@@ -190,38 +196,75 @@ impl<'a> Cluster<'a> {
     /// The best that any of the candidates offers.
     pub fn supply(&self, candidates: impl Iterator<Item = &'a Item<'a>> + Clone) -> Supply<'a> {
         let find = |state| candidates.clone().find(|item| self.state(item) == state);
-        (find(State::Ready).or_else(|| find(State::Created)).map(Supply::Present))
-            .or_else(|| find(State::Pending).map(Supply::Later))
-            .or_else(|| find(State::Refused).map(Supply::Refused))
-            .unwrap_or(Supply::Absent)
+        (find(State::Ready)
+            .or_else(|| find(State::Created))
+            .map(Supply::Present))
+        .or_else(|| find(State::Pending).map(Supply::Later))
+        .or_else(|| find(State::Refused).map(Supply::Refused))
+        .unwrap_or(Supply::Absent)
     }
 
     pub fn supply_of(&self, identity: Identity<'_>) -> Supply<'a> {
         let mut copies = self.inventory.copies(identity);
-        let later = || copies.clone().find(|copy| self.state(copy) == State::Pending).map(Supply::Later);
+        let later = || {
+            copies
+                .clone()
+                .find(|copy| self.state(copy) == State::Pending)
+                .map(Supply::Later)
+        };
         (self.current(identity).map(Supply::Present).or_else(later))
-            .or_else(|| copies.find(|copy| self.state(copy) == State::Refused).map(Supply::Refused))
+            .or_else(|| {
+                copies
+                    .find(|copy| self.state(copy) == State::Refused)
+                    .map(Supply::Refused)
+            })
             .unwrap_or(Supply::Absent)
     }
 
     /// How bad it is that nothing provides something: unless the cluster is fresh, it may be there already.
     pub fn severity_of_absence(&self) -> Severity {
-        if self.target.settings.fresh { Severity::Error } else { Severity::Warning }
+        if self.target.settings.fresh {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }
     }
 
-    pub fn report(&mut self, rule: &'static Rule, item: &Item<'_>, node: Node<'_>, message: String) -> &mut Finding {
+    pub fn report(
+        &mut self,
+        rule: &'static Rule,
+        item: &Item<'_>,
+        node: Node<'_>,
+        message: String,
+    ) -> &mut Finding {
         let index = self.findings.len();
-        self.findings.push(Finding { object: Some(item.id), ..Finding::on(rule, item.object, node, message) });
+        self.findings.push(Finding {
+            object: Some(item.id),
+            ..Finding::on(rule, item.object, node, message)
+        });
         &mut self.findings[index]
     }
 
     /// Whether the next finding is the first of its rule for this cause. If not, the first one points here as well.
-    pub fn is_news(&mut self, rule: &'static Rule, cause: Identity<'a>, item: &Item<'_>, node: Node<'_>) -> bool {
+    pub fn is_news(
+        &mut self,
+        rule: &'static Rule,
+        cause: Identity<'a>,
+        item: &Item<'_>,
+        node: Node<'_>,
+    ) -> bool {
         const MOST_RELATED: usize = 3;
         let next = self.findings.len();
         let first = *self.told.entry((rule.name, cause)).or_insert(next);
-        if let Some(finding) = self.findings.get_mut(first).filter(|finding| finding.related.len() < MOST_RELATED) {
-            finding.related(item.object.place_of(node), format!("the same goes for {}", item.label()));
+        if let Some(finding) = self
+            .findings
+            .get_mut(first)
+            .filter(|finding| finding.related.len() < MOST_RELATED)
+        {
+            finding.related(
+                item.object.place_of(node),
+                format!("the same goes for {}", item.label()),
+            );
         }
         first == next
     }

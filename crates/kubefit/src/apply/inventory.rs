@@ -57,7 +57,12 @@ pub(crate) struct Inventory<'a> {
 }
 
 impl<'a> Inventory<'a> {
-    pub fn new(files: &'a [File], input: &'a [Object], installed: &'a [Object], default_namespace: &'a str) -> Self {
+    pub fn new(
+        files: &'a [File],
+        input: &'a [Object],
+        installed: &'a [Object],
+        default_namespace: &'a str,
+    ) -> Self {
         let objects = || input.iter().chain(installed).enumerate();
         let mut inventory = Self {
             files,
@@ -71,25 +76,54 @@ impl<'a> Inventory<'a> {
             workloads: HashMap::new(),
             installed_namespaces: HashSet::new(),
         };
-        for (id, definition) in objects().filter_map(|(id, object)| Some((id, Definition::of(object)?))) {
-            inventory.definitions.entry((definition.group(), definition.kind())).or_default().push(id);
+        for (id, definition) in
+            objects().filter_map(|(id, object)| Some((id, Definition::of(object)?)))
+        {
+            inventory
+                .definitions
+                .entry((definition.group(), definition.kind()))
+                .or_default()
+                .push(id);
         }
         for (id, object) in objects() {
             let (resource, is_namespaced) = match object.built_in {
                 Some(kind) => (kind.resource, kind.namespaced),
                 None => (inventory.definitions(object.group(), object.kind()).first())
-                    .and_then(|&crd| Definition::of(input.get(crd).unwrap_or_else(|| &installed[crd - input.len()])))
-                    .map_or(("", true), |definition| (definition.plural(), definition.is_namespaced())),
+                    .and_then(|&crd| {
+                        Definition::of(
+                            input
+                                .get(crd)
+                                .unwrap_or_else(|| &installed[crd - input.len()]),
+                        )
+                    })
+                    .map_or(("", true), |definition| {
+                        (definition.plural(), definition.is_namespaced())
+                    }),
             };
             let identity = Identity {
-                group: object.built_in.map_or_else(|| object.group(), |kind| kind.storage_group),
+                group: object
+                    .built_in
+                    .map_or_else(|| object.group(), |kind| kind.storage_group),
                 kind: object.kind(),
-                namespace: if is_namespaced { object.namespace().unwrap_or(default_namespace) } else { "" },
+                namespace: if is_namespaced {
+                    object.namespace().unwrap_or(default_namespace)
+                } else {
+                    ""
+                },
                 name: object.name(),
             };
             let is_installed = id >= input.len();
             let pod = server::pod_template(object).filter(|_| identity.kind != "PodTemplate");
-            inventory.add(Item { id, object, identity, resource, is_installed, pod, first_copy: id, next_copy: None });
+            inventory.add(Item {
+                id,
+                object,
+                identity,
+                resource,
+                is_installed,
+                pod,
+                first_copy: id,
+                next_copy: None,
+            });
         }
         inventory.link_copies();
         inventory.webhooks = Webhook::all_in(&inventory);
@@ -101,7 +135,11 @@ impl<'a> Inventory<'a> {
         let mut last_copies: Vec<_> = (0..self.items.len()).collect();
         for id in (self.input_count..self.items.len()).chain(0..self.input_count) {
             let identity = self.items[id].identity;
-            let first = if identity.name.is_empty() { id } else { *self.first_copies.entry(identity).or_insert(id) };
+            let first = if identity.name.is_empty() {
+                id
+            } else {
+                *self.first_copies.entry(identity).or_insert(id)
+            };
             if first != id {
                 self.items[id].first_copy = first;
                 self.items[std::mem::replace(&mut last_copies[first], id)].next_copy = Some(id);
@@ -110,15 +148,28 @@ impl<'a> Inventory<'a> {
     }
 
     fn add(&mut self, item: Item<'a>) {
-        let kind = *self.kinds.entry((item.identity.group, item.identity.kind)).or_insert(self.by_kind.len());
+        let kind = *self
+            .kinds
+            .entry((item.identity.group, item.identity.kind))
+            .or_insert(self.by_kind.len());
         self.by_kind.resize_with(self.kinds.len(), Vec::new);
         self.by_kind[kind].push(item.id);
         if item.pod.is_some() {
-            self.workloads.entry(item.identity.namespace).or_default().push(item.id);
+            self.workloads
+                .entry(item.identity.namespace)
+                .or_default()
+                .push(item.id);
         }
         if item.is_installed {
-            let Identity { name, namespace, .. } = item.identity;
-            self.installed_namespaces.insert(if item.is("", "Namespace") { name } else { namespace });
+            let Identity {
+                name, namespace, ..
+            } = item.identity;
+            self.installed_namespaces
+                .insert(if item.is("", "Namespace") {
+                    name
+                } else {
+                    namespace
+                });
         }
         self.items.push(item);
     }
@@ -138,7 +189,10 @@ impl<'a> Inventory<'a> {
     }
 
     /// Every manifest of one object: the installed one first, then in input order.
-    pub fn copies(&self, identity: Identity<'_>) -> impl Iterator<Item = &Item<'a>> + Clone + use<'_, 'a> {
+    pub fn copies(
+        &self,
+        identity: Identity<'_>,
+    ) -> impl Iterator<Item = &Item<'a>> + Clone + use<'_, 'a> {
         let first = self.first_copies.get(&identity).map(|&id| &self.items[id]);
         std::iter::successors(first, |item| item.next_copy.map(|id| &self.items[id]))
     }
@@ -148,14 +202,23 @@ impl<'a> Inventory<'a> {
         self.items[item.first_copy].is_installed
     }
 
-    pub fn of_kind(&self, group: &str, kind: &str) -> impl Iterator<Item = &Item<'a>> + Clone + use<'_, 'a> {
-        let ids = self.kinds.get(&(group, kind)).map_or(&[][..], |&kind| &self.by_kind[kind]);
+    pub fn of_kind(
+        &self,
+        group: &str,
+        kind: &str,
+    ) -> impl Iterator<Item = &Item<'a>> + Clone + use<'_, 'a> {
+        let ids = self
+            .kinds
+            .get(&(group, kind))
+            .map_or(&[][..], |&kind| &self.by_kind[kind]);
         ids.iter().map(|&id| &self.items[id])
     }
 
     /// The CRDs that define a kind.
     pub fn definitions(&self, group: &'a str, kind: &'a str) -> &[ItemId] {
-        self.definitions.get(&(group, kind)).map_or(&[], Vec::as_slice)
+        self.definitions
+            .get(&(group, kind))
+            .map_or(&[], Vec::as_slice)
     }
 
     pub fn all_definitions(&self) -> impl Iterator<Item = (&Item<'a>, Definition<'a>)> + Clone {
@@ -164,13 +227,22 @@ impl<'a> Inventory<'a> {
     }
 
     pub fn workloads_in(&self, namespace: &'a str) -> impl Iterator<Item = &Item<'a>> {
-        self.workloads.get(namespace).into_iter().flatten().map(|&id| &self.items[id])
+        self.workloads
+            .get(namespace)
+            .into_iter()
+            .flatten()
+            .map(|&id| &self.items[id])
     }
 }
 
 impl<'a> Identity<'a> {
     pub fn new(group: &'a str, kind: &'a str, namespace: &'a str, name: &'a str) -> Self {
-        Self { group, kind, namespace, name }
+        Self {
+            group,
+            kind,
+            namespace,
+            name,
+        }
     }
 
     pub fn of_namespace(name: &'a str) -> Self {
@@ -198,7 +270,10 @@ impl<'a> Item<'a> {
 
     /// The value at these keys, or as far towards it as the object goes: something to point at.
     pub fn nearest(&self, keys: &[&str]) -> Node<'a> {
-        (0..=keys.len()).rev().find_map(|depth| self.root().at(&keys[..depth])).unwrap_or_else(|| self.root())
+        (0..=keys.len())
+            .rev()
+            .find_map(|depth| self.root().at(&keys[..depth]))
+            .unwrap_or_else(|| self.root())
     }
 
     pub fn name_node(&self) -> Node<'a> {

@@ -54,14 +54,30 @@ impl<'a> Request<'a> {
             is_namespaced: !item.identity.namespace.is_empty(),
             is_update: old.is_some(),
         };
-        Self { route, item, body: item.root(), old }
+        Self {
+            route,
+            item,
+            body: item.root(),
+            old,
+        }
     }
 
     /// The request with which a workload's controller creates a pod.
     pub fn for_pod_of(item: &'a Item<'a>) -> Option<Self> {
-        let route =
-            Route { group: "", version: "v1", kind: "Pod", resource: "pods", is_namespaced: true, is_update: false };
-        Some(Self { route, item, body: item.pod?, old: None })
+        let route = Route {
+            group: "",
+            version: "v1",
+            kind: "Pod",
+            resource: "pods",
+            is_namespaced: true,
+            is_update: false,
+        };
+        Some(Self {
+            route,
+            item,
+            body: item.pod?,
+            old: None,
+        })
     }
 }
 
@@ -78,9 +94,19 @@ impl<'a> Route<'a> {
             let resource = entry.strip_suffix("/*").unwrap_or(entry);
             resource == "*" || resource == self.resource
         };
-        let names_api = |&(group, version): &(&str, &str)| lists("apiGroups", group) && lists("apiVersions", version);
-        rule.text("scope") != if self.is_namespaced { "Cluster" } else { "Namespaced" }
-            && lists("operations", if self.is_update { "UPDATE" } else { "CREATE" })
+        let names_api = |&(group, version): &(&str, &str)| {
+            lists("apiGroups", group) && lists("apiVersions", version)
+        };
+        rule.text("scope")
+            != if self.is_namespaced {
+                "Cluster"
+            } else {
+                "Namespaced"
+            }
+            && lists(
+                "operations",
+                if self.is_update { "UPDATE" } else { "CREATE" },
+            )
             && rule.words("resources").any(names_resource)
             && (names_api(&(self.group, self.version)) || equivalents.iter().any(names_api))
     }
@@ -97,8 +123,9 @@ impl<'a> Cluster<'a> {
                 .collect();
         }
         let crds = self.inventory.definitions(route.group, route.kind).iter();
-        let versions =
-            crds.filter_map(|&id| Definition::of(self.item(id).object)).flat_map(Definition::served_versions);
+        let versions = crds
+            .filter_map(|&id| Definition::of(self.item(id).object))
+            .flat_map(Definition::served_versions);
         versions.map(|version| (route.group, version)).collect()
     }
 
@@ -112,11 +139,18 @@ impl<'a> Cluster<'a> {
             Labels::of(Some(request.body))
         };
         // An update is selected by the labels that it takes away, too.
-        let mut labels = [Some(own), request.old.map(|old| Labels::of(Some(old.root())))].into_iter().flatten();
+        let mut labels = [
+            Some(own),
+            request.old.map(|old| Labels::of(Some(old.root()))),
+        ]
+        .into_iter()
+        .flatten();
         if !labels.any(|labels| labels.satisfy(holder.get("objectSelector"))) {
             return Match::No;
         }
-        let Some(selector) = holder.get("namespaceSelector") else { return Match::Yes };
+        let Some(selector) = holder.get("namespaceSelector") else {
+            return Match::Yes;
+        };
         if !request.route.is_namespaced {
             // No selector spares a cluster-scoped object, but a Namespace is matched on its own labels.
             return (!is_namespace || own.satisfy(Some(selector))).into();
@@ -126,7 +160,11 @@ impl<'a> Cluster<'a> {
             || is_built_in_namespace(identity.namespace)
             || selector::keys(selector).all(|key| key == NAMESPACE_NAME_LABEL);
         let labels = self.namespace_labels(identity.namespace, namespace.map(Item::root));
-        Match::from(labels.satisfy(Some(selector))).min(if is_known { Match::Yes } else { Match::Maybe })
+        Match::from(labels.satisfy(Some(selector))).min(if is_known {
+            Match::Yes
+        } else {
+            Match::Maybe
+        })
     }
 
     fn namespace_labels(&self, name: &'a str, manifest: Option<Node<'a>>) -> Labels<'a> {
@@ -137,19 +175,37 @@ impl<'a> Cluster<'a> {
 
     /// A request as CEL sees it.
     pub fn review(&self, request: Request<'a>) -> Review<'a> {
-        let Route { group, version, kind, resource, is_update, .. } = request.route;
+        let Route {
+            group,
+            version,
+            kind,
+            resource,
+            is_update,
+            ..
+        } = request.route;
         let namespace = match request.item.identity.namespace {
             "" => Binding::Null,
             name => (self.current(Identity::of_namespace(name)))
-                .map_or(Binding::Unknown, |namespace| Binding::Object(self.subject(namespace))),
+                .map_or(Binding::Unknown, |namespace| {
+                    Binding::Object(self.subject(namespace))
+                }),
         };
-        let subject = Subject { body: request.body, group, version, kind, ..self.subject(request.item) };
+        let subject = Subject {
+            body: request.body,
+            group,
+            version,
+            kind,
+            ..self.subject(request.item)
+        };
         Review::new(subject, resource, is_update, namespace, self.target)
     }
 
     pub fn subject(&self, item: &'a Item<'a>) -> Subject<'a> {
         let (object, identity) = (item.object, item.identity);
-        let crd = self.inventory.definitions(identity.group, identity.kind).first();
+        let crd = self
+            .inventory
+            .definitions(identity.group, identity.kind)
+            .first();
         Subject {
             body: object.root(),
             group: object.group(),

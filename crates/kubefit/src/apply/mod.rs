@@ -57,7 +57,11 @@ pub(crate) static RULES: &[&Rule] = &[
 ];
 
 /// What the bundle's objects do to each other. `refused` marks those that fail on their own.
-pub(crate) fn simulate(inventory: &Inventory<'_>, refused: &[bool], target: &Target<'_>) -> Vec<Finding> {
+pub(crate) fn simulate(
+    inventory: &Inventory<'_>,
+    refused: &[bool],
+    target: &Target<'_>,
+) -> Vec<Finding> {
     let steps = applier::steps(inventory, target.settings);
     Cluster::new(inventory, refused, target).run(&steps)
 }

@@ -31,10 +31,15 @@ rule! {
 }
 
 pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
-    let Some(previous) = cluster.previous(item) else { return };
+    let Some(previous) = cluster.previous(item) else {
+        return;
+    };
     let is_hook = |item: &Item<'_>| !item.annotation("helm.sh/hook").is_empty();
-    let is_in_crds_folder =
-        |item: &Item<'_>| cluster.in_crds_folder.get_or_init(|| in_crds_folder(cluster.inventory))[item.id];
+    let is_in_crds_folder = |item: &Item<'_>| {
+        cluster
+            .in_crds_folder
+            .get_or_init(|| in_crds_folder(cluster.inventory))[item.id]
+    };
     let complaint = match cluster.applier {
         _ if previous.is_installed => None,
         // Helm deletes a hook before it creates it again.
@@ -52,18 +57,30 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
         return;
     }
     if !previous.is_installed && (complaint.is_some() || !is_unchanged(item, previous)) {
-        let message =
-            format!("{} is defined twice, and {}", item.label(), complaint.unwrap_or("this copy replaces the first"));
+        let message = format!(
+            "{} is defined twice, and {}",
+            item.label(),
+            complaint.unwrap_or("this copy replaces the first")
+        );
         let finding = cluster.report(&OBJECT_DUPLICATE, item, item.name_node(), message);
-        finding.severity(if complaint.is_some() { Severity::Error } else { Severity::Warning });
-        finding.help("merge the two, or rename one").related(previous.place(), "the first copy");
+        finding.severity(if complaint.is_some() {
+            Severity::Error
+        } else {
+            Severity::Warning
+        });
+        finding
+            .help("merge the two, or rename one")
+            .related(previous.place(), "the first copy");
     }
 }
 
 impl Cluster<'_> {
     /// Client-side apply sends no request for an object that it would not change.
     pub fn is_never_sent(&self, item: &Item<'_>) -> bool {
-        !self.applier.is_server_side() && self.previous(item).is_some_and(|previous| is_unchanged(item, previous))
+        !self.applier.is_server_side()
+            && self
+                .previous(item)
+                .is_some_and(|previous| is_unchanged(item, previous))
     }
 }
 
@@ -83,6 +100,10 @@ pub(super) fn paired_entries<'a, 'b>(
     new: Node<'a>,
     old: Node<'b>,
 ) -> impl Iterator<Item = (Node<'a>, Option<Node<'b>>)> {
-    let old: HashMap<_, _> = old.entries().map(|entry| (entry.name, entry.value)).collect();
-    new.entries().map(move |entry| (entry.value, old.get(entry.name).copied()))
+    let old: HashMap<_, _> = old
+        .entries()
+        .map(|entry| (entry.name, entry.value))
+        .collect();
+    new.entries()
+        .map(move |entry| (entry.value, old.get(entry.name).copied()))
 }

@@ -23,15 +23,21 @@ const KEYS: &[Key] = &[
         schema: || r#""const": 1"#.to_owned(),
         read: |_, value| match value.as_int() {
             Some(1) => Ok(()),
-            _ => Err(Mistake::on(value, "this kubefit reads only `version: 1`; the release goes in `kubernetes`")),
+            _ => Err(Mistake::on(
+                value,
+                "this kubefit reads only `version: 1`; the release goes in `kubernetes`",
+            )),
         },
     },
     Key {
         name: "kubernetes",
         about: "The cluster's release, such as 1.34. Default: the newest known.",
-        schema: || r#""type": ["string", "number"], "pattern": "^v?1\\.[0-9]+([-.+].*)?$""#.to_owned(),
+        schema: || {
+            r#""type": ["string", "number"], "pattern": "^v?1\\.[0-9]+([-.+].*)?$""#.to_owned()
+        },
         read: |draft, value| {
-            draft.config.options.kubernetes = Some(checked(value, |text| parse_release(text).map(drop))?);
+            draft.config.options.kubernetes =
+                Some(checked(value, |text| parse_release(text).map(drop))?);
             Ok(())
         },
     },
@@ -39,19 +45,25 @@ const KEYS: &[Key] = &[
         name: "namespace",
         about: "The namespace of objects that name none.",
         schema: || r#""type": "string""#.to_owned(),
-        read: |draft, value| text(value).map(|name| draft.config.options.namespace = Some(name.to_owned())),
+        read: |draft, value| {
+            text(value).map(|name| draft.config.options.namespace = Some(name.to_owned()))
+        },
     },
     Key {
         name: "applier",
         about: "The program that applies the manifests.",
         schema: || format!(r#""enum": {:?}"#, Applier::NAMES),
-        read: |draft, value| choice(value, Applier::NAMES).map(|applier| draft.config.options.applier = applier),
+        read: |draft, value| {
+            choice(value, Applier::NAMES).map(|applier| draft.config.options.applier = applier)
+        },
     },
     Key {
         name: "eachFile",
         about: "Each file is an apply of its own, with time between.",
         schema: boolean_schema,
-        read: |draft, value| boolean(value).map(|each_file| draft.config.options.each_file = each_file),
+        read: |draft, value| {
+            boolean(value).map(|each_file| draft.config.options.each_file = each_file)
+        },
     },
     Key {
         name: "fresh",
@@ -65,7 +77,10 @@ const KEYS: &[Key] = &[
         schema: list_schema,
         read: |draft, value| {
             for path in items(value)? {
-                draft.config.installed.push((text(path)?.to_owned(), draft.positions.range(path.span())));
+                draft
+                    .config
+                    .installed
+                    .push((text(path)?.to_owned(), draft.positions.range(path.span())));
             }
             Ok(())
         },
@@ -73,10 +88,22 @@ const KEYS: &[Key] = &[
     Key {
         name: "featureGates",
         about: "The gates in which the cluster differs from the defaults.",
-        schema: || map_schema(kubefit_api::all_gates().iter().map(|gate| gate.name).collect(), &boolean_schema()),
+        schema: || {
+            map_schema(
+                kubefit_api::all_gates()
+                    .iter()
+                    .map(|gate| gate.name)
+                    .collect(),
+                &boolean_schema(),
+            )
+        },
         read: |draft, value| {
             for Entry { key, value, .. } in entries(value)? {
-                draft.config.options.feature_gates.insert(checked(key, known_gate)?, boolean(value)?);
+                draft
+                    .config
+                    .options
+                    .feature_gates
+                    .insert(checked(key, known_gate)?, boolean(value)?);
             }
             Ok(())
         },
@@ -86,7 +113,8 @@ const KEYS: &[Key] = &[
         about: "The off-by-default group/versions that the cluster serves.",
         schema: list_schema,
         read: |draft, value| {
-            checked_list(value, |api| parse_api(api).map(drop)).map(|apis| draft.config.options.apis = apis)
+            checked_list(value, |api| parse_api(api).map(drop))
+                .map(|apis| draft.config.options.apis = apis)
         },
     },
     Key {
@@ -95,12 +123,26 @@ const KEYS: &[Key] = &[
         // An editor that reads YAML 1.1 takes `off` for false.
         schema: || {
             let names = Rule::all().iter().map(|rule| rule.name).collect();
-            map_schema(names, &format!(r#""anyOf": [{{ "enum": {:?} }}, {{ "const": false }}]"#, Level::NAMES))
+            map_schema(
+                names,
+                &format!(
+                    r#""anyOf": [{{ "enum": {:?} }}, {{ "const": false }}]"#,
+                    Level::NAMES
+                ),
+            )
         },
         read: |draft, value| {
             for Entry { key, value, .. } in entries(value)? {
-                let level = if value.as_bool() == Some(false) { Level::Off } else { choice(value, Level::NAMES)? };
-                draft.config.options.rules.insert(checked(key, known_rule)?, level);
+                let level = if value.as_bool() == Some(false) {
+                    Level::Off
+                } else {
+                    choice(value, Level::NAMES)?
+                };
+                draft
+                    .config
+                    .options
+                    .rules
+                    .insert(checked(key, known_rule)?, level);
             }
             Ok(())
         },
@@ -109,14 +151,17 @@ const KEYS: &[Key] = &[
         name: "skipPaths",
         about: "Patterns of the files and folders that are not read.",
         schema: list_schema,
-        read: |draft, value| checked_list(value, super::glob::check).map(|paths| draft.config.skip_paths = paths),
+        read: |draft, value| {
+            checked_list(value, super::glob::check).map(|paths| draft.config.skip_paths = paths)
+        },
     },
     Key {
         name: "skipKinds",
         about: "Kinds that get no findings, as Kind or group/version/Kind.",
         schema: list_schema,
         read: |draft, value| {
-            checked_list(value, |kind| parse_kind(kind).map(drop)).map(|kinds| draft.config.options.skip_kinds = kinds)
+            checked_list(value, |kind| parse_kind(kind).map(drop))
+                .map(|kinds| draft.config.options.skip_kinds = kinds)
         },
     },
 ];
@@ -132,7 +177,10 @@ pub(super) fn read(draft: &mut Draft<'_>, entry: Entry<'_>) -> Result<(), Mistak
                 Some(near) => format!("did you mean `{near}`?"),
                 None => format!("use {}", alternatives(names)),
             };
-            Err(Mistake::on(entry.key, format!("unknown key {}: {advice}", quoted(entry.name))))
+            Err(Mistake::on(
+                entry.key,
+                format!("unknown key {}: {advice}", quoted(entry.name)),
+            ))
         }
     }
 }
@@ -149,7 +197,9 @@ type Check = fn(&str) -> Result<(), OptionsError>;
 
 fn checked(node: Node<'_>, check: Check) -> Result<String, Mistake> {
     let text = text(node)?;
-    check(text).map(|()| text.to_owned()).map_err(|error| Mistake::on(node, error))
+    check(text)
+        .map(|()| text.to_owned())
+        .map_err(|error| Mistake::on(node, error))
 }
 
 fn checked_list(node: Node<'_>, check: Check) -> Result<Vec<String>, Mistake> {
@@ -157,27 +207,43 @@ fn checked_list(node: Node<'_>, check: Check) -> Result<Vec<String>, Mistake> {
 }
 
 fn boolean(node: Node<'_>) -> Result<bool, Mistake> {
-    node.as_bool().ok_or_else(|| Mistake::on(node, "expected `true` or `false`"))
+    node.as_bool()
+        .ok_or_else(|| Mistake::on(node, "expected `true` or `false`"))
 }
 
 fn choice<T: DeserializeOwned>(node: Node<'_>, names: &[&str]) -> Result<T, Mistake> {
-    let expected = |_: value::Error| Mistake::on(node, format!("expected {}", alternatives(names.iter().copied())));
+    let expected = |_: value::Error| {
+        Mistake::on(
+            node,
+            format!("expected {}", alternatives(names.iter().copied())),
+        )
+    };
     T::deserialize(node.as_str().unwrap_or_default().into_deserializer()).map_err(expected)
 }
 
 fn items(node: Node<'_>) -> Result<impl Iterator<Item = Node<'_>>, Mistake> {
-    node.is_list().then(|| node.items()).ok_or_else(|| Mistake::on(node, "expected a list, such as `[first, second]`"))
+    node.is_list()
+        .then(|| node.items())
+        .ok_or_else(|| Mistake::on(node, "expected a list, such as `[first, second]`"))
 }
 
 fn entries(node: Node<'_>) -> Result<impl Iterator<Item = Entry<'_>>, Mistake> {
-    node.is_map().then(|| node.entries()).ok_or_else(|| Mistake::on(node, "expected a `name: value` on each line"))
+    node.is_map()
+        .then(|| node.entries())
+        .ok_or_else(|| Mistake::on(node, "expected a `name: value` on each line"))
 }
 
 impl Config {
     /// Written as text: its strings are all plain ASCII, which Rust's `{:?}` quotes as JSON does.
     pub fn json_schema() -> String {
-        let property =
-            |key: &Key| format!(r#"    {:?}: {{ "description": {:?}, {} }}"#, key.name, key.about, (key.schema)());
+        let property = |key: &Key| {
+            format!(
+                r#"    {:?}: {{ "description": {:?}, {} }}"#,
+                key.name,
+                key.about,
+                (key.schema)()
+            )
+        };
         let properties = KEYS.iter().map(property).collect::<Vec<_>>().join(",\n");
         format!(
             r#"{{

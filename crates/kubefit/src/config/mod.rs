@@ -37,10 +37,16 @@ impl Config {
     pub const FILE_NAME: &str = ".kubefit.yaml";
 
     pub fn parse(text: &str) -> Result<Self, ConfigError> {
-        let mut draft = Draft { config: Self::default(), positions: PositionIndex::new(text) };
+        let mut draft = Draft {
+            config: Self::default(),
+            positions: PositionIndex::new(text),
+        };
         match draft.read(text) {
             Ok(()) => Ok(draft.config),
-            Err(Mistake(span, message)) => Err(ConfigError { message, range: draft.positions.range(span) }),
+            Err(Mistake(span, message)) => Err(ConfigError {
+                message,
+                range: draft.positions.range(span),
+            }),
         }
     }
 
@@ -51,7 +57,9 @@ impl Config {
 
     /// Whether one of the patterns matches a path, or a folder that it lies in. Both have `/` between their parts.
     pub fn skips(patterns: &[String], path: &str) -> bool {
-        patterns.iter().any(|pattern| glob::matches_path(pattern, path))
+        patterns
+            .iter()
+            .any(|pattern| glob::matches_path(pattern, path))
     }
 }
 
@@ -73,17 +81,30 @@ struct Draft<'a> {
 impl Draft<'_> {
     fn read(&mut self, text: &str) -> Result<(), Mistake> {
         let mut documents = kubefit_yaml::read(&text.into(), &Latest).into_iter();
-        let Some(document) = documents.next() else { return Ok(()) };
-        let tree = document
-            .tree
-            .map_err(|error| Mistake(error.span, format!("{}: {}", error.problem.message(), error.problem.help())))?;
+        let Some(document) = documents.next() else {
+            return Ok(());
+        };
+        let tree = document.tree.map_err(|error| {
+            Mistake(
+                error.span,
+                format!("{}: {}", error.problem.message(), error.problem.help()),
+            )
+        })?;
         document.remarks.iter().try_for_each(refuse_loss)?;
         if let Some(second) = documents.next() {
-            return Err(Mistake(second.span, "a config file is one document: remove the `---`".to_owned()));
+            return Err(Mistake(
+                second.span,
+                "a config file is one document: remove the `---`".to_owned(),
+            ));
         }
         match tree.root() {
-            root if root.is_map() || root.is_null() => root.entries().try_for_each(|entry| keys::read(self, entry)),
-            root => Err(Mistake::on(root, "expected keys with values, such as `kubernetes: \"1.34\"`")),
+            root if root.is_map() || root.is_null() => {
+                root.entries().try_for_each(|entry| keys::read(self, entry))
+            }
+            root => Err(Mistake::on(
+                root,
+                "expected keys with values, such as `kubernetes: \"1.34\"`",
+            )),
         }
     }
 }
@@ -91,10 +112,14 @@ impl Draft<'_> {
 /// In a manifest kubectl passes over these, but here they would lose a setting.
 fn refuse_loss(remark: &Remark) -> Result<(), Mistake> {
     match *remark {
-        Remark::DuplicateKey { later, .. } => Err(Mistake(later, "this key is given twice: keep one".to_owned())),
-        Remark::TextSkipped { skipped, .. } => {
-            Err(Mistake(skipped, "the document ends before this line: check the indentation".to_owned()))
-        }
+        Remark::DuplicateKey { later, .. } => Err(Mistake(
+            later,
+            "this key is given twice: keep one".to_owned(),
+        )),
+        Remark::TextSkipped { skipped, .. } => Err(Mistake(
+            skipped,
+            "the document ends before this line: check the indentation".to_owned(),
+        )),
         _ => Ok(()),
     }
 }

@@ -47,12 +47,24 @@ pub(crate) struct Silences {
 impl Silences {
     pub fn new(files: &[File], bundle: &Bundle, settings: &Settings) -> Self {
         let mut silences = Self::default();
-        for object in bundle.objects.iter().filter(|object| settings.skips(object)) {
-            let span = if object.is_list_item() { object.root().span() } else { object.document };
+        for object in bundle
+            .objects
+            .iter()
+            .filter(|object| settings.skips(object))
+        {
+            let span = if object.is_list_item() {
+                object.root().span()
+            } else {
+                object.document
+            };
             silences.add(EVERY_RULE, object.file, span.range());
         }
         let mark = memchr::memmem::Finder::new(MARK);
-        for (index, file) in files.iter().enumerate().filter(|(_, file)| mark.find(file.text.as_bytes()).is_some()) {
+        for (index, file) in files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| mark.find(file.text.as_bytes()).is_some())
+        {
             silences.read_comments(FileId::Input(index), &file.text, &bundle.objects);
         }
         silences
@@ -64,19 +76,26 @@ impl Silences {
 
     pub fn cover(&self, finding: &Finding) -> bool {
         let Place { file, span } = finding.place;
-        let covers = |rule| self.end_of_stretch(rule, file, span.range().start).is_some();
+        let covers = |rule| {
+            self.end_of_stretch(rule, file, span.range().start)
+                .is_some()
+        };
         !self.stretches.is_empty() && (covers(finding.rule.name) || covers(EVERY_RULE))
     }
 
     fn end_of_stretch(&self, rule: &'static str, file: FileId, offset: usize) -> Option<usize> {
-        let (_, end) = self.stretches.range((rule, file, 0)..=(rule, file, offset)).next_back()?;
+        let (_, end) = self
+            .stretches
+            .range((rule, file, 0)..=(rule, file, offset))
+            .next_back()?;
         (offset < *end).then_some(*end)
     }
 
     /// Stretches nest as the YAML does, and the outer one comes first.
     fn add(&mut self, rule: &'static str, file: FileId, stretch: Range<usize>) {
         if self.end_of_stretch(rule, file, stretch.start).is_none() {
-            self.stretches.insert((rule, file, stretch.start), stretch.end);
+            self.stretches
+                .insert((rule, file, stretch.start), stretch.end);
         }
     }
 
@@ -84,7 +103,9 @@ impl Silences {
         let strings = strings_with_mark(objects, file);
         let is_in_string = |offset| {
             let before = strings.partition_point(|span| span.range().start <= offset);
-            strings[..before].last().is_some_and(|span| span.range().contains(&offset))
+            strings[..before]
+                .last()
+                .is_some_and(|span| span.range().contains(&offset))
         };
         let lines = lines(text);
         for document in lines.chunk_by(|_, next| !next.text.starts_with("---")) {
@@ -94,16 +115,30 @@ impl Silences {
             for (index, line) in document.iter().enumerate() {
                 if is_first && line.has_content() {
                     let whole = document[0].start..document[document.len() - 1].end();
-                    rules.drain(..).for_each(|rule| self.add(rule, file, whole.clone()));
+                    rules
+                        .drain(..)
+                        .for_each(|rule| self.add(rule, file, whole.clone()));
                 }
-                if let Some((offset, names)) = line.directive().filter(|(offset, _)| !is_in_string(*offset)) {
-                    self.read_names(Place { file, span: Span::rest_of_line(text, offset) }, names, &mut rules);
+                if let Some((offset, names)) = line
+                    .directive()
+                    .filter(|(offset, _)| !is_in_string(*offset))
+                {
+                    self.read_names(
+                        Place {
+                            file,
+                            span: Span::rest_of_line(text, offset),
+                        },
+                        names,
+                        &mut rules,
+                    );
                 }
                 if line.has_content() {
                     is_first = false;
                     if !rules.is_empty() {
                         let block = line.start..end_of_block(&document[index..]);
-                        rules.drain(..).for_each(|rule| self.add(rule, file, block.clone()));
+                        rules
+                            .drain(..)
+                            .for_each(|rule| self.add(rule, file, block.clone()));
                     }
                 }
             }
@@ -111,12 +146,21 @@ impl Silences {
     }
 
     fn read_names(&mut self, place: Place, directive: &str, rules: &mut Vec<&'static str>) {
-        let mut complain = |message: String| self.findings.push(Finding::new(&IGNORE_COMMENT_INVALID, place, message));
+        let mut complain = |message: String| {
+            self.findings
+                .push(Finding::new(&IGNORE_COMMENT_INVALID, place, message))
+        };
         let list = directive.strip_prefix(':').unwrap_or_default();
-        let words = list.split([',', ' ', '\t', '\r', '\n']).filter(|word| !word.is_empty());
-        let names: Vec<_> = words.take_while(|word| !matches!(*word, "--" | "#")).collect();
+        let words = list
+            .split([',', ' ', '\t', '\r', '\n'])
+            .filter(|word| !word.is_empty());
+        let names: Vec<_> = words
+            .take_while(|word| !matches!(*word, "--" | "#"))
+            .collect();
         if names.is_empty() {
-            complain(format!("this comment silences nothing: write `# {MARK}: RULE`"));
+            complain(format!(
+                "this comment silences nothing: write `# {MARK}: RULE`"
+            ));
         }
         for name in names {
             rules.extend(Rule::named(name).map(|rule| rule.name));
@@ -131,7 +175,10 @@ impl Silences {
 fn strings_with_mark(objects: &[Object], file: FileId) -> Vec<Span> {
     // The objects are in the order of their files.
     let own = objects[objects.partition_point(|object| object.file < file)..].iter();
-    let mut pending: Vec<Node<'_>> = own.take_while(|object| object.file == file).map(Object::root).collect();
+    let mut pending: Vec<Node<'_>> = own
+        .take_while(|object| object.file == file)
+        .map(Object::root)
+        .collect();
     let mut spans = Vec::new();
     while let Some(node) = pending.pop() {
         pending.extend(node.items().chain(node.entries().map(|entry| entry.value)));
@@ -152,7 +199,10 @@ fn lines(text: &str) -> Vec<Line<'_>> {
     let body = text.trim_start_matches('\u{feff}');
     let mut lines: Vec<Line<'_>> = Vec::new();
     for line in body.split_inclusive('\n') {
-        lines.push(Line { start: lines.last().map_or(text.len() - body.len(), Line::end), text: line });
+        lines.push(Line {
+            start: lines.last().map_or(text.len() - body.len(), Line::end),
+            text: line,
+        });
     }
     lines
 }
@@ -163,7 +213,13 @@ impl<'a> Line<'a> {
     }
 
     fn has_content(&self) -> bool {
-        !self.text.starts_with("---") && self.text.trim_start().bytes().next().is_some_and(|first| first != b'#')
+        !self.text.starts_with("---")
+            && self
+                .text
+                .trim_start()
+                .bytes()
+                .next()
+                .is_some_and(|first| first != b'#')
     }
 
     /// Where its comment starts, and what follows the mark.
@@ -176,13 +232,16 @@ impl<'a> Line<'a> {
     /// A list may start in its key's own column, so a dash counts as half a step.
     fn depth(&self) -> usize {
         let content = self.text.trim_start_matches(' ');
-        2 * (self.text.len() - content.len()) + usize::from(content.starts_with("- ") || content.trim_end() == "-")
+        2 * (self.text.len() - content.len())
+            + usize::from(content.starts_with("- ") || content.trim_end() == "-")
     }
 }
 
 /// Where the first line ends, together with all that is nested under it.
 fn end_of_block(lines: &[Line<'_>]) -> usize {
     let depth = lines[0].depth();
-    let nested = lines[1..].iter().take_while(|line| !line.has_content() || line.depth() > depth);
+    let nested = lines[1..]
+        .iter()
+        .take_while(|line| !line.has_content() || line.depth() > depth);
     nested.last().unwrap_or(&lines[0]).end()
 }

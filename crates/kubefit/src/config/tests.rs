@@ -16,12 +16,25 @@ rules: {api-deprecated: off, crd-missing: error}
 skipPaths: [charts]
 skipKinds: [example.com/v1/Widget]
 ";
-    let Config { options, installed, skip_paths } = Config::parse(text).unwrap();
-    assert_eq!((options.kubernetes.as_deref(), options.namespace.as_deref()), (Some("1.30"), Some("shop")));
-    assert_eq!((options.applier, options.each_file, options.fresh), (Applier::Flux, true, true));
+    let Config {
+        options,
+        installed,
+        skip_paths,
+    } = Config::parse(text).unwrap();
+    assert_eq!(
+        (options.kubernetes.as_deref(), options.namespace.as_deref()),
+        (Some("1.30"), Some("shop"))
+    );
+    assert_eq!(
+        (options.applier, options.each_file, options.fresh),
+        (Applier::Flux, true, true)
+    );
     assert_eq!((&*installed[0].0, installed[0].1.start.line), ("crds", 7));
     assert_eq!(options.feature_gates.get("SidecarContainers"), Some(&false));
-    assert_eq!(options.rules.values().collect::<Vec<_>>(), [&Level::Off, &Level::Error]);
+    assert_eq!(
+        options.rules.values().collect::<Vec<_>>(),
+        [&Level::Off, &Level::Error]
+    );
     assert_eq!(
         [options.apis, skip_paths, options.skip_kinds].concat(),
         ["batch/v2alpha1", "charts", "example.com/v1/Widget"]
@@ -38,7 +51,10 @@ fn nothing_is_a_config() {
 #[test]
 fn a_mistake_has_its_line() {
     for (line, message) in [
-        ("kubernets: 1.30", "unknown key `kubernets`: did you mean `kubernetes`?"),
+        (
+            "kubernets: 1.30",
+            "unknown key `kubernets`: did you mean `kubernetes`?",
+        ),
         ("kubernetes: 1.99", "unknown Kubernetes release `1.99`"),
         ("kubernetes: [1.30]", "expected one word"),
         ("version: 2", "reads only `version: 1`"),
@@ -47,7 +63,10 @@ fn a_mistake_has_its_line() {
         ("installed: crds", "expected a list"),
         ("rules: [api-removed]", "expected a `name: value`"),
         ("rules: {api-remove: off}", "did you mean `api-removed`?"),
-        ("rules: {api-removed: warn}", "expected `off`, `note`, `warning` or `error`"),
+        (
+            "rules: {api-removed: warn}",
+            "expected `off`, `note`, `warning` or `error`",
+        ),
         ("featureGates: {Nope: true}", "unknown feature gate `Nope`"),
         ("apis: [nope/v1]", "unknown built-in group/version"),
         ("skipPaths: ['*.{yaml,yml}']", "may use only"),
@@ -56,10 +75,23 @@ fn a_mistake_has_its_line() {
         ("apis: @", ""),
     ] {
         let error = Config::parse(&format!("namespace: shop\n{line}\n")).unwrap_err();
-        assert!(error.message.contains(message) && error.range.start.line == 2, "{line}: {error:?}");
+        assert!(
+            error.message.contains(message) && error.range.start.line == 2,
+            "{line}: {error:?}"
+        );
     }
-    assert!(Config::parse("fresh: true\n---\nfresh: false\n").unwrap_err().message.contains("one document"));
-    assert!(Config::parse("1.30").unwrap_err().message.contains("expected keys"));
+    assert!(
+        Config::parse("fresh: true\n---\nfresh: false\n")
+            .unwrap_err()
+            .message
+            .contains("one document")
+    );
+    assert!(
+        Config::parse("1.30")
+            .unwrap_err()
+            .message
+            .contains("expected keys")
+    );
 }
 
 #[test]
@@ -73,14 +105,24 @@ fn patterns_match_as_in_gitignore() {
         ("a/**/patch*", "a/patch.yaml", "b/a/patch.yaml"),
         ("a/**/patch*", "a/b/c/patches/d.yaml", "a/dispatch.yaml"),
     ] {
-        assert_eq!([matching, other].map(|path| Config::skips(&[pattern.into()], path)), [true, false], "{pattern}");
+        assert_eq!(
+            [matching, other].map(|path| Config::skips(&[pattern.into()], path)),
+            [true, false],
+            "{pattern}"
+        );
     }
 }
 
 /// The rule and line of each finding.
 fn findings(options: Options, text: &str) -> Vec<String> {
-    let report = Checker::new(options).unwrap().check(&[File::new("a.yaml", text)]);
-    report.diagnostics.iter().map(|found| format!("{} {}", found.rule, found.range.start.line)).collect()
+    let report = Checker::new(options)
+        .unwrap()
+        .check(&[File::new("a.yaml", text)]);
+    report
+        .diagnostics
+        .iter()
+        .map(|found| format!("{} {}", found.rule, found.range.start.line))
+        .collect()
 }
 
 /// Two pods with unknown fields, on lines 6, 8 and 9, and on line 14. `@N` marks where a comment may go.
@@ -102,10 +144,15 @@ oops: 1
 
 #[test]
 fn a_comment_silences_its_line_its_block_or_its_document() {
-    let unknown = findings(Options::default(), "{apiVersion: v1, kind: Namespace, metadata: {name: a}, oops: 1}");
+    let unknown = findings(
+        Options::default(),
+        "{apiVersion: v1, kind: Namespace, metadata: {name: a}, oops: 1}",
+    );
     let rule = unknown[0].trim_end_matches(" 1");
-    let (above, beside) =
-        (format!("# kubefit-ignore: {rule}\n"), format!(" #kubefit-ignore: api-removed,{rule} -- why"));
+    let (above, beside) = (
+        format!("# kubefit-ignore: {rule}\n"),
+        format!(" #kubefit-ignore: api-removed,{rule} -- why"),
+    );
     for (slot, comment, lines) in [
         (0, &above, &[15][..]),
         (1, &beside, &[14]),
@@ -114,12 +161,21 @@ fn a_comment_silences_its_line_its_block_or_its_document() {
         (4, &above, &[6, 10, 15]),
         (5, &beside, &[6, 8, 9]),
     ] {
-        let fill = |text: String, at| text.replace(&format!("@{at}"), if at == slot { comment } else { "" });
+        let fill = |text: String, at| {
+            text.replace(&format!("@{at}"), if at == slot { comment } else { "" })
+        };
         let text = (0..6).fold(PODS.to_owned(), fill);
         for text in [format!("\u{feff}{}", text.replace('\n', "\r\n")), text] {
             let mut found = findings(Options::default(), &text);
             found.retain(|found| found.starts_with(rule));
-            assert_eq!(found, lines.iter().map(|line| format!("{rule} {line}")).collect::<Vec<_>>(), "{text}");
+            assert_eq!(
+                found,
+                lines
+                    .iter()
+                    .map(|line| format!("{rule} {line}"))
+                    .collect::<Vec<_>>(),
+                "{text}"
+            );
         }
     }
 }
@@ -128,7 +184,10 @@ fn a_comment_silences_its_line_its_block_or_its_document() {
 fn a_string_is_no_comment() {
     let text = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: |\n    # kubefit-ignore: nope\n";
     assert_eq!(findings(Options::default(), text), [""; 0]);
-    assert_eq!(findings(Options::default(), &format!("{text}# kubefit-ignore\n")), ["ignore-comment-invalid 7"]);
+    assert_eq!(
+        findings(Options::default(), &format!("{text}# kubefit-ignore\n")),
+        ["ignore-comment-invalid 7"]
+    );
 }
 
 const REFUSED_NAMESPACE: &str = "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\noops: 1
@@ -136,10 +195,19 @@ const REFUSED_NAMESPACE: &str = "apiVersion: v1\nkind: Namespace\nmetadata: {nam
 
 #[test]
 fn a_skipped_kind_is_counted_and_still_serves_the_others() {
-    let options = |kind: &str| Options { skip_kinds: vec![kind.to_owned()], fresh: true, ..Options::default() };
-    assert_eq!(findings(options("v2/Namespace"), REFUSED_NAMESPACE).len(), 2);
+    let options = |kind: &str| Options {
+        skip_kinds: vec![kind.to_owned()],
+        fresh: true,
+        ..Options::default()
+    };
+    assert_eq!(
+        findings(options("v2/Namespace"), REFUSED_NAMESPACE).len(),
+        2
+    );
     for kind in ["Namespace", "v1/Namespace"] {
-        let report = Checker::new(options(kind)).unwrap().check(&[File::new("a.yaml", REFUSED_NAMESPACE)]);
+        let report = Checker::new(options(kind))
+            .unwrap()
+            .check(&[File::new("a.yaml", REFUSED_NAMESPACE)]);
         assert_eq!((report.diagnostics, report.summary.skipped), (vec![], 1));
     }
 }
@@ -147,10 +215,18 @@ fn a_skipped_kind_is_counted_and_still_serves_the_others() {
 #[test]
 fn unreadable_installed_text_gets_a_note() {
     let diagnostics = |text: &str| {
-        let options = Options { installed: vec![File::new("crds.yaml", text)], ..Options::default() };
+        let options = Options {
+            installed: vec![File::new("crds.yaml", text)],
+            ..Options::default()
+        };
         Checker::new(options).unwrap().check(&[]).diagnostics
     };
-    let [note] = &diagnostics("a: [")[..] else { panic!("expected one finding") };
-    assert_eq!((&*note.rule, note.severity, &*note.file), ("syntax-invalid", crate::Severity::Note, "crds.yaml"));
+    let [note] = &diagnostics("a: [")[..] else {
+        panic!("expected one finding")
+    };
+    assert_eq!(
+        (&*note.rule, note.severity, &*note.file),
+        ("syntax-invalid", crate::Severity::Note, "crds.yaml")
+    );
     assert_eq!(diagnostics(""), []);
 }

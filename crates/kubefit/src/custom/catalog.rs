@@ -27,9 +27,15 @@ impl Catalog {
         let mut catalog = Self::default();
         for (index, object) in objects.iter().enumerate() {
             if let Some(definition) = Definition::of(object) {
-                let kinds = catalog.groups.entry(definition.group().to_owned()).or_default();
-                let schemas =
-                    definition.served_versions().into_iter().map(|name| (name.into(), OnceLock::new())).collect();
+                let kinds = catalog
+                    .groups
+                    .entry(definition.group().to_owned())
+                    .or_default();
+                let schemas = definition
+                    .served_versions()
+                    .into_iter()
+                    .map(|name| (name.into(), OnceLock::new()))
+                    .collect();
                 kinds.insert(definition.kind().to_owned(), Entry { index, schemas });
             }
         }
@@ -44,7 +50,9 @@ pub(crate) struct Definitions<'a> {
 
 impl<'a> Definitions<'a> {
     pub fn new(input: (&'a [Object], &'a Catalog), installed: (&'a [Object], &'a Catalog)) -> Self {
-        Self { sources: [input, installed] }
+        Self {
+            sources: [input, installed],
+        }
     }
 
     pub fn find(&self, group: &str, kind: &str) -> Option<Definition<'a>> {
@@ -60,13 +68,23 @@ impl<'a> Definitions<'a> {
     ) -> Option<(Definition<'a>, Option<&'a Schema>)> {
         let (definition, entry) = self.entry(group, kind)?;
         let (_, schema) = entry.schemas.iter().find(|(name, _)| **name == *version)?;
-        Some((definition, schema.get_or_init(|| definition.schema_node(version).map(Schema::read)).as_ref()))
+        Some((
+            definition,
+            schema
+                .get_or_init(|| definition.schema_node(version).map(Schema::read))
+                .as_ref(),
+        ))
     }
 
     fn entry(&self, group: &str, kind: &str) -> Option<(Definition<'a>, &'a Entry)> {
         self.sources.iter().find_map(|(objects, catalog)| {
             let entry = catalog.groups.get(group)?.get(kind)?;
-            Some((Definition { object: &objects[entry.index] }, entry))
+            Some((
+                Definition {
+                    object: &objects[entry.index],
+                },
+                entry,
+            ))
         })
     }
 }
@@ -79,7 +97,9 @@ pub(crate) struct Definition<'a> {
 
 impl<'a> Definition<'a> {
     pub fn of(object: &'a Object) -> Option<Self> {
-        object.is("apiextensions.k8s.io", "CustomResourceDefinition").then_some(Self { object })
+        object
+            .is("apiextensions.k8s.io", "CustomResourceDefinition")
+            .then_some(Self { object })
     }
 
     pub fn group(self) -> &'a str {
@@ -113,26 +133,50 @@ impl<'a> Definition<'a> {
     }
 
     pub(super) fn schema_node(self, version: &str) -> Option<Node<'a>> {
-        let own = self.version(version).and_then(|version| version.at(&["schema", "openAPIV3Schema"]));
-        own.or_else(|| self.object.root().at(&["spec", "validation", "openAPIV3Schema"])).filter(|node| node.is_map())
+        let own = self
+            .version(version)
+            .and_then(|version| version.at(&["schema", "openAPIV3Schema"]));
+        own.or_else(|| {
+            self.object
+                .root()
+                .at(&["spec", "validation", "openAPIV3Schema"])
+        })
+        .filter(|node| node.is_map())
     }
 
     pub(super) fn subresources(self, version: &str) -> Option<Node<'a>> {
-        let own = self.version(version).and_then(|version| version.get("subresources")).filter(|node| node.is_map());
+        let own = self
+            .version(version)
+            .and_then(|version| version.get("subresources"))
+            .filter(|node| node.is_map());
         own.or_else(|| self.object.root().at(&["spec", "subresources"]))
     }
 
     /// Whether the server removes the fields that the schema does not have.
     pub(super) fn prunes(self) -> bool {
-        let preserves = self.object.root().at(&["spec", "preserveUnknownFields"]).and_then(Node::as_bool);
+        let preserves = self
+            .object
+            .root()
+            .at(&["spec", "preserveUnknownFields"])
+            .and_then(Node::as_bool);
         preserves.map_or(self.object.version() == "v1", |preserves| !preserves)
     }
 
     fn versions_marked(self, flag: &str) -> Vec<&'a str> {
-        let versions = self.object.root().at(&["spec", "versions"]).filter(|versions| versions.items().len() > 0);
+        let versions = self
+            .object
+            .root()
+            .at(&["spec", "versions"])
+            .filter(|versions| versions.items().len() > 0);
         // v1beta1 has a short form for a single version.
-        let Some(versions) = versions else { return vec![self.object.text_at(&["spec", "version"])] };
-        let marked = versions.items().filter(|version| version.get(flag).and_then(Node::as_bool) == Some(true));
-        marked.filter_map(|version| version.get("name")?.as_str()).collect()
+        let Some(versions) = versions else {
+            return vec![self.object.text_at(&["spec", "version"])];
+        };
+        let marked = versions
+            .items()
+            .filter(|version| version.get(flag).and_then(Node::as_bool) == Some(true));
+        marked
+            .filter_map(|version| version.get("name")?.as_str())
+            .collect()
     }
 }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use kubefit_cel::{CompileError, Environment, Extension, Failure, Program, Server, Shape, Type, Value};
+use kubefit_cel::{
+    CompileError, Environment, Extension, Failure, Program, Server, Shape, Type, Value,
+};
 use kubefit_yaml::{Node, Span, Style};
 
 use crate::cursor::Cursor;
@@ -109,19 +111,34 @@ impl Setting<'_> {
     pub fn compile(self, field: Cursor<'_>) -> Option<Program> {
         let source = field.str().filter(|source| !source.trim().is_empty())?;
         let server = Server(&|releases| field.target().is_in(releases));
-        let environment = Environment { variables: self.variables, server: Some(server), extension: self.extension };
-        let program = Program::compile(source, environment).map_err(|error| report(field, *error)).ok()?;
+        let environment = Environment {
+            variables: self.variables,
+            server: Some(server),
+            extension: self.extension,
+        };
+        let program = Program::compile(source, environment)
+            .map_err(|error| report(field, *error))
+            .ok()?;
         let result = program.result_type();
-        let Some(wanted) = self.results.first().filter(|_| !self.results.contains(result)) else {
+        let Some(wanted) = self
+            .results
+            .first()
+            .filter(|_| !self.results.contains(result))
+        else {
             return Some(program);
         };
         let help = match (wanted, result) {
-            (Type::Bool, Type::Dyn) => "its type is not known in advance: compare it, as with `== true`".to_owned(),
+            (Type::Bool, Type::Dyn) => {
+                "its type is not known in advance: compare it, as with `== true`".to_owned()
+            }
             (Type::Bool, _) => "write a condition, such as a comparison".to_owned(),
             (Type::String, _) => "convert it with `string()`".to_owned(),
             _ => format!("build a value of type `{wanted}`"),
         };
-        let message = format!("{} must give a `{wanted}`, but gives `{result}`", field.subject());
+        let message = format!(
+            "{} must give a `{wanted}`, but gives `{result}`",
+            field.subject()
+        );
         field.report(&CEL_INVALID, message).help(help);
         None
     }
@@ -131,13 +148,21 @@ impl Setting<'_> {
 fn report(field: Cursor<'_>, error: CompileError) {
     let subject = field.subject();
     let mut finding = if error.is_undecided {
-        field.report(&EXPRESSION_NOT_CHECKED, format!("{subject} was not checked, because {}", error.message))
+        field.report(
+            &EXPRESSION_NOT_CHECKED,
+            format!("{subject} was not checked, because {}", error.message),
+        )
     } else {
-        field.report(&CEL_INVALID, format!("{subject} does not compile: {}", error.message))
+        field.report(
+            &CEL_INVALID,
+            format!("{subject} does not compile: {}", error.message),
+        )
     };
     let word = field.text().get(error.span.clone()).unwrap_or_default();
     let near = closest(word, error.known_names.iter().map(String::as_str));
-    finding.help = near.map(|near| format!("did you mean `{near}`?")).or(error.help);
+    finding.help = near
+        .map(|near| format!("did you mean `{near}`?"))
+        .or(error.help);
     if let Some(span) = field.node().and_then(|node| span_within(node, error.span)) {
         finding.place.span = span;
     }
@@ -173,8 +198,18 @@ pub(super) fn excess(cost: u64, limit: u64) -> String {
 
 /// An object that the server declares itself.
 pub(super) fn record(texts: &str, others: &[(&str, Shape)]) -> Shape {
-    let texts = texts.split_whitespace().map(|name| (name.into(), Type::String.into()));
-    Shape::record(texts.chain(others.iter().map(|(name, shape)| ((*name).into(), shape.clone()))).collect())
+    let texts = texts
+        .split_whitespace()
+        .map(|name| (name.into(), Type::String.into()));
+    Shape::record(
+        texts
+            .chain(
+                others
+                    .iter()
+                    .map(|(name, shape)| ((*name).into(), shape.clone())),
+            )
+            .collect(),
+    )
 }
 
 /// Null for a list or a map.
@@ -190,6 +225,9 @@ pub(super) fn scalar(written: kubefit_yaml::Value<'_>) -> Value {
 
 /// What the server makes of the result of a `messageExpression`. None if it falls back on `message`.
 pub(super) fn message_from(result: Result<Value, Failure>) -> Option<String> {
-    let Ok(Value::Str(text)) = result else { return None };
-    Some(text.trim().to_owned()).filter(|text| !text.is_empty() && text.len() <= 5 * 1024 && !text.contains('\n'))
+    let Ok(Value::Str(text)) = result else {
+        return None;
+    };
+    Some(text.trim().to_owned())
+        .filter(|text| !text.is_empty() && text.len() <= 5 * 1024 && !text.contains('\n'))
 }

@@ -42,7 +42,10 @@ pub(crate) fn check_built_in(object: Cursor<'_>, kind: &'static Kind) {
         "ValidatingAdmissionPolicy" => admission::check(object.get("spec"), false),
         "MutatingAdmissionPolicy" => admission::check(object.get("spec"), true),
         "ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration" => {
-            let with_conditions = object.get("webhooks").items().filter(|hook| !hook.get("matchConditions").is_empty());
+            let with_conditions = object
+                .get("webhooks")
+                .items()
+                .filter(|hook| !hook.get("matchConditions").is_empty());
             with_conditions.for_each(|webhook| admission::check(webhook, false));
         }
         "DeviceClass" | "ResourceClaim" => device::check(object.get("spec")),

@@ -52,10 +52,25 @@ pub(crate) fn check(root: Cursor<'_>, definitions: &Definitions<'_>) {
     }
     let Some((crd, schema)) = served else { return };
     check_version(root, crd);
-    let Some(schema) = schema.filter(|_| root.target().has_gate(&gates::CUSTOM_RESOURCE_VALIDATION)) else { return };
-    let subresource = |name| crd.subresources(object.version())?.get(name).filter(|node| node.is_map());
-    let role = Role::Resource { prunes: crd.prunes(), drops_status: subresource("status").is_some() };
-    let check = Check { inspection, crd: crd.object, role };
+    let Some(schema) =
+        schema.filter(|_| root.target().has_gate(&gates::CUSTOM_RESOURCE_VALIDATION))
+    else {
+        return;
+    };
+    let subresource = |name| {
+        crd.subresources(object.version())?
+            .get(name)
+            .filter(|node| node.is_map())
+    };
+    let role = Role::Resource {
+        prunes: crd.prunes(),
+        drops_status: subresource("status").is_some(),
+    };
+    let check = Check {
+        inspection,
+        crd: crd.object,
+        role,
+    };
     if let Some((datum, scale)) = check.run(object.root(), schema).zip(subresource("scale")) {
         check_replicas(check, &datum, scale);
     }
@@ -63,30 +78,64 @@ pub(crate) fn check(root: Cursor<'_>, definitions: &Definitions<'_>) {
 
 fn check_version(root: Cursor<'_>, crd: Definition<'_>) {
     let object = root.inspection.object;
-    let is_deprecated = |name: &str| crd.version(name).and_then(|it| it.get("deprecated")?.as_bool()) == Some(true);
-    let Some(version) = crd.version(object.version()).filter(|_| is_deprecated(object.version())) else { return };
+    let is_deprecated = |name: &str| {
+        crd.version(name)
+            .and_then(|it| it.get("deprecated")?.as_bool())
+            == Some(true)
+    };
+    let Some(version) = crd
+        .version(object.version())
+        .filter(|_| is_deprecated(object.version()))
+    else {
+        return;
+    };
     let mut current = crd.served_versions();
     current.retain(|name| !is_deprecated(name));
-    let successor = crd.storage_version().filter(|name| current.contains(name)).or(current.first().copied());
-    let own_words = version.get("deprecationWarning").and_then(Node::as_str).map(str::to_owned);
-    let advice = successor.map(|name| format!("move to {}", quoted(&format!("{}/{name}", object.group()))));
-    let message =
-        format!("the CRD of {} marks the version {} as deprecated", quoted(object.kind()), quoted(object.version()));
+    let successor = crd
+        .storage_version()
+        .filter(|name| current.contains(name))
+        .or(current.first().copied());
+    let own_words = version
+        .get("deprecationWarning")
+        .and_then(Node::as_str)
+        .map(str::to_owned);
+    let advice =
+        successor.map(|name| format!("move to {}", quoted(&format!("{}/{name}", object.group()))));
+    let message = format!(
+        "the CRD of {} marks the version {} as deprecated",
+        quoted(object.kind()),
+        quoted(object.version())
+    );
     root.get("apiVersion")
         .report(&CRD_VERSION_DEPRECATED, message)
-        .help(own_words.or(advice).unwrap_or_else(|| "the CRD names no successor: see its project's notes".to_owned()))
+        .help(
+            own_words.or(advice).unwrap_or_else(|| {
+                "the CRD names no successor: see its project's notes".to_owned()
+            }),
+        )
         .related(crd.object.place_of(version), "the version in the CRD");
 }
 
 /// The `scale` subresource limits its fields, whatever the schema says.
 fn check_replicas<'a>(check: Check<'a>, object: &Datum<'a>, scale: Node<'a>) {
-    for path in ["specReplicasPath", "statusReplicasPath"].into_iter().filter_map(|key| scale.get(key)) {
+    for path in ["specReplicasPath", "statusReplicasPath"]
+        .into_iter()
+        .filter_map(|key| scale.get(key))
+    {
         let mut keys = path.as_str().unwrap_or_default().split('.').skip(1);
-        let Some(replicas) = keys.try_fold(object, Datum::get).filter(|datum| !datum.is_faulty()) else { continue };
+        let Some(replicas) = keys
+            .try_fold(object, Datum::get)
+            .filter(|datum| !datum.is_faulty())
+        else {
+            continue;
+        };
         if !matches!(replicas.value(), Value::Int(0..=0x7fff_ffff)) {
             let place = check.cursor(replicas);
             place
-                .report(&VALUE_OUT_OF_RANGE, format!("{} is not a number of replicas", place.subject()))
+                .report(
+                    &VALUE_OUT_OF_RANGE,
+                    format!("{} is not a number of replicas", place.subject()),
+                )
                 .help(format!("use a whole number from 0 to {}", i32::MAX))
                 .related(check.crd.place_of(path), "the CRD scales by this field");
         }

@@ -22,7 +22,8 @@ pub(super) enum JsonType {
     Boolean,
 }
 
-pub(super) const TYPE_NAMES: [&str; 6] = ["object", "array", "string", "integer", "number", "boolean"];
+pub(super) const TYPE_NAMES: [&str; 6] =
+    ["object", "array", "string", "integer", "number", "boolean"];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum ListType {
@@ -119,26 +120,43 @@ impl Schema {
         for entry in node.entries().filter(|entry| !entry.value.is_null()) {
             schema.read_keyword(node, entry.name, entry.value);
         }
-        let leads_to_rules = schema.rules.is_some() || schema.children().any(|child| child.leads_to_rules);
-        Self { leads_to_rules, ..schema }
+        let leads_to_rules =
+            schema.rules.is_some() || schema.children().any(|child| child.leads_to_rules);
+        Self {
+            leads_to_rules,
+            ..schema
+        }
     }
 
     fn read_keyword(&mut self, node: Node<'_>, name: &str, value: Node<'_>) {
-        let (is_true, text) = (value.as_bool() == Some(true), value.as_str().unwrap_or_default());
+        let (is_true, text) = (
+            value.as_bool() == Some(true),
+            value.as_str().unwrap_or_default(),
+        );
         match name {
             "description" => {}
             "type" => {
                 use JsonType::{Any, Array, Boolean, Integer, Number, Object, String};
                 let index = TYPE_NAMES.iter().position(|known| *known == text);
-                self.ty = index.map_or(Any, |index| [Object, Array, String, Integer, Number, Boolean][index]);
+                self.ty = index.map_or(Any, |index| {
+                    [Object, Array, String, Integer, Number, Boolean][index]
+                });
             }
             "properties" => {
-                let mut entries: Vec<_> = value.entries().filter(|entry| entry.value.is_map()).collect();
+                let mut entries: Vec<_> = value
+                    .entries()
+                    .filter(|entry| entry.value.is_map())
+                    .collect();
                 tiny_sort::stable::sort_by_key(&mut entries, |entry| entry.name);
-                self.properties = entries.iter().map(|entry| (entry.name.into(), Self::read(entry.value))).collect();
+                self.properties = entries
+                    .iter()
+                    .map(|entry| (entry.name.into(), Self::read(entry.value)))
+                    .collect();
             }
             "items" if value.is_map() => self.items = Some(Box::new(Self::read(value))),
-            "additionalProperties" if value.is_map() => self.values = Some(Box::new(Self::read(value))),
+            "additionalProperties" if value.is_map() => {
+                self.values = Some(Box::new(Self::read(value)))
+            }
             "additionalProperties" => self.allows_others = value.as_bool(),
             "default" => self.default = Some(value.id()),
             "nullable" => self.is_nullable = is_true,
@@ -153,12 +171,17 @@ impl Schema {
                     _ => ListType::Atomic,
                 };
             }
-            _ => self.constraints.extend(Constraint::read(node, name, value).map(|read| (value.id(), read))),
+            _ => self
+                .constraints
+                .extend(Constraint::read(node, name, value).map(|read| (value.id(), read))),
         }
     }
 
     pub fn property(&self, name: &str) -> Option<&Self> {
-        let index = self.properties.binary_search_by(|(known, _)| (**known).cmp(name)).ok()?;
+        let index = self
+            .properties
+            .binary_search_by(|(known, _)| (**known).cmp(name))
+            .ok()?;
         Some(&self.properties[index].1)
     }
 
@@ -169,7 +192,11 @@ impl Schema {
 
     /// The schemas of its fields, items and values.
     pub fn children(&self) -> impl Iterator<Item = &Self> {
-        self.properties.iter().map(|(_, schema)| schema).chain(self.items.as_deref()).chain(self.values.as_deref())
+        self.properties
+            .iter()
+            .map(|(_, schema)| schema)
+            .chain(self.items.as_deref())
+            .chain(self.values.as_deref())
     }
 
     pub fn has_additional_properties(&self) -> bool {
@@ -178,10 +205,16 @@ impl Schema {
 
     /// Its `maxLength`, `maxItems` or `maxProperties`.
     pub fn most(&self, wanted: Counted) -> Option<u64> {
-        self.constraints.iter().find_map(|(_, constraint)| match *constraint {
-            Constraint::Size { counted, limit, is_most: true } if counted == wanted => Some(limit.max(0) as u64),
-            _ => None,
-        })
+        self.constraints
+            .iter()
+            .find_map(|(_, constraint)| match *constraint {
+                Constraint::Size {
+                    counted,
+                    limit,
+                    is_most: true,
+                } if counted == wanted => Some(limit.max(0) as u64),
+                _ => None,
+            })
     }
 
     pub fn has_type_of(&self, value: Value<'_>) -> bool {
@@ -196,9 +229,10 @@ impl Schema {
             | (JsonType::Number, Value::Float(_))
             | (JsonType::Boolean, Value::Bool(_)) => true,
             // The server leaves the type to the format, which looks only at strings.
-            (JsonType::String, Value::List) => {
-                self.constraints.iter().any(|(_, constraint)| matches!(constraint, Constraint::Format(_)))
-            }
+            (JsonType::String, Value::List) => self
+                .constraints
+                .iter()
+                .any(|(_, constraint)| matches!(constraint, Constraint::Format(_))),
             _ => false,
         }
     }
@@ -206,10 +240,20 @@ impl Schema {
 
 impl Constraint {
     fn read(schema: Node<'_>, name: &str, value: Node<'_>) -> Option<Self> {
-        let size = |counted| Some(Self::Size { counted, limit: value.as_int()?, is_most: name.starts_with("max") });
+        let size = |counted| {
+            Some(Self::Size {
+                counted,
+                limit: value.as_int()?,
+                is_most: name.starts_with("max"),
+            })
+        };
         let bound = |is_most, exclusive| {
             let is_exclusive = schema.get(exclusive).and_then(Node::as_bool) == Some(true);
-            Some(Self::Bound { limit: number(value.value())?, is_most, is_exclusive })
+            Some(Self::Bound {
+                limit: number(value.value())?,
+                is_most,
+                is_exclusive,
+            })
         };
         let combined = |how| {
             let schemas: Vec<_> = value.items().map(Schema::read).collect();
@@ -248,6 +292,13 @@ pub(super) fn number(value: Value<'_>) -> Option<f64> {
 }
 
 /// The strings in a keyword's list.
-pub(super) fn words<'a>(schema: Node<'a>, keyword: &str) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-    schema.get(keyword).into_iter().flat_map(Node::items).map(|item| item.as_str().unwrap_or_default())
+pub(super) fn words<'a>(
+    schema: Node<'a>,
+    keyword: &str,
+) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+    schema
+        .get(keyword)
+        .into_iter()
+        .flat_map(Node::items)
+        .map(|item| item.as_str().unwrap_or_default())
 }

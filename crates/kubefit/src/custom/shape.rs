@@ -34,17 +34,26 @@ impl Outliner<'_> {
     pub fn outline(self, schema: &Schema, is_root: bool) -> Option<Outline> {
         let (shape, least_bytes) = match (schema.ty, &schema.values) {
             _ if schema.is_int_or_string => {
-                let longest = schema.most(Counted::Characters).filter(|_| (self.since)(34));
-                (Shape::sized(Type::Dyn, longest.map_or(MOST_BYTES, bytes_of)), 1)
+                let longest = schema
+                    .most(Counted::Characters)
+                    .filter(|_| (self.since)(34));
+                (
+                    Shape::sized(Type::Dyn, longest.map_or(MOST_BYTES, bytes_of)),
+                    1,
+                )
             }
             (JsonType::Array, _) => {
                 let item = self.outline(schema.items.as_ref()?, false)?;
-                let most = schema.most(Counted::Items).unwrap_or(MOST_BYTES / (item.least_bytes + 1));
+                let most = schema
+                    .most(Counted::Items)
+                    .unwrap_or(MOST_BYTES / (item.least_bytes + 1));
                 (Shape::list(item.shape, most), 2)
             }
             (JsonType::Object, Some(values)) => {
                 let value = self.outline(values, false)?;
-                let most = schema.most(Counted::Entries).unwrap_or(MOST_BYTES / (value.least_bytes + 6));
+                let most = schema
+                    .most(Counted::Entries)
+                    .unwrap_or(MOST_BYTES / (value.least_bytes + 6));
                 // The server's estimate takes keys to be empty.
                 (Shape::map(0, value.shape, most), 2)
             }
@@ -63,16 +72,32 @@ impl Outliner<'_> {
         let name = |key| metadata.and_then(|metadata| metadata.property(key));
         // The server replaces all three fields unless the schema spells out every part that CEL can read.
         let implies_metadata = is_resource
-            && [schema.property("apiVersion"), schema.property("kind"), name("name"), name("generateName")]
-                .iter()
-                .any(Option::is_none);
+            && [
+                schema.property("apiVersion"),
+                schema.property("kind"),
+                name("name"),
+                name("generateName"),
+            ]
+            .iter()
+            .any(Option::is_none);
         let mut fields: Vec<(Arc<str>, Shape)> = Vec::new();
         if implies_metadata {
             let text = |bytes| Shape::sized(Type::String, bytes);
-            let names = [("name", LONGEST_NAME), ("generateName", LONGEST_NAME - 1)].map(|(key, longest)| {
-                let own = name(key).and_then(|name| name.most(Counted::Characters)).unwrap_or(longest);
-                (key.into(), text(if (self.since)(37) { bytes_of(own.min(longest)) } else { MOST_BYTES }))
-            });
+            let names = [("name", LONGEST_NAME), ("generateName", LONGEST_NAME - 1)].map(
+                |(key, longest)| {
+                    let own = name(key)
+                        .and_then(|name| name.most(Counted::Characters))
+                        .unwrap_or(longest);
+                    (
+                        key.into(),
+                        text(if (self.since)(37) {
+                            bytes_of(own.min(longest))
+                        } else {
+                            MOST_BYTES
+                        }),
+                    )
+                },
+            );
             fields.push(("apiVersion".into(), text(MOST_BYTES)));
             fields.push(("kind".into(), text(MOST_BYTES)));
             fields.push(("metadata".into(), Shape::object(names.into())));
@@ -80,7 +105,9 @@ impl Outliner<'_> {
         let required = words(self.crd.node(schema.node), "required");
         let mut least_bytes = 2;
         for (name, property) in &schema.properties {
-            let Some(field) = self.outline(property, false) else { continue };
+            let Some(field) = self.outline(property, false) else {
+                continue;
+            };
             if property.default.is_none() && required.clone().any(|known| known == &**name) {
                 least_bytes += name.len() as u64 + field.least_bytes + 4;
             }
@@ -100,8 +127,17 @@ impl Outliner<'_> {
             Some("date") => (Type::Timestamp, 12, 12),
             Some("date-time") => (Type::Timestamp, 32, 21),
             _ => {
-                let listed = || words(node, "enum").map(|word| word.len() as u64).max().filter(|_| (self.since)(29));
-                (Type::String, longest.map(bytes_of).or_else(listed).unwrap_or(MOST_BYTES), 2)
+                let listed = || {
+                    words(node, "enum")
+                        .map(|word| word.len() as u64)
+                        .max()
+                        .filter(|_| (self.since)(29))
+                };
+                (
+                    Type::String,
+                    longest.map(bytes_of).or_else(listed).unwrap_or(MOST_BYTES),
+                    2,
+                )
             }
         };
         (Shape::sized(ty, bytes), least_bytes)

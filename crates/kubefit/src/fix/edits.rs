@@ -24,28 +24,50 @@ pub(crate) fn edit<'a>(object: &'a Object, change: impl FnOnce(&mut Editor<'a>))
 }
 
 pub(crate) fn finish(object: &Object, editor: Editor<'_>) -> Edits {
-    Some(editor.finish()?.into_iter().map(|(span, text)| (Place { file: object.file, span }, text)).collect())
+    Some(
+        editor
+            .finish()?
+            .into_iter()
+            .map(|(span, text)| {
+                (
+                    Place {
+                        file: object.file,
+                        span,
+                    },
+                    text,
+                )
+            })
+            .collect(),
+    )
 }
 
 /// Corrects how a value is spelt.
 pub(crate) fn replace(cursor: Cursor<'_>, value: impl Into<New>) -> Edits {
     let value = value.into();
-    respell(cursor.inspection, cursor.node()?, &|editor, node| editor.replace(node, value.clone()))
+    respell(cursor.inspection, cursor.node()?, &|editor, node| {
+        editor.replace(node, value.clone())
+    })
 }
 
 /// Corrects the key of an entry, given by its key or by its value.
 pub(crate) fn rename(cursor: Cursor<'_>, name: &str) -> Edits {
-    respell(cursor.inspection, cursor.node()?, &|editor, node| editor.rename(node, name))
+    respell(cursor.inspection, cursor.node()?, &|editor, node| {
+        editor.rename(node, name)
+    })
 }
 
 /// Sets a value at keys below a map, and adds the maps on the way that are missing.
 pub(crate) fn set(map: Cursor<'_>, keys: &[&str], value: impl Into<New>) -> Edits {
     let node = map.node()?;
-    edit(map.inspection.object, |editor| editor.set(node, keys, value))
+    edit(map.inspection.object, |editor| {
+        editor.set(node, keys, value)
+    })
 }
 
 pub(crate) fn annotate(object: &Object, key: &str, value: &str) -> Edits {
-    edit(object, |editor| editor.set(object.root(), &["metadata", "annotations", key], value))
+    edit(object, |editor| {
+        editor.set(object.root(), &["metadata", "annotations", key], value)
+    })
 }
 
 /// Corrects a slip where it is written, so that the object's aliases of the text around it need not be written out.
@@ -54,7 +76,12 @@ pub(crate) fn respell(
     node: Node<'_>,
     change: &dyn Fn(&mut Editor<'_>, Node<'_>),
 ) -> Edits {
-    respell_after(inspection.reported.get().saturating_sub(1), inspection.object, node, change)
+    respell_after(
+        inspection.reported.get().saturating_sub(1),
+        inspection.object,
+        node,
+        change,
+    )
 }
 
 /// `earlier` is how many findings the object has had before this one.
@@ -76,10 +103,21 @@ pub(crate) fn respell_after(
     let key_of = |node: Node<'_>| node.holder().map(|entry| entry.key.span());
     edit(object, |editor| {
         change(editor, node);
-        let mut pending = Vec::from_iter(node.parent().is_some_and(Node::is_shared).then(|| object.root()));
+        let mut pending = Vec::from_iter(
+            node.parent()
+                .is_some_and(Node::is_shared)
+                .then(|| object.root()),
+        );
         while let Some(other) = pending.pop() {
-            pending.extend(other.items().chain(other.entries().map(|entry| entry.value)));
-            if other.id() != node.id() && other.span() == node.span() && key_of(other) == key_of(node) {
+            pending.extend(
+                other
+                    .items()
+                    .chain(other.entries().map(|entry| entry.value)),
+            );
+            if other.id() != node.id()
+                && other.span() == node.span()
+                && key_of(other) == key_of(node)
+            {
                 change(editor, other);
             }
         }
@@ -94,8 +132,13 @@ pub(crate) fn move_before(object: &Object, other: &Object) -> Edits {
             editor.insert_before(other.root(), "", item);
         });
     }
-    let is_json =
-        |object: &Object| object.root().source().trim_start_matches(['\u{feff}', ' ', '\r', '\n']).starts_with('{');
+    let is_json = |object: &Object| {
+        object
+            .root()
+            .source()
+            .trim_start_matches(['\u{feff}', ' ', '\r', '\n'])
+            .starts_with('{')
+    };
     if object.is_list_item() || is_json(object) || is_json(other) {
         return None;
     }
@@ -104,17 +147,35 @@ pub(crate) fn move_before(object: &Object, other: &Object) -> Edits {
     let text = &source[moved.range()];
     // A last line without its end may be part of a `|` scalar, which would gain one.
     let last = std::iter::successors(Some(object.root()), |node| {
-        node.items().chain(node.entries().map(|entry| entry.value)).last()
+        node.items()
+            .chain(node.entries().map(|entry| entry.value))
+            .last()
     });
     if !text.ends_with('\n') && last.last()?.raw().starts_with(['|', '>']) {
         return None;
     }
     let newline = line_break(destination, at);
-    let text: String = text.lines().chain(["---"]).flat_map(|line| [line, newline]).collect();
+    let text: String = text
+        .lines()
+        .chain(["---"])
+        .flat_map(|line| [line, newline])
+        .collect();
     let removed = with_separator(source, moved)?;
     Some(vec![
-        (Place { file: other.file, span: Span::new(at, at) }, text),
-        (Place { file: object.file, span: removed }, String::new()),
+        (
+            Place {
+                file: other.file,
+                span: Span::new(at, at),
+            },
+            text,
+        ),
+        (
+            Place {
+                file: object.file,
+                span: removed,
+            },
+            String::new(),
+        ),
     ])
 }
 
@@ -123,11 +184,14 @@ fn body(object: &Object) -> Span {
     let source = object.root().source();
     let outermost = std::iter::successors(Some(object.root()), |node| node.parent()).last();
     let first_key = outermost.map_or(object.document, Node::span).range().start;
-    let is_first = source[..object.document.range().start].trim_start_matches('\u{feff}').is_empty();
+    let is_first = source[..object.document.range().start]
+        .trim_start_matches('\u{feff}')
+        .is_empty();
     let (mut start, mut at) = (object.document.range().start, object.document.range().start);
     for line in source[start..first_key].split_inclusive('\n') {
         at += line.len();
-        if line.ends_with('\n') && (line.starts_with("---") || (is_first && line.trim().is_empty())) {
+        if line.ends_with('\n') && (line.starts_with("---") || (is_first && line.trim().is_empty()))
+        {
             start = at;
         }
     }
@@ -136,16 +200,30 @@ fn body(object: &Object) -> Span {
 
 /// A document with one of the `---` lines beside it. None if it is alone in its file, which would be left empty.
 fn with_separator(source: &str, document: Span) -> Option<Span> {
-    let (before, after) = (&source[..document.range().start], &source[document.range().end..]);
-    let is_content =
-        |line: &str| !matches!(line.trim_start_matches(['\u{feff}', ' ', '-']).chars().next(), None | Some('#'));
+    let (before, after) = (
+        &source[..document.range().start],
+        &source[document.range().end..],
+    );
+    let is_content = |line: &str| {
+        !matches!(
+            line.trim_start_matches(['\u{feff}', ' ', '-'])
+                .chars()
+                .next(),
+            None | Some('#')
+        )
+    };
     if !before.lines().chain(after.lines()).any(is_content) {
         return None;
     }
     let bare = |line: Option<&str>| line.filter(|line| line.trim_end() == "---").map(str::len);
-    Some(match (bare(after.split_inclusive('\n').next()), bare(before.split_inclusive('\n').next_back())) {
-        (Some(length), _) => Span::new(before.len(), document.range().end + length),
-        (None, Some(length)) => Span::new(before.len() - length, document.range().end),
-        (None, None) => document,
-    })
+    Some(
+        match (
+            bare(after.split_inclusive('\n').next()),
+            bare(before.split_inclusive('\n').next_back()),
+        ) {
+            (Some(length), _) => Span::new(before.len(), document.range().end + length),
+            (None, Some(length)) => Span::new(before.len() - length, document.range().end),
+            (None, None) => document,
+        },
+    )
 }

@@ -58,12 +58,26 @@ impl Checker {
             }
             let next = State::new(self, state.edited(&chosen));
             if caution.approves(&state, &chosen, &next) {
-                applied.extend(chosen.iter().map(|(finding, repair)| state.describe(finding, repair)));
+                applied.extend(
+                    chosen
+                        .iter()
+                        .map(|(finding, repair)| state.describe(finding, repair)),
+                );
                 state = next;
             }
         }
         caution.withdraw_harmful(&mut state);
-        let Report { kubernetes, diagnostics, summary } = self.report(&state.files, &state.bundle, state.findings);
-        Fixed { kubernetes, files: state.files, applied, diagnostics, summary }
+        let Report {
+            kubernetes,
+            diagnostics,
+            summary,
+        } = self.report(&state.files, &state.bundle, state.findings);
+        Fixed {
+            kubernetes,
+            files: state.files,
+            applied,
+            diagnostics,
+            summary,
+        }
     }
 }

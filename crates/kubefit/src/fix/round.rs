@@ -29,15 +29,23 @@ impl State {
         let bundle = checker.read(&files);
         let mut findings = checker.findings(&files, &bundle);
         findings.retain(|finding| checker.severity_of(finding).is_some());
-        tiny_sort::stable::sort_by_key(&mut findings, |finding| (finding.place.file, finding.place.span.start));
-        Self { files, bundle, findings }
+        tiny_sort::stable::sort_by_key(&mut findings, |finding| {
+            (finding.place.file, finding.place.span.start)
+        });
+        Self {
+            files,
+            bundle,
+            findings,
+        }
     }
 
     pub fn edited(&self, chosen: &Chosen<'_>) -> Vec<File> {
         let mut files = self.files.clone();
         for edits in sorted_edits(chosen).chunk_by(|a, b| a.0.file == b.0.file) {
             if let FileId::Input(index) = edits[0].0.file {
-                let edits = edits.iter().map(|(place, text)| (place.span, text.as_str()));
+                let edits = edits
+                    .iter()
+                    .map(|(place, text)| (place.span, text.as_str()));
                 files[index].text = Span::replace_all(&files[index].text, edits).into();
             }
         }
@@ -51,19 +59,37 @@ impl State {
             title: repair.title.clone(),
             safe: repair.safe,
             file: self.files[file].name.clone(),
-            object: finding.object.map(|index| ObjectRef::to(&self.bundle.objects[index])),
+            object: finding
+                .object
+                .map(|index| ObjectRef::to(&self.bundle.objects[index])),
         }
     }
 
     /// What tells a repair from others, in this round and in later ones.
     fn identify(&self, finding: &Finding, repair: &Repair) -> String {
-        let AppliedFix { rule, title, file, object, .. } = self.describe(finding, repair);
-        let object = object.map(|it| [it.api_version, it.kind, it.name, it.namespace.unwrap_or_default()].join("\n"));
+        let AppliedFix {
+            rule,
+            title,
+            file,
+            object,
+            ..
+        } = self.describe(finding, repair);
+        let object = object.map(|it| {
+            [
+                it.api_version,
+                it.kind,
+                it.name,
+                it.namespace.unwrap_or_default(),
+            ]
+            .join("\n")
+        });
         [rule, title, file, object.unwrap_or_default()].join("\n")
     }
 
     fn document_at(&self, file: FileId, offset: u32) -> DocumentId {
-        self.bundle.objects.partition_point(|object| (object.file, object.document.start) <= (file, offset))
+        self.bundle
+            .objects
+            .partition_point(|object| (object.file, object.document.start) <= (file, offset))
     }
 
     fn document_of(&self, finding: &Finding) -> DocumentId {
@@ -72,7 +98,10 @@ impl State {
 }
 
 fn sorted_edits<'a>(chosen: &Chosen<'a>) -> Vec<&'a (Place, String)> {
-    let mut edits: Vec<_> = chosen.iter().flat_map(|(_, repair)| &repair.edits).collect();
+    let mut edits: Vec<_> = chosen
+        .iter()
+        .flat_map(|(_, repair)| &repair.edits)
+        .collect();
     tiny_sort::stable::sort_by_key(&mut edits, |(place, _)| *place);
     edits
 }
@@ -103,22 +132,35 @@ struct Damage<'a> {
 
 impl<'a> Damage<'a> {
     fn add(&mut self, finding: &'a Finding) {
-        let loss = LOSSES.iter().position(|rule| rule.name == finding.rule.name);
+        let loss = LOSSES
+            .iter()
+            .position(|rule| rule.name == finding.rule.name);
         if let Some(loss) = loss {
             self.losses[loss] += 1;
         }
         self.errors += usize::from(finding.is_error());
-        self.example = self.example.or((finding.is_error() || loss.is_some()).then_some(finding));
+        self.example = self
+            .example
+            .or((finding.is_error() || loss.is_some()).then_some(finding));
     }
 
     fn exceeds(&self, earlier: &Self) -> bool {
-        (earlier.errors == 0 && self.errors > 0) || self.losses.iter().zip(earlier.losses).any(|(new, old)| *new > old)
+        (earlier.errors == 0 && self.errors > 0)
+            || self
+                .losses
+                .iter()
+                .zip(earlier.losses)
+                .any(|(new, old)| *new > old)
     }
 }
 
 impl Caution {
     pub fn new(allow_unsafe: bool) -> Self {
-        Self { allow_unsafe, harms: HashMap::new(), is_stale: false }
+        Self {
+            allow_unsafe,
+            harms: HashMap::new(),
+            is_stale: false,
+        }
     }
 
     /// What did harm to an earlier text may do none to this one. False if there is nothing to forget.
@@ -130,13 +172,25 @@ impl Caution {
     }
 
     fn allowed<'a>(&self, finding: &'a Finding) -> Option<&'a Repair> {
-        let edits_input = |repair: &Repair| repair.edits.iter().all(|edit| matches!(edit.0.file, FileId::Input(_)));
-        let repair = finding.repair.as_ref().filter(|repair| repair.safe || self.allow_unsafe)?;
+        let edits_input = |repair: &Repair| {
+            repair
+                .edits
+                .iter()
+                .all(|edit| matches!(edit.0.file, FileId::Input(_)))
+        };
+        let repair = finding
+            .repair
+            .as_ref()
+            .filter(|repair| repair.safe || self.allow_unsafe)?;
         (!repair.edits.is_empty() && edits_input(repair)).then_some(repair)
     }
 
     fn harm_of(&self, state: &State, finding: &Finding, repair: &Repair) -> Option<&Harm> {
-        if self.harms.is_empty() { None } else { self.harms.get(&state.identify(finding, repair)) }
+        if self.harms.is_empty() {
+            None
+        } else {
+            self.harms.get(&state.identify(finding, repair))
+        }
     }
 
     pub fn choose<'a>(&self, state: &'a State) -> Vec<(&'a Finding, &'a Repair)> {
@@ -145,16 +199,23 @@ impl Caution {
         let mut chosen = Vec::new();
         let mut latest: Option<(DocumentId, bool)> = None;
         for finding in &state.findings {
-            let Some(repair) = self.allowed(finding) else { continue };
+            let Some(repair) = self.allowed(finding) else {
+                continue;
+            };
             let is_taken = |(Place { file, span }, _): &(Place, String)| {
-                taken.range((*file, 0)..=(*file, span.end)).next_back().is_some_and(|(_, end)| *end >= span.start)
+                taken
+                    .range((*file, 0)..=(*file, span.end))
+                    .next_back()
+                    .is_some_and(|(_, end)| *end >= span.start)
             };
             let document = state.document_of(finding);
             let is_suspect = match self.harm_of(state, finding, repair) {
                 Some(Harm::Proven(_)) => continue,
                 harm => harm.is_some(),
             };
-            let must_wait = latest.is_some_and(|(other, was_suspect)| other == document && (is_suspect || was_suspect));
+            let must_wait = latest.is_some_and(|(other, was_suspect)| {
+                other == document && (is_suspect || was_suspect)
+            });
             if must_wait || repair.edits.iter().any(is_taken) {
                 continue;
             }
@@ -171,13 +232,23 @@ impl Caution {
     /// Whether no edited document loses text that it did not lose before, or is refused where it was accepted.
     pub fn approves(&mut self, before: &State, chosen: &Chosen<'_>, after: &State) -> bool {
         let mut damage = HashMap::<DocumentId, [Damage<'_>; 2]>::new();
-        damage.extend(chosen.iter().map(|(finding, _)| (before.document_of(finding), Default::default())));
+        damage.extend(
+            chosen
+                .iter()
+                .map(|(finding, _)| (before.document_of(finding), Default::default())),
+        );
         let shifts = Shifts::new(chosen);
         for (side, state) in [before, after].into_iter().enumerate() {
             for finding in &state.findings {
                 let Place { file, span } = finding.place;
-                let offset = if side == 0 { span.start } else { shifts.offset_before(file, span.start) };
-                let Some(damage) = damage.get_mut(&before.document_at(file, offset)) else { continue };
+                let offset = if side == 0 {
+                    span.start
+                } else {
+                    shifts.offset_before(file, span.start)
+                };
+                let Some(damage) = damage.get_mut(&before.document_at(file, offset)) else {
+                    continue;
+                };
                 // What the next round can repair does not last.
                 if side == 0 || self.allowed(finding).is_none() {
                     damage[side].add(finding);
@@ -186,11 +257,17 @@ impl Caution {
         }
         damage.retain(|_, [old, new]| new.exceeds(old));
         for company in chosen.chunk_by(|a, b| before.document_of(a.0) == before.document_of(b.0)) {
-            let Some([_, new]) = damage.get(&before.document_of(company[0].0)) else { continue };
+            let Some([_, new]) = damage.get(&before.document_of(company[0].0)) else {
+                continue;
+            };
             for (finding, repair) in company {
                 let identity = before.identify(finding, repair);
                 match new.example.filter(|_| company.len() == 1) {
-                    Some(harm) => _ = self.harms.insert(identity, Harm::Proven(harm.message.clone())),
+                    Some(harm) => {
+                        _ = self
+                            .harms
+                            .insert(identity, Harm::Proven(harm.message.clone()))
+                    }
                     None => _ = self.harms.entry(identity).or_insert(Harm::Suspected),
                 }
             }
@@ -203,8 +280,10 @@ impl Caution {
     pub fn withdraw_harmful(&self, state: &mut State) {
         for index in 0..state.findings.len() {
             let finding = &state.findings[index];
-            if let Some(Harm::Proven(harm)) =
-                finding.repair.as_ref().and_then(|repair| self.harm_of(state, finding, repair))
+            if let Some(Harm::Proven(harm)) = finding
+                .repair
+                .as_ref()
+                .and_then(|repair| self.harm_of(state, finding, repair))
             {
                 state.findings[index].no_fix(&format!("afterwards {harm}"));
             }
@@ -220,14 +299,25 @@ impl Shifts {
         let mut shifts: Vec<(FileId, Span, Span)> = Vec::new();
         for (Place { file, span }, text) in sorted_edits(chosen) {
             let previous = shifts.last().filter(|(other, ..)| other == file);
-            let start = previous.map_or(span.start, |(_, new, old)| new.end + span.start.saturating_sub(old.end));
-            shifts.push((*file, Span { start, end: start + text.len() as u32 }, *span));
+            let start = previous.map_or(span.start, |(_, new, old)| {
+                new.end + span.start.saturating_sub(old.end)
+            });
+            shifts.push((
+                *file,
+                Span {
+                    start,
+                    end: start + text.len() as u32,
+                },
+                *span,
+            ));
         }
         Self(shifts)
     }
 
     fn offset_before(&self, file: FileId, offset: u32) -> u32 {
-        let passed = self.0.partition_point(|(other, new, _)| (*other, new.start) <= (file, offset));
+        let passed = self
+            .0
+            .partition_point(|(other, new, _)| (*other, new.start) <= (file, offset));
         match self.0[..passed].last().filter(|(other, ..)| *other == file) {
             Some((_, new, old)) if offset < new.end => old.start,
             Some((_, new, old)) => old.end + (offset - new.end),

@@ -23,8 +23,10 @@ pub(super) fn join(inventory: &Inventory<'_>, items: &[&Item<'_>]) -> String {
 fn write_document(out: &mut String, source: &str, item: &Item<'_>) {
     let root = item.root();
     // JSON has two escapes that YAML lacks.
-    let is_json_only =
-        root.style() == Style::Flow && ["\\/", "\\ud", "\\uD"].iter().any(|escape| root.raw().contains(escape));
+    let is_json_only = root.style() == Style::Flow
+        && ["\\/", "\\ud", "\\uD"]
+            .iter()
+            .any(|escape| root.raw().contains(escape));
     let takes_kind_from_list = root.get("kind").is_none() || root.get("apiVersion").is_none();
     if is_json_only || takes_kind_from_list || (item.object.is_list_item() && shares_text(root)) {
         out.push_str(&Printer::json(&with_kind(item.object)));
@@ -41,15 +43,30 @@ fn write_list_item(out: &mut String, source: &str, item: Node<'_>) {
     if item.style() == Style::Flow {
         return out.push_str(item.raw());
     }
-    let line_start = source[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
+    let line_start = source[..span.start]
+        .rfind('\n')
+        .map_or(0, |newline| newline + 1);
     let margin = span.start - line_start;
-    let is_comment = |line: &&str| line.trim_start().starts_with('#') && line.len() - line.trim_start().len() < margin;
-    let comments: Vec<_> = source[..line_start].lines().rev().take_while(is_comment).collect();
-    out.extend(comments.iter().rev().flat_map(|comment| [comment.trim_start(), "\n"]));
+    let is_comment = |line: &&str| {
+        line.trim_start().starts_with('#') && line.len() - line.trim_start().len() < margin
+    };
+    let comments: Vec<_> = source[..line_start]
+        .lines()
+        .rev()
+        .take_while(is_comment)
+        .collect();
+    out.extend(
+        comments
+            .iter()
+            .rev()
+            .flat_map(|comment| [comment.trim_start(), "\n"]),
+    );
     let line_end = if item.raw().ends_with('\n') {
         span.end
     } else {
-        source[span.end..].find('\n').map_or(source.len(), |newline| span.end + newline)
+        source[span.end..]
+            .find('\n')
+            .map_or(source.len(), |newline| span.end + newline)
     };
     let lines = || source[span.start..line_end].split_inclusive('\n');
     let indentation = |line: &str| line.len() - line.trim_start_matches(' ').len();
@@ -60,12 +77,20 @@ fn write_list_item(out: &mut String, source: &str, item: Node<'_>) {
 
 /// An anchor may lie in another item, which can end up in another stage.
 fn shares_text(node: Node<'_>) -> bool {
-    node.is_shared() || node.items().any(shares_text) || node.entries().any(|entry| shares_text(entry.value))
+    node.is_shared()
+        || node.items().any(shares_text)
+        || node.entries().any(|entry| shares_text(entry.value))
 }
 
 fn with_kind(object: &Object) -> Json {
-    let mut entries = vec![("apiVersion", Json::text(object.api_version())), ("kind", Json::text(object.kind()))];
-    let others = object.root().entries().filter(|entry| !matches!(entry.name, "apiVersion" | "kind"));
+    let mut entries = vec![
+        ("apiVersion", Json::text(object.api_version())),
+        ("kind", Json::text(object.kind())),
+    ];
+    let others = object
+        .root()
+        .entries()
+        .filter(|entry| !matches!(entry.name, "apiVersion" | "kind"));
     entries.extend(others.map(|entry| (entry.name, Json::of(entry.value))));
     Json::map(entries)
 }

@@ -69,20 +69,38 @@ impl Checker {
     }
 
     fn plan_bundle(&self, files: &[File], bundle: &Bundle) -> Plan {
-        let with = |applier| Settings { applier, each_file: false, ..self.settings.clone() };
+        let with = |applier| Settings {
+            applier,
+            each_file: false,
+            ..self.settings.clone()
+        };
         let always_server_side = self.settings.applier == Applier::KubectlServerSide;
         let server_side = with(Applier::KubectlServerSide);
-        let usual = with(if always_server_side { Applier::KubectlServerSide } else { Applier::Kubectl });
+        let usual = with(if always_server_side {
+            Applier::KubectlServerSide
+        } else {
+            Applier::Kubectl
+        });
 
         let catalog = Catalog::new(&bundle.objects);
         let definitions = self.definitions(bundle, &catalog);
         let inspect = |id: usize, settings| {
-            inspect(&bundle.objects[id], &Target::new(settings, self.settings.release), &definitions)
+            inspect(
+                &bundle.objects[id],
+                &Target::new(settings, self.settings.release),
+                &definitions,
+            )
         };
-        let passes = |findings: &[Finding]| !findings.iter().any(|finding| self.settings.refuses(finding));
+        let passes = |findings: &[Finding]| {
+            !findings
+                .iter()
+                .any(|finding| self.settings.refuses(finding))
+        };
         // Server-side apply, which came in 1.16, saves an object that is too large for the other kind.
         let inspected = parallel::map(&bundle.objects, |id, _| match inspect(id, &usual) {
-            findings if passes(&findings) || self.target().before(16) => (findings, always_server_side),
+            findings if passes(&findings) || self.target().before(16) => {
+                (findings, always_server_side)
+            }
             findings => Some(inspect(id, &server_side))
                 .filter(|other| passes(other))
                 .map_or((findings, false), |other| (other, true)),
@@ -90,7 +108,10 @@ impl Checker {
         let (inspected, needs_server_side): (Vec<_>, Vec<_>) = inspected.into_iter().unzip();
         let mut findings = bundle.findings_with(inspected);
 
-        let (inventory, target) = (self.inventory(files, bundle), Target::new(&usual, self.settings.release));
+        let (inventory, target) = (
+            self.inventory(files, bundle),
+            Target::new(&usual, self.settings.release),
+        );
         let (rounds, mut simulated) = arrange(&inventory, self.refused(bundle, &findings), &target);
         findings.append(&mut simulated);
         let allows_server_side = |id| needs_server_side[id] || passes(&inspect(id, &server_side));
@@ -105,7 +126,10 @@ impl Checker {
             diagnostics: report.diagnostics,
             summary: report.summary,
             files: script::files(&inventory, &batches, usual.namespace.as_deref()),
-            stages: batches.into_iter().map(|batch| stage(&inventory, batch)).collect(),
+            stages: batches
+                .into_iter()
+                .map(|batch| stage(&inventory, batch))
+                .collect(),
         }
     }
 }
@@ -129,7 +153,11 @@ fn batches<'a>(
     };
     let mut batches: Vec<_> = runs(&round.items, demand).into_iter().map(batch).collect();
     if let Some(last) = batches.last_mut() {
-        last.waits = round.waits.into_iter().map(|awaited| wait(awaited, settings)).collect();
+        last.waits = round
+            .waits
+            .into_iter()
+            .map(|awaited| wait(awaited, settings))
+            .collect();
     }
     batches
 }
@@ -142,7 +170,10 @@ fn runs<'a>(
     let mut runs: Vec<(Option<bool>, Vec<_>)> = Vec::new();
     for &item in items {
         let wanted = demand(item);
-        match runs.last_mut().filter(|(given, _)| given.is_none() || wanted.is_none() || *given == wanted) {
+        match runs
+            .last_mut()
+            .filter(|(given, _)| given.is_none() || wanted.is_none() || *given == wanted)
+        {
             Some((given, run)) => {
                 *given = given.or(wanted);
                 run.push(item);
@@ -158,9 +189,18 @@ fn wait(Awaited { item, reason }: Awaited<'_>, settings: &Settings) -> Wait {
     let (kind, name, namespace) = match identity.kind {
         "Namespace" => ("ServiceAccount", "default", Some(identity.name)),
         kind if identity.namespace.is_empty() => (kind, identity.name, None),
-        kind => (kind, identity.name, item.object.namespace().or(settings.namespace.as_deref())),
+        kind => (
+            kind,
+            identity.name,
+            item.object.namespace().or(settings.namespace.as_deref()),
+        ),
     };
-    Wait { kind: kind.to_owned(), name: name.to_owned(), namespace: namespace.map(str::to_owned), reason }
+    Wait {
+        kind: kind.to_owned(),
+        name: name.to_owned(),
+        namespace: namespace.map(str::to_owned),
+        reason,
+    }
 }
 
 fn stage(inventory: &Inventory<'_>, batch: Batch<'_>) -> Stage {
@@ -168,6 +208,10 @@ fn stage(inventory: &Inventory<'_>, batch: Batch<'_>) -> Stage {
         manifest: manifest::join(inventory, &batch.items),
         server_side: batch.server_side,
         waits: batch.waits,
-        objects: batch.items.iter().map(|item| ObjectRef::to(item.object)).collect(),
+        objects: batch
+            .items
+            .iter()
+            .map(|item| ObjectRef::to(item.object))
+            .collect(),
     }
 }

@@ -16,7 +16,11 @@ impl Plan {
     }
 }
 
-pub(super) fn files(inventory: &Inventory<'_>, batches: &[Batch<'_>], namespace: Option<&str>) -> Vec<File> {
+pub(super) fn files(
+    inventory: &Inventory<'_>,
+    batches: &[Batch<'_>],
+    namespace: Option<&str>,
+) -> Vec<File> {
     let mut files = Vec::new();
     let mut script = [SHEBANG, MARK, include_str!("prelude.sh")].concat();
     for (number, batch) in (1..).zip(batches) {
@@ -29,15 +33,30 @@ pub(super) fn files(inventory: &Inventory<'_>, batches: &[Batch<'_>], namespace:
         };
         let parts = runs(&batch.items, wants_flag);
         for (part, (wants_flag, items)) in (1..).zip(&parts) {
-            let name =
-                if parts.len() == 1 { format!("{number:02}.yaml") } else { format!("{number:02}-{part:02}.yaml") };
-            let mode = if batch.server_side { " --server-side --force-conflicts" } else { "" };
+            let name = if parts.len() == 1 {
+                format!("{number:02}.yaml")
+            } else {
+                format!("{number:02}-{part:02}.yaml")
+            };
+            let mode = if batch.server_side {
+                " --server-side --force-conflicts"
+            } else {
+                ""
+            };
             let flag = namespace_flag(namespace.filter(|_| *wants_flag == Some(true)));
             let _ = writeln!(script, "apply{mode}{flag} -f {name}");
-            files.push(File::new(name, [MARK, &manifest::join(inventory, items)].concat()));
+            files.push(File::new(
+                name,
+                [MARK, &manifest::join(inventory, items)].concat(),
+            ));
         }
         for wait in &batch.waits {
-            let _ = writeln!(script, "# {}\n{}", wait.reason.replace(char::is_control, " "), command(wait));
+            let _ = writeln!(
+                script,
+                "# {}\n{}",
+                wait.reason.replace(char::is_control, " "),
+                command(wait)
+            );
         }
     }
     files.push(File::new("apply.sh", script));
@@ -55,11 +74,16 @@ fn command(wait: &Wait) -> String {
         _ => "has_ready_pod",
     };
     let object = quote(&format!("{}/{}", wait.kind.to_ascii_lowercase(), wait.name));
-    format!("wait_for {test} {object}{}", namespace_flag(wait.namespace.as_deref()))
+    format!(
+        "wait_for {test} {object}{}",
+        namespace_flag(wait.namespace.as_deref())
+    )
 }
 
 fn namespace_flag(namespace: Option<&str>) -> String {
-    namespace.map(|namespace| format!(" --namespace={}", quote(namespace))).unwrap_or_default()
+    namespace
+        .map(|namespace| format!(" --namespace={}", quote(namespace)))
+        .unwrap_or_default()
 }
 
 fn quote(word: &str) -> String {

@@ -25,21 +25,53 @@ fn script(plan: &Plan) -> &str {
 
 #[test]
 fn reordering_needs_no_second_stage() {
-    let plan = plan(json!({}), &[account("a"), config_map("b, namespace: shop"), service("c"), namespace("shop")]);
-    assert_eq!(stages(&plan), ["ServiceAccount Namespace ConfigMap Service"]);
+    let plan = plan(
+        json!({}),
+        &[
+            account("a"),
+            config_map("b, namespace: shop"),
+            service("c"),
+            namespace("shop"),
+        ],
+    );
+    assert_eq!(
+        stages(&plan),
+        ["ServiceAccount Namespace ConfigMap Service"]
+    );
 }
 
 #[test]
 fn a_resource_waits_for_its_crd() {
-    let plan = plan(json!({}), &[widget("sample"), widget_crd(""), config_map("settings")]);
-    assert_eq!(stages(&plan), ["CustomResourceDefinition ConfigMap wait:CustomResourceDefinition", "Widget"]);
-    assert_eq!(plan.stages[0].waits[0].reason, "Widget `sample` needs the kind that this defines");
+    let plan = plan(
+        json!({}),
+        &[widget("sample"), widget_crd(""), config_map("settings")],
+    );
+    assert_eq!(
+        stages(&plan),
+        [
+            "CustomResourceDefinition ConfigMap wait:CustomResourceDefinition",
+            "Widget"
+        ]
+    );
+    assert_eq!(
+        plan.stages[0].waits[0].reason,
+        "Widget `sample` needs the kind that this defines"
+    );
 }
 
 #[test]
 fn what_a_webhook_is_meant_to_see_waits_for_it() {
-    let plan = plan(json!({}), &[config_map("settings"), guard("configmaps", "")]);
-    assert_eq!(stages(&plan), ["Service Deployment ValidatingWebhookConfiguration wait:Deployment", "ConfigMap"]);
+    let plan = plan(
+        json!({}),
+        &[config_map("settings"), guard("configmaps", "")],
+    );
+    assert_eq!(
+        stages(&plan),
+        [
+            "Service Deployment ValidatingWebhookConfiguration wait:Deployment",
+            "ConfigMap"
+        ]
+    );
 }
 
 #[test]
@@ -47,11 +79,20 @@ fn only_what_a_backend_needs_goes_ahead_of_its_webhook() {
     let backend = deployment("guard", "volumes: [{name: own, configMap: {name: own}}]");
     let plan = plan(
         json!({}),
-        &[webhook("guard", "configmaps", ""), config_map("other"), config_map("own"), backend, service("guard")],
+        &[
+            webhook("guard", "configmaps", ""),
+            config_map("other"),
+            config_map("own"),
+            backend,
+            service("guard"),
+        ],
     );
     assert_eq!(
         stages(&plan),
-        ["ConfigMap ValidatingWebhookConfiguration Deployment Service wait:Deployment", "ConfigMap"]
+        [
+            "ConfigMap ValidatingWebhookConfiguration Deployment Service wait:Deployment",
+            "ConfigMap"
+        ]
     );
     assert_eq!(plan.stages[0].objects[0].name, "own");
 }
@@ -59,20 +100,43 @@ fn only_what_a_backend_needs_goes_ahead_of_its_webhook() {
 #[test]
 fn a_webhook_that_would_refuse_its_own_pods_comes_after_them() {
     let plan = plan(json!({}), &[guard("pods", "")]);
-    assert_eq!(stages(&plan), ["Service Deployment wait:Deployment", "ValidatingWebhookConfiguration"]);
+    assert_eq!(
+        stages(&plan),
+        [
+            "Service Deployment wait:Deployment",
+            "ValidatingWebhookConfiguration"
+        ]
+    );
 }
 
 #[test]
 fn a_kind_that_an_operator_may_bring_goes_last() {
-    let plan = plan(json!({}), &[object("other.example.com/v1", "Gadget", "a", ""), widget("b"), widget_crd("")]);
-    assert_eq!(stages(&plan), ["CustomResourceDefinition wait:CustomResourceDefinition", "Widget Gadget"]);
+    let plan = plan(
+        json!({}),
+        &[
+            object("other.example.com/v1", "Gadget", "a", ""),
+            widget("b"),
+            widget_crd(""),
+        ],
+    );
+    assert_eq!(
+        stages(&plan),
+        [
+            "CustomResourceDefinition wait:CustomResourceDefinition",
+            "Widget Gadget"
+        ]
+    );
 }
 
 #[test]
 fn what_no_order_saves_is_left_out_with_what_needs_it() {
     let plan = plan(
         json!({}),
-        &[namespace("shop, labels: {a: 1}"), config_map("settings, namespace: shop"), account("runner")],
+        &[
+            namespace("shop, labels: {a: 1}"),
+            config_map("settings, namespace: shop"),
+            account("runner"),
+        ],
     );
     assert_eq!(stages(&plan), ["ServiceAccount"]);
     assert_eq!(plan.summary.refused, 2);
@@ -80,7 +144,12 @@ fn what_no_order_saves_is_left_out_with_what_needs_it() {
 
 #[test]
 fn an_object_too_large_for_kubectls_annotation_goes_server_side() {
-    let large = object("v1", "ConfigMap", "large", &format!("data: {{a: {}}}", "x".repeat(300_000)));
+    let large = object(
+        "v1",
+        "ConfigMap",
+        "large",
+        &format!("data: {{a: {}}}", "x".repeat(300_000)),
+    );
     let plan = plan(json!({}), &[large]);
     assert_eq!((plan.stages[0].server_side, plan.summary.errors), (true, 0));
     assert!(script(&plan).ends_with("apply --server-side --force-conflicts -f 01.yaml\n"));
@@ -98,9 +167,13 @@ fn objects_keep_their_text_even_out_of_a_list() {
 
 #[test]
 fn the_script_gives_the_namespace_only_where_kubectl_takes_it() {
-    let plan = plan(json!({ "namespace": "it's" }), &[config_map("a"), config_map("b, namespace: kube-system")]);
+    let plan = plan(
+        json!({ "namespace": "it's" }),
+        &[config_map("a"), config_map("b, namespace: kube-system")],
+    );
     assert!(
-        script(&plan).ends_with("apply --namespace='it'\\''s' -f 01-01.yaml\napply -f 01-02.yaml\n"),
+        script(&plan)
+            .ends_with("apply --namespace='it'\\''s' -f 01-01.yaml\napply -f 01-02.yaml\n"),
         "{}",
         script(&plan)
     );
@@ -135,17 +208,37 @@ fn stock() -> Vec<String> {
 /// Applies the stages one by one. What came before is installed, but for workloads and CRDs that nothing waited for,
 /// which are sent again so that they count as not ready.
 fn errors_in_simulation(plan: &Plan) -> Vec<String> {
-    let (mut installed, mut unready, mut errors) = (Vec::new(), Vec::<(String, String)>::new(), Vec::new());
+    let (mut installed, mut unready, mut errors) =
+        (Vec::new(), Vec::<(String, String)>::new(), Vec::new());
     for stage in &plan.stages {
         let texts = stage.manifest.split("---\n").skip(1).map(str::to_owned);
-        unready.extend(stage.objects.iter().map(|object| format!("{}/{}", object.kind, object.name)).zip(texts));
-        let input: Vec<_> = unready.iter().map(|(_, text)| text).collect();
-        let report = checker(json!({ "fresh": true, "installed": [file(&installed)] })).check(&[file(&input)]);
-        errors.extend(
-            report.diagnostics.into_iter().filter(|found| found.severity == Severity::Error).map(|error| error.message),
+        unready.extend(
+            stage
+                .objects
+                .iter()
+                .map(|object| format!("{}/{}", object.kind, object.name))
+                .zip(texts),
         );
-        let waits: Vec<_> = stage.waits.iter().map(|wait| format!("{}/{}", wait.kind, wait.name)).collect();
-        installed.extend(unready.extract_if(.., |(key, _)| waits.contains(key)).map(|(_, text)| text));
+        let input: Vec<_> = unready.iter().map(|(_, text)| text).collect();
+        let report = checker(json!({ "fresh": true, "installed": [file(&installed)] }))
+            .check(&[file(&input)]);
+        errors.extend(
+            report
+                .diagnostics
+                .into_iter()
+                .filter(|found| found.severity == Severity::Error)
+                .map(|error| error.message),
+        );
+        let waits: Vec<_> = stage
+            .waits
+            .iter()
+            .map(|wait| format!("{}/{}", wait.kind, wait.name))
+            .collect();
+        installed.extend(
+            unready
+                .extract_if(.., |(key, _)| waits.contains(key))
+                .map(|(_, text)| text),
+        );
     }
     errors
 }

@@ -26,15 +26,29 @@ rule! {
 impl FileReader<'_> {
     /// Drops the encrypted documents, with one note for all of them.
     pub(super) fn set_encrypted_aside(&mut self, documents: &mut Vec<Document>) {
-        let Some(span) = documents.iter().find_map(sops_key) else { return };
+        let Some(span) = documents.iter().find_map(sops_key) else {
+            return;
+        };
         documents.retain(|document| sops_key(document).is_none());
-        let what = if documents.is_empty() { "this file is" } else { "part of this file is" };
-        self.report(&FILE_ENCRYPTED, span, format!("{what} encrypted with SOPS, so it was not checked"))
-            .help("decrypt it into a pipe: `sops --decrypt FILE | kubefit check -`");
+        let what = if documents.is_empty() {
+            "this file is"
+        } else {
+            "part of this file is"
+        };
+        self.report(
+            &FILE_ENCRYPTED,
+            span,
+            format!("{what} encrypted with SOPS, so it was not checked"),
+        )
+        .help("decrypt it into a pipe: `sops --decrypt FILE | kubefit check -`");
     }
 }
 
 fn sops_key(document: &Document) -> Option<Span> {
     let sops = document.tree.as_ref().ok()?.root().entry("sops")?;
-    sops.value.get("mac")?.as_str()?.starts_with("ENC[").then(|| sops.key.span())
+    sops.value
+        .get("mac")?
+        .as_str()?
+        .starts_with("ENC[")
+        .then(|| sops.key.span())
 }

@@ -28,7 +28,10 @@ type Purpose = (&'static str, &'static str);
 
 const LEAVE_OUT: &str = "leave it out of what you apply, as `kubectl apply -f` fails on it";
 const RENDER_CHART: &str = "check the output of `helm template` instead";
-const KUSTOMIZATION: Purpose = ("a kustomization", "check the output of `kubectl kustomize` instead");
+const KUSTOMIZATION: Purpose = (
+    "a kustomization",
+    "check the output of `kubectl kustomize` instead",
+);
 const VALUES: Purpose = ("a Helm chart's values", RENDER_CHART);
 const CHART: Purpose = ("a Helm chart's description", RENDER_CHART);
 const CONFIGURATION: Purpose = ("a program's configuration", LEAVE_OUT);
@@ -52,15 +55,28 @@ const CONFIGURATION_GROUPS: &[&str] = &[
 pub(super) fn recognise(file: &File, id: FileId, documents: &[Document]) -> Option<Finding> {
     let mut purposes = documents.iter().map(|document| match &document.tree {
         Ok(tree) => purpose(tree.root(), &file.name),
-        Err(_) => purpose_by_name(&file.name).filter(|_| !file.text[document.span.range()].contains("\nmetadata:")),
+        Err(_) => purpose_by_name(&file.name)
+            .filter(|_| !file.text[document.span.range()].contains("\nmetadata:")),
     });
     let (what, help) = purposes.next()??;
     if !purposes.all(|purpose| purpose.is_some()) {
         return None;
     }
-    let start = documents[0].tree.as_ref().map_or(documents[0].span, |tree| tree.root().span()).range().start;
-    let place = Place { file: id, span: Span::rest_of_line(&file.text, start) };
-    let mut note = Finding::new(&FILE_NOT_MANIFEST, place, format!("this file is {what}, not a manifest"));
+    let start = documents[0]
+        .tree
+        .as_ref()
+        .map_or(documents[0].span, |tree| tree.root().span())
+        .range()
+        .start;
+    let place = Place {
+        file: id,
+        span: Span::rest_of_line(&file.text, start),
+    };
+    let mut note = Finding::new(
+        &FILE_NOT_MANIFEST,
+        place,
+        format!("this file is {what}, not a manifest"),
+    );
     note.help(help);
     Some(note)
 }
@@ -68,9 +84,14 @@ pub(super) fn recognise(file: &File, id: FileId, documents: &[Document]) -> Opti
 fn purpose(root: Node<'_>, file_name: &str) -> Option<Purpose> {
     let has = |key| root.get(key).is_some();
     let api_version = text(root, "apiVersion").unwrap_or_default();
-    match api_version.split_once('/').map_or(api_version, |(group, _)| group) {
+    match api_version
+        .split_once('/')
+        .map_or(api_version, |(group, _)| group)
+    {
         "kustomize.config.k8s.io" | "builtin" => Some(KUSTOMIZATION),
-        "v1" if has("clusters") && text(root, "kind") == Some("Config") => Some(("a kubeconfig", LEAVE_OUT)),
+        "v1" if has("clusters") && text(root, "kind") == Some("Config") => {
+            Some(("a kubeconfig", LEAVE_OUT))
+        }
         group if CONFIGURATION_GROUPS.contains(&group) => Some(CONFIGURATION),
         _ if is_typed(root) || root.is_null() => None,
         "v1" | "v2" if has("name") && has("version") && !has("kind") => Some(CHART),
@@ -85,7 +106,10 @@ fn purpose_by_name(path: &str) -> Option<Purpose> {
     match stem {
         "kustomization" | "Kustomization" => Some(KUSTOMIZATION),
         "Chart" => Some(CHART),
-        _ => stem.split(['-', '_', '.']).any(|word| word == "values").then_some(VALUES),
+        _ => stem
+            .split(['-', '_', '.'])
+            .any(|word| word == "values")
+            .then_some(VALUES),
     }
 }
 
@@ -99,20 +123,34 @@ fn purpose_by_shape(root: Node<'_>) -> Option<Purpose> {
         Some(item) if item.get("op").is_some() => ("a JSON patch", LEAVE_OUT),
         // YAML 1.1 reads a workflow's `on` as `true`.
         _ if has("jobs") && (has("true") || has("on")) => ("a GitHub workflow", LEAVE_OUT),
-        _ if root.get("services").is_some_and(|all| all.entries().any(|entry| is_service(entry.value))) => {
+        _ if root
+            .get("services")
+            .is_some_and(|all| all.entries().any(|entry| is_service(entry.value))) =>
+        {
             ("for Docker Compose", LEAVE_OUT)
         }
         _ if ["resources", "bases", "patches"].into_iter().any(is_list) => KUSTOMIZATION,
-        _ if ["replicaCount", "nameOverride", "fullnameOverride"].into_iter().any(has) => VALUES,
+        _ if ["replicaCount", "nameOverride", "fullnameOverride"]
+            .into_iter()
+            .any(has) =>
+        {
+            VALUES
+        }
         _ => ("something without an `apiVersion` and a `kind`", LEAVE_OUT),
     })
 }
 
 /// Whether it is more likely a manifest with a slip in it than anything else.
 fn resembles_manifest(node: Node<'_>) -> bool {
-    let is_sign = |name: &str| ["apiVersion", "kind", "metadata", "spec"].iter().any(|s| s.eq_ignore_ascii_case(name));
+    let is_sign = |name: &str| {
+        ["apiVersion", "kind", "metadata", "spec"]
+            .iter()
+            .any(|s| s.eq_ignore_ascii_case(name))
+    };
     match node.entries().filter(|entry| is_sign(entry.name)).count() {
-        0 => node.as_str().is_some_and(|text| text.contains("apiVersion")),
+        0 => node
+            .as_str()
+            .is_some_and(|text| text.contains("apiVersion")),
         1 => node.entries().len() <= 3 || node.at(&["metadata", "name"]).is_some(),
         _ => true,
     }

@@ -43,12 +43,19 @@ impl FileReader<'_> {
         for (index, object) in self.objects.iter().enumerate().skip(first_object) {
             let mut pending = vec![object.root()];
             while let Some(node) = pending.pop().filter(|_| !self.is_full()) {
-                pending.extend(node.items().chain(node.entries().flat_map(|entry| [entry.key, entry.value])));
+                pending.extend(
+                    node.items()
+                        .chain(node.entries().flat_map(|entry| [entry.key, entry.value])),
+                );
                 if let Some((message, help)) = lookalike(node) {
                     let mut finding = Finding::on(&CHARACTER_LOOKALIKE, object, node, message);
                     finding.help(help).object = Some(index);
-                    let title = "remove the look-alike characters: check that they are not meant as text";
-                    finding.guess(title, without_lookalikes(self.findings.len() - first_finding, object, node));
+                    let title =
+                        "remove the look-alike characters: check that they are not meant as text";
+                    finding.guess(
+                        title,
+                        without_lookalikes(self.findings.len() - first_finding, object, node),
+                    );
                     self.findings.push(finding);
                 }
             }
@@ -74,18 +81,30 @@ fn lookalike(node: Node<'_>) -> Option<(&'static str, &'static str)> {
 }
 
 fn without_lookalikes(earlier: usize, object: &Object, node: Node<'_>) -> Edits {
-    let mut text = node.as_str()?.trim_matches([NON_BREAKING_SPACE, ' ']).chars();
+    let mut text = node
+        .as_str()?
+        .trim_matches([NON_BREAKING_SPACE, ' '])
+        .chars();
     if is_in_curly_quotes(text.as_str()) {
         text.next().and(text.next_back());
     }
     // A key that is indented with such spaces belongs somewhere else.
-    let is_key = node.holder().is_some_and(|entry| entry.key.id() == node.id());
-    (!is_key).then(|| fix::respell_after(earlier, object, node, &|editor, node| editor.replace(node, text.as_str())))?
+    let is_key = node
+        .holder()
+        .is_some_and(|entry| entry.key.id() == node.id());
+    (!is_key).then(|| {
+        fix::respell_after(earlier, object, node, &|editor, node| {
+            editor.replace(node, text.as_str())
+        })
+    })?
 }
 
 /// Prose such as `“a” or “b”` does not count.
 fn is_in_curly_quotes(text: &str) -> bool {
-    let is_closer = |character| CURLY_QUOTES.contains(&character) || matches!(character, '"' | '\'');
-    let inner = text.strip_prefix(CURLY_QUOTES).and_then(|rest| rest.strip_suffix(is_closer));
+    let is_closer =
+        |character| CURLY_QUOTES.contains(&character) || matches!(character, '"' | '\'');
+    let inner = text
+        .strip_prefix(CURLY_QUOTES)
+        .and_then(|rest| rest.strip_suffix(is_closer));
     inner.is_some_and(|inner| !inner.contains(['“', '”', '‘']))
 }

@@ -68,10 +68,16 @@ pub(crate) fn read(files: &[File], id: fn(usize) -> FileId, target: &Target<'_>)
     });
 
     let mut bundle = Bundle::default();
-    bundle.objects.reserve_exact(parts.iter().map(|(part, _)| part.objects.len()).sum());
+    bundle
+        .objects
+        .reserve_exact(parts.iter().map(|(part, _)| part.objects.len()).sum());
     for (mut part, alike) in parts {
         target.is_in(alike);
-        for index in part.findings.iter_mut().filter_map(|finding| finding.object.as_mut()) {
+        for index in part
+            .findings
+            .iter_mut()
+            .filter_map(|finding| finding.object.as_mut())
+        {
             *index += bundle.objects.len();
         }
         bundle.objects.append(&mut part.objects);
@@ -104,19 +110,34 @@ impl Dialect for Target<'_> {
 
 fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
     let mut documents = kubefit_yaml::read(&file.text, target);
-    let mut reader = FileReader { id, text: &file.text, target, objects: Vec::new(), findings: Vec::new(), stop: None };
+    let mut reader = FileReader {
+        id,
+        text: &file.text,
+        target,
+        objects: Vec::new(),
+        findings: Vec::new(),
+        stop: None,
+    };
     reader.set_encrypted_aside(&mut documents);
     if let Some(note) = foreign::recognise(file, id, &documents) {
         reader.findings.push(note);
     } else {
         reader.set_templates_aside(&mut documents);
-        documents.into_iter().for_each(|document| reader.read_document(document));
+        documents
+            .into_iter()
+            .for_each(|document| reader.read_document(document));
     }
     if reader.is_full() {
-        let message = format!("kubefit stops reading a file after {MOST_FINDINGS} findings on its text");
-        reader.report(&LIMIT_EXCEEDED, Span::default(), message).help("correct these, and check it again");
+        let message =
+            format!("kubefit stops reading a file after {MOST_FINDINGS} findings on its text");
+        reader
+            .report(&LIMIT_EXCEEDED, Span::default(), message)
+            .help("correct these, and check it again");
     }
-    Bundle { objects: reader.objects, findings: reader.findings }
+    Bundle {
+        objects: reader.objects,
+        findings: reader.findings,
+    }
 }
 
 struct FileReader<'a> {
@@ -136,12 +157,21 @@ enum Stop {
 }
 
 impl FileReader<'_> {
-    fn read_document(&mut self, Document { span, tree, remarks }: Document) {
+    fn read_document(
+        &mut self,
+        Document {
+            span,
+            tree,
+            remarks,
+        }: Document,
+    ) {
         if self.is_full() {
             return;
         }
         if let Some(Stop::At(index)) = self.stop {
-            self.findings[index].message.push_str("; kubectl stops here and skips the rest of the file");
+            self.findings[index]
+                .message
+                .push_str("; kubectl stops here and skips the rest of the file");
             self.stop = Some(Stop::Explained);
         }
         let tree = match tree {
@@ -163,21 +193,37 @@ impl FileReader<'_> {
     }
 
     fn place(&self, span: Span) -> Place {
-        Place { file: self.id, span }
+        Place {
+            file: self.id,
+            span,
+        }
     }
 
     /// Edits that put these texts in place of these spans.
     fn edits(&self, edits: impl IntoIterator<Item = (Span, String)>) -> Edits {
-        let edits: Vec<_> = edits.into_iter().map(|(span, text)| (self.place(span), text)).collect();
+        let edits: Vec<_> = edits
+            .into_iter()
+            .map(|(span, text)| (self.place(span), text))
+            .collect();
         (!edits.is_empty()).then_some(edits)
     }
 
-    fn report(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> &mut Finding {
+    fn report(
+        &mut self,
+        rule: &'static Rule,
+        span: Span,
+        message: impl Into<String>,
+    ) -> &mut Finding {
         self.add(Finding::new(rule, self.place(span), message))
     }
 
     /// Reports an error after which kubectl reads no further.
-    fn refuse(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> &mut Finding {
+    fn refuse(
+        &mut self,
+        rule: &'static Rule,
+        span: Span,
+        message: impl Into<String>,
+    ) -> &mut Finding {
         if self.stop.is_none() && is_kubectl(self.target.settings.applier) {
             self.stop = Some(Stop::At(self.findings.len()));
         }
@@ -198,21 +244,34 @@ fn is_kubectl(applier: Applier) -> bool {
 /// Reports input without objects, unless a finding already says why there are none.
 fn require_objects(bundle: &mut Bundle, first_file: FileId, applier: Applier) {
     let is_explained = |finding: &Finding| {
-        finding.is_error() || [OBJECTS_MISSING.name, encrypted::FILE_ENCRYPTED.name].contains(&finding.rule.name)
+        finding.is_error()
+            || [OBJECTS_MISSING.name, encrypted::FILE_ENCRYPTED.name].contains(&finding.rule.name)
     };
     if !bundle.objects.is_empty() || bundle.findings.iter().any(is_explained) {
         return;
     }
-    let severity = if is_kubectl(applier) { Severity::Error } else { Severity::Warning };
+    let severity = if is_kubectl(applier) {
+        Severity::Error
+    } else {
+        Severity::Warning
+    };
     match bundle.findings.as_mut_slice() {
         // Whoever gives just one file, and the wrong one, needs to hear once what it is.
         [only] if only.rule.name == foreign::FILE_NOT_MANIFEST.name => {
-            only.severity(severity).message.push_str(", so there is nothing to apply");
+            only.severity(severity)
+                .message
+                .push_str(", so there is nothing to apply");
         }
         _ => {
-            let place = Place { file: first_file, span: Span::default() };
-            let mut finding = Finding::new(&OBJECTS_MISSING, place, "there are no objects to apply");
-            finding.severity(severity).help("give at least one manifest, with an `apiVersion` and a `kind`");
+            let place = Place {
+                file: first_file,
+                span: Span::default(),
+            };
+            let mut finding =
+                Finding::new(&OBJECTS_MISSING, place, "there are no objects to apply");
+            finding
+                .severity(severity)
+                .help("give at least one manifest, with an `apiVersion` and a `kind`");
             bundle.findings.push(finding);
         }
     }

@@ -62,12 +62,17 @@ impl FileReader<'_> {
         let object = Object::new(self.id, document, Arc::clone(tree), root.id());
         let is_plain_list = object.kind() == "List" && object.api_version() == "v1";
         let items = root.entry("items");
-        let Some(items) = items.filter(|items| items.value.is_list() || (items.value.is_null() && !is_plain_list))
+        let Some(items) = items
+            .filter(|items| items.value.is_list() || (items.value.is_null() && !is_plain_list))
         else {
             if is_plain_list || items.is_some() {
                 let span = items.map_or(object.place_of(root).span, |items| items.key.span());
-                self.refuse(&LIST_INVALID, span, "expected `items` to be a list of objects")
-                    .help("write each object under `items:`, starting with `- `");
+                self.refuse(
+                    &LIST_INVALID,
+                    span,
+                    "expected `items` to be a list of objects",
+                )
+                .help("write each object under `items:`, starting with `- `");
             } else {
                 self.objects.push(object);
             }
@@ -80,41 +85,63 @@ impl FileReader<'_> {
             if self.is_full() {
                 return;
             }
-            let inherits_type = !is_plain_list && item.is_map() && TYPE_KEYS.iter().all(|key| is_unset(item, key));
+            let inherits_type =
+                !is_plain_list && item.is_map() && TYPE_KEYS.iter().all(|key| is_unset(item, key));
             if let Some(inner) = item.entry("items").filter(|inner| inner.value.is_list()) {
-                self.report(&LIST_INVALID, inner.key.span(), "kubectl refuses a list that has another list inside")
-                    .help("move these items into the outer list");
+                self.report(
+                    &LIST_INVALID,
+                    inner.key.span(),
+                    "kubectl refuses a list that has another list inside",
+                )
+                .help("move these items into the outer list");
             } else if inherits_type || self.check_type(item, "list item") {
-                self.objects.push(Object::new(self.id, document, Arc::clone(tree), item.id()));
+                self.objects
+                    .push(Object::new(self.id, document, Arc::clone(tree), item.id()));
             }
         }
     }
 
     fn report_taken_for_list(&mut self, object: &Object, key: Node<'_>, items: Node<'_>) {
-        let is_unknown_field = object.built_in.is_some() && !items.is_null() && self.target.before(25);
+        let is_unknown_field =
+            object.built_in.is_some() && !items.is_null() && self.target.before(25);
         let kind = quoted(object.kind());
-        let message = format!("a top-level `items` makes kubectl take this {kind} for a list, so it is not applied");
+        let message = format!(
+            "a top-level `items` makes kubectl take this {kind} for a list, so it is not applied"
+        );
         self.report(&LIST_INVALID, key.span(), message)
             .help("indent `items` under the field that it belongs to, or remove it")
-            .severity(if is_unknown_field { Severity::Error } else { Severity::Warning });
+            .severity(if is_unknown_field {
+                Severity::Error
+            } else {
+                Severity::Warning
+            });
     }
 
     /// Whether the node says what it is. `role` is what to call it otherwise.
     fn check_type(&mut self, node: Node<'_>, role: &str) -> bool {
-        let Some((span, message, help)) = self.type_fault(node, role) else { return true };
-        let slip = node.entries().find(|entry| entry.key.span() == span).map(|entry| entry.name);
+        let Some((span, message, help)) = self.type_fault(node, role) else {
+            return true;
+        };
+        let slip = node
+            .entries()
+            .find(|entry| entry.key.span() == span)
+            .map(|entry| entry.name);
         let meant = TYPE_KEYS
             .into_iter()
             .find(|key| node.get(key).is_none() && slip.is_some_and(|slip| is_one_slip(slip, key)));
-        let edits =
-            meant.zip(slip).and_then(|(key, slip)| self.edits([(span, self.text[span.range()].replace(slip, key))]));
+        let edits = meant.zip(slip).and_then(|(key, slip)| {
+            self.edits([(span, self.text[span.range()].replace(slip, key))])
+        });
         // An empty `kind` gets past kubectl's first look, and so costs only its own object.
         let finding = if node.get("kind").and_then(Node::as_str) == Some("") {
             self.report(&DOCUMENT_NOT_OBJECT, span, message)
         } else {
             self.refuse(&DOCUMENT_NOT_OBJECT, span, message)
         };
-        finding.help(help).fix(format!("rename the key to `{}`", meant.unwrap_or_default()), edits);
+        finding.help(help).fix(
+            format!("rename the key to `{}`", meant.unwrap_or_default()),
+            edits,
+        );
         false
     }
 
@@ -129,26 +156,53 @@ impl FileReader<'_> {
             return Some((self.first_line(node), message, help.to_owned()));
         }
         let Some(key) = TYPE_KEYS.into_iter().find(|key| text(node, key).is_none()) else {
-            let api_version = node.get("apiVersion").filter(|value| value.as_str().is_some_and(has_many_slashes))?;
+            let api_version = node
+                .get("apiVersion")
+                .filter(|value| value.as_str().is_some_and(has_many_slashes))?;
             let help = "write `group/version`, as in `apps/v1`".to_owned();
-            return Some((api_version.span(), "`apiVersion` has more than one `/`".to_owned(), help));
+            return Some((
+                api_version.span(),
+                "`apiVersion` has more than one `/`".to_owned(),
+                help,
+            ));
         };
-        let example = if key == "kind" { "`kind: Deployment`" } else { "`apiVersion: apps/v1`" };
+        let example = if key == "kind" {
+            "`kind: Deployment`"
+        } else {
+            "`apiVersion: apps/v1`"
+        };
         if let Some(entry) = node.entry(key) {
-            let fault = if is_unset(node, key) { "empty" } else { type_name(entry.value) };
-            return Some((entry.key.span(), format!("`{key}` is {fault}"), format!("give it a name, as in {example}")));
+            let fault = if is_unset(node, key) {
+                "empty"
+            } else {
+                type_name(entry.value)
+            };
+            return Some((
+                entry.key.span(),
+                format!("`{key}` is {fault}"),
+                format!("give it a name, as in {example}"),
+            ));
         }
         let lacks_both = TYPE_KEYS.iter().all(|key| node.get(key).is_none());
-        let missing = if lacks_both { "`apiVersion` and no `kind`".to_owned() } else { quoted(key) };
+        let missing = if lacks_both {
+            "`apiVersion` and no `kind`".to_owned()
+        } else {
+            quoted(key)
+        };
         let message = format!("this {role} has no {missing}");
-        let slip = closest(key, node.entries().map(|entry| entry.name)).and_then(|name| node.entry(name));
+        let slip =
+            closest(key, node.entries().map(|entry| entry.name)).and_then(|name| node.entry(name));
         Some(match slip {
             Some(slip) => (slip.key.span(), message, format!("did you mean `{key}`?")),
             None if lacks_both && node.get("metadata").is_none() && !self.objects.is_empty() => {
                 let help = "if this belongs to the object above, remove the `---` or `-` that sets it apart";
                 (self.first_line(node), message, help.to_owned())
             }
-            None => (self.first_line(node), message, format!("add what is missing, as in {example}")),
+            None => (
+                self.first_line(node),
+                message,
+                format!("add what is missing, as in {example}"),
+            ),
         })
     }
 
@@ -171,7 +225,8 @@ pub(super) fn text<'a>(map: Node<'a>, key: &str) -> Option<&'a str> {
 }
 
 fn is_unset(map: Node<'_>, key: &str) -> bool {
-    map.get(key).is_none_or(|value| value.is_null() || value.as_str() == Some(""))
+    map.get(key)
+        .is_none_or(|value| value.is_null() || value.as_str() == Some(""))
 }
 
 fn has_many_slashes(api_version: &str) -> bool {

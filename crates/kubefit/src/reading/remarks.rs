@@ -115,13 +115,21 @@ rule! {
 impl FileReader<'_> {
     /// Reports skipped text. True if it is why the document has no type, which then needs no finding of its own.
     pub(super) fn report_cut_short(&mut self, tree: &Tree, remarks: &[Remark]) -> bool {
-        let Some(&Remark::TextSkipped { skipped, cutoff }) = remarks.last() else { return false };
+        let Some(&Remark::TextSkipped { skipped, cutoff }) = remarks.last() else {
+            return false;
+        };
         let root = tree.root();
         let (reason, help, cause) = match cutoff {
-            Cutoff::EndMarker(marker) => ("the document has been ended", "put `---` before this line", marker),
-            Cutoff::StartMarker(marker) => {
-                ("the `---` before it is not alone on its line", "move what follows `---` to the next line", marker)
-            }
+            Cutoff::EndMarker(marker) => (
+                "the document has been ended",
+                "put `---` before this line",
+                marker,
+            ),
+            Cutoff::StartMarker(marker) => (
+                "the `---` before it is not alone on its line",
+                "move what follows `---` to the next line",
+                marker,
+            ),
             Cutoff::RootEnded => (
                 "the top-level value has ended",
                 "line it up with the document's first line, or put `---` before it if it is another object",
@@ -129,23 +137,38 @@ impl FileReader<'_> {
             ),
         };
         let is_fatal = !root.is_null() && !is_typed(root);
-        let message = format!("kubectl skips everything from here to the next `---` line, because {reason}");
-        let label = if cutoff == Cutoff::RootEnded { "the document starts here" } else { "the document ends here" };
+        let message =
+            format!("kubectl skips everything from here to the next `---` line, because {reason}");
+        let label = if cutoff == Cutoff::RootEnded {
+            "the document starts here"
+        } else {
+            "the document ends here"
+        };
         let newline = line_break(self.text, cause.range().start);
         let (title, edits) = match cutoff {
-            Cutoff::EndMarker(marker) if self.text[marker.range()].starts_with("...") => {
-                ("add the missing `---`", self.edits(self.separator_before(skipped)))
-            }
-            Cutoff::StartMarker(marker) if self.text[marker.range().start..].starts_with("--- #") => {
+            Cutoff::EndMarker(marker) if self.text[marker.range()].starts_with("...") => (
+                "add the missing `---`",
+                self.edits(self.separator_before(skipped)),
+            ),
+            Cutoff::StartMarker(marker)
+                if self.text[marker.range().start..].starts_with("--- #") =>
+            {
                 let space = marker.range().start + "---".len();
-                ("move the comment to the next line", self.edits([(Span::new(space, space + 1), newline.to_owned())]))
+                (
+                    "move the comment to the next line",
+                    self.edits([(Span::new(space, space + 1), newline.to_owned())]),
+                )
             }
             _ => ("", None),
         };
         let edits = edits.filter(|_| !is_fatal);
         let cause = self.place(cause);
         let finding = if is_fatal {
-            self.refuse(&TEXT_SKIPPED, skipped, message + ", and what it does read is no object")
+            self.refuse(
+                &TEXT_SKIPPED,
+                skipped,
+                message + ", and what it does read is no object",
+            )
         } else {
             self.report(&TEXT_SKIPPED, skipped, message)
         };
@@ -159,14 +182,20 @@ impl FileReader<'_> {
             return;
         }
         let indexes = first_object..self.objects.len();
-        let owners: Owners = indexes.map(|index| (self.objects[index].root().id(), index)).collect();
+        let owners: Owners = indexes
+            .map(|index| (self.objects[index].root().id(), index))
+            .collect();
         let joined = joined_objects(tree, remarks);
         for remark in remarks {
             if self.is_full() {
                 return;
             }
             match *remark {
-                Remark::DuplicateKey { key, earlier, later } => {
+                Remark::DuplicateKey {
+                    key,
+                    earlier,
+                    later,
+                } => {
                     let key = tree.node(key);
                     let first_key = key.parent().and_then(|map| joined.get(&map.id()));
                     if first_key.is_none() {
@@ -178,7 +207,11 @@ impl FileReader<'_> {
                         self.report_joined(&owners, key, earlier, later, edits);
                     }
                 }
-                Remark::MergeOverwrites { key, earlier, merge } => {
+                Remark::MergeOverwrites {
+                    key,
+                    earlier,
+                    merge,
+                } => {
                     self.report_overwritten(&owners, tree.node(key), earlier, merge);
                 }
                 Remark::KeyConverted { key } => self.report_converted(&owners, tree.node(key)),
@@ -188,8 +221,14 @@ impl FileReader<'_> {
     }
 
     fn report_duplicate(&mut self, owners: &Owners, key: Node<'_>, earlier: Span, later: Span) {
-        let message = format!("{} is set again here, so its earlier value is dropped", name(key));
-        let is_in_item = key.parent().and_then(Node::parent).is_some_and(Node::is_list);
+        let message = format!(
+            "{} is set again here, so its earlier value is dropped",
+            name(key)
+        );
+        let is_in_item = key
+            .parent()
+            .and_then(Node::parent)
+            .is_some_and(Node::is_list);
         let help = if is_in_item {
             "keep one of the two, or add the `- ` if a new item starts here"
         } else {
@@ -201,13 +240,26 @@ impl FileReader<'_> {
         }
     }
 
-    fn report_joined(&mut self, owners: &Owners, key: Node<'_>, earlier: Span, later: Span, repair: Edits) {
-        let message = "another object starts here with no separator, so it overwrites the one above".to_owned();
+    fn report_joined(
+        &mut self,
+        owners: &Owners,
+        key: Node<'_>,
+        earlier: Span,
+        later: Span,
+        repair: Edits,
+    ) {
+        let message =
+            "another object starts here with no separator, so it overwrites the one above"
+                .to_owned();
         let is_item = key.parent().and_then(Node::parent).is_some();
         let earlier = self.place(earlier);
         if let Some(finding) = self.report_on_key(owners, &SEPARATOR_MISSING, key, later, message) {
             finding.path = None;
-            finding.help(if is_item { "start this line with `- `" } else { "put `---` before this line" });
+            finding.help(if is_item {
+                "start this line with `- `"
+            } else {
+                "put `---` before this line"
+            });
             finding.related(earlier, "this object is never applied");
             finding.fix("add the missing `---`", repair);
         }
@@ -219,7 +271,9 @@ impl FileReader<'_> {
             return None;
         }
         self.edits(remarks.iter().rev().filter_map(|remark| match *remark {
-            Remark::DuplicateKey { key: other, later, .. } if other == key.id() => self.separator_before(later),
+            Remark::DuplicateKey {
+                key: other, later, ..
+            } if other == key.id() => self.separator_before(later),
             _ => None,
         }))
     }
@@ -227,23 +281,40 @@ impl FileReader<'_> {
     /// A `---` above a line that starts at the margin, and above the comments that introduce it.
     fn separator_before(&self, line: Span) -> Option<(Span, String)> {
         let above = Some(&self.text[..line.range().start]).filter(|above| above.ends_with('\n'))?;
-        let comments = above.split_inclusive('\n').rev().take_while(|line| line.starts_with('#'));
+        let comments = above
+            .split_inclusive('\n')
+            .rev()
+            .take_while(|line| line.starts_with('#'));
         let at = above.len() - comments.map(str::len).sum::<usize>();
-        Some((Span::new(at, at), format!("---{}", line_break(self.text, at))))
+        Some((
+            Span::new(at, at),
+            format!("---{}", line_break(self.text, at)),
+        ))
     }
 
     fn report_overwritten(&mut self, owners: &Owners, key: Node<'_>, earlier: Span, merge: Span) {
-        let message = format!("this value of {} is dropped, because a merge below it sets the same key", name(key));
+        let message = format!(
+            "this value of {} is dropped, because a merge below it sets the same key",
+            name(key)
+        );
         let merge = self.place(merge);
-        if let Some(finding) = self.report_on_key(owners, &MERGE_OVERWRITES, key, earlier, message) {
-            finding.help("move `<<` above the keys that are meant to override it").related(merge, "the merge");
+        if let Some(finding) = self.report_on_key(owners, &MERGE_OVERWRITES, key, earlier, message)
+        {
+            finding
+                .help("move `<<` above the keys that are meant to override it")
+                .related(merge, "the merge");
         }
     }
 
     fn report_converted(&mut self, owners: &Owners, key: Node<'_>) {
-        let message = format!("the key {} is not read as text, and is stored as {}", quoted(key.raw()), name(key));
+        let message = format!(
+            "the key {} is not read as text, and is stored as {}",
+            quoted(key.raw()),
+            name(key)
+        );
         let edits = self.edits([(key.span(), format!("\"{}\"", key.raw()))]);
-        if let Some(finding) = self.report_on_key(owners, &KEY_CONVERTED, key, key.span(), message) {
+        if let Some(finding) = self.report_on_key(owners, &KEY_CONVERTED, key, key.span(), message)
+        {
             finding.help("put it in quotes").fix("quote the key", edits);
         }
     }
@@ -257,8 +328,8 @@ impl FileReader<'_> {
         span: Span,
         message: String,
     ) -> Option<&mut Finding> {
-        let index =
-            *std::iter::successors(key.parent(), |node| node.parent()).find_map(|node| owners.get(&node.id()))?;
+        let index = *std::iter::successors(key.parent(), |node| node.parent())
+            .find_map(|node| owners.get(&node.id()))?;
         let path = key.path_from(self.objects[index].root());
         let finding = self.report(rule, span, message);
         (finding.object, finding.path) = (Some(index), Some(path));
@@ -276,17 +347,25 @@ fn name(key: Node<'_>) -> String {
 /// The maps that repeat both `kind` and `metadata`, each with the place and the key of its first repetition.
 fn joined_objects(tree: &Tree, remarks: &[Remark]) -> HashMap<NodeId, (Span, NodeId)> {
     let repetitions = remarks.iter().filter_map(|remark| match *remark {
-        Remark::DuplicateKey { key, later, .. } => Some((tree.node(key).parent()?, tree.node(key), later)),
+        Remark::DuplicateKey { key, later, .. } => {
+            Some((tree.node(key).parent()?, tree.node(key), later))
+        }
         _ => None,
     });
     let repeating = |name| {
-        let of_name = repetitions.clone().filter(move |(_, key, _)| key.as_str() == Some(name));
-        of_name.map(|(map, key, later)| (map.id(), (later, key.id()))).collect::<HashMap<_, _>>()
+        let of_name = repetitions
+            .clone()
+            .filter(move |(_, key, _)| key.as_str() == Some(name));
+        of_name
+            .map(|(map, key, later)| (map.id(), (later, key.id())))
+            .collect::<HashMap<_, _>>()
     };
     let (mut joined, with_metadata) = (repeating("kind"), repeating("metadata"));
     joined.retain(|map, _| with_metadata.contains_key(map));
     for (map, key, later) in repetitions {
-        joined.entry(map.id()).and_modify(|first| *first = (*first).min((later, key.id())));
+        joined
+            .entry(map.id())
+            .and_modify(|first| *first = (*first).min((later, key.id())));
     }
     joined
 }

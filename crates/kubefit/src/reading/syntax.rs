@@ -62,15 +62,23 @@ rule! {
 
 /// What opens a placeholder, and what to do about it.
 const PLACEHOLDERS: [(&str, &str); 3] = [
-    ("{{", "render it first, as with `helm template`; or put the value in quotes if the braces are meant as text"),
+    (
+        "{{",
+        "render it first, as with `helm template`; or put the value in quotes if the braces are meant as text",
+    ),
     ("{%", "render it first, and check the result"),
-    ("${", "render it first, as with `envsubst`; or put the value in quotes if it is meant as text"),
+    (
+        "${",
+        "render it first, as with `envsubst`; or put the value in quotes if it is meant as text",
+    ),
 ];
 
 impl FileReader<'_> {
     pub(super) fn report_syntax(&mut self, error: Error) {
         let mut message = error.problem.message().to_owned();
-        let related = error.related.map(|(span, what)| (self.place(span), what.to_owned()));
+        let related = error
+            .related
+            .map(|(span, what)| (self.place(span), what.to_owned()));
         let finding = if error.problem.is_limit() {
             self.report(&LIMIT_EXCEEDED, error.span, message)
         } else {
@@ -85,13 +93,23 @@ impl FileReader<'_> {
     /// If a placeholder is why a document cannot be read, reports it and drops each document that has one.
     pub(super) fn set_templates_aside(&mut self, documents: &mut Vec<Document>) {
         let text = self.text;
-        let mut errors = documents.iter().filter_map(|document| document.tree.as_ref().err());
-        let Some((span, help)) = errors.find_map(|error| placeholder_behind(text, error)) else { return };
-        self.report(&TEMPLATE_UNRENDERED, span, "this file is a template, which cannot be read until it is rendered")
-            .help(help);
+        let mut errors = documents
+            .iter()
+            .filter_map(|document| document.tree.as_ref().err());
+        let Some((span, help)) = errors.find_map(|error| placeholder_behind(text, error)) else {
+            return;
+        };
+        self.report(
+            &TEMPLATE_UNRENDERED,
+            span,
+            "this file is a template, which cannot be read until it is rendered",
+        )
+        .help(help);
         documents.retain(|document| {
             document.tree.is_ok()
-                && !PLACEHOLDERS.iter().any(|(opener, _)| text[document.span.range()].contains(opener))
+                && !PLACEHOLDERS
+                    .iter()
+                    .any(|(opener, _)| text[document.span.range()].contains(opener))
         });
     }
 }
@@ -110,14 +128,25 @@ fn placeholder_behind(text: &str, error: &Error) -> Option<(Span, &'static str)>
             break;
         }
         for (opener, help) in PLACEHOLDERS {
-            let Some(offset) = line.find(opener) else { continue };
+            let Some(offset) = line.find(opener) else {
+                continue;
+            };
             let placeholder = line[offset..].trim_end();
             let closer = if opener == "{{" { "}}" } else { "}" };
             let start = line_start + offset;
-            let end = start + placeholder.find(closer).map_or(placeholder.len(), |at| at + closer.len());
-            let is_first = line[..offset].trim_start_matches([' ', '\t', '\u{feff}']).is_empty();
-            let starts_value = opener == "{{" && line[..offset].trim_end().ends_with([':', '-', '[', ',']);
-            if is_first || (starts_value && start <= fault.start) || (start..end).contains(&fault.start) {
+            let end = start
+                + placeholder
+                    .find(closer)
+                    .map_or(placeholder.len(), |at| at + closer.len());
+            let is_first = line[..offset]
+                .trim_start_matches([' ', '\t', '\u{feff}'])
+                .is_empty();
+            let starts_value =
+                opener == "{{" && line[..offset].trim_end().ends_with([':', '-', '[', ',']);
+            if is_first
+                || (starts_value && start <= fault.start)
+                || (start..end).contains(&fault.start)
+            {
                 return Some((Span::new(start, end), help));
             }
         }

@@ -22,18 +22,44 @@ struct Likeness<'a> {
 
 /// Folds the findings that share a cause, and then those of the rest that say the same. The order is kept.
 pub(super) fn fold(diagnostics: &[Diagnostic]) -> Vec<Fold<'_>> {
-    let mut folds: Vec<_> = diagnostics.iter().map(|first| Some(Fold { first, others: Vec::new() })).collect();
+    let mut folds: Vec<_> = diagnostics
+        .iter()
+        .map(|first| {
+            Some(Fold {
+                first,
+                others: Vec::new(),
+            })
+        })
+        .collect();
     for feature_of in [cause, wording] {
         let mut alike: HashMap<_, Vec<_>> = HashMap::new();
         for (index, first) in diagnostics.iter().enumerate() {
-            let is_alone = folds[index].as_ref().is_some_and(|fold| fold.others.is_empty());
+            let is_alone = folds[index]
+                .as_ref()
+                .is_some_and(|fold| fold.others.is_empty());
             if is_alone && let Some(feature) = feature_of(first) {
-                alike.entry(Likeness { rule: &first.rule, severity: first.severity, feature }).or_default().push(index);
+                alike
+                    .entry(Likeness {
+                        rule: &first.rule,
+                        severity: first.severity,
+                        feature,
+                    })
+                    .or_default()
+                    .push(index);
             }
         }
-        for indexes in alike.values().filter(|indexes| indexes.len() >= SMALLEST_FOLD) {
-            let others = indexes[1..].iter().filter_map(|index| Some(folds[*index].take()?.first)).collect();
-            folds[indexes[0]] = Some(Fold { first: &diagnostics[indexes[0]], others });
+        for indexes in alike
+            .values()
+            .filter(|indexes| indexes.len() >= SMALLEST_FOLD)
+        {
+            let others = indexes[1..]
+                .iter()
+                .filter_map(|index| Some(folds[*index].take()?.first))
+                .collect();
+            folds[indexes[0]] = Some(Fold {
+                first: &diagnostics[indexes[0]],
+                others,
+            });
         }
     }
     folds.into_iter().flatten().collect()
@@ -41,7 +67,10 @@ pub(super) fn fold(diagnostics: &[Diagnostic]) -> Vec<Fold<'_>> {
 
 /// The other place that a finding points to.
 fn cause(diagnostic: &Diagnostic) -> Option<String> {
-    diagnostic.related.first().map(|related| format!("{}:{}", related.file, related.range.start.offset))
+    diagnostic
+        .related
+        .first()
+        .map(|related| format!("{}:{}", related.file, related.range.start.offset))
 }
 
 /// The remedy and the message, without the sizes and counts in it. Digits in backticks belong to a name, and stay.

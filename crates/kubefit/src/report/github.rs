@@ -4,7 +4,12 @@ use super::{for_ci, location, plain_lines, printable, summary_line};
 use crate::{Diagnostic, Range, Report, Severity};
 
 pub(super) fn report(report: &Report) -> String {
-    for_ci(&report.diagnostics).iter().map(command).collect::<String>() + &summary_line(report) + "\n"
+    for_ci(&report.diagnostics)
+        .iter()
+        .map(command)
+        .collect::<String>()
+        + &summary_line(report)
+        + "\n"
 }
 
 fn command(diagnostic: &Diagnostic) -> String {
@@ -21,9 +26,15 @@ fn command(diagnostic: &Diagnostic) -> String {
         place += &format!(",col={},endColumn={}", start.column, end.column);
     }
     // The job's log shows the message alone, so it repeats the place.
-    let message =
-        format!("{}: {}", printable(&location(&diagnostic.file, diagnostic.range)), plain_lines(diagnostic).join("\n"));
-    format!("::{level} title={title},file={file},{place}::{}\n", data(&message))
+    let message = format!(
+        "{}: {}",
+        printable(&location(&diagnostic.file, diagnostic.range)),
+        plain_lines(diagnostic).join("\n")
+    );
+    format!(
+        "::{level} title={title},file={file},{place}::{}\n",
+        data(&message)
+    )
 }
 
 fn data(text: &str) -> String {
@@ -31,5 +42,7 @@ fn data(text: &str) -> String {
 }
 
 fn property(text: &str) -> String {
-    data(&printable(text)).replace(':', "%3A").replace(',', "%2C")
+    data(&printable(text))
+        .replace(':', "%3A")
+        .replace(',', "%2C")
 }

@@ -18,7 +18,9 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 pub use self::rules::RuleDescription;
-use crate::{Diagnostic, File, Fixed, ObjectRef, Plan, Range, ReleaseOutcome, Report, Severity, Summary};
+use crate::{
+    Diagnostic, File, Fixed, ObjectRef, Plan, Range, ReleaseOutcome, Report, Severity, Summary,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -77,7 +79,8 @@ impl Printer<'_> {
     }
 
     pub fn json(result: &impl Serialize) -> String {
-        let json = serde_json::to_string_pretty(result).expect("results hold only text, numbers, lists and structs");
+        let json = serde_json::to_string_pretty(result)
+            .expect("results hold only text, numbers, lists and structs");
         json + "\n"
     }
 }
@@ -109,15 +112,24 @@ fn for_ci(diagnostics: &[Diagnostic]) -> Cow<'_, [Diagnostic]> {
     if diagnostics.len() <= MOST_FOR_CI {
         return Cow::Borrowed(diagnostics);
     }
-    let with_severity = |severity| diagnostics.iter().filter(move |found| found.severity == severity);
-    let ranked = [Severity::Error, Severity::Warning, Severity::Note].into_iter().flat_map(with_severity);
+    let with_severity = |severity| {
+        diagnostics
+            .iter()
+            .filter(move |found| found.severity == severity)
+    };
+    let ranked = [Severity::Error, Severity::Warning, Severity::Note]
+        .into_iter()
+        .flat_map(with_severity);
     let mut shown: Vec<_> = ranked.take(MOST_FOR_CI).cloned().collect();
     shown[MOST_FOR_CI - 1].message += &format!(" ({})", not_shown(diagnostics.len() - MOST_FOR_CI));
     Cow::Owned(shown)
 }
 
 fn not_shown(count: usize) -> String {
-    format!("{} not shown: `--output json` lists all", counted(count, "more finding"))
+    format!(
+        "{} not shown: `--output json` lists all",
+        counted(count, "more finding")
+    )
 }
 
 fn severity_name(severity: Severity) -> &'static str {
@@ -147,14 +159,30 @@ fn object_name(object: &ObjectRef) -> String {
 
 /// A finding in a few printable lines, for formats that show no source.
 fn plain_lines(diagnostic: &Diagnostic) -> Vec<String> {
-    let subject = diagnostic.object.as_ref().map(|object| object_name(object) + ": ").unwrap_or_default();
+    let subject = diagnostic
+        .object
+        .as_ref()
+        .map(|object| object_name(object) + ": ")
+        .unwrap_or_default();
     let mut lines = vec![subject + &diagnostic.message];
     for related in &diagnostic.related {
-        lines.push(format!("{}: {}", location(&related.file, related.range), related.message));
+        lines.push(format!(
+            "{}: {}",
+            location(&related.file, related.range),
+            related.message
+        ));
     }
-    lines.extend(diagnostic.source.iter().map(|source| format!("source: {source}")));
+    lines.extend(
+        diagnostic
+            .source
+            .iter()
+            .map(|source| format!("source: {source}")),
+    );
     lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
-    lines.iter().map(|line| printable(line).into_owned()).collect()
+    lines
+        .iter()
+        .map(|line| printable(line).into_owned())
+        .collect()
 }
 
 fn counted(count: usize, noun: &str) -> String {
@@ -162,17 +190,38 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 fn summary_line(report: &Report) -> String {
-    let Summary { objects, refused, skipped, errors, warnings, notes } = report.summary;
-    let mut counts = vec![if errors == 0 { "no errors".to_owned() } else { counted(errors, "error") }];
+    let Summary {
+        objects,
+        refused,
+        skipped,
+        errors,
+        warnings,
+        notes,
+    } = report.summary;
+    let mut counts = vec![if errors == 0 {
+        "no errors".to_owned()
+    } else {
+        counted(errors, "error")
+    }];
     for (count, noun) in [(warnings, "warning"), (notes, "note")] {
         if count > 0 {
             counts.push(counted(count, noun));
         }
     }
-    let (release, counts, objects) = (printable(&report.kubernetes), counts.join(", "), counted(objects, "object"));
-    let skipped = if skipped > 0 { format!(", {skipped} skipped") } else { String::new() };
+    let (release, counts, objects) = (
+        printable(&report.kubernetes),
+        counts.join(", "),
+        counted(objects, "object"),
+    );
+    let skipped = if skipped > 0 {
+        format!(", {skipped} skipped")
+    } else {
+        String::new()
+    };
     match refused {
         0 => format!("Kubernetes {release}: {counts}; {objects} read{skipped}"),
-        _ => format!("Kubernetes {release}: {counts}; {refused} of {objects} will be refused{skipped}"),
+        _ => format!(
+            "Kubernetes {release}: {counts}; {refused} of {objects} will be refused{skipped}"
+        ),
     }
 }

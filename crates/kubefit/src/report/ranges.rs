@@ -9,10 +9,16 @@ use crate::ReleaseOutcome;
 pub(super) fn answer(printer: Printer<'_>, outcomes: &[ReleaseOutcome]) -> String {
     let applies = |outcome: &ReleaseOutcome| outcome.errors == 0;
     let runs: Vec<_> = outcomes.chunk_by(|a, b| applies(a) == applies(b)).collect();
-    let ranges: Vec<_> = runs.iter().filter(|run| applies(&run[0])).map(|run| range(run)).collect();
+    let ranges: Vec<_> = runs
+        .iter()
+        .filter(|run| applies(&run[0]))
+        .map(|run| range(run))
+        .collect();
     if ranges.is_empty() {
         let closest = outcomes.iter().rev().min_by_key(|outcome| outcome.errors);
-        let blockers = closest.map(|closest| stopped(printer, "Closest is", closest)).unwrap_or_default();
+        let blockers = closest
+            .map(|closest| stopped(printer, "Closest is", closest))
+            .unwrap_or_default();
         let verdict = format!("Applies on no Kubernetes release from {}", range(outcomes));
         return blockers + &headline(printer, AnsiColor::Red, &verdict);
     }
@@ -25,7 +31,11 @@ pub(super) fn answer(printer: Printer<'_>, outcomes: &[ReleaseOutcome]) -> Strin
             _ => stopped(printer, "Stops at", &run[0]),
         };
     }
-    text + &headline(printer, AnsiColor::Green, &format!("Applies on Kubernetes {}", ranges.join(" and ")))
+    text + &headline(
+        printer,
+        AnsiColor::Green,
+        &format!("Applies on Kubernetes {}", ranges.join(" and ")),
+    )
 }
 
 fn range(run: &[ReleaseOutcome]) -> String {
@@ -36,7 +46,12 @@ fn range(run: &[ReleaseOutcome]) -> String {
 }
 
 fn stopped(printer: Printer<'_>, lead: &str, outcome: &ReleaseOutcome) -> String {
-    let ReleaseOutcome { kubernetes, errors, blockers, .. } = outcome;
+    let ReleaseOutcome {
+        kubernetes,
+        errors,
+        blockers,
+        ..
+    } = outcome;
     let mut title = format!("{lead} {kubernetes}, with {}", counted(*errors, "error"));
     if *errors > blockers.len() {
         title += &format!(" (`kubefit check -k {kubernetes}` shows all)");

@@ -22,8 +22,17 @@ pub struct RuleDescription {
 impl From<&Rule> for RuleDescription {
     fn from(rule: &Rule) -> Self {
         let documentation = rule.documentation();
-        let summary = documentation.lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
-        Self { name: rule.name, severity: rule.severity, summary, documentation }
+        let summary = documentation
+            .lines()
+            .take_while(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ");
+        Self {
+            name: rule.name,
+            severity: rule.severity,
+            summary,
+            documentation,
+        }
     }
 }
 
@@ -35,18 +44,31 @@ impl RuleDescription {
 
     pub fn named(name: &str) -> Result<Self, OptionsError> {
         Rule::named(name).map(Self::from).ok_or_else(|| {
-            OptionsError(match closest(name, Rule::all().iter().map(|rule| rule.name)) {
-                Some(near) => format!("unknown rule `{name}`: did you mean `{near}`?"),
-                None => format!("unknown rule `{name}`: `kubefit explain` lists them"),
-            })
+            OptionsError(
+                match closest(name, Rule::all().iter().map(|rule| rule.name)) {
+                    Some(near) => format!("unknown rule `{name}`: did you mean `{near}`?"),
+                    None => format!("unknown rule `{name}`: `kubefit explain` lists them"),
+                },
+            )
         })
     }
 
     /// Every rule on a line of its own.
     pub fn table() -> String {
         let rules = Self::all();
-        let width = rules.iter().map(|rule| rule.name.len()).max().unwrap_or_default();
-        let row = |rule: &Self| format!("{:width$}  {:7}  {}\n", rule.name, severity_name(rule.severity), rule.summary);
+        let width = rules
+            .iter()
+            .map(|rule| rule.name.len())
+            .max()
+            .unwrap_or_default();
+        let row = |rule: &Self| {
+            format!(
+                "{:width$}  {:7}  {}\n",
+                rule.name,
+                severity_name(rule.severity),
+                rule.summary
+            )
+        };
         rules.iter().map(row).collect()
     }
 
@@ -59,7 +81,11 @@ impl RuleDescription {
                 is_in_example = !is_in_example;
                 page += &caption(fence);
             } else {
-                page += if is_in_example && !line.is_empty() { "    " } else { "" };
+                page += if is_in_example && !line.is_empty() {
+                    "    "
+                } else {
+                    ""
+                };
                 page += line;
                 page += "\n";
             }
@@ -77,6 +103,12 @@ fn caption(fence: &str) -> String {
         [_, "good", options @ ..] => ("Fine", options),
         _ => return String::new(),
     };
-    let flags: String = options.iter().map(|option| format!(" --{}", option.replace('=', " "))).collect();
-    format!("{verdict}{}{flags}:\n\n", if flags.is_empty() { "" } else { " with" })
+    let flags: String = options
+        .iter()
+        .map(|option| format!(" --{}", option.replace('=', " ")))
+        .collect();
+    format!(
+        "{verdict}{}{flags}:\n\n",
+        if flags.is_empty() { "" } else { " with" }
+    )
 }

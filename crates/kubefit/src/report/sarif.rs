@@ -7,8 +7,15 @@ use crate::json::Json;
 use crate::{Diagnostic, Range, Report, Rule};
 
 pub(super) fn report(report: &Report) -> String {
-    let reported: HashSet<_> = report.diagnostics.iter().map(|diagnostic| diagnostic.rule.as_str()).collect();
-    let rules = Rule::all().into_iter().filter(|rule| reported.contains(rule.name)).map(descriptor);
+    let reported: HashSet<_> = report
+        .diagnostics
+        .iter()
+        .map(|diagnostic| diagnostic.rule.as_str())
+        .collect();
+    let rules = Rule::all()
+        .into_iter()
+        .filter(|rule| reported.contains(rule.name))
+        .map(descriptor);
     let driver = Json::map(vec![
         ("name", Json::text("kubefit")),
         ("rules", Json::List(rules.collect())),
@@ -16,22 +23,45 @@ pub(super) fn report(report: &Report) -> String {
     ]);
     let run = Json::map(vec![
         ("columnKind", Json::text("utf16CodeUnits")),
-        ("properties", single("kubernetes", Json::text(&report.kubernetes))),
-        ("results", Json::List(for_ci(&report.diagnostics).iter().map(result).collect())),
+        (
+            "properties",
+            single("kubernetes", Json::text(&report.kubernetes)),
+        ),
+        (
+            "results",
+            Json::List(for_ci(&report.diagnostics).iter().map(result).collect()),
+        ),
         ("tool", single("driver", driver)),
     ]);
     Printer::json(&Json::map(vec![
-        ("$schema", Json::text("https://json.schemastore.org/sarif-2.1.0.json")),
+        (
+            "$schema",
+            Json::text("https://json.schemastore.org/sarif-2.1.0.json"),
+        ),
         ("runs", Json::List(vec![run])),
         ("version", Json::text("2.1.0")),
     ]))
 }
 
 fn descriptor(rule: &Rule) -> Json {
-    let RuleDescription { name, severity, summary, documentation } = rule.into();
+    let RuleDescription {
+        name,
+        severity,
+        summary,
+        documentation,
+    } = rule.into();
     Json::map(vec![
-        ("defaultConfiguration", single("level", Json::text(severity_name(severity)))),
-        ("help", Json::map(vec![("markdown", Json::text(&documentation)), ("text", Json::text(&documentation))])),
+        (
+            "defaultConfiguration",
+            single("level", Json::text(severity_name(severity))),
+        ),
+        (
+            "help",
+            Json::map(vec![
+                ("markdown", Json::text(&documentation)),
+                ("text", Json::text(&documentation)),
+            ]),
+        ),
         ("id", Json::text(name)),
         ("shortDescription", single("text", Json::text(&summary))),
     ])
@@ -40,19 +70,34 @@ fn descriptor(rule: &Rule) -> Json {
 fn result(diagnostic: &Diagnostic) -> Json {
     let mut place = Vec::new();
     if let Some(object) = &diagnostic.object {
-        let location = Json::map(vec![("kind", Json::text("resource")), ("name", Json::Text(object_name(object)))]);
+        let location = Json::map(vec![
+            ("kind", Json::text("resource")),
+            ("name", Json::Text(object_name(object))),
+        ]);
         place.push(("logicalLocations", Json::List(vec![location])));
     }
-    place.push(("physicalLocation", physical_location(&diagnostic.file, diagnostic.range)));
+    place.push((
+        "physicalLocation",
+        physical_location(&diagnostic.file, diagnostic.range),
+    ));
     let related = diagnostic.related.iter().zip(0..).map(|(related, id)| {
         Json::map(vec![
             ("id", Json::Int(id)),
             ("message", message(&related.message)),
-            ("physicalLocation", physical_location(&related.file, related.range)),
+            (
+                "physicalLocation",
+                physical_location(&related.file, related.range),
+            ),
         ])
     });
-    let line = |name, text: &Option<String>| text.as_ref().map(|text| format!("\n{name}: {text}")).unwrap_or_default();
-    let text = diagnostic.message.clone() + &line("source", &diagnostic.source) + &line("help", &diagnostic.help);
+    let line = |name, text: &Option<String>| {
+        text.as_ref()
+            .map(|text| format!("\n{name}: {text}"))
+            .unwrap_or_default()
+    };
+    let text = diagnostic.message.clone()
+        + &line("source", &diagnostic.source)
+        + &line("help", &diagnostic.help);
     Json::map(vec![
         ("level", Json::text(severity_name(diagnostic.severity))),
         ("locations", Json::List(vec![Json::map(place)])),
@@ -63,11 +108,23 @@ fn result(diagnostic: &Diagnostic) -> Json {
 }
 
 fn physical_location(file: &str, Range { start, end }: Range) -> Json {
-    let region =
-        [("endColumn", end.column), ("endLine", end.line), ("startColumn", start.column), ("startLine", start.line)];
+    let region = [
+        ("endColumn", end.column),
+        ("endLine", end.line),
+        ("startColumn", start.column),
+        ("startLine", start.line),
+    ];
     Json::map(vec![
         ("artifactLocation", single("uri", Json::Text(uri(file)))),
-        ("region", Json::map(region.iter().map(|&(name, number)| (name, Json::Int(number.into()))).collect())),
+        (
+            "region",
+            Json::map(
+                region
+                    .iter()
+                    .map(|&(name, number)| (name, Json::Int(number.into())))
+                    .collect(),
+            ),
+        ),
     ])
 }
 
@@ -85,7 +142,9 @@ fn uri(file: &str) -> String {
     for byte in file.trim_start_matches("./").bytes() {
         match byte {
             b'\\' => uri.push('/'),
-            _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => uri.push(char::from(byte)),
+            _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => {
+                uri.push(char::from(byte))
+            }
             _ => uri += &format!("%{byte:02X}"),
         }
     }

@@ -17,7 +17,12 @@ fn range_of(text: &str, piece: &str) -> Range {
 }
 
 fn finding(text: &str, piece: &str) -> Diagnostic {
-    let object = ObjectRef { api_version: "v1".into(), kind: "Pod".into(), name: "web".into(), namespace: None };
+    let object = ObjectRef {
+        api_version: "v1".into(),
+        kind: "Pod".into(),
+        name: "web".into(),
+        namespace: None,
+    };
     Diagnostic {
         rule: "some-rule".into(),
         severity: Severity::Error,
@@ -34,16 +39,45 @@ fn finding(text: &str, piece: &str) -> Diagnostic {
 }
 
 fn related(file: &str, piece: &str) -> Related {
-    Related { file: file.into(), range: range_of(MANIFEST, piece), message: "because of this".into() }
+    Related {
+        file: file.into(),
+        range: range_of(MANIFEST, piece),
+        message: "because of this".into(),
+    }
 }
 
 fn print(text: &str, diagnostics: Vec<Diagnostic>, format: Format) -> String {
-    let count = |severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
-    let (errors, warnings, notes) = (count(Severity::Error), count(Severity::Warning), count(Severity::Note));
-    let summary = Summary { objects: 2, refused: errors.min(1), skipped: 0, errors, warnings, notes };
+    let count = |severity| {
+        diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.severity == severity)
+            .count()
+    };
+    let (errors, warnings, notes) = (
+        count(Severity::Error),
+        count(Severity::Warning),
+        count(Severity::Note),
+    );
+    let summary = Summary {
+        objects: 2,
+        refused: errors.min(1),
+        skipped: 0,
+        errors,
+        warnings,
+        notes,
+    };
     let input = [File::new("app.yaml", text), File::new("clean.yaml", "")];
-    let report = Report { kubernetes: "1.34".into(), diagnostics, summary };
-    Printer { input: &input, installed: &[], color: false }.report(&report, format)
+    let report = Report {
+        kubernetes: "1.34".into(),
+        diagnostics,
+        summary,
+    };
+    Printer {
+        input: &input,
+        installed: &[],
+        color: false,
+    }
+    .report(&report, format)
 }
 
 /// One finding of each severity, the first with every character that some format gives a meaning.
@@ -52,22 +86,36 @@ fn awkward_findings() -> Vec<Diagnostic> {
         message: "`<a href=\"x\">` & 100%\n::error::\u{1b}[31m [a](b)".into(),
         help: Some("write `image`".into()),
         source: Some("shop/templates/pod.yaml".into()),
-        related: vec![related("app.yaml", "web"), related("not, given: 1.yaml", "spec")],
+        related: vec![
+            related("app.yaml", "web"),
+            related("not, given: 1.yaml", "spec"),
+        ],
         ..finding(MANIFEST, "imgae")
     };
-    let warning = Diagnostic { severity: Severity::Warning, ..finding(MANIFEST, "metadata:\n  name") };
-    let note = Diagnostic { severity: Severity::Note, object: None, ..finding(MANIFEST, "Pod") };
+    let warning = Diagnostic {
+        severity: Severity::Warning,
+        ..finding(MANIFEST, "metadata:\n  name")
+    };
+    let note = Diagnostic {
+        severity: Severity::Note,
+        object: None,
+        ..finding(MANIFEST, "Pod")
+    };
     vec![error, warning, note]
 }
 
 #[test]
 fn every_format_keeps_text_as_text() {
-    for (name, format) in
-        [("human", Format::Human), ("sarif", Format::Sarif), ("junit", Format::Junit), ("github", Format::Github)]
-    {
+    for (name, format) in [
+        ("human", Format::Human),
+        ("sarif", Format::Sarif),
+        ("junit", Format::Junit),
+        ("github", Format::Github),
+    ] {
         assert_snapshot!(
             name,
-            print(MANIFEST, awkward_findings(), format).replace(env!("CARGO_PKG_VERSION"), "VERSION")
+            print(MANIFEST, awkward_findings(), format)
+                .replace(env!("CARGO_PKG_VERSION"), "VERSION")
         );
     }
 }
@@ -79,14 +127,22 @@ fn folds_findings_with_one_cause() {
         related: vec![related("app.yaml", "Pod")],
         ..finding(MANIFEST, "web")
     };
-    assert_snapshot!("folded", print(MANIFEST, (0..40).map(refused).collect(), Format::Human));
+    assert_snapshot!(
+        "folded",
+        print(MANIFEST, (0..40).map(refused).collect(), Format::Human)
+    );
 }
 
 #[test]
 fn folds_findings_that_differ_only_in_a_size() {
     let shown = |message: fn(u8) -> String| {
-        let findings = (0..5).map(|index| Diagnostic { message: message(index), ..finding(MANIFEST, "web") });
-        print(MANIFEST, findings.collect(), Format::Human).matches("error[").count()
+        let findings = (0..5).map(|index| Diagnostic {
+            message: message(index),
+            ..finding(MANIFEST, "web")
+        });
+        print(MANIFEST, findings.collect(), Format::Human)
+            .matches("error[")
+            .count()
     };
     assert_eq!(shown(|index| format!("it takes {index}00 bytes")), 1);
     assert_eq!(shown(|index| format!("`v{index}` is gone")), 5);
@@ -96,15 +152,26 @@ fn folds_findings_that_differ_only_in_a_size() {
 fn underlines_by_the_width_on_screen() {
     let text = "{漢: é, b: fault}";
     assert!(
-        print(text, vec![finding(text, "fault")], Format::Human).contains(&format!("| {}^^^^^ in", " ".repeat(11)))
+        print(text, vec![finding(text, "fault")], Format::Human)
+            .contains(&format!("| {}^^^^^ in", " ".repeat(11)))
     );
 }
 
 #[test]
 fn a_flood_of_warnings_is_cut_and_hides_no_error() {
-    let warning =
-        |index| Diagnostic { severity: Severity::Warning, message: format!("`{index}`"), ..finding(MANIFEST, "web") };
-    let output = print(MANIFEST, (0..1000).map(warning).chain([finding(MANIFEST, "spec")]).collect(), Format::Human);
+    let warning = |index| Diagnostic {
+        severity: Severity::Warning,
+        message: format!("`{index}`"),
+        ..finding(MANIFEST, "web")
+    };
+    let output = print(
+        MANIFEST,
+        (0..1000)
+            .map(warning)
+            .chain([finding(MANIFEST, "spec")])
+            .collect(),
+        Format::Human,
+    );
     assert!(output.starts_with("error[some-rule]"));
     assert!(output.contains("801 more findings not shown"));
 }
@@ -113,15 +180,27 @@ fn a_flood_of_warnings_is_cut_and_hides_no_error() {
 fn cuts_a_long_line_and_keeps_its_column() {
     let text = format!("{}fault{}", "é😀 ".repeat(100_000), " x".repeat(100_000));
     let output = print(&text, vec![finding(&text, "fault")], Format::Human);
-    assert!(output.contains("app.yaml:1:400001") && output.contains("😀 fault x") && output.contains(" ^^^^^ in Pod"));
+    assert!(
+        output.contains("app.yaml:1:400001")
+            && output.contains("😀 fault x")
+            && output.contains(" ^^^^^ in Pod")
+    );
     assert!(output.len() < 1000 && !output.contains(":::"), "{output}");
 }
 
 #[test]
 fn quotes_no_line_of_a_secret() {
     let unreadable = "kind: Pod\n---\nstringData:\n  key: [hunter2\nkind: \"Secret\"\r\n---\nkind: SecretStore\n";
-    let output = print(unreadable, vec![finding(unreadable, "["), finding(unreadable, "Store")], Format::Human);
-    assert!(output.contains("app.yaml:4:8") && !output.contains("hunter2") && output.contains("kind: SecretStore"));
+    let output = print(
+        unreadable,
+        vec![finding(unreadable, "["), finding(unreadable, "Store")],
+        Format::Human,
+    );
+    assert!(
+        output.contains("app.yaml:4:8")
+            && !output.contains("hunter2")
+            && output.contains("kind: SecretStore")
+    );
 
     let json = r#"{"kind": "Secret", "data": {"key": "hunter2"}}"#;
     let mut diagnostic = finding(json, "key");
@@ -139,8 +218,16 @@ fn names_the_ranges_of_releases_and_what_ends_them() {
             blockers: vec![finding(MANIFEST, "Pod"); errors.min(1)],
         };
         let outcomes: Vec<_> = (5..).zip(errors).map(outcome).collect();
-        let text = Printer { input: &[], installed: &[], color: false }.versions(&outcomes);
-        text.lines().filter(|line| line.starts_with(char::is_uppercase)).collect::<Vec<_>>().join("\n")
+        let text = Printer {
+            input: &[],
+            installed: &[],
+            color: false,
+        }
+        .versions(&outcomes);
+        text.lines()
+            .filter(|line| line.starts_with(char::is_uppercase))
+            .collect::<Vec<_>>()
+            .join("\n")
     };
     assert_snapshot!(answer(&[0, 0]), @"Applies on Kubernetes 1.5 to 1.6");
     assert_snapshot!(answer(&[1, 1, 0, 0, 0, 2, 1, 0, 1]), @"

@@ -11,7 +11,8 @@ const NULLS_PRUNED_SINCE: u8 = 31;
 
 /// Whether the applier compares the object with the OpenAPI schema before it sends it.
 pub(crate) fn client_validates(target: &Target<'_>) -> bool {
-    !matches!(target.settings.applier, Applier::Argocd | Applier::Flux) && target.before(SERVER_VALIDATES_SINCE)
+    !matches!(target.settings.applier, Applier::Argocd | Applier::Flux)
+        && target.before(SERVER_VALIDATES_SINCE)
 }
 
 pub(crate) fn client_prunes_nulls(target: &Target<'_>) -> bool {

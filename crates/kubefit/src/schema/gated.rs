@@ -47,18 +47,27 @@ pub(super) fn check(inspection: &Inspection<'_>, entry: Entry<'_>, gate: &Gate) 
         return;
     }
     let (field, name, release) = (entry.name, gate.name, target.release());
-    let message =
-        format!("the server silently discards `{field}`, because the feature gate `{name}` is off in {release}");
+    let message = format!(
+        "the server silently discards `{field}`, because the feature gate `{name}` is off in {release}"
+    );
     let mut help = "if the cluster has the gate on, say so in `featureGates`".to_owned();
     if let Some(later) = gate.on.iter().find(|later| *later > release) {
         help += &format!("; it is on by default from {later}");
     }
-    inspection.report(&FIELD_DROPPED, entry.key, message).help(help);
+    inspection
+        .report(&FIELD_DROPPED, entry.key, message)
+        .help(help);
 }
 
 /// The tables know this field's gate for init containers. For the others it has one of its own.
 fn is_restart_policy_of_main_container(entry: Entry<'_>) -> bool {
-    let list = || entry.key.parent().and_then(Node::parent).and_then(Node::holder);
+    let list = || {
+        entry
+            .key
+            .parent()
+            .and_then(Node::parent)
+            .and_then(Node::holder)
+    };
     entry.name == "restartPolicy" && list().is_some_and(|list| list.name == "containers")
 }
 

@@ -38,7 +38,12 @@ rule! {
 }
 
 #[cold]
-pub(super) fn report(inspection: &Inspection<'_>, node: Node<'_>, expected: Type, near_miss: Option<&NearMiss<'_>>) {
+pub(super) fn report(
+    inspection: &Inspection<'_>,
+    node: Node<'_>,
+    expected: Type,
+    near_miss: Option<&NearMiss<'_>>,
+) {
     let is_whole = match node.value() {
         Value::Int(_) => true,
         Value::Float(number) => number.fract() == 0.0,
@@ -51,17 +56,26 @@ pub(super) fn report(inspection: &Inspection<'_>, node: Node<'_>, expected: Type
     let found = match node.value() {
         Value::Null => "null",
         Value::Bool(_) => "a boolean",
-        Value::Int(_) | Value::Float(_) if matches!(expected, Type::Int32 | Type::Int64) => "a fraction",
+        Value::Int(_) | Value::Float(_) if matches!(expected, Type::Int32 | Type::Int64) => {
+            "a fraction"
+        }
         Value::Int(_) | Value::Float(_) => "a number",
         Value::Str(_) => "a string",
         Value::List => "a list",
         Value::Map => "a map",
     };
     let value = shown.map_or_else(|| "this".to_owned(), quoted);
-    let message = format!("{} must be {}, but {value} is {found}", subject(inspection, node), describe(expected));
+    let message = format!(
+        "{} must be {}, but {value} is {found}",
+        subject(inspection, node),
+        describe(expected)
+    );
     // A plain value is more likely a label that wants quotes than a field in the wrong place.
-    let misplaced = near_miss.filter(|_| node.is_map() || node.is_list() || !matches!(expected, Type::Str));
-    let help = misplaced.map(NearMiss::advice).or_else(|| remedy(node, expected, shown));
+    let misplaced =
+        near_miss.filter(|_| node.is_map() || node.is_list() || !matches!(expected, Type::Str));
+    let help = misplaced
+        .map(NearMiss::advice)
+        .or_else(|| remedy(node, expected, shown));
     let mut finding = inspection.report(&VALUE_WRONG_TYPE, node, message);
     finding.help = help;
     match misplaced.zip(node.holder()) {
@@ -74,34 +88,55 @@ pub(super) fn report(inspection: &Inspection<'_>, node: Node<'_>, expected: Type
 #[cold]
 pub(super) fn report_ignored(inspection: &Inspection<'_>, node: Node<'_>) {
     inspection.drop_value(node);
-    let message = format!("{} must be a map or a list, so the server ignores this value", subject(inspection, node));
+    let message = format!(
+        "{} must be a map or a list, so the server ignores this value",
+        subject(inspection, node)
+    );
     let mut finding = inspection.report(&VALUE_WRONG_TYPE, node, message);
-    finding.severity(Severity::Warning).help("write a schema, such as `{type: string}`");
+    finding
+        .severity(Severity::Warning)
+        .help("write a schema, such as `{type: string}`");
 }
 
 fn report_overflow(inspection: &Inspection<'_>, node: Node<'_>, expected: Type) {
-    let largest = if matches!(expected, Type::Int64) { i64::MAX } else { i32::MAX.into() };
+    let largest = if matches!(expected, Type::Int64) {
+        i64::MAX
+    } else {
+        i32::MAX.into()
+    };
     // Server-side apply converts numbers without a check, except where the type decodes itself.
-    let wraps = inspection.target.settings.applier.is_server_side() && !matches!(expected, Type::IntOrString);
+    let wraps = inspection.target.settings.applier.is_server_side()
+        && !matches!(expected, Type::IntOrString);
     let (severity, consequence) = if wraps {
         inspection.drop_value(node);
         (Severity::Warning, "the server stores another number")
     } else {
         (Severity::Error, "the object is refused")
     };
-    let message = format!("{} is too large for its type, so {consequence}", subject(inspection, node));
-    inspection.report(&VALUE_OUT_OF_RANGE, node, message).severity(severity).help(format!("stay within ±{largest}"));
+    let message = format!(
+        "{} is too large for its type, so {consequence}",
+        subject(inspection, node)
+    );
+    inspection
+        .report(&VALUE_OUT_OF_RANGE, node, message)
+        .severity(severity)
+        .help(format!("stay within ±{largest}"));
 }
 
 /// How a message names the place of a value.
 pub(super) fn subject(inspection: &Inspection<'_>, node: Node<'_>) -> String {
     let name = quoted(Cursor::new(inspection, node).name());
-    if node.parent().is_some_and(Node::is_list) { format!("an item of {name}") } else { name }
+    if node.parent().is_some_and(Node::is_list) {
+        format!("an item of {name}")
+    } else {
+        name
+    }
 }
 
 /// The value as it is written, if a message may repeat it.
 fn shown<'a>(inspection: &Inspection<'_>, node: Node<'a>) -> Option<&'a str> {
-    let is_short = !node.is_map() && !node.is_list() && node.raw().len() <= 40 && !node.raw().contains('\n');
+    let is_short =
+        !node.is_map() && !node.is_list() && node.raw().len() <= 40 && !node.raw().contains('\n');
     (is_short && inspection.object.kind() != "Secret").then(|| node.raw())
 }
 
@@ -124,7 +159,9 @@ fn describe(expected: Type) -> &'static str {
 fn remedy(node: Node<'_>, expected: Type, shown: Option<&str>) -> Option<String> {
     let is_empty = node.items().len() + node.entries().len() == 0;
     let advice = match (expected, node.value()) {
-        (_, Value::Str(text)) if text.contains("{{") || text.contains("${") || text.contains("$(") => {
+        (_, Value::Str(text))
+            if text.contains("{{") || text.contains("${") || text.contains("$(") =>
+        {
             "this looks like a placeholder: render the template first"
         }
         (Type::List(_), Value::Map) if is_empty => "write `[]` for an empty list",
@@ -137,22 +174,43 @@ fn remedy(node: Node<'_>, expected: Type, shown: Option<&str>) -> Option<String>
         (Type::Object(_) | Type::Map(_), Value::Str(text)) if text.contains([':', '=']) => {
             "write `key: value`, with a space after the colon"
         }
-        (_, Value::List) if node.style() == Style::Flow => "remove the brackets, or quote the value if it is text",
+        (_, Value::List) if node.style() == Style::Flow => {
+            "remove the brackets, or quote the value if it is text"
+        }
         (_, Value::List) => "remove the dash",
         (Type::Object(schema), _) => {
-            let example = schema.ever_required.first().copied().or(schema.fields_named("name").first())?;
-            return Some(format!("write it as a map, with a field such as `{}`", example.name));
+            let example = schema
+                .ever_required
+                .first()
+                .copied()
+                .or(schema.fields_named("name").first())?;
+            return Some(format!(
+                "write it as a map, with a field such as `{}`",
+                example.name
+            ));
         }
 
-        (Type::Str, Value::Map) if node.style() == Style::Flow => "quote the value, because `{` starts a map",
-        (Type::Str, Value::Map) => "quote the value or start it with `|`, because `: ` makes a map of it",
-        (Type::Str | Type::IntOrString, Value::Bool(_)) | (Type::Str, Value::Int(_) | Value::Float(_)) => {
-            return Some(shown.map_or_else(|| "quote it".to_owned(), |text| format!("quote it: `\"{text}\"`")));
+        (Type::Str, Value::Map) if node.style() == Style::Flow => {
+            "quote the value, because `{` starts a map"
+        }
+        (Type::Str, Value::Map) => {
+            "quote the value or start it with `|`, because `: ` makes a map of it"
+        }
+        (Type::Str | Type::IntOrString, Value::Bool(_))
+        | (Type::Str, Value::Int(_) | Value::Float(_)) => {
+            return Some(shown.map_or_else(
+                || "quote it".to_owned(),
+                |text| format!("quote it: `\"{text}\"`"),
+            ));
         }
         (Type::Bytes, _) => "encode the value in base64, and quote the result",
         (Type::Bool, Value::Str("true" | "false" | "True" | "False")) => "remove the quotes",
-        (Type::Int32 | Type::Int64 | Type::Float, Value::Str(text)) if is_number(text) => "remove the quotes",
-        (Type::Int32 | Type::Int64, Value::Str(text)) if text.starts_with(|first: char| first.is_ascii_digit()) => {
+        (Type::Int32 | Type::Int64 | Type::Float, Value::Str(text)) if is_number(text) => {
+            "remove the quotes"
+        }
+        (Type::Int32 | Type::Int64, Value::Str(text))
+            if text.starts_with(|first: char| first.is_ascii_digit()) =>
+        {
             "write the number alone, with no unit"
         }
         _ => return None,

@@ -43,14 +43,22 @@ pub(crate) static RULES: &[&Rule] = &[
 
 pub(crate) fn check(inspection: &Inspection<'_>, kind: &'static Kind) {
     if availability::check(inspection, kind) {
-        walk::check(inspection, inspection.object.root(), Type::Object(kind.schema));
+        walk::check(
+            inspection,
+            inspection.object.root(),
+            Type::Object(kind.schema),
+        );
     }
 }
 
 /// Checks the fields and types in a custom resource's `metadata`, which its CRD has no say in.
 pub(crate) fn check_metadata_shape(inspection: &Inspection<'_>) {
     if let Some(metadata) = inspection.object.root().get("metadata") {
-        walk::check(inspection, metadata, Type::Object(kubefit_api::object_meta()));
+        walk::check(
+            inspection,
+            metadata,
+            Type::Object(kubefit_api::object_meta()),
+        );
     }
 }
 

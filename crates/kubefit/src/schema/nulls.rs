@@ -39,18 +39,29 @@ rule! {
 #[cold]
 pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
     let target = inspection.target;
-    let Some(collection) = null.parent() else { return };
+    let Some(collection) = null.parent() else {
+        return;
+    };
     let holder = collection.holder().map_or("", |entry| entry.name);
     let (subject, help) = match null.holder() {
-        Some(entry) => (quoted(entry.name), "give it a value, such as `\"\"`, or remove it"),
-        None => (format!("an item of {}", quoted(holder)), "fill the item in, or remove its dash"),
+        Some(entry) => (
+            quoted(entry.name),
+            "give it a value, such as `\"\"`, or remove it",
+        ),
+        None => (
+            format!("an item of {}", quoted(holder)),
+            "fill the item in, or remove its dash",
+        ),
     };
     let report = |severity, consequence| {
         let message = format!("{subject} has no value, so {consequence}");
         let mut finding = inspection.report(&VALUE_NULL, null, message);
         finding.severity(severity).help(help);
         if collection.is_map() && matches!(holder, "annotations" | "labels") {
-            finding.fix("write `\"\"`", fix::respell(inspection, null, &|editor, node| editor.replace(node, "")));
+            finding.fix(
+                "write `\"\"`",
+                fix::respell(inspection, null, &|editor, node| editor.replace(node, "")),
+            );
         }
     };
     if scope == Scope::Strict && client_validates(target) {
@@ -59,11 +70,17 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
         // Later ones send an empty string.
         if target.before(33) {
             inspection.drop_value(collection);
-            report(Severity::Warning, "kubectl 1.25 to 1.32 silently discards all of the object's annotations");
+            report(
+                Severity::Warning,
+                "kubectl 1.25 to 1.32 silently discards all of the object's annotations",
+            );
         }
     } else if collection.is_map() && client_prunes_nulls(target) {
         inspection.drop_value(null);
-        if matches!(holder, "labels" | "matchLabels" | "nodeSelector" | "selector") {
+        if matches!(
+            holder,
+            "labels" | "matchLabels" | "nodeSelector" | "selector"
+        ) {
             report(Severity::Warning, "kubectl leaves the label out");
         }
     }
@@ -72,5 +89,6 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
 /// Client-side apply adds an annotation to the object's own.
 fn are_rewritten_by_kubectl(inspection: &Inspection<'_>, annotations: Node<'_>) -> bool {
     let own = inspection.object.root().at(&["metadata", "annotations"]);
-    own.is_some_and(|own| own.id() == annotations.id()) && inspection.target.settings.applier == Applier::Kubectl
+    own.is_some_and(|own| own.id() == annotations.id())
+        && inspection.target.settings.applier == Applier::Kubectl
 }

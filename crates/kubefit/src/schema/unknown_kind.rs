@@ -34,33 +34,67 @@ pub(crate) fn check(inspection: &Inspection<'_>, definitions: &Definitions<'_>) 
     let object = inspection.object;
     let (group, version, name) = (object.group(), object.version(), object.kind());
     let is_name = |text: &str| {
-        !text.is_empty() && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'))
+        !text.is_empty()
+            && text
+                .bytes()
+                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'))
     };
-    let well_formed = is_name(version) && !version.contains('.') && (group.is_empty() || is_name(group));
+    let well_formed =
+        is_name(version) && !version.contains('.') && (group.is_empty() || is_name(group));
     let is_built_in = || kinds().iter().any(|kind| kind.group == group);
-    if well_formed && (definitions.find(group, name).is_some() || group.contains('.') && !is_built_in()) {
+    if well_formed
+        && (definitions.find(group, name).is_some() || group.contains('.') && !is_built_in())
+    {
         return false;
     }
 
     let (api_version, written) = (quoted(object.api_version()), quoted(name));
     let meant = intended(group, version, name, inspection.target);
     let (key, problem) = if !well_formed {
-        ("apiVersion", format!("{api_version} is not a valid `apiVersion`"))
+        (
+            "apiVersion",
+            format!("{api_version} is not a valid `apiVersion`"),
+        )
     } else if !is_built_in() {
-        ("apiVersion", format!("no release has the group {}, and a CRD's group needs a dot", quoted(group)))
+        (
+            "apiVersion",
+            format!(
+                "no release has the group {}, and a CRD's group needs a dot",
+                quoted(group)
+            ),
+        )
     } else {
-        let key = if kinds_named(name).next().is_some() { "apiVersion" } else { "kind" };
-        (key, format!("no release has a kind {written} in {api_version}"))
+        let key = if kinds_named(name).next().is_some() {
+            "apiVersion"
+        } else {
+            "kind"
+        };
+        (
+            key,
+            format!("no release has a kind {written} in {api_version}"),
+        )
     };
     let help = match meant {
-        Some(kind) if kind.name == name => format!("did you mean `apiVersion: {}`?", kind.api_version()),
-        Some(kind) if (kind.group, kind.version) == (group, version) => format!("did you mean `{}`?", kind.name),
+        Some(kind) if kind.name == name => {
+            format!("did you mean `apiVersion: {}`?", kind.api_version())
+        }
+        Some(kind) if (kind.group, kind.version) == (group, version) => {
+            format!("did you mean `{}`?", kind.name)
+        }
         Some(kind) => format!("did you mean `{}` in `{}`?", kind.name, kind.api_version()),
-        None if well_formed => "if a CRD defines the kind, write that CRD's group and version as `apiVersion`".into(),
-        None => "write the group, a slash and the version, in lower case, as in `example.com/v1`".into(),
+        None if well_formed => {
+            "if a CRD defines the kind, write that CRD's group and version as `apiVersion`".into()
+        }
+        None => {
+            "write the group, a slash and the version, in lower case, as in `example.com/v1`".into()
+        }
     };
     let node = object.root().get(key).unwrap_or(object.root());
-    let mut finding = inspection.report(&KIND_UNKNOWN, node, format!("{problem}, so the object is refused"));
+    let mut finding = inspection.report(
+        &KIND_UNKNOWN,
+        node,
+        format!("{problem}, so the object is refused"),
+    );
     finding.help(help);
     if let Some(meant) = meant {
         repairs::retype_object(&mut finding, object, meant);
@@ -71,11 +105,19 @@ pub(crate) fn check(inspection: &Inspection<'_>, definitions: &Definitions<'_>) 
 /// The built-in kind that was most likely meant.
 fn intended(group: &str, version: &str, name: &str, target: &Target<'_>) -> Option<&'static Kind> {
     let in_group = || kinds().iter().filter(|kind| kind.group == group);
-    let exact = kinds().iter().find(|kind| kind.name.eq_ignore_ascii_case(name) || kind.resource == name);
+    let exact = kinds()
+        .iter()
+        .find(|kind| kind.name.eq_ignore_ascii_case(name) || kind.resource == name);
     let name = exact
         .map(|kind| kind.name)
         .or_else(|| closest(name, in_group().map(|kind| kind.name)))
         .or_else(|| closest(name, kinds().iter().map(|kind| kind.name)))?;
-    kinds_named(name)
-        .max_by_key(|kind| (target.serves(kind), kind.group == group, kind.version == version, kind.present.first()))
+    kinds_named(name).max_by_key(|kind| {
+        (
+            target.serves(kind),
+            kind.group == group,
+            kind.version == version,
+            kind.present.first(),
+        )
+    })
 }

@@ -59,25 +59,44 @@ impl<'a> Walk<'a> {
             | (Type::Bool | Type::ObjectOrBool(_), Value::Bool(_))
             | (Type::Int64, Value::Int(_))
             | (Type::Float | Type::Quantity, Value::Int(_) | Value::Float(_)) => {}
-            (Type::Int32 | Type::IntOrString, Value::Int(number)) if i32::try_from(number).is_ok() => {}
-            (Type::Quantity, Value::Str(text)) => formats::check_quantity(self.inspection, node, text),
+            (Type::Int32 | Type::IntOrString, Value::Int(number))
+                if i32::try_from(number).is_ok() => {}
+            (Type::Quantity, Value::Str(text)) => {
+                formats::check_quantity(self.inspection, node, text)
+            }
             (Type::Bytes, Value::Str(text)) => formats::check_base64(self.inspection, node, text),
-            (Type::Time, Value::Str(text)) => formats::check_timestamp(self.inspection, node, text, None),
-            (Type::MicroTime, Value::Str(text)) => formats::check_timestamp(self.inspection, node, text, Some(6)),
+            (Type::Time, Value::Str(text)) => {
+                formats::check_timestamp(self.inspection, node, text, None)
+            }
+            (Type::MicroTime, Value::Str(text)) => {
+                formats::check_timestamp(self.inspection, node, text, Some(6))
+            }
 
             (Type::Object(schema), Value::Map) => self.fields(node, schema, scope),
             (Type::List(item), Value::List) => self.members(node, *item, scope),
             (Type::Map(value), Value::Map) => self.members(node, *value, scope),
             (Type::AnyMap, Value::Map) => self.members(node, Type::Any, scope),
             (Type::AnyMap, _) if !client_validates(self.inspection.target) => {}
-            (Type::Bytes, Value::List) if formats::is_accepted_byte_list(self.inspection.target, node) => {}
+            (Type::Bytes, Value::List)
+                if formats::is_accepted_byte_list(self.inspection.target, node) => {}
 
-            (Type::ObjectOrBool(schema) | Type::ObjectOrList(schema) | Type::ObjectOrStrings(schema), Value::Map) => {
+            (
+                Type::ObjectOrBool(schema)
+                | Type::ObjectOrList(schema)
+                | Type::ObjectOrStrings(schema),
+                Value::Map,
+            ) => {
                 self.fields(node, schema, Scope::Lenient);
             }
-            (Type::ObjectOrList(schema), Value::List) => self.members(node, Type::Object(schema), Scope::Lenient),
-            (Type::ObjectOrStrings(_), Value::List) => self.members(node, Type::Str, Scope::Lenient),
-            (Type::ObjectOrList(_) | Type::ObjectOrStrings(_), _) => mismatch::report_ignored(self.inspection, node),
+            (Type::ObjectOrList(schema), Value::List) => {
+                self.members(node, Type::Object(schema), Scope::Lenient)
+            }
+            (Type::ObjectOrStrings(_), Value::List) => {
+                self.members(node, Type::Str, Scope::Lenient)
+            }
+            (Type::ObjectOrList(_) | Type::ObjectOrStrings(_), _) => {
+                mismatch::report_ignored(self.inspection, node)
+            }
 
             _ => self.mismatch(node, expected),
         }
@@ -85,7 +104,10 @@ impl<'a> Walk<'a> {
 
     /// The items of a list, or the values of a map with free keys.
     fn members(&mut self, collection: Node<'a>, expected: Type, scope: Scope) {
-        for member in collection.items().chain(collection.entries().map(|entry| entry.value)) {
+        for member in collection
+            .items()
+            .chain(collection.entries().map(|entry| entry.value))
+        {
             if self.inspection.is_full() {
                 return;
             }
@@ -103,7 +125,11 @@ impl<'a> Walk<'a> {
             if self.inspection.is_full() {
                 return;
             }
-            let Some(field) = schema.fields_named(entry.name).iter().find(|field| target.is_in(field.present)) else {
+            let Some(field) = schema
+                .fields_named(entry.name)
+                .iter()
+                .find(|field| target.is_in(field.present))
+            else {
                 self.unknown(entry, Holder { map, schema }, scope);
                 continue;
             };
@@ -118,7 +144,13 @@ impl<'a> Walk<'a> {
                 && target.is_in(field.required)
                 && client_validates(target)
         };
-        self.missing.extend(schema.ever_required.iter().filter(is_missing).map(|field| (map, field.name)));
+        self.missing.extend(
+            schema
+                .ever_required
+                .iter()
+                .filter(is_missing)
+                .map(|field| (map, field.name)),
+        );
     }
 
     #[cold]
@@ -127,26 +159,48 @@ impl<'a> Walk<'a> {
         let mut fields = holder.schema.fields.iter();
         if scope == Scope::Lenient
             && let Some(field) = fields.find(|field| field.name.eq_ignore_ascii_case(entry.name))
-            && self.inspection.target.is_in(field.present & Releases::between(0, 22))
+            && self
+                .inspection
+                .target
+                .is_in(field.present & Releases::between(0, 22))
         {
             return self.value(entry.value, field.value, scope);
         }
-        let near_miss = self.suggest(entry.value, |start, release| near_miss::find(entry, holder, start, release));
+        let near_miss = self.suggest(entry.value, |start, release| {
+            near_miss::find(entry, holder, start, release)
+        });
         let inspection = self.inspection;
         let size = inspection.object.root().span().range().len();
         let may_reshape = inspection.reported.get().saturating_mul(size) <= MOST_RESHAPED_BYTES;
-        let reshape = &|| may_reshape.then(|| fix::reshape(inspection.object)).flatten();
-        if unknown_field::report(inspection, entry, holder.schema, near_miss.as_ref(), scope, reshape) {
-            self.explained.extend(near_miss.map(|near_miss| near_miss.fills(entry, holder.map)));
+        let reshape = &|| {
+            may_reshape
+                .then(|| fix::reshape(inspection.object))
+                .flatten()
+        };
+        if unknown_field::report(
+            inspection,
+            entry,
+            holder.schema,
+            near_miss.as_ref(),
+            scope,
+            reshape,
+        ) {
+            self.explained
+                .extend(near_miss.map(|near_miss| near_miss.fills(entry, holder.map)));
         }
     }
 
     #[cold]
     fn mismatch(&mut self, node: Node<'a>, expected: Type) {
-        let near_miss =
-            self.suggest(node, |start, release| near_miss::find_above_free_map(node.holder()?, start, release));
+        let near_miss = self.suggest(node, |start, release| {
+            near_miss::find_above_free_map(node.holder()?, start, release)
+        });
         mismatch::report(self.inspection, node, expected, near_miss.as_ref());
-        self.explained.extend(near_miss.zip(node.holder()).map(|(near_miss, entry)| near_miss.fills(entry, node)));
+        self.explained.extend(
+            near_miss
+                .zip(node.holder())
+                .map(|(near_miss, entry)| near_miss.fills(entry, node)),
+        );
     }
 
     fn suggest(
@@ -154,13 +208,18 @@ impl<'a> Walk<'a> {
         node: Node<'a>,
         find: impl FnOnce((Node<'a>, Type), Release) -> Option<NearMiss<'a>>,
     ) -> Option<NearMiss<'a>> {
-        self.suggestions_left =
-            self.suggestions_left.checked_sub(1 + node.parent()?.entries().len() / KEYS_PER_SUGGESTION)?;
+        self.suggestions_left = self
+            .suggestions_left
+            .checked_sub(1 + node.parent()?.entries().len() / KEYS_PER_SUGGESTION)?;
         find(self.start, self.inspection.target.release())
     }
 
     fn report_missing(&self) {
-        for &(map, name) in self.missing.iter().filter(|(map, name)| !self.explained.contains(&(map.id(), name))) {
+        for &(map, name) in self
+            .missing
+            .iter()
+            .filter(|(map, name)| !self.explained.contains(&(map.id(), name)))
+        {
             let message = format!("`{name}` is required, so the object is refused");
             Cursor::new(self.inspection, map).get(name).report(&FIELD_REQUIRED, message).help(format!(
                 "set `{name}`: up to 1.24, kubectl insists on every field that the API's schema lists as required"

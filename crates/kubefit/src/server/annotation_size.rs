@@ -45,14 +45,23 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 const LONGEST_ESCAPE: usize = 6;
 
 pub(super) fn check(object: Cursor<'_>) {
-    let Some(root) = object.node().filter(|root| may_be_large(*root, object)) else { return };
+    let Some(root) = object.node().filter(|root| may_be_large(*root, object)) else {
+        return;
+    };
     let annotations = object.get("metadata").get("annotations");
     let adds_copy = applies_client_side(annotations);
-    let kept = annotations.entries().filter(|(key, _)| !adds_copy || key.text() != LAST_APPLIED);
-    let own: usize = kept.map(|(key, value)| key.text().len() + value.text().len()).sum();
+    let kept = annotations
+        .entries()
+        .filter(|(key, _)| !adds_copy || key.text() != LAST_APPLIED);
+    let own: usize = kept
+        .map(|(key, value)| key.text().len() + value.text().len())
+        .sum();
     if own > LIMIT {
         annotations
-            .report(&ANNOTATIONS_TOO_LARGE, format!("the annotations take {own} bytes, and the limit is {LIMIT}"))
+            .report(
+                &ANNOTATIONS_TOO_LARGE,
+                format!("the annotations take {own} bytes, and the limit is {LIMIT}"),
+            )
             .help("move the large values to a ConfigMap");
     } else if adds_copy {
         let total = own + LAST_APPLIED.len() + copy_length(root, object);
@@ -61,10 +70,14 @@ pub(super) fn check(object: Cursor<'_>) {
                 "client-side apply copies this object into an annotation, which takes the annotations to {total} \
                  bytes, and the limit is {LIMIT}"
             );
-            object.report(&ANNOTATIONS_TOO_LARGE, message).help(match object.target().settings.applier {
-                Applier::Argocd => "annotate it with `argocd.argoproj.io/sync-options: ServerSideApply=true`",
-                _ => "use `kubectl apply --server-side`, which adds no copy",
-            });
+            object.report(&ANNOTATIONS_TOO_LARGE, message).help(
+                match object.target().settings.applier {
+                    Applier::Argocd => {
+                        "annotate it with `argocd.argoproj.io/sync-options: ServerSideApply=true`"
+                    }
+                    _ => "use `kubectl apply --server-side`, which adds no copy",
+                },
+            );
         }
     }
 }
@@ -73,7 +86,8 @@ pub(super) fn check(object: Cursor<'_>) {
 fn may_be_large(root: Node<'_>, object: Cursor<'_>) -> bool {
     let text = root.raw();
     let may_see_anchor = || object.inspection.object.is_list_item() || text.contains('&');
-    text.len() > LIMIT / (LONGEST_ESCAPE + 2) || (memchr::memchr(b'*', text.as_bytes()).is_some() && may_see_anchor())
+    text.len() > LIMIT / (LONGEST_ESCAPE + 2)
+        || (memchr::memchr(b'*', text.as_bytes()).is_some() && may_see_anchor())
 }
 
 fn applies_client_side(annotations: Cursor<'_>) -> bool {
@@ -81,7 +95,9 @@ fn applies_client_side(annotations: Cursor<'_>) -> bool {
         Applier::Kubectl => true,
         Applier::Argocd => {
             let options = annotations.get("argocd.argoproj.io/sync-options").text();
-            !options.split(',').any(|option| matches!(option.trim(), "ServerSideApply=true" | "Replace=true"))
+            !options
+                .split(',')
+                .any(|option| matches!(option.trim(), "ServerSideApply=true" | "Replace=true"))
         }
         _ => false,
     }
@@ -97,9 +113,14 @@ fn copy_length(root: Node<'_>, object: Cursor<'_>) -> usize {
     if let Some(earlier) = metadata.get("annotations").get(LAST_APPLIED).str() {
         length -= string_length(LAST_APPLIED) + ":".len() + string_length(earlier);
     }
-    let namespaced = object.inspection.object.built_in.is_none_or(|kind| kind.namespaced);
+    let namespaced = object
+        .inspection
+        .object
+        .built_in
+        .is_none_or(|kind| kind.namespaced);
     if namespaced && !metadata.get("namespace").is_set() {
-        length += r#""namespace":,"#.len() + string_length(object.target().settings.default_namespace());
+        length +=
+            r#""namespace":,"#.len() + string_length(object.target().settings.default_namespace());
     }
     length
 }
@@ -108,7 +129,10 @@ fn json_length(root: Node<'_>) -> usize {
     let mut pending = vec![root];
     let mut length = 0;
     while let Some(node) = pending.pop() {
-        pending.extend(node.items().chain(node.entries().flat_map(|entry| [entry.key, entry.value])));
+        pending.extend(
+            node.items()
+                .chain(node.entries().flat_map(|entry| [entry.key, entry.value])),
+        );
         length += match node.value() {
             Value::Null | Value::Bool(true) => 4,
             Value::Bool(false) => 5,

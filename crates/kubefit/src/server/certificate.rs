@@ -11,7 +11,10 @@ pub(super) static SIGNER_NAME: Format = Format {
     rule: &NAME_INVALID,
     test: |text| {
         let (domain, path) = text.split_once('/').ok_or("it has no `/`")?;
-        let parts = domain.split('.').try_for_each(dns_label).and(path.split('.').try_for_each(dns_subdomain));
+        let parts = domain
+            .split('.')
+            .try_for_each(dns_label)
+            .and(path.split('.').try_for_each(dns_subdomain));
         parts.map_err(|fault| format!("as for one of its parts, {fault}"))?;
         ensure(domain.contains('.'), "its domain has no dot")
             .and(no_longer_than(domain, 253))
@@ -49,9 +52,15 @@ const USAGES: &[&str] = &[
 pub(super) fn check_request(object: Cursor<'_>, kind: &Kind) {
     let spec = object.need("spec");
     let request = spec.need("request");
-    if request.str().is_some_and(|text| !is_pem_request(&decode(text))) {
+    if request
+        .str()
+        .is_some_and(|text| !is_pem_request(&decode(text)))
+    {
         request
-            .report(&VALUE_INVALID, "`request` does not hold a whole PEM block of type `CERTIFICATE REQUEST`")
+            .report(
+                &VALUE_INVALID,
+                "`request` does not hold a whole PEM block of type `CERTIFICATE REQUEST`",
+            )
             .help("make one with `openssl req -new`, and encode the file with `base64`");
     }
     spec.get("expirationSeconds").at_least(600);
@@ -62,7 +71,10 @@ pub(super) fn check_request(object: Cursor<'_>, kind: &Kind) {
     }
     let signer = spec.need("signerName").is(&SIGNER_NAME);
     if signer.text() == "kubernetes.io/legacy-unknown" {
-        signer.conflicts("in `certificates.k8s.io/v1`", "name a signer such as `kubernetes.io/kube-apiserver-client`");
+        signer.conflicts(
+            "in `certificates.k8s.io/v1`",
+            "name a signer such as `kubernetes.io/kube-apiserver-client`",
+        );
     }
     spec.need("usages").each_one_of(USAGES).unique();
 }

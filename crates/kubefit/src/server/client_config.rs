@@ -11,7 +11,9 @@ static SERVICE_PATH: Format = Format {
     test: |path| {
         ensure(path.starts_with('/'), "it does not start with `/`")?;
         let mut steps = path.split_terminator('/').skip(1);
-        steps.try_for_each(|step| dns_subdomain(step).map_err(|fault| format!("in the step {}, {fault}", quoted(step))))
+        steps.try_for_each(|step| {
+            dns_subdomain(step).map_err(|fault| format!("in the step {}, {fault}", quoted(step)))
+        })
     },
     advice: "write a path such as `/validate/pods`, of lower-case letters, digits, `-` and `.`",
 };

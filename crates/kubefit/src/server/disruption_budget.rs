@@ -9,5 +9,6 @@ pub(super) fn check(object: Cursor<'_>) {
     least.count_or_percent(100);
     most.count_or_percent(100);
     spec.get("selector").label_selector();
-    spec.get("unhealthyPodEvictionPolicy").one_of(&["IfHealthyBudget", "AlwaysAllow"]);
+    spec.get("unhealthyPodEvictionPolicy")
+        .one_of(&["IfHealthyBudget", "AlwaysAllow"]);
 }

@@ -12,18 +12,33 @@ pub(super) fn check(object: Cursor<'_>, kind: &Kind) {
         object.need("type").one_of(&["Normal", "Warning"]);
         object.get("series").need("count").at_least(2);
         object.get("series").need("lastObservedTime");
-        for name in ["deprecatedFirstTimestamp", "deprecatedLastTimestamp", "deprecatedCount"] {
+        for name in [
+            "deprecatedFirstTimestamp",
+            "deprecatedLastTimestamp",
+            "deprecatedCount",
+        ] {
             object.optional(name).forbid("on a new Event");
         }
     }
     if object.get("eventTime").is_set() {
-        object.need(if is_core { "reportingComponent" } else { "reportingController" }).is(&QUALIFIED_NAME);
+        object
+            .need(if is_core {
+                "reportingComponent"
+            } else {
+                "reportingController"
+            })
+            .is(&QUALIFIED_NAME);
         for name in ["reportingInstance", "action", "reason"] {
             object.need(name).at_most_bytes(128);
         }
-        object.get(if is_core { "message" } else { "note" }).at_most_bytes(1024);
+        object
+            .get(if is_core { "message" } else { "note" })
+            .at_most_bytes(1024);
     } else if is_core {
-        let own = object.get("metadata").get("namespace").text_or(object.target().settings.default_namespace());
+        let own = object
+            .get("metadata")
+            .get("namespace")
+            .text_or(object.target().settings.default_namespace());
         let involved = object.get("involvedObject").get("namespace");
         if involved.text_or("default") != own {
             involved.conflicts(

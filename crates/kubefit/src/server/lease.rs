@@ -14,6 +14,7 @@ pub(super) fn check(object: Cursor<'_>) {
         strategy.one_of(&["OldestEmulationVersion"])
     };
     if !strategy.is_set() {
-        spec.optional("preferredHolder").forbid("without a `strategy`");
+        spec.optional("preferredHolder")
+            .forbid("without a `strategy`");
     }
 }

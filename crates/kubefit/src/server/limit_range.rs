@@ -30,10 +30,15 @@ pub(super) fn check(object: Cursor<'_>) {
             }
         }
         if sort.text() == "PersistentVolumeClaim"
-            && !["min", "max"].iter().any(|name| limit.get(name).key("storage").is_set())
+            && !["min", "max"]
+                .iter()
+                .any(|name| limit.get(name).key("storage").is_set())
         {
             limit
-                .report(&FIELD_REQUIRED, "a limit on claims needs `min.storage` or `max.storage`")
+                .report(
+                    &FIELD_REQUIRED,
+                    "a limit on claims needs `min.storage` or `max.storage`",
+                )
                 .help("add one of them");
         }
         check_amounts(limit, sort.text() == "Container");
@@ -44,19 +49,27 @@ fn check_amounts(limit: Cursor<'_>, has_defaults: bool) {
     let bounds = BOUNDS.map(|name| Defined::by_key(limit.get(name)));
     for (rank, bound) in BOUNDS.into_iter().enumerate() {
         for (key, amount) in limit.get(bound).entries() {
-            let mut higher =
-                (rank + 1..BOUNDS.len()).filter_map(|rank| Some((BOUNDS[rank], bounds[rank].get(key.text())?)));
-            let Some((next_bound, next)) = higher.next() else { continue };
+            let mut higher = (rank + 1..BOUNDS.len())
+                .filter_map(|rank| Some((BOUNDS[rank], bounds[rank].get(key.text())?)));
+            let Some((next_bound, next)) = higher.next() else {
+                continue;
+            };
             // A container's missing `default` is its `max`.
-            let is_request_and_limit = bound == "defaultRequest" && (has_defaults || next_bound == "default");
+            let is_request_and_limit =
+                bound == "defaultRequest" && (has_defaults || next_bound == "default");
             let (own, other) = (amount.millis().unwrap_or(0), next.millis().unwrap_or(0));
             let relation = match () {
                 () if own > other => "is above",
-                () if own < other && is_request_and_limit && !can_overcommit(key.text()) => "must equal",
+                () if own < other && is_request_and_limit && !can_overcommit(key.text()) => {
+                    "must equal"
+                }
                 () => continue,
             };
-            let message =
-                format!("the `{bound}` of {} {relation} the `{next_bound}` of {}", amount.shown(), next.shown());
+            let message = format!(
+                "the `{bound}` of {} {relation} the `{next_bound}` of {}",
+                amount.shown(),
+                next.shown()
+            );
             amount
                 .report(&VALUE_OUT_OF_RANGE, message)
                 .help("keep the order `min`, `defaultRequest`, `default`, `max`")

@@ -38,8 +38,13 @@ pub(super) fn check_labels_and_annotations(metadata: Cursor<'_>) {
 /// The metadata of a claim's template can have nothing else.
 pub(super) fn check_only_labels_and_annotations(metadata: Cursor<'_>) {
     check_labels_and_annotations(metadata);
-    for (_, field) in metadata.fields().filter(|(name, _)| !matches!(*name, "labels" | "annotations")) {
-        field.unless_empty().forbid("here, where only `labels` and `annotations` can");
+    for (_, field) in metadata
+        .fields()
+        .filter(|(name, _)| !matches!(*name, "labels" | "annotations"))
+    {
+        field
+            .unless_empty()
+            .forbid("here, where only `labels` and `annotations` can");
     }
 }
 
@@ -51,7 +56,10 @@ fn check_name(metadata: Cursor<'_>, format: &Format) {
     }
     prefix.is_prefix_of(format);
     metadata.optional("name").is(format);
-    let creates = matches!(metadata.target().settings.applier, Applier::Helm3 | Applier::Argocd);
+    let creates = matches!(
+        metadata.target().settings.applier,
+        Applier::Helm3 | Applier::Argocd
+    );
     if metadata.get("name").is_empty() && !creates {
         prefix
             .report(
@@ -68,14 +76,20 @@ fn check_owners(owners: Cursor<'_>) {
         owner.need_all(&["kind", "name", "uid"]);
         let api_version = owner.need("apiVersion");
         if api_version.text().ends_with('/') || api_version.text().matches('/').count() > 1 {
-            api_version.refuse("it names no version", "write `group/version`, or `v1` for the core group");
+            api_version.refuse(
+                "it names no version",
+                "write `group/version`, or `v1` for the core group",
+            );
         }
         if (api_version.text(), owner.get("kind").text()) == ("v1", "Event") {
-            owner.get("kind").refuse("an Event cannot own anything", "remove this owner");
+            owner
+                .get("kind")
+                .refuse("an Event cannot own anything", "remove this owner");
         }
         let claim = owner.get("controller");
-        let is_copy =
-            |first: Cursor<'_>| first.get("uid").text() == owner.get("uid").text() && owner.target().since(20);
+        let is_copy = |first: Cursor<'_>| {
+            first.get("uid").text() == owner.get("uid").text() && owner.target().since(20)
+        };
         match controller {
             // The server removes an owner that is listed twice.
             Some(first) if is_copy(first) => {}
@@ -95,28 +109,44 @@ fn check_finalizers(finalizers: Cursor<'_>) {
     finalizers.each_is(&QUALIFIED_NAME);
     if finalizers.holds("orphan") && finalizers.holds("foregroundDeletion") {
         finalizers
-            .report(&FIELD_CONFLICT, "the finalizers `orphan` and `foregroundDeletion` contradict each other")
+            .report(
+                &FIELD_CONFLICT,
+                "the finalizers `orphan` and `foregroundDeletion` contradict each other",
+            )
             .help("keep one of the two");
     }
 }
 
 /// Most built-in kinds also want a domain in each finalizer that is not Kubernetes' own.
 pub(super) fn check_built_in_finalizers(object: Cursor<'_>, kind: &Kind) {
-    let Some(finalizers) = object.get("metadata").get("finalizers").if_set() else { return };
+    let Some(finalizers) = object.get("metadata").get("finalizers").if_set() else {
+        return;
+    };
     let is_lenient = matches!(kind.name, "PodDisruptionBudget" | "Event" | "RuntimeClass")
-        || ["admissionregistration.", "apiextensions.", "apiregistration.", "coordination."]
-            .iter()
-            .any(|start| kind.group.starts_with(start));
+        || [
+            "admissionregistration.",
+            "apiextensions.",
+            "apiregistration.",
+            "coordination.",
+        ]
+        .iter()
+        .any(|start| kind.group.starts_with(start));
     if !is_lenient {
-        finalizers.items().filter(|name| QUALIFIED_NAME.accepts(name.text())).for_each(check_finalizer_domain);
+        finalizers
+            .items()
+            .filter(|name| QUALIFIED_NAME.accepts(name.text()))
+            .for_each(check_finalizer_domain);
     }
 }
 
 pub(super) fn check_finalizer_domain(name: Cursor<'_>) {
-    if name
-        .str()
-        .is_some_and(|text| !text.contains('/') && !matches!(text, "kubernetes" | "orphan" | "foregroundDeletion"))
-    {
-        name.refuse_as(QUALIFIED_NAME.rule, "it has no domain", "write one such as `example.com/cleanup`");
+    if name.str().is_some_and(|text| {
+        !text.contains('/') && !matches!(text, "kubernetes" | "orphan" | "foregroundDeletion")
+    }) {
+        name.refuse_as(
+            QUALIFIED_NAME.rule,
+            "it has no domain",
+            "write one such as `example.com/cleanup`",
+        );
     }
 }

@@ -95,7 +95,9 @@ pub(crate) fn check(object: Cursor<'_>, kind: &'static Kind) {
         "LimitRange" => limit_range::check(object),
         "MutatingAdmissionPolicy" => admission::policy::check_mutating(object),
         "MutatingAdmissionPolicyBinding" => _ = admission::policy::check_binding(object),
-        "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration" => admission::webhook::check(object, kind),
+        "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration" => {
+            admission::webhook::check(object, kind)
+        }
         "Namespace" => namespace::check(object),
         "NetworkPolicy" => networking::policy::check(object),
         "Node" => node::check(object),
@@ -151,7 +153,11 @@ fn name_format(object: Cursor<'_>, kind: &Kind) -> &'static Format {
 
 fn service_name_format(name: Cursor<'_>) -> &'static Format {
     let starts_with_digit = name.text().starts_with(|c: char| c.is_ascii_digit());
-    if starts_with_digit && name.target().has_gate(&gates::RELAXED_SERVICE_NAME_VALIDATION) {
+    if starts_with_digit
+        && name
+            .target()
+            .has_gate(&gates::RELAXED_SERVICE_NAME_VALIDATION)
+    {
         &DNS_LABEL
     } else {
         &LETTER_DNS_LABEL
@@ -164,9 +170,12 @@ pub(crate) fn pod_template(object: &Object) -> Option<Node<'_>> {
         "Pod" => &[],
         "PodTemplate" => &["template"],
         "CronJob" | "ScheduledJob" => &["spec", "jobTemplate", "spec", "template"],
-        "Deployment" | "ReplicaSet" | "ReplicationController" | "StatefulSet" | "DaemonSet" | "Job" => {
-            &["spec", "template"]
-        }
+        "Deployment"
+        | "ReplicaSet"
+        | "ReplicationController"
+        | "StatefulSet"
+        | "DaemonSet"
+        | "Job" => &["spec", "template"],
         _ => return None,
     };
     object.root().at(path).filter(|template| template.is_map())

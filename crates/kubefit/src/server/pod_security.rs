@@ -16,7 +16,9 @@ impl Level {
     pub const NAMES: [&str; 3] = ["privileged", "baseline", "restricted"];
 
     pub fn parse(text: &str) -> Option<Self> {
-        [Self::Privileged, Self::Baseline, Self::Restricted].into_iter().find(|level| level.name() == text)
+        [Self::Privileged, Self::Baseline, Self::Restricted]
+            .into_iter()
+            .find(|level| level.name() == text)
     }
 
     pub fn name(self) -> &'static str {
@@ -30,8 +32,10 @@ pub(crate) fn parse_version(text: &str) -> Option<u8> {
         return Some(u8::MAX);
     }
     let minor = text.strip_prefix("v1.")?;
-    let is_plain =
-        minor == "0" || (!minor.is_empty() && !minor.starts_with('0') && minor.bytes().all(|c| c.is_ascii_digit()));
+    let is_plain = minor == "0"
+        || (!minor.is_empty()
+            && !minor.starts_with('0')
+            && minor.bytes().all(|c| c.is_ascii_digit()));
     is_plain.then(|| minor.parse().unwrap_or(u8::MAX))
 }
 
@@ -42,8 +46,16 @@ pub(crate) fn violations<'a>(
     version: u8,
     target: &Target<'_>,
 ) -> Vec<(Node<'a>, &'static str)> {
-    let Some(spec) = template.get("spec").filter(|_| level > Level::Privileged) else { return Vec::new() };
-    let mut audit = Audit { spec, level, version, target, found: Vec::new() };
+    let Some(spec) = template.get("spec").filter(|_| level > Level::Privileged) else {
+        return Vec::new();
+    };
+    let mut audit = Audit {
+        spec,
+        level,
+        version,
+        target,
+        found: Vec::new(),
+    };
     audit.annotations(template);
     audit.pod();
     for container in items(spec.get("initContainers")).chain(items(spec.get("containers"))) {
@@ -110,7 +122,10 @@ fn unless_among<'a>(node: Option<Node<'a>>, allowed: &[&str]) -> Option<Node<'a>
 }
 
 fn setting<'a>(holder: Node<'a>, path: &[&str]) -> Option<Node<'a>> {
-    holder.get("securityContext")?.at(path).filter(|node| !node.is_null())
+    holder
+        .get("securityContext")?
+        .at(path)
+        .filter(|node| !node.is_null())
 }
 
 impl<'a> Audit<'a, '_> {
@@ -129,7 +144,11 @@ impl<'a> Audit<'a, '_> {
     }
 
     fn annotations(&mut self, template: Node<'a>) {
-        for entry in template.at(&["metadata", "annotations"]).into_iter().flat_map(Node::entries) {
+        for entry in template
+            .at(&["metadata", "annotations"])
+            .into_iter()
+            .flat_map(Node::entries)
+        {
             let is_seccomp = entry.name == POD_SECCOMP || entry.name.starts_with(CONTAINER_SECCOMP);
             let is_profile = entry.name.starts_with(APP_ARMOR) || (is_seccomp && !self.since(19));
             if is_profile && entry.value.as_str() == Some("unconfined") {
@@ -139,29 +158,57 @@ impl<'a> Audit<'a, '_> {
     }
 
     fn pod(&mut self) {
-        self.flag(if_true(self.spec.get("hostNetwork")), "it shares the node's network");
-        self.flag(if_true(self.spec.get("hostPID")), "it shares the node's processes");
-        self.flag(if_true(self.spec.get("hostIPC")), "it shares the node's IPC");
-        for source in items(self.spec.get("volumes")).flat_map(Node::entries).filter(|entry| !entry.value.is_null()) {
+        self.flag(
+            if_true(self.spec.get("hostNetwork")),
+            "it shares the node's network",
+        );
+        self.flag(
+            if_true(self.spec.get("hostPID")),
+            "it shares the node's processes",
+        );
+        self.flag(
+            if_true(self.spec.get("hostIPC")),
+            "it shares the node's IPC",
+        );
+        for source in items(self.spec.get("volumes"))
+            .flat_map(Node::entries)
+            .filter(|entry| !entry.value.is_null())
+        {
             if source.name == "hostPath" {
                 self.flag(Some(source.key), "it has a `hostPath` volume");
-            } else if self.level == Level::Restricted && !RESTRICTED_VOLUME_FIELDS.contains(&source.name) {
-                self.flag(Some(source.key), "it reaches storage directly instead of through a claim");
+            } else if self.level == Level::Restricted
+                && !RESTRICTED_VOLUME_FIELDS.contains(&source.name)
+            {
+                self.flag(
+                    Some(source.key),
+                    "it reaches storage directly instead of through a claim",
+                );
             }
         }
         for name in items(setting(self.spec, &["sysctls"])).map(|sysctl| sysctl.get("name")) {
-            self.flag(name.filter(|_| !self.is_safe_sysctl(text(name))), "it sets an unsafe sysctl");
+            self.flag(
+                name.filter(|_| !self.is_safe_sysctl(text(name))),
+                "it sets an unsafe sysctl",
+            );
         }
         self.shared_settings(self.spec);
     }
 
     fn is_safe_sysctl(&self, name: &str) -> bool {
         match name.strip_prefix("net.ipv4.") {
-            Some("ip_local_port_range" | "tcp_syncookies" | "ping_group_range" | "ip_unprivileged_port_start") => true,
+            Some(
+                "ip_local_port_range"
+                | "tcp_syncookies"
+                | "ping_group_range"
+                | "ip_unprivileged_port_start",
+            ) => true,
             Some("ip_local_reserved_ports") => self.since(27),
-            Some("tcp_keepalive_time" | "tcp_fin_timeout" | "tcp_keepalive_intvl" | "tcp_keepalive_probes") => {
-                self.since(29)
-            }
+            Some(
+                "tcp_keepalive_time"
+                | "tcp_fin_timeout"
+                | "tcp_keepalive_intvl"
+                | "tcp_keepalive_probes",
+            ) => self.since(29),
             Some("tcp_rmem" | "tcp_wmem") => self.since(32),
             _ => name == "kernel.shm_rmid_forced",
         }
@@ -172,10 +219,24 @@ impl<'a> Audit<'a, '_> {
         if setting(holder, &[]).is_none() {
             return;
         }
-        let confined = |profile| unless_among(setting(holder, &[profile, "type"]), &["RuntimeDefault", "Localhost"]);
-        self.flag(if_true(setting(holder, &["windowsOptions", "hostProcess"])), "it runs a host process");
-        self.flag(confined("appArmorProfile").filter(|_| self.target.since(30)), "it runs without an AppArmor profile");
-        self.flag(confined("seccompProfile").filter(|_| self.since(19)), "it runs without a seccomp profile");
+        let confined = |profile| {
+            unless_among(
+                setting(holder, &[profile, "type"]),
+                &["RuntimeDefault", "Localhost"],
+            )
+        };
+        self.flag(
+            if_true(setting(holder, &["windowsOptions", "hostProcess"])),
+            "it runs a host process",
+        );
+        self.flag(
+            confined("appArmorProfile").filter(|_| self.target.since(30)),
+            "it runs without an AppArmor profile",
+        );
+        self.flag(
+            confined("seccompProfile").filter(|_| self.since(19)),
+            "it runs without a seccomp profile",
+        );
         let label = unless_among(
             setting(holder, &["seLinuxOptions", "type"]),
             &["container_t", "container_init_t", "container_kvm_t"],
@@ -185,33 +246,53 @@ impl<'a> Audit<'a, '_> {
             "it sets a custom SELinux type",
         );
         for part in ["user", "role"] {
-            self.flag(unless_among(setting(holder, &["seLinuxOptions", part]), &[]), "it sets an SELinux user or role");
+            self.flag(
+                unless_among(setting(holder, &["seLinuxOptions", part]), &[]),
+                "it sets an SELinux user or role",
+            );
         }
         if self.level == Level::Restricted && !self.has_own_users() {
-            let allows_root = setting(holder, &["runAsNonRoot"]).filter(|flag| flag.as_bool() == Some(false));
+            let allows_root =
+                setting(holder, &["runAsNonRoot"]).filter(|flag| flag.as_bool() == Some(false));
             self.flag(allows_root, "it sets `runAsNonRoot: false`");
-            let root = setting(holder, &["runAsUser"]).filter(|user| user.as_int() == Some(0) && self.since(23));
+            let root = setting(holder, &["runAsUser"])
+                .filter(|user| user.as_int() == Some(0) && self.since(23));
             self.flag(root, "it runs as root");
         }
     }
 
     fn container(&mut self, container: Node<'a>) {
         self.shared_settings(container);
-        self.flag(if_true(setting(container, &["privileged"])), "it runs a privileged container");
+        self.flag(
+            if_true(setting(container, &["privileged"])),
+            "it runs a privileged container",
+        );
         if self.level == Level::Restricted || !self.has_own_users() {
-            self.flag(unless_among(setting(container, &["procMount"]), &["Default"]), "it unmasks `/proc`");
+            self.flag(
+                unless_among(setting(container, &["procMount"]), &["Default"]),
+                "it unmasks `/proc`",
+            );
         }
         for added in items(setting(container, &["capabilities", "add"])) {
-            let allowed = if self.restricts_linux(22) { &["NET_BIND_SERVICE"] } else { BASELINE_CAPABILITIES };
-            self.flag(unless_among(Some(added), allowed), "it adds a capability that the level does not allow");
+            let allowed = if self.restricts_linux(22) {
+                &["NET_BIND_SERVICE"]
+            } else {
+                BASELINE_CAPABILITIES
+            };
+            self.flag(
+                unless_among(Some(added), allowed),
+                "it adds a capability that the level does not allow",
+            );
         }
         for port in items(container.get("ports")) {
             self.flag(
-                port.get("hostPort").filter(|port| port.as_int().is_some_and(|port| port != 0)),
+                port.get("hostPort")
+                    .filter(|port| port.as_int().is_some_and(|port| port != 0)),
                 "it takes a port of the node",
             );
         }
-        let probes = ["livenessProbe", "readinessProbe", "startupProbe"].map(|probe| container.get(probe));
+        let probes =
+            ["livenessProbe", "readinessProbe", "startupProbe"].map(|probe| container.get(probe));
         let hooks = ["postStart", "preStop"].map(|hook| container.at(&["lifecycle", hook]));
         for action in probes.into_iter().chain(hooks).flatten() {
             for sort in ["httpGet", "tcpSocket"] {
@@ -233,14 +314,21 @@ impl<'a> Audit<'a, '_> {
     /// What the restricted level wants spelt out.
     fn restricted_container(&mut self, container: Node<'a>) {
         let spec = self.spec;
-        let place =
-            container.entry("securityContext").map(|entry| entry.key).or(container.get("name")).or(Some(container));
+        let place = container
+            .entry("securityContext")
+            .map(|entry| entry.key)
+            .or(container.get("name"))
+            .or(Some(container));
         let is_unset = |path: &[&str]| setting(container, path).or(setting(spec, path)).is_none();
         let escalation = setting(container, &["allowPrivilegeEscalation"]);
         if escalation.and_then(Node::as_bool) != Some(false) && self.restricts_linux(8) {
-            self.flag(escalation.or(place), "a container lacks `allowPrivilegeEscalation: false`");
+            self.flag(
+                escalation.or(place),
+                "a container lacks `allowPrivilegeEscalation: false`",
+            );
         }
-        if !items(setting(container, &["capabilities", "drop"])).any(|name| name.as_str() == Some("ALL"))
+        if !items(setting(container, &["capabilities", "drop"]))
+            .any(|name| name.as_str() == Some("ALL"))
             && self.restricts_linux(22)
         {
             self.flag(place, "a container lacks `capabilities: {drop: [ALL]}`");
@@ -249,7 +337,10 @@ impl<'a> Audit<'a, '_> {
             self.flag(place, "a container lacks `runAsNonRoot: true`");
         }
         if is_unset(&["seccompProfile"]) && self.restricts_linux(19) {
-            self.flag(place, "a container lacks `seccompProfile: {type: RuntimeDefault}`");
+            self.flag(
+                place,
+                "a container lacks `seccompProfile: {type: RuntimeDefault}`",
+            );
         }
     }
 }

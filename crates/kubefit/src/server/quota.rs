@@ -22,7 +22,12 @@ const COUNTS: &[&str] = &[
 
 pub(super) static QUOTA_RESOURCE: Format = Format {
     rule: &NAME_INVALID,
-    test: |name| qualified_name(name).and(ensure(name.contains('/') || is_standard(name), "there is no such resource")),
+    test: |name| {
+        qualified_name(name).and(ensure(
+            name.contains('/') || is_standard(name),
+            "there is no such resource",
+        ))
+    },
     advice: "use a name such as `pods`, `requests.cpu`, `limits.memory`, `count/jobs.batch` or `requests.nvidia.com/gpu`",
 };
 
@@ -30,11 +35,16 @@ fn is_standard(name: &str) -> bool {
     COUNTS.contains(&name)
         || matches!(unprefixed(name), "cpu" | "memory" | "ephemeral-storage")
         || name == "requests.storage"
-        || name.strip_prefix("requests.").unwrap_or(name).starts_with(HUGE_PAGES)
+        || name
+            .strip_prefix("requests.")
+            .unwrap_or(name)
+            .starts_with(HUGE_PAGES)
 }
 
 fn unprefixed(name: &str) -> &str {
-    name.strip_prefix("requests.").or(name.strip_prefix("limits.")).unwrap_or(name)
+    name.strip_prefix("requests.")
+        .or(name.strip_prefix("limits."))
+        .unwrap_or(name)
 }
 
 pub(super) fn check(object: Cursor<'_>) {
@@ -50,10 +60,18 @@ pub(super) fn check(object: Cursor<'_>) {
     }
     check_scopes(&mut spec.get("scopes").items(), hard);
     let requirements = spec.get("scopeSelector").get("matchExpressions");
-    check_scopes(&mut requirements.items().map(|requirement| requirement.need("scopeName")), hard);
+    check_scopes(
+        &mut requirements
+            .items()
+            .map(|requirement| requirement.need("scopeName")),
+        hard,
+    );
     for requirement in requirements.items() {
         requirement.set_requirement();
-        let (scope, operator) = (requirement.get("scopeName").text(), requirement.get("operator"));
+        let (scope, operator) = (
+            requirement.get("scopeName").text(),
+            requirement.get("operator"),
+        );
         if matches!(operator.text(), "In" | "NotIn" | "DoesNotExist") && !scope.ends_with("Class") {
             operator.conflicts("for this scope", "use `Exists`");
         }
@@ -73,22 +91,35 @@ fn check_scopes<'a>(scopes: &mut dyn Iterator<Item = Cursor<'a>>, hard: Cursor<'
     let mut earlier: Vec<&str> = Vec::new();
     for scope in scopes {
         let scope = match scope.text() {
-            "CrossNamespacePodAffinity" => scope.one_of_gated(&SCOPES[..6], &gates::POD_AFFINITY_NAMESPACE_SELECTOR),
+            "CrossNamespacePodAffinity" => {
+                scope.one_of_gated(&SCOPES[..6], &gates::POD_AFFINITY_NAMESPACE_SELECTOR)
+            }
             "VolumeAttributesClass" if scope.target().before(33) => scope.one_of(&SCOPES[..6]),
             _ => scope.one_of(SCOPES),
         };
-        let Some(name) = scope.str().filter(|name| !earlier.contains(name)) else { continue };
-        if let Some(opposite) =
-            earlier.iter().find(|other| other.trim_start_matches("Not") == name.trim_start_matches("Not"))
+        let Some(name) = scope.str().filter(|name| !earlier.contains(name)) else {
+            continue;
+        };
+        if let Some(opposite) = earlier
+            .iter()
+            .find(|other| other.trim_start_matches("Not") == name.trim_start_matches("Not"))
         {
             scope.conflicts(&format!("beside `{opposite}`"), "use one quota for each");
         }
         earlier.push(name);
-        if let Some((key, _)) = hard.entries().find(|(key, _)| is_standard(key.text()) && !can_limit(name, key.text()))
+        if let Some((key, _)) = hard
+            .entries()
+            .find(|(key, _)| is_standard(key.text()) && !can_limit(name, key.text()))
         {
-            key.report(&FIELD_CONFLICT, format!("a quota with the scope `{name}` cannot limit {}", key.shown()))
-                .help("move it to a quota without that scope")
-                .related(scope.place(), "the scope");
+            key.report(
+                &FIELD_CONFLICT,
+                format!(
+                    "a quota with the scope `{name}` cannot limit {}",
+                    key.shown()
+                ),
+            )
+            .help("move it to a quota without that scope")
+            .related(scope.place(), "the scope");
         }
     }
 }
@@ -96,7 +127,9 @@ fn check_scopes<'a>(scopes: &mut dyn Iterator<Item = Cursor<'a>>, hard: Cursor<'
 fn can_limit(scope: &str, resource: &str) -> bool {
     match scope {
         "BestEffort" => resource == "pods",
-        "VolumeAttributesClass" => matches!(resource, "persistentvolumeclaims" | "requests.storage"),
+        "VolumeAttributesClass" => {
+            matches!(resource, "persistentvolumeclaims" | "requests.storage")
+        }
         _ => matches!(unprefixed(resource), "pods" | "cpu" | "memory"),
     }
 }

@@ -16,8 +16,9 @@ pub(super) fn check_role(object: Cursor<'_>, kind: &Kind) {
             rule.need("resources");
         } else if kind.namespaced {
             urls.forbid("in a Role, only in a ClusterRole");
-        } else if let Some(other) =
-            ["resources", "apiGroups", "resourceNames"].iter().find_map(|name| rule.optional(name).if_set())
+        } else if let Some(other) = ["resources", "apiGroups", "resourceNames"]
+            .iter()
+            .find_map(|name| rule.optional(name).if_set())
         {
             urls.excludes(other);
         }
@@ -32,11 +33,19 @@ pub(super) fn check_role(object: Cursor<'_>, kind: &Kind) {
 pub(super) fn check_binding(object: Cursor<'_>, kind: &Kind) {
     let role = object.need("roleRef");
     role.optional("apiGroup").one_of(&[GROUP]);
-    role.need("kind").one_of(if kind.namespaced { &["Role", "ClusterRole"] } else { &["ClusterRole"] });
+    role.need("kind").one_of(if kind.namespaced {
+        &["Role", "ClusterRole"]
+    } else {
+        &["ClusterRole"]
+    });
     role.need("name").is(&PATH_SEGMENT);
     for subject in object.get("subjects").items() {
         let (name, group) = (subject.need("name"), subject.optional("apiGroup"));
-        match subject.need("kind").one_of(&["ServiceAccount", "User", "Group"]).text() {
+        match subject
+            .need("kind")
+            .one_of(&["ServiceAccount", "User", "Group"])
+            .text()
+        {
             "ServiceAccount" => {
                 name.is(&DNS_SUBDOMAIN);
                 group.forbid("for a ServiceAccount, which is in the core group");
@@ -52,6 +61,10 @@ pub(super) fn check_binding(object: Cursor<'_>, kind: &Kind) {
 
 pub(super) fn check_account(object: Cursor<'_>) {
     const KEY: &str = "kubernetes.io/enforce-mountable-secrets";
-    object.get("metadata").get("annotations").key(KEY).deprecated(KEY, 32, "keep Secrets apart in separate namespaces");
+    object
+        .get("metadata")
+        .get("annotations")
+        .key(KEY)
+        .deprecated(KEY, 32, "keep Secrets apart in separate namespaces");
     object.get("secrets").merged_by("name");
 }

@@ -8,8 +8,11 @@ use super::pod::{node_selector, resources, toleration};
 use crate::cursor::Cursor;
 
 pub(super) fn check(object: Cursor<'_>, kind: &Kind) {
-    let (class, handler) =
-        if kind.version == "v1alpha1" { (object.need("spec"), "runtimeHandler") } else { (object, "handler") };
+    let (class, handler) = if kind.version == "v1alpha1" {
+        (object.need("spec"), "runtimeHandler")
+    } else {
+        (object, "handler")
+    };
     class.need(handler).is(&DNS_LABEL);
     resources::check_overhead(class.get("overhead").get("podFixed"));
     let scheduling = class.get("scheduling");
@@ -18,9 +21,13 @@ pub(super) fn check(object: Cursor<'_>, kind: &Kind) {
     toleration::check_all(tolerations);
     let mut seen = Seen::default();
     for item in tolerations.items() {
-        if let Some(first) = seen
-            .earlier(format!("{:?}", ["key", "operator", "value", "effect"].map(|name| item.get(name).text())), item)
-        {
+        if let Some(first) = seen.earlier(
+            format!(
+                "{:?}",
+                ["key", "operator", "value", "effect"].map(|name| item.get(name).text())
+            ),
+            item,
+        ) {
             item.repeats(first, "this toleration");
         }
     }

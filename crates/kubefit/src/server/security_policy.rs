@@ -47,7 +47,11 @@ static SYSCTL_PATTERN: Format = Format {
     rule: &NAME_INVALID,
     test: |text| {
         ensure(
-            SYSCTL.accepts(&text.strip_suffix('*').map_or(text.to_owned(), |stem| format!("{stem}a"))),
+            SYSCTL.accepts(
+                &text
+                    .strip_suffix('*')
+                    .map_or(text.to_owned(), |stem| format!("{stem}a")),
+            ),
             "it names no kernel parameter",
         )
     },
@@ -57,13 +61,17 @@ static SYSCTL_PATTERN: Format = Format {
 pub(super) fn check(object: Cursor<'_>) {
     check_annotations(object.get("metadata").get("annotations"));
     let spec = object.need("spec");
-    spec.need("seLinux").need("rule").one_of(&["MustRunAs", "RunAsAny"]);
+    spec.need("seLinux")
+        .need("rule")
+        .one_of(&["MustRunAs", "RunAsAny"]);
     check_ids(spec.need("runAsUser"), "MustRunAsNonRoot");
     check_ids(spec.need("supplementalGroups"), "MayRunAs");
     check_ids(spec.need("fsGroup"), "MayRunAs");
     let groups = spec.get("runAsGroup");
     match check_ids(groups, "MayRunAs") {
-        "RunAsAny" => groups.optional("ranges").forbid("when `rule` is `RunAsAny`"),
+        "RunAsAny" => groups
+            .optional("ranges")
+            .forbid("when `rule` is `RunAsAny`"),
         "" => {}
         _ => _ = groups.need_when("ranges", "unless `rule` is `RunAsAny`"),
     }
@@ -72,15 +80,26 @@ pub(super) fn check(object: Cursor<'_>) {
             volume.lacks_gate(&gates::GENERIC_EPHEMERAL_VOLUME, &["persistentVolumeClaim"]);
         }
     }
-    spec.get("allowedProcMountTypes").each_one_of(&["Default", "Unmasked"]);
-    spec.get("allowedHostPaths").items().for_each(|path| _ = path.need("pathPrefix").is(&PATH_WITHOUT_BACKSTEPS));
-    spec.get("allowedFlexVolumes").items().for_each(|volume| _ = volume.need("driver"));
-    spec.get("allowedCSIDrivers").items().for_each(|driver| _ = driver.need("name").is(&DRIVER_NAME));
+    spec.get("allowedProcMountTypes")
+        .each_one_of(&["Default", "Unmasked"]);
+    spec.get("allowedHostPaths")
+        .items()
+        .for_each(|path| _ = path.need("pathPrefix").is(&PATH_WITHOUT_BACKSTEPS));
+    spec.get("allowedFlexVolumes")
+        .items()
+        .for_each(|volume| _ = volume.need("driver"));
+    spec.get("allowedCSIDrivers")
+        .items()
+        .for_each(|driver| _ = driver.need("name").is(&DRIVER_NAME));
     if spec.get("allowPrivilegeEscalation").bool() == Some(false) {
-        spec.optional("defaultAllowPrivilegeEscalation").forbid("when `allowPrivilegeEscalation` is false");
+        spec.optional("defaultAllowPrivilegeEscalation")
+            .forbid("when `allowPrivilegeEscalation` is false");
     }
     check_capabilities(spec);
-    check_sysctls(spec.get("allowedUnsafeSysctls"), spec.get("forbiddenSysctls"));
+    check_sysctls(
+        spec.get("allowedUnsafeSysctls"),
+        spec.get("forbiddenSysctls"),
+    );
     check_runtime_classes(spec.get("runtimeClass"));
 }
 
@@ -90,7 +109,8 @@ fn check_annotations(annotations: Cursor<'_>) {
         ("apparmor.security.beta.kubernetes.io/", &APP_ARMOR_PROFILE),
     ] {
         for (key, value) in annotations.entries().filter(|(_, value)| !value.is_empty()) {
-            let is_allowed = |name: &str| format.accepts(name) || (name == "*" && domain.starts_with("seccomp"));
+            let is_allowed =
+                |name: &str| format.accepts(name) || (name == "*" && domain.starts_with("seccomp"));
             match key.text().strip_prefix(domain) {
                 Some("defaultProfileName") => _ = value.is(format),
                 Some("allowedProfileNames") if !value.text().split(',').all(is_allowed) => {
@@ -111,30 +131,44 @@ fn check_ids<'a>(strategy: Cursor<'a>, own_rule: &str) -> &'a str {
         }
         least.not_above(range.get("max").not_negative());
     }
-    strategy.need("rule").one_of(&["MustRunAs", own_rule, "RunAsAny"]).text()
+    strategy
+        .need("rule")
+        .one_of(&["MustRunAs", own_rule, "RunAsAny"])
+        .text()
 }
 
 fn check_capabilities(spec: Cursor<'_>) {
-    let (dropped, allowed) = (spec.optional("requiredDropCapabilities"), spec.get("allowedCapabilities"));
+    let (dropped, allowed) = (
+        spec.optional("requiredDropCapabilities"),
+        spec.get("allowedCapabilities"),
+    );
     if allowed.holds("*") {
         dropped.forbid("when `allowedCapabilities` has `*`");
     }
     let mut names = Defined::default();
-    dropped.items().for_each(|name| names.add(name.text(), name));
+    dropped
+        .items()
+        .for_each(|name| names.add(name.text(), name));
     for name in allowed
         .items()
         .chain(spec.get("defaultAddCapabilities").items())
         .filter(|name| names.get(name.text()).is_some())
     {
-        name.conflicts("when it is also in `requiredDropCapabilities`", "remove it from one of the lists");
+        name.conflicts(
+            "when it is also in `requiredDropCapabilities`",
+            "remove it from one of the lists",
+        );
     }
 }
 
 fn check_sysctls(allowed: Cursor<'_>, forbidden: Cursor<'_>) {
     allowed.each_is(&SYSCTL_PATTERN).wildcard_alone();
     forbidden.each_is(&SYSCTL_PATTERN).wildcard_alone();
-    let covers =
-        |pattern: &str, name: &str| pattern.strip_suffix('*').map_or(pattern == name, |stem| name.starts_with(stem));
+    let covers = |pattern: &str, name: &str| {
+        pattern
+            .strip_suffix('*')
+            .map_or(pattern == name, |stem| name.starts_with(stem))
+    };
     // Every pair is compared, so very long lists are checked only in part.
     const MOST_COMPARED: usize = 256;
     for name in allowed.items().take(MOST_COMPARED) {
@@ -143,14 +177,23 @@ fn check_sysctls(allowed: Cursor<'_>, forbidden: Cursor<'_>) {
             .take(MOST_COMPARED)
             .any(|other| covers(other.text(), name.text()) || covers(name.text(), other.text()))
         {
-            name.conflicts("when `forbiddenSysctls` overlaps it", "narrow one of the two");
+            name.conflicts(
+                "when `forbiddenSysctls` overlaps it",
+                "narrow one of the two",
+            );
         }
     }
 }
 
 fn check_runtime_classes(strategy: Cursor<'_>) {
-    let allowed = strategy.get("allowedRuntimeClassNames").unique().wildcard_alone();
-    allowed.items().filter(|name| name.text() != "*").for_each(|name| _ = name.is(&DNS_SUBDOMAIN));
+    let allowed = strategy
+        .get("allowedRuntimeClassNames")
+        .unique()
+        .wildcard_alone();
+    allowed
+        .items()
+        .filter(|name| name.text() != "*")
+        .for_each(|name| _ = name.is(&DNS_SUBDOMAIN));
     let default = strategy.get("defaultRuntimeClassName").is(&DNS_SUBDOMAIN);
     if default.is_set() && !allowed.holds("*") && !allowed.holds(default.text()) {
         default.conflicts("unless it is in `allowedRuntimeClassNames`", "add it there");

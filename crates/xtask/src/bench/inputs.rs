@@ -56,29 +56,69 @@ impl Inputs {
         if folder.exists() {
             fs::remove_dir_all(folder)?;
         }
-        let [workload, small, schemas] = ["workload", "small.yaml", "schemas"].map(|name| folder.join(name));
+        let [workload, small, schemas] =
+            ["workload", "small.yaml", "schemas"].map(|name| folder.join(name));
         fs::create_dir_all(&schemas)?;
         fs::write(&small, SMALL)?;
         finish(Command::new(shared.join("tools/workload")).arg(&workload))?;
         let archive = shared.join("corpus/kubeconform-schemas.tar.xz");
-        finish(Command::new("tar").arg("-xf").arg(archive).arg("-C").arg(&schemas))?;
+        finish(
+            Command::new("tar")
+                .arg("-xf")
+                .arg(archive)
+                .arg("-C")
+                .arg(&schemas),
+        )?;
 
-        let source = Source { workload: &workload, folder };
-        let growth = |name, subcommand, (once, tenfold)| Growth { name, subcommand, once, tenfold };
+        let source = Source {
+            workload: &workload,
+            folder,
+        };
+        let growth = |name, subcommand, (once, tenfold)| Growth {
+            name,
+            subcommand,
+            once,
+            tenfold,
+        };
         let misspelt = |text: &str| text.replace(" name:", " nmae:");
-        let guarded = (source.behind_webhooks(FILES / 10)?, source.behind_webhooks(FILES)?);
+        let guarded = (
+            source.behind_webhooks(FILES / 10)?,
+            source.behind_webhooks(FILES)?,
+        );
         let growths = vec![
-            growth("many files", "check", (workload.clone(), source.as_folder("many", 10 * FILES, str::to_owned)?)),
-            growth("one file", "check", (source.as_file("one", FILES, "")?, source.as_file("one", 10 * FILES, "")?)),
+            growth(
+                "many files",
+                "check",
+                (
+                    workload.clone(),
+                    source.as_folder("many", 10 * FILES, str::to_owned)?,
+                ),
+            ),
+            growth(
+                "one file",
+                "check",
+                (
+                    source.as_file("one", FILES, "")?,
+                    source.as_file("one", 10 * FILES, "")?,
+                ),
+            ),
             growth(
                 "full of errors",
                 "check",
-                (source.as_folder("errors", FILES, misspelt)?, source.as_folder("errors", 10 * FILES, misspelt)?),
+                (
+                    source.as_folder("errors", FILES, misspelt)?,
+                    source.as_folder("errors", 10 * FILES, misspelt)?,
+                ),
             ),
             growth("`check` with 100 webhooks", "check", guarded.clone()),
             growth("`plan` with 100 webhooks", "plan", guarded),
         ];
-        Ok(Self { workload, small, schemas, growths })
+        Ok(Self {
+            workload,
+            small,
+            schemas,
+            growths,
+        })
     }
 }
 
@@ -90,15 +130,26 @@ struct Source<'a> {
 impl Source<'_> {
     /// The workload's files in turn, with other names on each lap.
     fn text(&self, index: usize) -> Result<String> {
-        let text = fs::read_to_string(self.workload.join(format!("{:07}.yaml", index % FILES * OBJECTS_PER_FILE)))?;
+        let text = fs::read_to_string(
+            self.workload
+                .join(format!("{:07}.yaml", index % FILES * OBJECTS_PER_FILE)),
+        )?;
         Ok(text.replace("name: object-", &format!("name: object{}-", index / FILES)))
     }
 
-    fn as_folder(&self, name: &str, files: usize, edit: impl Fn(&str) -> String) -> Result<PathBuf> {
+    fn as_folder(
+        &self,
+        name: &str,
+        files: usize,
+        edit: impl Fn(&str) -> String,
+    ) -> Result<PathBuf> {
         let folder = self.folder.join(format!("{name}-{files}"));
         fs::create_dir(&folder)?;
         for index in 0..files {
-            fs::write(folder.join(format!("{index:05}.yaml")), edit(&self.text(index)?))?;
+            fs::write(
+                folder.join(format!("{index:05}.yaml")),
+                edit(&self.text(index)?),
+            )?;
         }
         Ok(folder)
     }
@@ -115,11 +166,23 @@ impl Source<'_> {
 
     /// Each webhook has a backend of its own, and intercepts one of the workload's most common resources.
     fn behind_webhooks(&self, files: usize) -> Result<PathBuf> {
-        let resources = ["configmaps", "secrets", "serviceaccounts", "ingresses", "rolebindings"];
+        let resources = [
+            "configmaps",
+            "secrets",
+            "serviceaccounts",
+            "ingresses",
+            "rolebindings",
+        ];
         let webhook = |index: usize| {
             let template = include_str!("webhook.yaml");
-            template.replace("NAME", &format!("guard-{index}")).replace("RESOURCE", resources[index % resources.len()])
+            template
+                .replace("NAME", &format!("guard-{index}"))
+                .replace("RESOURCE", resources[index % resources.len()])
         };
-        self.as_file("webhooks", files, &(0..100).map(webhook).collect::<String>())
+        self.as_file(
+            "webhooks",
+            files,
+            &(0..100).map(webhook).collect::<String>(),
+        )
     }
 }

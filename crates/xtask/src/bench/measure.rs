@@ -24,33 +24,55 @@ pub struct Cost {
 
 impl Run {
     pub fn new(program: impl Into<OsString>) -> Self {
-        Self { program: program.into(), arguments: Vec::new(), highest_exit_code: 0 }
+        Self {
+            program: program.into(),
+            arguments: Vec::new(),
+            highest_exit_code: 0,
+        }
     }
 
     pub fn with(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
-        self.arguments.extend(arguments.into_iter().map(|argument| argument.as_ref().to_owned()));
+        self.arguments.extend(
+            arguments
+                .into_iter()
+                .map(|argument| argument.as_ref().to_owned()),
+        );
         self
     }
 
     /// The workload has faults, such as Services that share a node port, for which a checker exits with 1.
     pub fn finding_faults(self) -> Self {
-        Self { highest_exit_code: 1, ..self }
+        Self {
+            highest_exit_code: 1,
+            ..self
+        }
     }
 
     fn measure(&self) -> Result<Cost> {
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments).current_dir(path("")).stdout(Stdio::null());
+        command
+            .args(&self.arguments)
+            .current_dir(path(""))
+            .stdout(Stdio::null());
         // Node reads these at its start, which would flatter a ratio to `node -e 0`.
         command.env_remove("NODE_EXTRA_CA_CERTS");
         let start = Instant::now();
-        let end = command.spawn().with_context(|| format!("cannot start {command:?}"))?.wait4()?;
+        let end = command
+            .spawn()
+            .with_context(|| format!("cannot start {command:?}"))?
+            .wait4()?;
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
         ensure!(
-            end.status.code().is_some_and(|code| code <= self.highest_exit_code),
+            end.status
+                .code()
+                .is_some_and(|code| code <= self.highest_exit_code),
             "{command:?} ended with {}",
             end.status
         );
-        Ok(Cost { milliseconds, megabytes: end.rusage.maxrss as f64 / 1e6 })
+        Ok(Cost {
+            milliseconds,
+            megabytes: end.rusage.maxrss as f64 / 1e6,
+        })
     }
 }
 

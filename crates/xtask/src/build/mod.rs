@@ -40,7 +40,10 @@ pub fn package(profile: Profile) -> Result<()> {
     wasm(profile)?;
     scripts()?;
     licences()?;
-    fs::write(path("npm/dist/config.schema.json"), tools::output("node npm/dist/cli.cjs config-schema")?)?;
+    fs::write(
+        path("npm/dist/config.schema.json"),
+        tools::output("node npm/dist/cli.cjs config-schema")?,
+    )?;
     declarations()
 }
 
@@ -53,12 +56,21 @@ pub fn write_types() -> Result<()> {
 }
 
 fn wasm(profile: Profile) -> Result<()> {
-    let (name, flags) = if profile == Profile::Dev { ("wasm-dev", "") } else { ("wasm", SMALLER_CODE) };
+    let (name, flags) = if profile == Profile::Dev {
+        ("wasm-dev", "")
+    } else {
+        ("wasm", SMALLER_CODE)
+    };
     run(&format!(
         "cargo rustc --package kubefit-wasm --target {WASM_TARGET} --profile {name} -- -Clink-arg=-zstack-size={STACK_BYTES} {flags}"
     ))?;
     Bindgen::new()
-        .input_path(tools::target_folder()?.join(WASM_TARGET).join(name).join("kubefit_wasm.wasm"))
+        .input_path(
+            tools::target_folder()?
+                .join(WASM_TARGET)
+                .join(name)
+                .join("kubefit_wasm.wasm"),
+        )
         .out_name("kubefit")
         .web(true)?
         .typescript(true)
@@ -79,23 +91,42 @@ fn wasm(profile: Profile) -> Result<()> {
 /// Each entry point becomes one file, since every further file would add to the time that loading takes.
 fn scripts() -> Result<()> {
     const ESBUILD: &str = "esbuild --bundle --target=es2022 --log-level=warning --outdir=npm/dist";
-    run(&format!("{ESBUILD} npm/src/browser.ts npm/src/node.ts --format=esm --platform=node"))?;
-    let commonjs = "--format=cjs --platform=node --out-extension:.js=.cjs --inject:npm/src/commonjs.ts";
-    run(&format!("{ESBUILD} npm/src/node.ts npm/src/cli.ts lsp=npm/src/lsp/server.ts {commonjs} --external:./lsp.cjs"))
+    run(&format!(
+        "{ESBUILD} npm/src/browser.ts npm/src/node.ts --format=esm --platform=node"
+    ))?;
+    let commonjs =
+        "--format=cjs --platform=node --out-extension:.js=.cjs --inject:npm/src/commonjs.ts";
+    run(&format!(
+        "{ESBUILD} npm/src/node.ts npm/src/cli.ts lsp=npm/src/lsp/server.ts {commonjs} --external:./lsp.cjs"
+    ))
 }
 
 /// Bundling drops the notices that these packages ask to be kept. The protocol's other packages share the second.
 fn licences() -> Result<()> {
     let mut text = String::new();
-    for (package, file) in [("@exodus/bytes", "LICENSE"), ("vscode-languageserver", "License.txt")] {
-        text += &format!("{package}\n\n{}\n", fs::read_to_string(path("node_modules").join(package).join(file))?);
+    for (package, file) in [
+        ("@exodus/bytes", "LICENSE"),
+        ("vscode-languageserver", "License.txt"),
+    ] {
+        text += &format!(
+            "{package}\n\n{}\n",
+            fs::read_to_string(path("node_modules").join(package).join(file))?
+        );
     }
     Ok(fs::write(path("npm/dist/THIRD-PARTY-LICENSES.txt"), text)?)
 }
 
 /// The declarations count as CommonJS, which `require` needs. A module that re-exports them serves `import`.
 fn declarations() -> Result<()> {
-    run("tsc --project npm --noEmit false --noCheck --declaration --emitDeclarationOnly --outDir npm/dist/types")?;
-    fs::write(path("npm/dist/types/package.json"), "{ \"type\": \"commonjs\" }\n")?;
-    Ok(fs::write(path("npm/dist/index.d.ts"), "export * from \"./types/browser.js\";\n")?)
+    run(
+        "tsc --project npm --noEmit false --noCheck --declaration --emitDeclarationOnly --outDir npm/dist/types",
+    )?;
+    fs::write(
+        path("npm/dist/types/package.json"),
+        "{ \"type\": \"commonjs\" }\n",
+    )?;
+    Ok(fs::write(
+        path("npm/dist/index.d.ts"),
+        "export * from \"./types/browser.js\";\n",
+    )?)
 }

@@ -41,16 +41,28 @@ pub struct GateFacts {
 impl Curated {
     pub fn read(folder: &Path) -> Result<Self> {
         let kinds = read_yaml(&folder.join("kinds.yaml"))?;
-        let mut curated = Self { kinds, gates: read_yaml(&folder.join("gates.yaml"))?, ..Self::default() };
-        for (gate, entries) in read_yaml::<BTreeMap<String, Vec<String>>>(&folder.join("gated-fields.yaml"))? {
-            ensure!(curated.gates.contains_key(&gate), "gated-fields.yaml names {gate}, which gates.yaml lacks");
+        let mut curated = Self {
+            kinds,
+            gates: read_yaml(&folder.join("gates.yaml"))?,
+            ..Self::default()
+        };
+        for (gate, entries) in
+            read_yaml::<BTreeMap<String, Vec<String>>>(&folder.join("gated-fields.yaml"))?
+        {
+            ensure!(
+                curated.gates.contains_key(&gate),
+                "gated-fields.yaml names {gate}, which gates.yaml lacks"
+            );
             for entry in &entries {
                 let (field, releases) = match entry.split_once(' ') {
                     Some((field, releases)) => (field, releases.parse::<ReleaseList>()?.0),
                     None => (entry.as_str(), (0..=LAST_POSSIBLE).collect()),
                 };
                 let gates = curated.gated_fields.entry(field.to_owned()).or_default();
-                ensure!(gates.iter().all(|(_, other)| other.is_disjoint(&releases)), "{field} has two gates at once");
+                ensure!(
+                    gates.iter().all(|(_, other)| other.is_disjoint(&releases)),
+                    "{field} has two gates at once"
+                );
                 gates.push((gate.clone(), releases));
             }
         }
@@ -59,7 +71,10 @@ impl Curated {
 
     pub fn gate_of(&self, type_name: &str, field: &str, minor: u8) -> Option<&str> {
         let gates = self.gated_fields.get(&format!("{type_name}.{field}"))?;
-        gates.iter().find(|(_, releases)| releases.contains(&minor)).map(|(gate, _)| gate.as_str())
+        gates
+            .iter()
+            .find(|(_, releases)| releases.contains(&minor))
+            .map(|(gate, _)| gate.as_str())
     }
 }
 

@@ -25,11 +25,13 @@ pub fn collect<'a>(specs: &'a [Spec], curated: &Curated) -> Result<Vec<Kind<'a>>
     for spec in specs.iter().rev() {
         for resource in spec.resources() {
             let definition = resource.definition;
-            let kind = kinds.entry((resource.kind, resource.group, resource.version)).or_insert_with(|| Kind {
-                resource,
-                definitions: BTreeMap::new(),
-                facts: KindFacts::default(),
-            });
+            let kind = kinds
+                .entry((resource.kind, resource.group, resource.version))
+                .or_insert_with(|| Kind {
+                    resource,
+                    definitions: BTreeMap::new(),
+                    facts: KindFacts::default(),
+                });
             kind.definitions.insert(spec.minor, definition);
         }
     }
@@ -38,12 +40,20 @@ pub fn collect<'a>(specs: &'a [Spec], curated: &Curated) -> Result<Vec<Kind<'a>>
     for (api_version, named) in &curated.kinds {
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
         for (name, facts) in named {
-            match kinds.iter_mut().find(|(key, _)| **key == (name.as_str(), group, version)) {
+            match kinds
+                .iter_mut()
+                .find(|(key, _)| **key == (name.as_str(), group, version))
+            {
                 Some((_, kind)) => {
                     kind.facts = facts.clone();
-                    kind.facts.undescribed.0.retain(|minor| known.contains(minor));
+                    kind.facts
+                        .undescribed
+                        .0
+                        .retain(|minor| known.contains(minor));
                 }
-                None => eprintln!("warning: kinds.yaml names {api_version} {name}, which no release has"),
+                None => eprintln!(
+                    "warning: kinds.yaml names {api_version} {name}, which no release has"
+                ),
             }
         }
     }
@@ -52,7 +62,11 @@ pub fn collect<'a>(specs: &'a [Spec], curated: &Curated) -> Result<Vec<Kind<'a>>
 
 impl Kind<'_> {
     pub fn present(&self) -> Minors {
-        self.definitions.keys().chain(&self.facts.undescribed.0).copied().collect()
+        self.definitions
+            .keys()
+            .chain(&self.facts.undescribed.0)
+            .copied()
+            .collect()
     }
 
     pub fn served(&self) -> Minors {
@@ -60,7 +74,9 @@ impl Kind<'_> {
         let version = self.resource.version;
         if let Some(listed) = &self.facts.served {
             served.retain(|minor| listed.0.contains(minor));
-        } else if version.contains("alpha") || version.contains("beta") && served.first() >= Some(&BETAS_OFF_SINCE) {
+        } else if version.contains("alpha")
+            || version.contains("beta") && served.first() >= Some(&BETAS_OFF_SINCE)
+        {
             served.clear();
         }
         served.retain(|minor| self.facts.removed.is_none_or(|removed| *minor < removed.0));
@@ -69,8 +85,20 @@ impl Kind<'_> {
 
     /// The release that removed it, or is to. A plan counts only until its release is known.
     pub fn removed(&self, newest: u8) -> Option<u8> {
-        let gone = self.present().last().filter(|last| **last < newest).map(|last| last + 1);
-        let planned = self.facts.planned.map(|planned| planned.0).filter(|planned| *planned > newest);
-        self.facts.removed.map(|removed| removed.0).or(gone).or(planned)
+        let gone = self
+            .present()
+            .last()
+            .filter(|last| **last < newest)
+            .map(|last| last + 1);
+        let planned = self
+            .facts
+            .planned
+            .map(|planned| planned.0)
+            .filter(|planned| *planned > newest);
+        self.facts
+            .removed
+            .map(|removed| removed.0)
+            .or(gone)
+            .or(planned)
     }
 }

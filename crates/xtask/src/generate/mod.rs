@@ -26,16 +26,27 @@ pub fn tables(folder: &Path) -> Result<()> {
 /// Fails if [`tables`] would change anything.
 pub fn check_tables(folder: &Path) -> Result<()> {
     for (path, text) in outputs(folder)? {
-        let committed = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(committed.lines().eq(text.lines()), "{} is stale: run `cargo xtask generate`", path.display());
+        let committed =
+            fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        ensure!(
+            committed.lines().eq(text.lines()),
+            "{} is stale: run `cargo xtask generate`",
+            path.display()
+        );
     }
     Ok(())
 }
 
 fn outputs(folder: &Path) -> Result<Vec<(PathBuf, String)>> {
     let api_crate = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("kubefit-api");
-    let files = generate(&openapi::read_folder(folder)?, &Curated::read(&api_crate.join("data"))?)?;
-    Ok(files.into_iter().map(|(name, text)| (api_crate.join("src/generated").join(name), text)).collect())
+    let files = generate(
+        &openapi::read_folder(folder)?,
+        &Curated::read(&api_crate.join("data"))?,
+    )?;
+    Ok(files
+        .into_iter()
+        .map(|(name, text)| (api_crate.join("src/generated").join(name), text))
+        .collect())
 }
 
 /// The name and text of each file.

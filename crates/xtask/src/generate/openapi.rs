@@ -70,30 +70,54 @@ pub fn read_folder(folder: &Path) -> Result<Vec<Spec>> {
     let nested = folder.join("openapi");
     let folder = if nested.is_dir() { &nested } else { folder };
     let mut paths = BTreeMap::new();
-    for entry in fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))? {
+    for entry in
+        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
+    {
         let entry = entry?;
         if let Some(minor) = entry.file_name().to_str().and_then(release_of_file) {
             paths.insert(minor, entry.path());
         }
     }
-    let oldest = *paths.keys().next().with_context(|| format!("{} holds no v1.N.json files", folder.display()))?;
+    let oldest = *paths
+        .keys()
+        .next()
+        .with_context(|| format!("{} holds no v1.N.json files", folder.display()))?;
     let mut specs = Vec::new();
     for ((minor, path), expected) in paths.into_iter().zip(oldest..) {
-        ensure!(minor == expected, "{} lacks v1.{expected}.json", folder.display());
-        specs.push(Spec { minor, ..read(&path).with_context(|| format!("cannot read {}", path.display()))? });
+        ensure!(
+            minor == expected,
+            "{} lacks v1.{expected}.json",
+            folder.display()
+        );
+        specs.push(Spec {
+            minor,
+            ..read(&path).with_context(|| format!("cannot read {}", path.display()))?
+        });
     }
     Ok(specs)
 }
 
 fn release_of_file(name: &str) -> Option<u8> {
-    let release = name.strip_suffix(".xz").unwrap_or(name).strip_suffix(".json")?.strip_prefix('v')?;
+    let release = name
+        .strip_suffix(".xz")
+        .unwrap_or(name)
+        .strip_suffix(".json")?
+        .strip_prefix('v')?;
     Some(release.parse::<Minor>().ok()?.0)
 }
 
 fn read(path: &Path) -> Result<Spec> {
     let json = if path.extension().is_some_and(|extension| extension == "xz") {
-        let output = Command::new("xz").args(["-dc", "--"]).arg(path).output().context("cannot run `xz`")?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let output = Command::new("xz")
+            .args(["-dc", "--"])
+            .arg(path)
+            .output()
+            .context("cannot run `xz`")?;
+        ensure!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         output.stdout
     } else {
         fs::read(path)?
@@ -116,7 +140,9 @@ impl Schema {
 impl Spec {
     /// Leaves out subresources, which no manifest creates. A kind may be listed more than once.
     pub fn resources(&self) -> impl Iterator<Item = Resource<'_>> {
-        self.paths.iter().filter_map(|(path, operations)| resource_at(path, operations))
+        self.paths
+            .iter()
+            .filter_map(|(path, operations)| resource_at(path, operations))
     }
 }
 
@@ -133,13 +159,22 @@ fn resource_at<'a>(path: &'a str, operations: &'a Operations) -> Option<Resource
         [plural, "{name}"] => (*plural, operations.get.as_ref()?),
         _ => return None,
     };
-    let definition = operation.responses.values().find_map(|response| response.schema.as_ref()?.target())?;
+    let definition = operation
+        .responses
+        .values()
+        .find_map(|response| response.schema.as_ref()?.target())?;
     let kind = match &operation.subject {
         Some(subject) => subject.kind.as_str(),
         // `scheduledjobs` has CronJob's definition, but is not CronJob's path.
-        None => {
-            Some(short_name(definition)).filter(|kind| plural.starts_with(kind.to_lowercase().trim_end_matches('y')))?
-        }
+        None => Some(short_name(definition))
+            .filter(|kind| plural.starts_with(kind.to_lowercase().trim_end_matches('y')))?,
     };
-    Some(Resource { group, version, kind, plural, namespaced: in_namespace.is_some(), definition })
+    Some(Resource {
+        group,
+        version,
+        kind,
+        plural,
+        namespaced: in_namespace.is_some(),
+        definition,
+    })
 }

@@ -27,7 +27,10 @@ impl FromStr for Minor {
 
     fn from_str(text: &str) -> Result<Self> {
         let minor = text.strip_prefix("1.").and_then(|minor| minor.parse().ok());
-        minor.filter(|minor| *minor <= LAST_POSSIBLE).map(Self).with_context(|| format!("`{text}` is no release"))
+        minor
+            .filter(|minor| *minor <= LAST_POSSIBLE)
+            .map(Self)
+            .with_context(|| format!("`{text}` is no release"))
     }
 }
 
@@ -39,7 +42,11 @@ impl FromStr for ReleaseList {
         for range in text.split_whitespace() {
             let (first, last) = range.split_once('-').unwrap_or((range, range));
             let first = first.parse::<Minor>()?.0;
-            let last = if last.is_empty() { LAST_POSSIBLE } else { last.parse::<Minor>()?.0 };
+            let last = if last.is_empty() {
+                LAST_POSSIBLE
+            } else {
+                last.parse::<Minor>()?.0
+            };
             ensure!(first <= last, "`{range}` runs backwards");
             minors.extend(first..=last);
         }

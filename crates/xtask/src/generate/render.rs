@@ -23,7 +23,10 @@ pub fn files(
         "/// Every feature gate, as a static named after it.\npub mod gates;".to_owned(),
         "pub mod kinds;\n".to_owned(),
         format!("pub const OLDEST: u8 = {oldest};\npub const NEWEST: u8 = {newest};"),
-        format!("pub const STRUCT_COUNT: usize = {};", structs.names().count()),
+        format!(
+            "pub const STRUCT_COUNT: usize = {};",
+            structs.names().count()
+        ),
     ];
     let files = [
         ("mod.rs", index),
@@ -32,7 +35,11 @@ pub fn files(
         ("structs.txt", renderer.structs(structs)),
     ];
     files.map(|(name, lines)| {
-        let header = if name.ends_with(".rs") { HEADER.to_owned() } else { HEADER.replace("//", "#") };
+        let header = if name.ends_with(".rs") {
+            HEADER.to_owned()
+        } else {
+            HEADER.replace("//", "#")
+        };
         (name, format!("{header}\n{}\n", lines.join("\n")))
     })
 }
@@ -46,25 +53,41 @@ impl Renderer {
     fn gates(&self, curated: &Curated) -> Vec<String> {
         let mut lines = vec!["use crate::{Gate, Releases as R};\n".to_owned()];
         for (name, facts) in &curated.gates {
-            let (settable, on) = (self.releases(&facts.settable.0), self.releases(&facts.enabled.0));
+            let (settable, on) = (
+                self.releases(&facts.settable.0),
+                self.releases(&facts.enabled.0),
+            );
             let gate = format!("Gate {{ name: {name:?}, settable: {settable}, on: {on} }}");
-            lines.push(format!("pub static {}: Gate = {gate};", constant_case(name)));
+            lines.push(format!(
+                "pub static {}: Gate = {gate};",
+                constant_case(name)
+            ));
         }
         lines.push("\npub(crate) static GATES: &[&Gate] = &[".to_owned());
-        lines.extend(curated.gates.keys().map(|name| format!("    &{},", constant_case(name))));
+        lines.extend(
+            curated
+                .gates
+                .keys()
+                .map(|name| format!("    &{},", constant_case(name))),
+        );
         lines.push("];".to_owned());
         lines
     }
 
     fn kinds(&self, kinds: &[Kind<'_>], structs: &Structs<'_>) -> Vec<String> {
-        let release =
-            |minor: Option<u8>| minor.map_or("None".to_owned(), |minor| format!("Some(Release::new({minor}))"));
+        let release = |minor: Option<u8>| {
+            minor.map_or("None".to_owned(), |minor| {
+                format!("Some(Release::new({minor}))")
+            })
+        };
         let mut lines = vec![
             "use crate::table::labelled;\nuse crate::{Kind, Release, Releases as R};\n".to_owned(),
             "pub static KINDS: &[Kind] = &[".to_owned(),
         ];
         for kind in kinds {
-            let Kind { resource, facts, .. } = kind;
+            let Kind {
+                resource, facts, ..
+            } = kind;
             lines.extend([
                 format!(
                     "    Kind {{ name: {:?}, group: {:?}, version: {:?}, resource: {:?}, namespaced: {},",
@@ -92,15 +115,28 @@ impl Renderer {
     /// In the format that `table.rs` of `kubefit-api` describes.
     fn structs(&self, structs: &Structs<'_>) -> Vec<String> {
         let mut lines = vec!["# ../table.rs describes the format.".to_owned()];
-        let mut definitions: Vec<_> = structs.names().map(|definition| (label(definition), definition)).collect();
+        let mut definitions: Vec<_> = structs
+            .names()
+            .map(|definition| (label(definition), definition))
+            .collect();
         definitions.sort();
         for (label, definition) in definitions {
             let fields = structs.fields(definition);
-            let usual = self.releases_word(&fields.values().flat_map(|releases| &releases.present).copied().collect());
+            let usual = self.releases_word(
+                &fields
+                    .values()
+                    .flat_map(|releases| &releases.present)
+                    .copied()
+                    .collect(),
+            );
             // A struct without fields has no use for releases, but the line needs some.
             lines.push(format!(
                 "\n= {label} {}",
-                if usual.is_empty() { format!("{}-", self.oldest) } else { usual.clone() }
+                if usual.is_empty() {
+                    format!("{}-", self.oldest)
+                } else {
+                    usual.clone()
+                }
             ));
             for (field, releases) in fields {
                 let mut line = format!("{} {}", field.name, type_word(&field.value, &label));
@@ -126,7 +162,9 @@ impl Renderer {
             (first, None) => format!("R::since({first})"),
             (first, Some(last)) => format!("R::between({first}, {last})"),
         });
-        ranges.reduce(|all, range| format!("{all}.or({range})")).unwrap_or("R::NONE".to_owned())
+        ranges
+            .reduce(|all, range| format!("{all}.or({range})"))
+            .unwrap_or("R::NONE".to_owned())
     }
 
     /// As in `9-12,20-`.
@@ -142,7 +180,13 @@ impl Renderer {
     fn ranges(&self, minors: &Minors) -> Vec<(u8, Option<u8>)> {
         let minors: Vec<_> = minors.range(self.oldest..=self.newest).copied().collect();
         let runs = minors.chunk_by(|a, b| a + 1 == *b);
-        runs.map(|run| (run[0], run.last().copied().filter(|last| *last != self.newest))).collect()
+        runs.map(|run| {
+            (
+                run[0],
+                run.last().copied().filter(|last| *last != self.newest),
+            )
+        })
+        .collect()
     }
 }
 
@@ -151,7 +195,11 @@ fn type_word(value: &Type<'_>, holder: &str) -> String {
     let package = holder.trim_end_matches(|letter| letter != '.');
     let inner = value.definition.map(label);
     let mut parts = value.variants.clone();
-    parts.extend(inner.as_deref().map(|label| label.strip_prefix(package).unwrap_or(label)));
+    parts.extend(
+        inner
+            .as_deref()
+            .map(|label| label.strip_prefix(package).unwrap_or(label)),
+    );
     parts.join(":")
 }
 
@@ -160,19 +208,30 @@ fn label(definition: &str) -> String {
     let parts: Vec<_> = definition.split('.').collect();
     let label = parts[parts.len().saturating_sub(3)..].join(".");
     // 1.6 and 1.7 keep their types in packages that have the same last parts as today's.
-    if definition.starts_with("io.k8s.kubernetes.") { format!("early-{label}") } else { label }
+    if definition.starts_with("io.k8s.kubernetes.") {
+        format!("early-{label}")
+    } else {
+        label
+    }
 }
 
 /// `CSI_INLINE_VOLUME` for `CSIInlineVolume`.
 pub fn constant_case(name: &str) -> String {
     // These have small letters that start no word.
-    let name = name.replace("IPv", "Ipv").replace("KMSv", "Kmsv").replace("IPs", "Ips").replace("vSphere", "Vsphere");
+    let name = name
+        .replace("IPv", "Ipv")
+        .replace("KMSv", "Kmsv")
+        .replace("IPs", "Ips")
+        .replace("vSphere", "Vsphere");
     let letters: Vec<_> = name.chars().collect();
     let mut constant = String::new();
     for (index, letter) in letters.iter().enumerate() {
         let starts_word = index > 0
             && letter.is_uppercase()
-            && (!letters[index - 1].is_uppercase() || letters.get(index + 1).is_some_and(|next| next.is_lowercase()));
+            && (!letters[index - 1].is_uppercase()
+                || letters
+                    .get(index + 1)
+                    .is_some_and(|next| next.is_lowercase()));
         constant.extend(starts_word.then_some('_'));
         constant.push(letter.to_ascii_uppercase());
     }

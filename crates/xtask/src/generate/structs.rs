@@ -56,14 +56,22 @@ impl<'a> Structs<'a> {
     pub fn merge(specs: &'a [Spec], kinds: &[Kind<'a>], curated: &'a Curated) -> Result<Self> {
         let mut structs = Self::default();
         for spec in specs {
-            for definition in kinds.iter().filter_map(|kind| kind.definitions.get(&spec.minor)) {
-                structs.load(spec, definition, curated).with_context(|| format!("in 1.{}", spec.minor))?;
+            for definition in kinds
+                .iter()
+                .filter_map(|kind| kind.definitions.get(&spec.minor))
+            {
+                structs
+                    .load(spec, definition, curated)
+                    .with_context(|| format!("in 1.{}", spec.minor))?;
             }
         }
         for kind in kinds {
             for definition in kind.definitions.values() {
                 let newest = kind.resource.definition;
-                ensure!(structs.try_merge(newest, definition), "{definition} conflicts with its new name, {newest}");
+                ensure!(
+                    structs.try_merge(newest, definition),
+                    "{definition} conflicts with its new name, {newest}"
+                );
             }
         }
         while structs.merge_any(structs.renames()) {}
@@ -95,8 +103,17 @@ impl<'a> Structs<'a> {
         for (minor, properties) in &self.histories[definition] {
             for (name, property) in properties {
                 let definition = property.value.definition.map(|inner| self.resolve(inner));
-                let value = Type { definition, ..property.value.clone() };
-                let releases = fields.entry(Field { name, value, gate: property.gate }).or_default();
+                let value = Type {
+                    definition,
+                    ..property.value.clone()
+                };
+                let releases = fields
+                    .entry(Field {
+                        name,
+                        value,
+                        gate: property.gate,
+                    })
+                    .or_default();
                 releases.present.insert(*minor);
                 releases.required.extend(property.required.then_some(minor));
             }
@@ -106,27 +123,59 @@ impl<'a> Structs<'a> {
 
     /// Adds a definition, and all that it refers to, as one release has them.
     fn load(&mut self, spec: &'a Spec, definition: &'a str, curated: &'a Curated) -> Result<()> {
-        if self.histories.entry(definition).or_default().contains_key(&spec.minor) {
+        if self
+            .histories
+            .entry(definition)
+            .or_default()
+            .contains_key(&spec.minor)
+        {
             return Ok(());
         }
-        let schema = spec.definitions.get(definition).with_context(|| format!("{definition} is not defined"))?;
+        let schema = spec
+            .definitions
+            .get(definition)
+            .with_context(|| format!("{definition} is not defined"))?;
         let mut properties = BTreeMap::new();
         for (name, property) in &schema.properties {
-            let value = type_of(spec, property).with_context(|| format!("in {definition}.{name}"))?;
+            let value =
+                type_of(spec, property).with_context(|| format!("in {definition}.{name}"))?;
             let required = spec.minor <= LAST_TO_ENFORCE_REQUIRED && schema.required.contains(name);
             let gate = curated.gate_of(short_name(definition), name, spec.minor);
-            properties.insert(name.as_str(), Property { value, required, gate });
+            properties.insert(
+                name.as_str(),
+                Property {
+                    value,
+                    required,
+                    gate,
+                },
+            );
         }
-        let inner: Vec<_> = properties.values().filter_map(|property| property.value.definition).collect();
-        self.histories.entry(definition).or_default().insert(spec.minor, properties);
-        inner.into_iter().try_for_each(|inner| self.load(spec, inner, curated))
+        let inner: Vec<_> = properties
+            .values()
+            .filter_map(|property| property.value.definition)
+            .collect();
+        self.histories
+            .entry(definition)
+            .or_default()
+            .insert(spec.minor, properties);
+        inner
+            .into_iter()
+            .try_for_each(|inner| self.load(spec, inner, curated))
     }
 
     /// The pairs of definitions that one field has held in two releases running.
     fn renames(&self) -> BTreeSet<(&'a str, &'a str)> {
-        let steps = self.histories.values().flat_map(|history| history.values().zip(history.values().skip(1)));
+        let steps = self
+            .histories
+            .values()
+            .flat_map(|history| history.values().zip(history.values().skip(1)));
         let pairs = steps.flat_map(|(old, new)| {
-            new.iter().filter_map(|(name, property)| property.value.definition.zip(old.get(name)?.value.definition))
+            new.iter().filter_map(|(name, property)| {
+                property
+                    .value
+                    .definition
+                    .zip(old.get(name)?.value.definition)
+            })
         });
         pairs.filter(|(new, old)| new != old).collect()
     }
@@ -135,11 +184,24 @@ impl<'a> Structs<'a> {
     fn namesakes(&self) -> BTreeSet<(&'a str, &'a str)> {
         let mut by_name = BTreeMap::<_, Vec<_>>::new();
         for definition in self.names() {
-            by_name.entry(short_name(definition)).or_default().push(definition);
+            by_name
+                .entry(short_name(definition))
+                .or_default()
+                .push(definition);
         }
-        let pairs = by_name.values().flat_map(|all| all.iter().flat_map(move |a| all.iter().map(move |b| (*a, *b))));
+        let pairs = by_name.values().flat_map(|all| {
+            all.iter()
+                .flat_map(move |a| all.iter().map(move |b| (*a, *b)))
+        });
         // Structs that no release has both of agree trivially, and would only muddle each other.
-        pairs.filter(|(a, b)| a < b && self.histories[a].keys().any(|at| self.histories[b].contains_key(at))).collect()
+        pairs
+            .filter(|(a, b)| {
+                a < b
+                    && self.histories[a]
+                        .keys()
+                        .any(|at| self.histories[b].contains_key(at))
+            })
+            .collect()
     }
 
     fn merge_any(&mut self, pairs: BTreeSet<(&'a str, &'a str)>) -> bool {
@@ -157,7 +219,12 @@ impl<'a> Structs<'a> {
             return true;
         }
         // The struct takes the name that lasts longest; among those the shortest, which is the stable version's.
-        pair.sort_by_key(|name| (self.histories[name].keys().next_back().copied(), std::cmp::Reverse(name.len())));
+        pair.sort_by_key(|name| {
+            (
+                self.histories[name].keys().next_back().copied(),
+                std::cmp::Reverse(name.len()),
+            )
+        });
         let [merged, kept] = pair;
         let agree = self.agree(merged, kept);
         if agree {
@@ -172,19 +239,34 @@ impl<'a> Structs<'a> {
         let essence = |(name, property): (&&'a str, &Property<'a>)| {
             let inner = property.value.definition.map(|inner| self.resolve(inner));
             let inner = inner.map(|inner| if inner == a { b } else { inner });
-            (*name, property.value.variants.clone(), inner, property.required, property.gate)
+            (
+                *name,
+                property.value.variants.clone(),
+                inner,
+                property.required,
+                property.gate,
+            )
         };
         self.histories[a].iter().all(|(minor, ours)| {
-            self.histories[b].get(minor).is_none_or(|theirs| ours.iter().map(essence).eq(theirs.iter().map(essence)))
+            self.histories[b]
+                .get(minor)
+                .is_none_or(|theirs| ours.iter().map(essence).eq(theirs.iter().map(essence)))
         })
     }
 
     /// Gives a release the next one's form of a struct, and of all inside it, unless it has its own.
     fn borrow_from_next(&mut self, definition: &'a str, minor: u8) {
         let history = self.histories.entry(self.resolve(definition)).or_default();
-        if let Some(next) = history.get(&(minor + 1)).filter(|_| !history.contains_key(&minor)).cloned() {
+        if let Some(next) = history
+            .get(&(minor + 1))
+            .filter(|_| !history.contains_key(&minor))
+            .cloned()
+        {
             history.insert(minor, next.clone());
-            for inner in next.values().filter_map(|property| property.value.definition) {
+            for inner in next
+                .values()
+                .filter_map(|property| property.value.definition)
+            {
                 self.borrow_from_next(inner, minor);
             }
         }
@@ -192,9 +274,14 @@ impl<'a> Structs<'a> {
 
     fn warn_of_unused_gates(&self, curated: &Curated) {
         let all = self.histories.values().flat_map(History::values).flatten();
-        let used: BTreeSet<_> = all.filter_map(|(name, property)| Some((*name, property.gate?))).collect();
+        let used: BTreeSet<_> = all
+            .filter_map(|(name, property)| Some((*name, property.gate?)))
+            .collect();
         for (field, gates) in &curated.gated_fields {
-            if gates.iter().any(|(gate, _)| !used.contains(&(short_name(field), gate.as_str()))) {
+            if gates
+                .iter()
+                .any(|(gate, _)| !used.contains(&(short_name(field), gate.as_str())))
+            {
                 eprintln!("warning: gated-fields.yaml names {field}, which no release has");
             }
         }
@@ -205,7 +292,10 @@ fn type_of<'a>(spec: &'a Spec, schema: &'a Schema) -> Result<Type<'a>> {
     if let Some(definition) = schema.target() {
         return type_named(spec, definition);
     }
-    for (variant, inner) in [("List", &schema.items), ("Map", &schema.additional_properties)] {
+    for (variant, inner) in [
+        ("List", &schema.items),
+        ("Map", &schema.additional_properties),
+    ] {
         if let Some(inner) = inner {
             let mut collection = type_of(spec, inner)?;
             collection.variants.insert(0, variant);
@@ -223,12 +313,18 @@ fn type_of<'a>(spec: &'a Spec, schema: &'a Schema) -> Result<Type<'a>> {
         ("string", _) => "Str",
         (other, _) => bail!("the type `{other}` is new to the generator"),
     };
-    Ok(Type { variants: vec![variant], definition: None })
+    Ok(Type {
+        variants: vec![variant],
+        definition: None,
+    })
 }
 
 /// Types that decode themselves are known by name, because their definitions do not describe what they accept.
 fn type_named<'a>(spec: &'a Spec, definition: &'a str) -> Result<Type<'a>> {
-    let schema = spec.definitions.get(definition).with_context(|| format!("{definition} is not defined"))?;
+    let schema = spec
+        .definitions
+        .get(definition)
+        .with_context(|| format!("{definition} is not defined"))?;
     let schema_props = || {
         let name = definition.rfind("Or").map(|end| &definition[..end]);
         name.filter(|name| spec.definitions.contains_key(*name))
@@ -246,5 +342,8 @@ fn type_named<'a>(spec: &'a Spec, definition: &'a str) -> Result<Type<'a>> {
         }
         _ => return type_of(spec, schema),
     };
-    Ok(Type { variants: vec![variant], definition })
+    Ok(Type {
+        variants: vec![variant],
+        definition,
+    })
 }

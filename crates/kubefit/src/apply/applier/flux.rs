@@ -17,7 +17,15 @@ pub(super) fn steps(mut items: Vec<&Item<'_>>) -> Vec<Step> {
     sort_by_cached_key(&mut items, |item| {
         let id = item.identity;
         let is_webhook = id.kind.ends_with("WebhookConfiguration");
-        (stage(item), is_webhook, rank(KIND_ORDER, id.kind), id.group, id.kind, id.namespace, id.name)
+        (
+            stage(item),
+            is_webhook,
+            rank(KIND_ORDER, id.kind),
+            id.group,
+            id.kind,
+            id.namespace,
+            id.name,
+        )
     });
     let mut steps = Vec::new();
     for batch in items.chunk_by(|a, b| stage(a) == stage(b)) {

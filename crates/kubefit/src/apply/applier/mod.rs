@@ -37,12 +37,24 @@ fn kubectl(items: &[&Item<'_>], each_file: bool) -> Vec<Step> {
     steps
 }
 
-fn apply_then_await(steps: &mut Vec<Step>, items: &[&Item<'_>], is_awaited: impl Fn(&Item<'_>) -> bool) {
+fn apply_then_await(
+    steps: &mut Vec<Step>,
+    items: &[&Item<'_>],
+    is_awaited: impl Fn(&Item<'_>) -> bool,
+) {
     steps.extend(items.iter().map(|item| Step::Apply(item.id)));
-    steps.extend(items.iter().filter(|item| is_awaited(item)).map(|item| Step::Await(item.id)));
+    steps.extend(
+        items
+            .iter()
+            .filter(|item| is_awaited(item))
+            .map(|item| Step::Await(item.id)),
+    );
 }
 
-fn sort_by_cached_key<'a, 'b, K: Ord>(items: &mut Vec<&'a Item<'b>>, key: impl Fn(&'a Item<'b>) -> K) {
+fn sort_by_cached_key<'a, 'b, K: Ord>(
+    items: &mut Vec<&'a Item<'b>>,
+    key: impl Fn(&'a Item<'b>) -> K,
+) {
     let mut keyed: Vec<_> = items.drain(..).map(|item| (key(item), item)).collect();
     tiny_sort::stable::sort_by(&mut keyed, |(a, _), (b, _)| a.cmp(b));
     items.extend(keyed.into_iter().map(|(_, item)| item));
@@ -50,12 +62,21 @@ fn sort_by_cached_key<'a, 'b, K: Ord>(items: &mut Vec<&'a Item<'b>>, key: impl F
 
 /// A kind's place in a space-separated list. Unlisted kinds tie at the end.
 fn rank(order: &str, kind: &str) -> usize {
-    order.split(' ').position(|listed| listed == kind).unwrap_or(usize::MAX)
+    order
+        .split(' ')
+        .position(|listed| listed == kind)
+        .unwrap_or(usize::MAX)
 }
 
 /// The entries of a comma-separated annotation.
-fn listed_in<'a>(item: &Item<'a>, annotation: &str) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-    item.annotation(annotation).split(',').map(str::trim).filter(|entry| !entry.is_empty())
+fn listed_in<'a>(
+    item: &Item<'a>,
+    annotation: &str,
+) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+    item.annotation(annotation)
+        .split(',')
+        .map(str::trim)
+        .filter(|entry| !entry.is_empty())
 }
 
 /// Argo CD goes on without a kind that it does not know, and retries, if the object asks for that.

@@ -27,7 +27,10 @@ pub(crate) struct Remedy {
 
 impl Remedy {
     pub fn advice(help: impl Into<String>) -> Self {
-        Self { help: help.into(), fix: None }
+        Self {
+            help: help.into(),
+            fix: None,
+        }
     }
 
     pub fn attach(self, finding: &mut Finding) -> &mut Finding {
@@ -55,20 +58,33 @@ impl<'a> Cluster<'a> {
             (Applier::Argocd, _) => argocd::delay(item, needed),
             _ => None,
         };
-        let needed = if matches!(hurdle, Hurdle::Established) { "the CRD" } else { &label };
-        Remedy { help: advice(self.applier, hurdle, needed), fix }
+        let needed = if matches!(hurdle, Hurdle::Established) {
+            "the CRD"
+        } else {
+            &label
+        };
+        Remedy {
+            help: advice(self.applier, hurdle, needed),
+            fix,
+        }
     }
 
     /// How to get `item` in ahead of a webhook that would intercept it.
     pub fn remedy_by_delaying(&self, configuration: &Item<'_>, item: &Item<'_>) -> Remedy {
         let help = "a webhook's backend needs this object: apply it before the webhook, or exempt it with a selector";
-        let fix = (self.applier == Applier::Argocd).then(|| argocd::delay(configuration, item)).flatten();
-        Remedy { help: help.to_owned(), fix }
+        let fix = (self.applier == Applier::Argocd)
+            .then(|| argocd::delay(configuration, item))
+            .flatten();
+        Remedy {
+            help: help.to_owned(),
+            fix,
+        }
     }
 
     /// Delaying such an object would delay a backend in turn, without end.
     pub fn is_needed_by_a_backend(&self, item: &Item<'_>) -> bool {
-        self.backend_needs.get_or_init(|| needed_by_backends(self.inventory))[item.first_copy]
+        self.backend_needs
+            .get_or_init(|| needed_by_backends(self.inventory))[item.first_copy]
     }
 }
 
@@ -97,7 +113,9 @@ fn advice(applier: Applier, hurdle: Hurdle, needed: &str) -> String {
             "make this object a `post-install` hook and install with `--wait`, so that {needed} is ready first, or \
              move it to a later release"
         ),
-        (Argocd, _) => format!("give this object a higher `argocd.argoproj.io/sync-wave` than {needed}"),
+        (Argocd, _) => {
+            format!("give this object a higher `argocd.argoproj.io/sync-wave` than {needed}")
+        }
         (Flux, _) => format!(
             "move this object to a Kustomization that `dependsOn` the one with {needed}, and set `wait: true` on that one"
         ),

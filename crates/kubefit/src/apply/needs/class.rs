@@ -47,12 +47,30 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     } else {
         second_default(cluster, item)
     };
-    let Some(Conflict { node, class, problem }) = conflict.filter(|_| cluster.state(item) != State::Refused) else {
+    let Some(Conflict {
+        node,
+        class,
+        problem,
+    }) = conflict.filter(|_| cluster.state(item) != State::Refused)
+    else {
         return;
     };
-    let severity = if class.is_some() { Severity::Error } else { cluster.severity_of_absence() };
-    let effect = if severity == Severity::Error { "is refused" } else { "is refused unless the cluster gives it one" };
-    let finding = cluster.report(&CLASS_CONFLICT, item, node, format!("{problem}, so it {effect}"));
+    let severity = if class.is_some() {
+        Severity::Error
+    } else {
+        cluster.severity_of_absence()
+    };
+    let effect = if severity == Severity::Error {
+        "is refused"
+    } else {
+        "is refused unless the cluster gives it one"
+    };
+    let finding = cluster.report(
+        &CLASS_CONFLICT,
+        item,
+        node,
+        format!("{problem}, so it {effect}"),
+    );
     finding.severity(severity).help("leave this field out");
     if let Some(class) = class {
         finding.related(class.place(), class.label());
@@ -60,7 +78,9 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
 }
 
 fn default_flag<'a>(item: &Item<'a>) -> Option<Node<'a>> {
-    let flag = item.is(SCHEDULING, "PriorityClass").then(|| item.root().get("globalDefault"))?;
+    let flag = item
+        .is(SCHEDULING, "PriorityClass")
+        .then(|| item.root().get("globalDefault"))?;
     flag.filter(|flag| flag.as_bool() == Some(true))
 }
 
@@ -75,7 +95,10 @@ fn second_default<'a>(cluster: &Cluster<'a>, item: &Item<'a>) -> Option<Conflict
     Some(Conflict {
         node,
         class: Some(first),
-        problem: format!("{} is the default already, and this would be a second", first.label()),
+        problem: format!(
+            "{} is the default already, and this would be a second",
+            first.label()
+        ),
     })
 }
 
@@ -85,17 +108,25 @@ fn priority<'a>(cluster: &Cluster<'a>, spec: Node<'a>) -> Option<Conflict<'a>> {
         "" => default_class(cluster),
         name => Some(cluster.current(Identity::new(SCHEDULING, "PriorityClass", "", name))?),
     };
-    let value = class.and_then(|class| class.root().get("value")?.as_int()).unwrap_or(0);
+    let value = class
+        .and_then(|class| class.root().get("value")?.as_int())
+        .unwrap_or(0);
     (node.as_int()? != value).then(|| {
         let source = class.map_or_else(|| "a Pod without a class".to_owned(), Item::label);
-        Conflict { node, class, problem: format!("this Pod's `priority` differs from the {value} of {source}") }
+        Conflict {
+            node,
+            class,
+            problem: format!("this Pod's `priority` differs from the {value} of {source}"),
+        }
     })
 }
 
 fn runtime<'a>(cluster: &Cluster<'a>, spec: Node<'a>) -> Option<Conflict<'a>> {
     let name = spec.text("runtimeClassName");
     if name.is_empty() {
-        let node = spec.get("overhead").filter(|overhead| overhead.entries().len() > 0)?;
+        let node = spec
+            .get("overhead")
+            .filter(|overhead| overhead.entries().len() > 0)?;
         return Some(Conflict {
             node,
             class: None,
@@ -103,9 +134,23 @@ fn runtime<'a>(cluster: &Cluster<'a>, spec: Node<'a>) -> Option<Conflict<'a>> {
         });
     }
     let class = cluster.current(Identity::new("node.k8s.io", "RuntimeClass", "", name))?;
-    class.root().at(&["scheduling", "nodeSelector"])?.entries().find_map(|wanted| {
-        let node = spec.at(&["nodeSelector", wanted.name]).filter(|own| own.as_str() != wanted.value.as_str())?;
-        let problem = format!("this Pod and {} select different values of {}", class.label(), quoted(wanted.name));
-        Some(Conflict { node, class: Some(class), problem })
-    })
+    class
+        .root()
+        .at(&["scheduling", "nodeSelector"])?
+        .entries()
+        .find_map(|wanted| {
+            let node = spec
+                .at(&["nodeSelector", wanted.name])
+                .filter(|own| own.as_str() != wanted.value.as_str())?;
+            let problem = format!(
+                "this Pod and {} select different values of {}",
+                class.label(),
+                quoted(wanted.name)
+            );
+            Some(Conflict {
+                node,
+                class: Some(class),
+                problem,
+            })
+        })
 }

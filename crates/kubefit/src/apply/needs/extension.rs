@@ -97,12 +97,19 @@ pub(crate) fn api_services<'a>(
     item: &Item<'_>,
 ) -> impl Iterator<Item = &'a Item<'a>> + Clone + use<'a> {
     let name = format!("{}.{}", item.object.version(), item.identity.group);
-    let copies = inventory.copies(Identity::new("apiregistration.k8s.io", "APIService", "", &name));
+    let copies = inventory.copies(Identity::new(
+        "apiregistration.k8s.io",
+        "APIService",
+        "",
+        &name,
+    ));
     copies.filter(|api| api_service_reference(api).is_some())
 }
 
 pub(crate) fn api_service_reference<'a>(api: &Item<'a>) -> Option<Node<'a>> {
-    api.root().at(&["spec", "service"]).filter(|service| service.is_map())
+    api.root()
+        .at(&["spec", "service"])
+        .filter(|service| service.is_map())
 }
 
 /// False if no aggregated API is responsible for the object.
@@ -114,21 +121,30 @@ pub(super) fn check_aggregated<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>
     };
     let (node, kind) = (item.nearest(&["kind"]), quoted(item.identity.kind));
     let reference = api_service_reference(api).filter(|_| !api.is_installed);
-    let outage = reference.and_then(|reference| cluster.outage(&Backend::new(cluster.inventory, reference), item));
+    let outage = reference
+        .and_then(|reference| cluster.outage(&Backend::new(cluster.inventory, reference), item));
     if let Some(outage) = outage {
-        let message = format!("the kind {kind} comes from an aggregated API, and {}", outage.state);
+        let message = format!(
+            "the kind {kind} comes from an aggregated API, and {}",
+            outage.state
+        );
         outage.explain(
-            cluster.report(&API_SERVICE_NOT_READY, item, node, message).related(api.place(), "its APIService"),
+            cluster
+                .report(&API_SERVICE_NOT_READY, item, node, message)
+                .related(api.place(), "its APIService"),
         );
     } else if cluster.state(api) != State::Ready {
         let remedy = cluster.remedy(item, Hurdle::Running, api);
-        let message = format!("the kind {kind} comes from an aggregated API that is not available yet");
+        let message =
+            format!("the kind {kind} comes from an aggregated API that is not available yet");
         remedy
             .attach(cluster.report(&API_SERVICE_NOT_READY, item, node, message))
             .related(api.place(), "its APIService");
     } else if cluster.is_news(&API_SERVICE_UNCHECKED, api.identity, item, node) {
-        let message =
-            format!("{kind} was not checked, because its schema is known only to the server behind {}", api.label());
+        let message = format!(
+            "{kind} was not checked, because its schema is known only to the server behind {}",
+            api.label()
+        );
         cluster.report(&API_SERVICE_UNCHECKED, item, node, message);
     }
     true
@@ -143,32 +159,56 @@ pub(crate) struct Conversion<'a> {
 }
 
 pub(crate) fn conversion_client<'a>(crd: &Item<'a>) -> Option<Node<'a>> {
-    let conversion =
-        crd.root().at(&["spec", "conversion"]).filter(|conversion| conversion.text("strategy") == "Webhook")?;
-    conversion.at(&["webhook", "clientConfig"]).or_else(|| conversion.get("webhookClientConfig"))
+    let conversion = crd
+        .root()
+        .at(&["spec", "conversion"])
+        .filter(|conversion| conversion.text("strategy") == "Webhook")?;
+    conversion
+        .at(&["webhook", "clientConfig"])
+        .or_else(|| conversion.get("webhookClientConfig"))
 }
 
 impl<'a> Conversion<'a> {
-    pub fn needed_by(item: &Item<'_>, crd: &Item<'a>, inventory: &Inventory<'a>, target: &Target<'_>) -> Option<Self> {
+    pub fn needed_by(
+        item: &Item<'_>,
+        crd: &Item<'a>,
+        inventory: &Inventory<'a>,
+        target: &Target<'_>,
+    ) -> Option<Self> {
         let client = conversion_client(crd).filter(|_| !inventory.is_installed(crd))?;
         // Flux removes a placeholder before it applies the CRD.
-        let placeholder = (client.get("caBundle").filter(|bundle| is_placeholder(*bundle)))
-            .filter(|_| target.settings.applier != Applier::Flux && target.since(22));
-        let is_stored_as_it_is = Definition::of(crd.object)?.storage_version() == Some(item.object.version());
+        let placeholder = (client
+            .get("caBundle")
+            .filter(|bundle| is_placeholder(*bundle)))
+        .filter(|_| target.settings.applier != Applier::Flux && target.since(22));
+        let is_stored_as_it_is =
+            Definition::of(crd.object)?.storage_version() == Some(item.object.version());
         (placeholder.is_some() || !is_stored_as_it_is).then(|| Self {
-            backend: client.get("service").map(|service| Backend::new(inventory, service)),
+            backend: client
+                .get("service")
+                .map(|service| Backend::new(inventory, service)),
             placeholder,
         })
     }
 }
 
 fn is_placeholder(bundle: Node<'_>) -> bool {
-    let decoded = BASE64_STANDARD.decode(bundle.as_str().unwrap_or_default()).unwrap_or_default();
-    !decoded.is_empty() && !String::from_utf8_lossy(&decoded).contains("-----BEGIN CERTIFICATE-----")
+    let decoded = BASE64_STANDARD
+        .decode(bundle.as_str().unwrap_or_default())
+        .unwrap_or_default();
+    !decoded.is_empty()
+        && !String::from_utf8_lossy(&decoded).contains("-----BEGIN CERTIFICATE-----")
 }
 
-pub(super) fn check_conversion<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>, crd: &'a Item<'a>) {
-    let Some(Conversion { backend, placeholder }) = Conversion::needed_by(item, crd, cluster.inventory, cluster.target)
+pub(super) fn check_conversion<'a>(
+    cluster: &mut Cluster<'a>,
+    item: &'a Item<'a>,
+    crd: &'a Item<'a>,
+) {
+    let Some(Conversion {
+        backend,
+        placeholder,
+    }) = Conversion::needed_by(item, crd, cluster.inventory, cluster.target)
     else {
         return;
     };
@@ -185,8 +225,14 @@ pub(super) fn check_conversion<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>
         }
     } else if let Some(outage) = backend.and_then(|backend| cluster.outage(&backend, item)) {
         let version = quoted(item.object.version());
-        let message =
-            format!("{kind} is not stored as {version}, so a conversion webhook has to answer, and {}", outage.state);
-        outage.explain(cluster.report(&CONVERSION_NOT_READY, item, node, message).related(crd.place(), "its CRD"));
+        let message = format!(
+            "{kind} is not stored as {version}, so a conversion webhook has to answer, and {}",
+            outage.state
+        );
+        outage.explain(
+            cluster
+                .report(&CONVERSION_NOT_READY, item, node, message)
+                .related(crd.place(), "its CRD"),
+        );
     }
 }

@@ -95,19 +95,28 @@ pub(crate) fn serving_crds<'a>(
     item: &'a Item<'a>,
 ) -> impl Iterator<Item = &'a Item<'a>> + Clone {
     let serves = |crd: &&Item<'_>| {
-        Definition::of(crd.object).is_some_and(|crd| crd.served_versions().contains(&item.object.version()))
+        Definition::of(crd.object)
+            .is_some_and(|crd| crd.served_versions().contains(&item.object.version()))
     };
     crds(inventory, item).filter(serves)
 }
 
-fn crds<'a>(inventory: &'a Inventory<'a>, item: &'a Item<'a>) -> impl Iterator<Item = &'a Item<'a>> + Clone {
-    inventory.definitions(item.identity.group, item.identity.kind).iter().map(|&id| &inventory.items[id])
+fn crds<'a>(
+    inventory: &'a Inventory<'a>,
+    item: &'a Item<'a>,
+) -> impl Iterator<Item = &'a Item<'a>> + Clone {
+    inventory
+        .definitions(item.identity.group, item.identity.kind)
+        .iter()
+        .map(|&id| &inventory.items[id])
 }
 
 pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let inventory = cluster.inventory;
     match cluster.supply(serving_crds(inventory, item)) {
-        Supply::Present(crd) if cluster.state(crd) == State::Ready => extension::check_conversion(cluster, item, crd),
+        Supply::Present(crd) if cluster.state(crd) == State::Ready => {
+            extension::check_conversion(cluster, item, crd)
+        }
         Supply::Present(crd) | Supply::Later(crd) => not_established(cluster, item, crd),
         Supply::Refused(crd) => refused(cluster, item, crd),
         Supply::Absent => match cluster.supply(crds(inventory, item)) {
@@ -124,9 +133,13 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
 fn not_established(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {
     let kind = quoted(item.identity.kind);
     if cluster.may_have_waited_for(crd, item) {
-        let message = format!("the kind {kind} may not exist yet: this hook runs right after its CRD is created");
+        let message = format!(
+            "the kind {kind} may not exist yet: this hook runs right after its CRD is created"
+        );
         let finding = cluster.report(&CRD_NOT_ESTABLISHED, item, item.nearest(&["kind"]), message);
-        finding.severity(Severity::Warning).related(crd.place(), "its CRD");
+        finding
+            .severity(Severity::Warning)
+            .related(crd.place(), "its CRD");
         finding.help("install with `--wait`, or move the CRD to the chart's `crds/` folder");
         return;
     }
@@ -143,49 +156,90 @@ fn not_established(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {
 }
 
 fn refused(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {
-    let message = format!("the kind {} never comes to exist, because its CRD is refused", quoted(item.identity.kind));
+    let message = format!(
+        "the kind {} never comes to exist, because its CRD is refused",
+        quoted(item.identity.kind)
+    );
     let finding = cluster.report(&CRD_REFUSED, item, item.nearest(&["kind"]), message);
-    finding.help(format!("mend the CRD {}", quoted(crd.identity.name))).related(crd.place(), "this CRD is refused");
+    finding
+        .help(format!("mend the CRD {}", quoted(crd.identity.name)))
+        .related(crd.place(), "this CRD is refused");
 }
 
 fn version_not_served(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {
-    let served = Definition::of(crd.object).map(Definition::served_versions).unwrap_or_default();
-    let served: Vec<_> = served.iter().map(|version| format!("{}/{version}", item.identity.group)).collect();
+    let served = Definition::of(crd.object)
+        .map(Definition::served_versions)
+        .unwrap_or_default();
+    let served: Vec<_> = served
+        .iter()
+        .map(|version| format!("{}/{version}", item.identity.group))
+        .collect();
     let (kind, version) = (quoted(item.identity.kind), quoted(item.object.version()));
     let message = format!("the CRD of {kind} does not serve the version {version}");
-    let finding = cluster.report(&CRD_VERSION_NOT_SERVED, item, item.nearest(&["apiVersion"]), message);
-    finding.related(crd.place(), "its CRD").help(if served.is_empty() {
-        "set `served: true` on a version of the CRD".to_owned()
-    } else {
-        format!("use {}", alternatives(served.iter().map(String::as_str)))
-    });
+    let finding = cluster.report(
+        &CRD_VERSION_NOT_SERVED,
+        item,
+        item.nearest(&["apiVersion"]),
+        message,
+    );
+    finding
+        .related(crd.place(), "its CRD")
+        .help(if served.is_empty() {
+            "set `served: true` on a version of the CRD".to_owned()
+        } else {
+            format!("use {}", alternatives(served.iter().map(String::as_str)))
+        });
 }
 
 fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let Identity { group, kind, .. } = item.identity;
     let node = item.nearest(&["kind"]);
-    let severity =
-        if tolerates_missing_kind(cluster.applier, item) { Severity::Warning } else { cluster.severity_of_absence() };
-    if severity == Severity::Warning && !cluster.is_news(&CRD_MISSING, Identity::new(group, kind, "", ""), item, node) {
+    let severity = if tolerates_missing_kind(cluster.applier, item) {
+        Severity::Warning
+    } else {
+        cluster.severity_of_absence()
+    };
+    if severity == Severity::Warning
+        && !cluster.is_news(&CRD_MISSING, Identity::new(group, kind, "", ""), item, node)
+    {
         return;
     }
     let subject = format!("no CRD is known for {} in {}", quoted(kind), quoted(group));
     let message = match severity {
         Severity::Error => format!("{subject}, so the cluster has no such kind"),
-        _ => format!("{subject}: objects of this kind were not checked, and apply only if the cluster has the CRD"),
+        _ => format!(
+            "{subject}: objects of this kind were not checked, and apply only if the cluster has the CRD"
+        ),
     };
     let help = near_match(cluster.inventory, group, kind).unwrap_or_else(|| {
         let provider = project_of(group).unwrap_or("the CRD");
         format!("install {provider} first; if the cluster has it, give kubefit the output of `kubectl get crd -o yaml` as installed")
     });
-    cluster.report(&CRD_MISSING, item, node, message).severity(severity).help(help);
+    cluster
+        .report(&CRD_MISSING, item, node, message)
+        .severity(severity)
+        .help(help);
 }
 
 fn near_match(inventory: &Inventory<'_>, group: &str, kind: &str) -> Option<String> {
     // A bound on the candidates keeps thousands of missing kinds from being compared with thousands of others.
-    let known = inventory.all_definitions().take(500).map(|(_, definition)| (definition.group(), definition.kind()));
-    let near_kind = closest(kind, known.clone().filter(|known| known.0 == group).map(|known| known.1));
-    let near_group = || closest(group, known.filter(|known| known.1 == kind).map(|known| known.0));
+    let known = inventory
+        .all_definitions()
+        .take(500)
+        .map(|(_, definition)| (definition.group(), definition.kind()));
+    let near_kind = closest(
+        kind,
+        known
+            .clone()
+            .filter(|known| known.0 == group)
+            .map(|known| known.1),
+    );
+    let near_group = || {
+        closest(
+            group,
+            known.filter(|known| known.1 == kind).map(|known| known.0),
+        )
+    };
     (near_kind.map(|near| format!("did you mean the kind {}?", quoted(near))))
         .or_else(|| near_group().map(|near| format!("did you mean the group {}?", quoted(near))))
 }

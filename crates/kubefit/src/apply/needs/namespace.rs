@@ -77,16 +77,26 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let node = item.nearest(&["metadata", "namespace"]);
     match supply {
         Supply::Later(namespace) => {
-            let message = format!("the namespace {} does not exist yet: it is created after this object", quoted(name));
+            let message = format!(
+                "the namespace {} does not exist yet: it is created after this object",
+                quoted(name)
+            );
             let remedy = cluster.remedy(item, Hurdle::Exists, namespace);
             remedy
                 .attach(cluster.report(&NAMESPACE_TOO_LATE, item, node, message))
                 .related(namespace.place(), "it is created here");
         }
         Supply::Refused(namespace) => {
-            let message = format!("the namespace {} never comes to exist, because it is refused", quoted(name));
-            let finding = cluster.report(&NAMESPACE_MISSING, item, node, message).severity(Severity::Error);
-            finding.help(format!("mend {}", namespace.label())).related(namespace.place(), "this Namespace is refused");
+            let message = format!(
+                "the namespace {} never comes to exist, because it is refused",
+                quoted(name)
+            );
+            let finding = cluster
+                .report(&NAMESPACE_MISSING, item, node, message)
+                .severity(Severity::Error);
+            finding
+                .help(format!("mend {}", namespace.label()))
+                .related(namespace.place(), "this Namespace is refused");
         }
         _ => missing(cluster, item, identity),
     }
@@ -101,34 +111,77 @@ fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>, namespace: Identit
         Applier::Argocd if is_chosen => Some("the sync option `CreateNamespace=true`"),
         _ => None,
     };
-    let severity = if creating_option.is_some() { Severity::Warning } else { cluster.severity_of_absence() };
+    let severity = if creating_option.is_some() {
+        Severity::Warning
+    } else {
+        cluster.severity_of_absence()
+    };
     let node = item.nearest(&["metadata", "namespace"]);
-    if severity == Severity::Warning && !cluster.is_news(&NAMESPACE_MISSING, namespace, item, node) {
+    if severity == Severity::Warning && !cluster.is_news(&NAMESPACE_MISSING, namespace, item, node)
+    {
         return;
     }
     let name = quoted(namespace.name);
     let message = match severity {
-        Severity::Error => format!("the namespace {name} does not exist, and nothing here creates it"),
-        _ => format!("nothing here creates the namespace {name}, so its objects apply only if the cluster has it"),
+        Severity::Error => {
+            format!("the namespace {name} does not exist, and nothing here creates it")
+        }
+        _ => format!(
+            "nothing here creates the namespace {name}, so its objects apply only if the cluster has it"
+        ),
     };
     // A bound on the candidates keeps thousands of missing namespaces from being compared with thousands of others.
-    let known = cluster.inventory.of_kind("", "Namespace").take(100).map(|known| known.identity.name).chain(BUILT_IN);
+    let known = cluster
+        .inventory
+        .of_kind("", "Namespace")
+        .take(100)
+        .map(|known| known.identity.name)
+        .chain(BUILT_IN);
     let help = match (creating_option, closest(namespace.name, known)) {
         (Some(option), _) => format!("install with {option}"),
-        (None, Some(near)) => format!("did you mean {}? If not, add the Namespace before its objects", quoted(near)),
-        (None, None) => "add the Namespace before its objects, or give it to kubefit as installed".to_owned(),
+        (None, Some(near)) => format!(
+            "did you mean {}? If not, add the Namespace before its objects",
+            quoted(near)
+        ),
+        (None, None) => {
+            "add the Namespace before its objects, or give it to kubefit as installed".to_owned()
+        }
     };
-    cluster.report(&NAMESPACE_MISSING, item, node, message).severity(severity).help(help);
+    cluster
+        .report(&NAMESPACE_MISSING, item, node, message)
+        .severity(severity)
+        .help(help);
 }
 
 fn check_option<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let name = item.identity.namespace;
-    let Some(chosen) = cluster.target.settings.namespace.as_deref().filter(|chosen| *chosen != name) else { return };
+    let Some(chosen) = cluster
+        .target
+        .settings
+        .namespace
+        .as_deref()
+        .filter(|chosen| *chosen != name)
+    else {
+        return;
+    };
     let node = item.nearest(&["metadata", "namespace"]);
-    let is_kubectl = matches!(cluster.applier, Applier::Kubectl | Applier::KubectlServerSide);
-    if is_kubectl && cluster.is_news(&NAMESPACE_OPTION_CONFLICT, Identity::of_namespace(name), item, node) {
-        let message =
-            format!("`kubectl apply -n` with {} refuses objects in the namespace {}", quoted(chosen), quoted(name));
+    let is_kubectl = matches!(
+        cluster.applier,
+        Applier::Kubectl | Applier::KubectlServerSide
+    );
+    if is_kubectl
+        && cluster.is_news(
+            &NAMESPACE_OPTION_CONFLICT,
+            Identity::of_namespace(name),
+            item,
+            node,
+        )
+    {
+        let message = format!(
+            "`kubectl apply -n` with {} refuses objects in the namespace {}",
+            quoted(chosen),
+            quoted(name)
+        );
         let finding = cluster.report(&NAMESPACE_OPTION_CONFLICT, item, node, message);
         finding.help("apply them with a command of their own, or set the namespace in the kubeconfig context instead");
     }

@@ -23,7 +23,10 @@ const PROJECTS: &[(&str, &str)] = &[
     ("gatekeeper.sh", "Gatekeeper"),
     ("gateway.envoyproxy.io", "Envoy Gateway"),
     ("gateway.networking.k8s.io", "Gateway API"),
-    ("gateway.networking.x-k8s.io", "Gateway API's experimental channel"),
+    (
+        "gateway.networking.x-k8s.io",
+        "Gateway API's experimental channel",
+    ),
     ("gke.io", "Google Kubernetes Engine"),
     ("grafana.integreatly.org", "the Grafana operator"),
     ("istio.io", "Istio"),
@@ -58,9 +61,13 @@ const PROJECTS: &[(&str, &str)] = &[
 ];
 
 pub(super) fn project_of(group: &str) -> Option<&'static str> {
-    PROJECTS.iter().find(|(domain, _)| is_within(group, domain)).map(|(_, project)| *project)
+    PROJECTS
+        .iter()
+        .find(|(domain, _)| is_within(group, domain))
+        .map(|(_, project)| *project)
 }
 
 pub(crate) fn is_within(name: &str, domain: &str) -> bool {
-    name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    name.strip_suffix(domain)
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }

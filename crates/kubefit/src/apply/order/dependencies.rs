@@ -19,9 +19,17 @@ struct Finder<'a, 'b> {
     graph: Graph,
 }
 
-pub(super) fn find<'a>(inventory: &'a Inventory<'a>, refused: &[bool], target: &'a Target<'a>) -> Graph {
+pub(super) fn find<'a>(
+    inventory: &'a Inventory<'a>,
+    refused: &[bool],
+    target: &'a Target<'a>,
+) -> Graph {
     let graph = Graph::new(refused.len(), inventory.webhooks.len());
-    let mut finder = Finder { cluster: Cluster::new(inventory, refused, target), refused, graph };
+    let mut finder = Finder {
+        cluster: Cluster::new(inventory, refused, target),
+        refused,
+        graph,
+    };
     let items = || inventory.input().iter().filter(|item| !refused[item.id]);
     // For each item, the copy that it updates.
     let mut previous = vec![None; refused.len()];
@@ -33,7 +41,10 @@ pub(super) fn find<'a>(inventory: &'a Inventory<'a>, refused: &[bool], target: &
     let mut seen = vec![Vec::new(); inventory.webhooks.len()];
     for item in items() {
         finder.add_needs(item, previous[item.id]);
-        for (webhook, _) in finder.cluster.webhooks_for(Request::to_apply(item, previous[item.id]), |_| true) {
+        for (webhook, _) in finder
+            .cluster
+            .webhooks_for(Request::to_apply(item, previous[item.id]), |_| true)
+        {
             seen[webhook.index].push(item.id);
         }
     }
@@ -45,7 +56,10 @@ pub(super) fn find<'a>(inventory: &'a Inventory<'a>, refused: &[bool], target: &
 
 impl<'a> Finder<'a, '_> {
     /// The first of several manifests that the plan applies, unless the cluster has one of them already.
-    fn provider(&self, mut candidates: impl Iterator<Item = &'a Item<'a>> + Clone) -> Option<&'a Item<'a>> {
+    fn provider(
+        &self,
+        mut candidates: impl Iterator<Item = &'a Item<'a>> + Clone,
+    ) -> Option<&'a Item<'a>> {
         if candidates.clone().any(|item| item.is_installed) {
             None
         } else {
@@ -55,7 +69,11 @@ impl<'a> Finder<'a, '_> {
 
     fn after(&mut self, vertex: Vertex, needed: Identity<'_>) {
         // An installed copy comes first.
-        let provider = self.cluster.inventory.copies(needed).find(|copy| copy.is_installed || !self.refused[copy.id]);
+        let provider = self
+            .cluster
+            .inventory
+            .copies(needed)
+            .find(|copy| copy.is_installed || !self.refused[copy.id]);
         if let Some(provider) = provider.filter(|provider| !provider.is_installed) {
             self.graph.add(vertex, Vertex::Applied(provider.id));
         }
@@ -76,9 +94,16 @@ impl<'a> Finder<'a, '_> {
             }
             match pod::awaited_namespace(&self.cluster, item) {
                 Some(namespace) => {
-                    _ = self.graph.add_wait(vertex, namespace.id, "runs as this account, which a controller creates")
+                    _ = self.graph.add_wait(
+                        vertex,
+                        namespace.id,
+                        "runs as this account, which a controller creates",
+                    )
                 }
-                None => self.after(vertex, Identity::new("", "ServiceAccount", item.identity.namespace, "default")),
+                None => self.after(
+                    vertex,
+                    Identity::new("", "ServiceAccount", item.identity.namespace, "default"),
+                ),
             }
         }
     }
@@ -90,9 +115,14 @@ impl<'a> Finder<'a, '_> {
             if let Some(backend) = Conversion::needed_by(item, crd, inventory, self.cluster.target)
                 .and_then(|conversion| conversion.backend)
             {
-                self.after_backend(vertex, &backend, "needs the conversion webhook that this serves");
+                self.after_backend(
+                    vertex,
+                    &backend,
+                    "needs the conversion webhook that this serves",
+                );
             }
-            self.graph.add_wait(vertex, crd.id, "needs the kind that this defines");
+            self.graph
+                .add_wait(vertex, crd.id, "needs the kind that this defines");
         } else if let Some(api) = self.provider(extension::api_services(inventory, item))
             && self.graph.add_wait(vertex, api.id, "belongs to this API")
             && let Some(reference) = extension::api_service_reference(api)
@@ -106,7 +136,10 @@ impl<'a> Finder<'a, '_> {
     }
 
     fn after_backend(&mut self, vertex: Vertex, backend: &Backend<'a>, purpose: &'static str) {
-        if matches!(self.cluster.health(backend), Health::Starting(_) | Health::Up) {
+        if matches!(
+            self.cluster.health(backend),
+            Health::Starting(_) | Health::Up
+        ) {
             self.after(vertex, backend.service);
         }
         if matches!(self.cluster.health(backend), Health::Starting(_)) {
@@ -117,7 +150,10 @@ impl<'a> Finder<'a, '_> {
     }
 
     fn after_workload(&mut self, vertex: Vertex, workload: &'a Item<'a>, purpose: &'static str) {
-        if self.cluster.holds(workload) && !workload.is_installed && self.graph.add_wait(vertex, workload.id, purpose) {
+        if self.cluster.holds(workload)
+            && !workload.is_installed
+            && self.graph.add_wait(vertex, workload.id, purpose)
+        {
             for needed in startup::needs(self.cluster.inventory, vec![workload.identity]) {
                 self.after(Vertex::Ready(workload.id), needed);
             }
@@ -130,14 +166,25 @@ impl<'a> Finder<'a, '_> {
         if configuration.is_installed || !self.cluster.holds(configuration) {
             return;
         }
-        let (answering, applied) = (Vertex::Answering(webhook.index), Vertex::Applied(configuration.id));
+        let (answering, applied) = (
+            Vertex::Answering(webhook.index),
+            Vertex::Applied(configuration.id),
+        );
         self.graph.add(answering, applied);
         let mut can_answer = true;
         if let Some(backend) = webhook.backend.as_ref().filter(|_| !webhook.is_running) {
             for workload in self.cluster.blocked_workloads(webhook) {
-                self.after_workload(applied, workload, "would refuse the pods of this, its own backend");
+                self.after_workload(
+                    applied,
+                    workload,
+                    "would refuse the pods of this, its own backend",
+                );
             }
-            self.after_backend(answering, backend, "goes through a webhook that this serves");
+            self.after_backend(
+                answering,
+                backend,
+                "goes through a webhook that this serves",
+            );
             can_answer = match self.cluster.health(backend) {
                 Health::Broken(_) => false,
                 Health::Missing => !self.cluster.target.settings.fresh,
@@ -157,7 +204,8 @@ impl<'a> Finder<'a, '_> {
                     .copies(configuration.identity)
                     .filter(|copy| !copy.is_installed && !self.refused[copy.id])
                 {
-                    self.graph.add(Vertex::Applied(copy.id), Vertex::Applied(id));
+                    self.graph
+                        .add(Vertex::Applied(copy.id), Vertex::Applied(id));
                 }
             }
         }
@@ -174,6 +222,9 @@ impl<'a> Finder<'a, '_> {
             .input()
             .iter()
             .filter(|item| item.object.built_in.is_none() && !self.refused[item.id]);
-        custom.filter(|item| is_within(webhook.name(), item.identity.group)).map(|item| item.id).collect()
+        custom
+            .filter(|item| is_within(webhook.name(), item.identity.group))
+            .map(|item| item.id)
+            .collect()
     }
 }

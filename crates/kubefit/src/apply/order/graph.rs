@@ -23,7 +23,11 @@ pub(super) struct Graph {
 
 impl Graph {
     pub fn new(items: usize, webhooks: usize) -> Self {
-        Self { items, needs: vec![Vec::new(); 2 * items + webhooks], purposes: vec![""; items] }
+        Self {
+            items,
+            needs: vec![Vec::new(); 2 * items + webhooks],
+            purposes: vec![""; items],
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -60,7 +64,11 @@ impl Graph {
         let mut pending = vec![start];
         while let Some(vertex) = pending.pop() {
             let needs = self.needs[self.index(vertex)].iter();
-            pending.extend(needs.filter(|needed| !std::mem::replace(&mut is_needed[self.index(**needed)], true)));
+            pending.extend(
+                needs.filter(|needed| {
+                    !std::mem::replace(&mut is_needed[self.index(**needed)], true)
+                }),
+            );
         }
         is_needed
     }
@@ -83,8 +91,16 @@ impl Graph {
         waits
     }
 
-    fn collect_waits(&self, vertex: Vertex, is_placed: &mut [bool], waits: &mut Vec<(ItemId, &'static str)>) {
-        for &needed in self.needs[self.index(vertex)].iter().filter(|needed| !matches!(needed, Vertex::Applied(_))) {
+    fn collect_waits(
+        &self,
+        vertex: Vertex,
+        is_placed: &mut [bool],
+        waits: &mut Vec<(ItemId, &'static str)>,
+    ) {
+        for &needed in self.needs[self.index(vertex)]
+            .iter()
+            .filter(|needed| !matches!(needed, Vertex::Applied(_)))
+        {
             if !std::mem::replace(&mut is_placed[self.index(needed)], true) {
                 self.collect_waits(needed, is_placed, waits);
                 if let Vertex::Ready(id) = needed {
@@ -111,20 +127,30 @@ impl Graph {
         // A depth-first walk with a stack of its own, since a chain can be as long as the input.
         let mut path: Vec<(Vertex, usize)> = Vec::new();
         for start in starts {
-            path.extend(levels[start].is_none().then_some((Vertex::Applied(start), 0)));
+            path.extend(
+                levels[start]
+                    .is_none()
+                    .then_some((Vertex::Applied(start), 0)),
+            );
             while let Some((vertex, visited)) = path.pop() {
                 let index = self.index(vertex);
                 is_open[index] = true;
                 if let Some(&next) = self.needs[index].get(visited) {
                     path.push((vertex, visited + 1));
                     if is_open[self.index(next)] {
-                        return Err(Cycle(path.iter().map(|step| step.0).skip_while(|step| *step != next).collect()));
+                        return Err(Cycle(
+                            path.iter()
+                                .map(|step| step.0)
+                                .skip_while(|step| *step != next)
+                                .collect(),
+                        ));
                     }
                     path.extend(levels[self.index(next)].is_none().then_some((next, 0)));
                     continue;
                 }
                 let level_after = |needed: &Vertex| {
-                    let takes_a_wait = matches!((vertex, needed), (Vertex::Ready(_), Vertex::Applied(_)));
+                    let takes_a_wait =
+                        matches!((vertex, needed), (Vertex::Ready(_), Vertex::Applied(_)));
                     levels[self.index(*needed)].unwrap_or(0) + usize::from(takes_a_wait)
                 };
                 let level = self.needs[index].iter().map(level_after).max().unwrap_or(0);

@@ -88,15 +88,24 @@ pub(crate) fn arrange<'a>(
                 let mut findings = Cluster::new(inventory, &refused, target).run(&steps(&rounds));
                 // The script applies such objects without `-n`.
                 findings.retain(|finding| finding.rule.name != NAMESPACE_OPTION_CONFLICT.name);
-                if !findings.iter().any(|finding| target.settings.refuses(finding)) {
+                if !findings
+                    .iter()
+                    .any(|finding| target.settings.refuses(finding))
+                {
                     causes.append(&mut findings);
                     return (rounds, causes);
                 }
-                findings.into_iter().filter(|finding| target.settings.refuses(finding)).collect()
+                findings
+                    .into_iter()
+                    .filter(|finding| target.settings.refuses(finding))
+                    .collect()
             }
         };
         // What a webhook refuses may be saved by going before it, once its backend is known to be lost.
-        if errors.iter().any(|error| error.rule.name != WEBHOOK_NOT_READY.name) {
+        if errors
+            .iter()
+            .any(|error| error.rule.name != WEBHOOK_NOT_READY.name)
+        {
             errors.retain(|error| error.rule.name != WEBHOOK_NOT_READY.name);
         }
         for id in errors.iter().filter_map(|error| error.object) {
@@ -110,7 +119,9 @@ pub(crate) fn arrange<'a>(
 fn postpone_unknown_kinds(inventory: &Inventory<'_>, graph: &Graph, sorted: &mut [(usize, usize)]) {
     let has_followers = graph.has_followers();
     let is_postponed = |id: usize| inventory.items[id].resource.is_empty() && !has_followers[id];
-    let Some(&(last_level, _)) = sorted.last().filter(|(level, _)| *level > 0) else { return };
+    let Some(&(last_level, _)) = sorted.last().filter(|(level, _)| *level > 0) else {
+        return;
+    };
     for (level, _) in sorted.iter_mut().filter(|(_, id)| is_postponed(*id)) {
         *level = last_level;
     }
@@ -118,7 +129,11 @@ fn postpone_unknown_kinds(inventory: &Inventory<'_>, graph: &Graph, sorted: &mut
 }
 
 /// Each wait goes right before the first round that needs it, so that slow things start as early as they can.
-fn rounds<'a>(inventory: &'a Inventory<'a>, graph: &Graph, sorted: &[(usize, usize)]) -> Vec<Round<'a>> {
+fn rounds<'a>(
+    inventory: &'a Inventory<'a>,
+    graph: &Graph,
+    sorted: &[(usize, usize)],
+) -> Vec<Round<'a>> {
     let mut rounds: Vec<Round<'a>> = Vec::new();
     let mut is_placed = vec![false; graph.len()];
     for &(level, id) in sorted {
@@ -126,7 +141,10 @@ fn rounds<'a>(inventory: &'a Inventory<'a>, graph: &Graph, sorted: &[(usize, usi
         rounds[level].items.push(&inventory.items[id]);
         for (awaited, reason) in graph.waits_of(id, &mut is_placed) {
             let reason = format!("{} {reason}", inventory.items[id].label());
-            rounds[level - 1].waits.push(Awaited { item: &inventory.items[awaited], reason });
+            rounds[level - 1].waits.push(Awaited {
+                item: &inventory.items[awaited],
+                reason,
+            });
         }
     }
     rounds
@@ -147,24 +165,36 @@ fn explain(inventory: &Inventory<'_>, cycle: &Cycle) -> Vec<Finding> {
         .iter()
         .filter_map(|vertex| match *vertex {
             Vertex::Applied(id) => Some((&inventory.items[id], inventory.items[id].label(), true)),
-            Vertex::Ready(id) => {
-                Some((&inventory.items[id], format!("{} to be ready", inventory.items[id].label()), false))
-            }
+            Vertex::Ready(id) => Some((
+                &inventory.items[id],
+                format!("{} to be ready", inventory.items[id].label()),
+                false,
+            )),
             Vertex::Answering(_) => None,
         })
         .collect();
     let finding_at = |start: usize| {
         let item = links[start].0;
         let others = || links.iter().cycle().skip(start + 1).take(links.len() - 1);
-        let chain: String = others().map(|(_, label, _)| format!("{label}, which needs ")).collect();
-        let message = format!("no order can apply {}: it needs {chain}this object", item.label());
-        let mut finding =
-            Finding { object: Some(item.id), ..Finding::on(&ORDER_CYCLE, item.object, item.name_node(), message) };
+        let chain: String = others()
+            .map(|(_, label, _)| format!("{label}, which needs "))
+            .collect();
+        let message = format!(
+            "no order can apply {}: it needs {chain}this object",
+            item.label()
+        );
+        let mut finding = Finding {
+            object: Some(item.id),
+            ..Finding::on(&ORDER_CYCLE, item.object, item.name_node(), message)
+        };
         for (other, _, _) in others() {
             finding.related(other.place(), "part of the cycle");
         }
         finding.help("break the cycle, for example by providing one of these in another way");
         finding
     };
-    (0..links.len()).filter(|&start| links[start].2).map(finding_at).collect()
+    (0..links.len())
+        .filter(|&start| links[start].2)
+        .map(finding_at)
+        .collect()
 }

@@ -63,10 +63,18 @@ enum Verdict<'a> {
 pub(super) fn bindings<'a>(inventory: &'a Inventory<'a>) -> Rc<[Bound<'a>]> {
     let bound = |binding: &'a Item<'a>| {
         let name = binding.object.text_at(&["spec", "policyName"]);
-        let policies = inventory.copies(Identity::new(GROUP, "ValidatingAdmissionPolicy", "", name));
-        policies.map(move |policy| Bound { binding, policy, expressions: OnceCell::new() })
+        let policies =
+            inventory.copies(Identity::new(GROUP, "ValidatingAdmissionPolicy", "", name));
+        policies.map(move |policy| Bound {
+            binding,
+            policy,
+            expressions: OnceCell::new(),
+        })
     };
-    inventory.of_kind(GROUP, "ValidatingAdmissionPolicyBinding").flat_map(bound).collect()
+    inventory
+        .of_kind(GROUP, "ValidatingAdmissionPolicyBinding")
+        .flat_map(bound)
+        .collect()
 }
 
 /// True if a policy denies the object or its pods.
@@ -76,13 +84,21 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
         return false;
     }
     let own = Request::to_apply(item, cluster.previous(item));
-    let requests = [Some(own), Request::for_pod_of(item).filter(|_| !item.is_bare_pod())];
+    let requests = [
+        Some(own),
+        Request::for_pod_of(item).filter(|_| !item.is_bare_pod()),
+    ];
     let bindings = Rc::clone(&cluster.policies.bindings);
     let mut is_denied = false;
-    for (bound, request) in
-        bindings.iter().flat_map(|bound| requests.iter().flatten().map(move |request| (bound, *request)))
-    {
-        if !cluster.holds(bound.binding) || !cluster.holds(bound.policy) || !(bound.does("Deny") || bound.does("Warn"))
+    for (bound, request) in bindings.iter().flat_map(|bound| {
+        requests
+            .iter()
+            .flatten()
+            .map(move |request| (bound, *request))
+    }) {
+        if !cluster.holds(bound.binding)
+            || !cluster.holds(bound.policy)
+            || !(bound.does("Deny") || bound.does("Warn"))
         {
             continue;
         }
@@ -101,15 +117,33 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
 impl<'a> Bound<'a> {
     /// The first version had no actions, and always denied.
     fn does(&self, action: &str) -> bool {
-        let mut actions = self.binding.nearest(&["spec"]).words("validationActions").peekable();
-        if actions.peek().is_none() { action == "Deny" } else { actions.any(|listed| listed == action) }
+        let mut actions = self
+            .binding
+            .nearest(&["spec"])
+            .words("validationActions")
+            .peekable();
+        if actions.peek().is_none() {
+            action == "Deny"
+        } else {
+            actions.any(|listed| listed == action)
+        }
     }
 
     fn verdict(&self, cluster: &Cluster<'a>, request: Request<'a>) -> Verdict<'a> {
         let spec = self.policy.nearest(&["spec"]);
-        let Some(constraints) = spec.get("matchConstraints") else { return Verdict::Admits };
-        let filters = [Some(constraints), self.binding.root().at(&["spec", "matchResources"])].into_iter().flatten();
-        let answer = filters.map(|filter| matches(cluster, filter, request)).min().unwrap_or(Match::No);
+        let Some(constraints) = spec.get("matchConstraints") else {
+            return Verdict::Admits;
+        };
+        let filters = [
+            Some(constraints),
+            self.binding.root().at(&["spec", "matchResources"]),
+        ]
+        .into_iter()
+        .flatten();
+        let answer = filters
+            .map(|filter| matches(cluster, filter, request))
+            .min()
+            .unwrap_or(Match::No);
         if answer == Match::No {
             return Verdict::Admits;
         }
@@ -132,46 +166,78 @@ impl<'a> Bound<'a> {
 
     /// The policy runs once for each. None stands for parameters that have to exist and do not.
     fn params(&self, cluster: &Cluster<'a>, request: Request<'a>) -> Vec<Option<Binding<'a>>> {
-        let (Some(kind), Some(reference)) =
-            (self.policy.root().at(&["spec", "paramKind"]), self.binding.root().at(&["spec", "paramRef"]))
-        else {
+        let (Some(kind), Some(reference)) = (
+            self.policy.root().at(&["spec", "paramKind"]),
+            self.binding.root().at(&["spec", "paramRef"]),
+        ) else {
             return vec![Some(Binding::Null)];
         };
-        let group = kind.text("apiVersion").split_once('/').map_or("", |(group, _)| group);
+        let group = kind
+            .text("apiVersion")
+            .split_once('/')
+            .map_or("", |(group, _)| group);
         let namespace = Some(reference.text("namespace")).filter(|name| !name.is_empty());
         let namespace = namespace.unwrap_or(request.item.identity.namespace);
-        let is_in_reach = |item: &&Item<'_>| cluster.holds(item) && ["", namespace].contains(&item.identity.namespace);
+        let is_in_reach = |item: &&Item<'_>| {
+            cluster.holds(item) && ["", namespace].contains(&item.identity.namespace)
+        };
         let found: Vec<_> = match reference.text("name") {
-            "" => (cluster.inventory.of_kind(group, kind.text("kind")).filter(is_in_reach))
-                .filter(|item| Labels::of(Some(item.root())).satisfy(reference.get("selector")))
-                .collect(),
+            "" => (cluster
+                .inventory
+                .of_kind(group, kind.text("kind"))
+                .filter(is_in_reach))
+            .filter(|item| Labels::of(Some(item.root())).satisfy(reference.get("selector")))
+            .collect(),
             name => (["", namespace].into_iter())
-                .find_map(|namespace| cluster.current(Identity::new(group, kind.text("kind"), namespace, name)))
+                .find_map(|namespace| {
+                    cluster.current(Identity::new(group, kind.text("kind"), namespace, name))
+                })
                 .into_iter()
                 .collect(),
         };
         match (found.is_empty(), cluster.target.settings.fresh) {
             (true, false) => vec![Some(Binding::Unknown)],
             (true, true) if reference.text("parameterNotFoundAction") != "Allow" => vec![None],
-            _ => found.into_iter().map(|item| Some(Binding::Object(cluster.subject(item)))).collect(),
+            _ => found
+                .into_iter()
+                .map(|item| Some(Binding::Object(cluster.subject(item))))
+                .collect(),
         }
     }
 
-    fn evaluate(&self, cluster: &Cluster<'a>, request: Request<'a>, params: Option<Binding<'a>>) -> Verdict<'a> {
+    fn evaluate(
+        &self,
+        cluster: &Cluster<'a>,
+        request: Request<'a>,
+        params: Option<Binding<'a>>,
+    ) -> Verdict<'a> {
         let spec = self.policy.nearest(&["spec"]);
         let failure = |node, fault: &str| match spec.text("failurePolicy") {
             "Ignore" => Verdict::Admits,
-            _ => Verdict::Objects(node, format!("fails closed on this object ({})", printable(fault))),
+            _ => Verdict::Objects(
+                node,
+                format!("fails closed on this object ({})", printable(fault)),
+            ),
         };
         let Some(params) = params else {
-            return failure(self.policy.nearest(&["spec", "paramKind"]), "its parameters do not exist");
+            return failure(
+                self.policy.nearest(&["spec", "paramKind"]),
+                "its parameters do not exist",
+            );
         };
-        let (expressions, review) = (self.expressions.get_or_init(|| Admission::new(spec)), cluster.review(request));
+        let (expressions, review) = (
+            self.expressions.get_or_init(|| Admission::new(spec)),
+            cluster.review(request),
+        );
         let mut verdict = match expressions.matches(&review, params) {
             Outcome::True => Verdict::Admits,
             Outcome::False => return Verdict::Admits,
-            Outcome::Error(fault) => return failure(self.policy.nearest(&["spec", "matchConditions"]), &fault),
-            Outcome::Undecided(_) if expressions.objections(&review, params).is_empty() => return Verdict::Admits,
+            Outcome::Error(fault) => {
+                return failure(self.policy.nearest(&["spec", "matchConditions"]), &fault);
+            }
+            Outcome::Undecided(_) if expressions.objections(&review, params).is_empty() => {
+                return Verdict::Admits;
+            }
             Outcome::Undecided(reason) => return Verdict::Undecided(reason),
         };
         for objection in expressions.objections(&review, params) {
@@ -179,10 +245,13 @@ impl<'a> Bound<'a> {
             let next = match (&objection.outcome, &objection.message) {
                 (Outcome::Undecided(reason), _) => Verdict::Undecided(reason),
                 (Outcome::Error(fault), _) => failure(objection.expression, fault),
-                (_, Some(message)) => {
-                    Verdict::Objects(objection.expression, format!("says \"{}\"", printable(message)))
+                (_, Some(message)) => Verdict::Objects(
+                    objection.expression,
+                    format!("says \"{}\"", printable(message)),
+                ),
+                (_, None) => {
+                    Verdict::Objects(objection.expression, format!("requires {}", source()))
                 }
-                (_, None) => Verdict::Objects(objection.expression, format!("requires {}", source())),
             };
             match next {
                 Verdict::Admits => {}
@@ -193,7 +262,13 @@ impl<'a> Bound<'a> {
         verdict
     }
 
-    fn report(&self, cluster: &mut Cluster<'a>, request: Request<'a>, cause: Node<'_>, clause: &str) {
+    fn report(
+        &self,
+        cluster: &mut Cluster<'a>,
+        request: Request<'a>,
+        cause: Node<'_>,
+        clause: &str,
+    ) {
         let item = request.item;
         // An installed object may need no request at all, and the others may change before the policy sees them.
         let is_as_written = !cluster.inventory.is_installed(item)
@@ -204,27 +279,42 @@ impl<'a> Bound<'a> {
                 .any(|binding| cluster.holds(binding));
         let is_certain = self.binding.is_installed && self.policy.is_installed && is_as_written;
         let is_for_object = request.body.id() == item.root().id();
-        let outcome =
-            if is_for_object { cluster.outcome_for_object(item, is_certain) } else { cluster.outcome(item, false) };
+        let outcome = if is_for_object {
+            cluster.outcome_for_object(item, is_certain)
+        } else {
+            cluster.outcome(item, false)
+        };
         let (severity, effect) = if self.does("Deny") {
             (outcome.severity, outcome.effect)
         } else {
             (Severity::Warning, "the server warns")
         };
         let message = format!("{} {clause}, so {effect}", self.policy.label());
-        let node = if is_for_object { item.name_node() } else { request.body };
-        let finding = cluster.report(&ADMISSION_POLICY_VIOLATED, item, node, message).severity(severity);
-        finding.help(format!("change the object to meet the policy, or exempt it in {}", self.binding.label()));
+        let node = if is_for_object {
+            item.name_node()
+        } else {
+            request.body
+        };
+        let finding = cluster
+            .report(&ADMISSION_POLICY_VIOLATED, item, node, message)
+            .severity(severity);
+        finding.help(format!(
+            "change the object to meet the policy, or exempt it in {}",
+            self.binding.label()
+        ));
         finding.related(self.policy.object.place_of(cause), "the policy");
     }
 }
 
 /// Applies a policy's `matchConstraints`, or a binding's `matchResources`.
 fn matches<'a>(cluster: &Cluster<'a>, filter: Node<'a>, request: Request<'a>) -> Match {
-    let equivalents =
-        if filter.text("matchPolicy") == "Exact" { Vec::new() } else { cluster.equivalents(request.route) };
-    let is_included =
-        filter.list("resourceRules").next().is_none() || names(filter, "resourceRules", request, &equivalents);
+    let equivalents = if filter.text("matchPolicy") == "Exact" {
+        Vec::new()
+    } else {
+        cluster.equivalents(request.route)
+    };
+    let is_included = filter.list("resourceRules").next().is_none()
+        || names(filter, "resourceRules", request, &equivalents);
     if is_included && !names(filter, "excludeResourceRules", request, &equivalents) {
         cluster.selectors_match(filter, request)
     } else {
@@ -235,7 +325,8 @@ fn matches<'a>(cluster: &Cluster<'a>, filter: Node<'a>, request: Request<'a>) ->
 /// Whether one of the rules under `key` names the request.
 fn names(filter: Node<'_>, key: &str, request: Request<'_>, equivalents: &[(&str, &str)]) -> bool {
     // A workload's pods get names of their own.
-    let name = Some(request.item.identity.name).filter(|_| request.route.kind == request.item.identity.kind);
+    let name = Some(request.item.identity.name)
+        .filter(|_| request.route.kind == request.item.identity.kind);
     filter.list(key).any(|rule| {
         let mut names = rule.words("resourceNames").peekable();
         request.route.is_named_by(rule, equivalents)

@@ -38,8 +38,16 @@ struct Breach<'a> {
 }
 
 pub(super) fn ranges_for<'a>(cluster: &Cluster<'a>, item: &Item<'a>) -> Vec<&'a Item<'a>> {
-    let ranges = cluster.policies.limit_ranges.get(item.identity.namespace).into_iter().flatten();
-    ranges.copied().filter(|range| cluster.holds(range)).collect()
+    let ranges = cluster
+        .policies
+        .limit_ranges
+        .get(item.identity.namespace)
+        .into_iter()
+        .flatten();
+    ranges
+        .copied()
+        .filter(|range| cluster.holds(range))
+        .collect()
 }
 
 /// True if it found a breach.
@@ -53,7 +61,12 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
     if let Some(spec) = item.pod.and_then(|pod| pod.get("spec")) {
         let containers = resources::containers(spec, &ranges);
         let total = resources::total(spec, &containers);
-        demands.extend(containers.into_iter().map(|container| ("Container", container)).chain([("Pod", total)]));
+        demands.extend(
+            containers
+                .into_iter()
+                .map(|container| ("Container", container))
+                .chain([("Pod", total)]),
+        );
     } else if item.is("", "PersistentVolumeClaim") {
         let mut claim = Demand::of(item.nearest(&["spec"]));
         // A claim's request counts against both bounds.
@@ -61,15 +74,32 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
         demands.push(("PersistentVolumeClaim", claim));
     }
     // Which of several LimitRanges supplies a default is not defined.
-    let is_certain = ranges.iter().filter(|range| limits_for(range, "Container").next().is_some()).count() <= 1;
+    let is_certain = ranges
+        .iter()
+        .filter(|range| limits_for(range, "Container").next().is_some())
+        .count()
+        <= 1;
     let outcome = cluster.outcome(item, is_certain);
     let mut is_breached = false;
     for (kind, demand) in &demands {
-        let mut entries = ranges.iter().flat_map(|range| limits_for(range, kind).map(move |entry| (range, entry)));
-        if let Some((range, breach)) = entries.find_map(|(range, entry)| Some((range, first_breach(demand, entry)?))) {
-            let message = format!("{} under {}, so {}", breach.problem, range.label(), outcome.effect);
-            let finding = cluster.report(&LIMIT_RANGE_VIOLATED, item, breach.node, message).severity(outcome.severity);
-            finding.help(breach.remedy).related(range.object.place_of(breach.bound), "set here");
+        let mut entries = ranges
+            .iter()
+            .flat_map(|range| limits_for(range, kind).map(move |entry| (range, entry)));
+        if let Some((range, breach)) =
+            entries.find_map(|(range, entry)| Some((range, first_breach(demand, entry)?)))
+        {
+            let message = format!(
+                "{} under {}, so {}",
+                breach.problem,
+                range.label(),
+                outcome.effect
+            );
+            let finding = cluster
+                .report(&LIMIT_RANGE_VIOLATED, item, breach.node, message)
+                .severity(outcome.severity);
+            finding
+                .help(breach.remedy)
+                .related(range.object.place_of(breach.bound), "set here");
             is_breached = true;
         }
     }
@@ -78,39 +108,63 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
 
 fn first_breach<'a>(demand: &Demand<'a>, entry: Node<'a>) -> Option<Breach<'a>> {
     let keys = ["max", "min", "maxLimitRequestRatio", "default"];
-    let mut bounds = keys
-        .into_iter()
-        .flat_map(|key| entry.get(key).into_iter().flat_map(Node::entries).map(move |bound| (key, bound)));
+    let mut bounds = keys.into_iter().flat_map(|key| {
+        entry
+            .get(key)
+            .into_iter()
+            .flat_map(Node::entries)
+            .map(move |bound| (key, bound))
+    });
     bounds.find_map(|(key, bound)| {
         let amount = resources::quantity(bound.value)?;
         let (name, allowed) = (quoted(bound.name), spelled(amount));
-        let (request, limit) = (demand.requests.get(bound.name).copied(), demand.limits.get(bound.name).copied());
+        let (request, limit) = (
+            demand.requests.get(bound.name).copied(),
+            demand.limits.get(bound.name).copied(),
+        );
         let breach = |section, problem, remedy| {
-            Some(Breach { node: demand.place_of(section, bound.name), bound: bound.value, problem, remedy })
+            Some(Breach {
+                node: demand.place_of(section, bound.name),
+                bound: bound.value,
+                problem,
+                remedy,
+            })
         };
         let above = |section, value| {
             breach(
                 section,
-                format!("{} of {name} is above the maximum of {allowed}", spelled(value)),
+                format!(
+                    "{} of {name} is above the maximum of {allowed}",
+                    spelled(value)
+                ),
                 format!("ask for at most {allowed}"),
             )
         };
         let below = |section, value| {
             breach(
                 section,
-                format!("{} of {name} is below the minimum of {allowed}", spelled(value)),
+                format!(
+                    "{} of {name} is below the minimum of {allowed}",
+                    spelled(value)
+                ),
                 format!("ask for at least {allowed}"),
             )
         };
         let unset = |section| {
-            breach(section, format!("`{section}` must include {name}"), format!("set {name} in `resources.{section}`"))
+            breach(
+                section,
+                format!("`{section}` must include {name}"),
+                format!("set {name} in `resources.{section}`"),
+            )
         };
         match (key, request, limit) {
             ("max" | "maxLimitRequestRatio", _, None) => unset("limits"),
             ("min" | "maxLimitRequestRatio", None, _) => unset("requests"),
-            ("maxLimitRequestRatio", Some(request), _) if request == Quantity::ZERO => {
-                breach("requests", format!("the request of {name} may not be zero"), "ask for more".to_owned())
-            }
+            ("maxLimitRequestRatio", Some(request), _) if request == Quantity::ZERO => breach(
+                "requests",
+                format!("the request of {name} may not be zero"),
+                "ask for more".to_owned(),
+            ),
             ("max", Some(request), _) if request > amount => above("requests", request),
             ("max", _, Some(limit)) if limit > amount => above("limits", limit),
             ("min", Some(request), _) if request < amount => below("requests", request),
@@ -118,11 +172,20 @@ fn first_breach<'a>(demand: &Demand<'a>, entry: Node<'a>) -> Option<Breach<'a>> 
             ("maxLimitRequestRatio", Some(request), Some(limit))
                 if limit.as_f64() > request.as_f64() * amount.as_f64() * (1.0 + 1e-9) =>
             {
-                let problem = format!("the limit of {name} may be at most {} times its request", amount.as_f64());
-                breach("limits", problem, "raise the request or lower the limit".to_owned())
+                let problem = format!(
+                    "the limit of {name} may be at most {} times its request",
+                    amount.as_f64()
+                );
+                breach(
+                    "limits",
+                    problem,
+                    "raise the request or lower the limit".to_owned(),
+                )
             }
             ("default", Some(request), Some(limit)) if request > limit => {
-                let problem = format!("the request of {name} is above the limit of {allowed} that it gets by default");
+                let problem = format!(
+                    "the request of {name} is above the limit of {allowed} that it gets by default"
+                );
                 breach("requests", problem, format!("set a limit for {name} too"))
             }
             _ => None,

@@ -86,16 +86,25 @@ impl Cluster<'_> {
     /// For an objection to the object itself.
     fn outcome_for_object(&self, item: &Item<'_>, is_certain: bool) -> Outcome {
         if is_certain && self.webhooks.last_mutated != Some(item.id) {
-            Outcome { severity: Severity::Error, effect: "it is refused" }
+            Outcome {
+                severity: Severity::Error,
+                effect: "it is refused",
+            }
         } else {
-            Outcome { severity: Severity::Warning, effect: "it may be refused" }
+            Outcome {
+                severity: Severity::Warning,
+                effect: "it may be refused",
+            }
         }
     }
 
     /// For an objection to the object or, if it is a workload, to its pods.
     fn outcome(&self, item: &Item<'_>, is_certain: bool) -> Outcome {
         if item.pod.is_some() && !item.is_bare_pod() {
-            Outcome { severity: Severity::Warning, effect: "the workload applies but does not get its pods" }
+            Outcome {
+                severity: Severity::Warning,
+                effect: "the workload applies but does not get its pods",
+            }
         } else {
             self.outcome_for_object(item, is_certain)
         }
@@ -105,7 +114,12 @@ impl Cluster<'_> {
 fn unchecked<'a>(cluster: &mut Cluster<'a>, item: &Item<'_>, policy: &Item<'a>, reason: &str) {
     let node = item.nearest(&["kind"]);
     if cluster.is_news(&POLICY_UNCHECKED, policy.identity, item, node) {
-        let message = format!("{} was not checked against this object, because {reason}", policy.label());
-        cluster.report(&POLICY_UNCHECKED, item, node, message).related(policy.place(), "the policy");
+        let message = format!(
+            "{} was not checked against this object, because {reason}",
+            policy.label()
+        );
+        cluster
+            .report(&POLICY_UNCHECKED, item, node, message)
+            .related(policy.place(), "the policy");
     }
 }

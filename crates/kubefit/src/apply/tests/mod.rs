@@ -25,13 +25,29 @@ fn versions_agrees_with_a_check_on_each_release() {
         widget("sample"),
         guard("*", own_namespace),
         config_map("settings"),
-        pod("web", "hostUsers: false, tolerations: [{operator: Exists}]", ""),
-        object("extensions/v1beta1", "Ingress", "old", "spec: {backend: {serviceName: web, servicePort: 80}}"),
+        pod(
+            "web",
+            "hostUsers: false, tolerations: [{operator: Exists}]",
+            "",
+        ),
+        object(
+            "extensions/v1beta1",
+            "Ingress",
+            "old",
+            "spec: {backend: {serviceName: web, servicePort: 80}}",
+        ),
     ])];
     let outcomes = checker(json!({})).versions(&files);
     assert_eq!(outcomes.len(), crate::releases().len());
     for outcome in outcomes {
-        let summary = checker(json!({ "kubernetes": outcome.kubernetes })).check(&files).summary;
-        assert_eq!((outcome.errors, outcome.warnings), (summary.errors, summary.warnings), "{}", outcome.kubernetes);
+        let summary = checker(json!({ "kubernetes": outcome.kubernetes }))
+            .check(&files)
+            .summary;
+        assert_eq!(
+            (outcome.errors, outcome.warnings),
+            (summary.errors, summary.warnings),
+            "{}",
+            outcome.kubernetes
+        );
     }
 }

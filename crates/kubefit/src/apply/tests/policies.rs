@@ -1,11 +1,21 @@
 use super::*;
 
 fn limit_range(limits: &str) -> String {
-    object("v1", "LimitRange", "range", &format!("spec: {{limits: [{{type: Container, {limits}}}]}}"))
+    object(
+        "v1",
+        "LimitRange",
+        "range",
+        &format!("spec: {{limits: [{{type: Container, {limits}}}]}}"),
+    )
 }
 
 fn quota(hard: &str) -> String {
-    object("v1", "ResourceQuota", "quota", &format!("spec: {{hard: {{{hard}}}}}"))
+    object(
+        "v1",
+        "ResourceQuota",
+        "quota",
+        &format!("spec: {{hard: {{{hard}}}}}"),
+    )
 }
 
 fn asking(name: &str, resources: &str) -> String {
@@ -14,16 +24,28 @@ fn asking(name: &str, resources: &str) -> String {
 
 #[test]
 fn a_limit_range_binds_what_follows_it() {
-    let (range, large) = (limit_range("max: {memory: 1G}"), asking("web", "limits: {memory: 1Gi}"));
-    assert_eq!(found(json!({}), &[range.clone(), large.clone()]), ["Error limit-range-violated on web"]);
+    let (range, large) = (
+        limit_range("max: {memory: 1G}"),
+        asking("web", "limits: {memory: 1Gi}"),
+    );
+    assert_eq!(
+        found(json!({}), &[range.clone(), large.clone()]),
+        ["Error limit-range-violated on web"]
+    );
     assert_eq!(found(json!({}), &[large, range.clone()]), NOTHING);
     assert_eq!(found(json!({}), &[range, asking("web", "")]), NOTHING);
 }
 
 #[test]
 fn a_default_limit_can_fall_below_a_request() {
-    let objects = [limit_range("default: {cpu: 500m}"), asking("web", "requests: {cpu: 1}")];
-    assert_eq!(found(json!({}), &objects), ["Error limit-range-violated on web"]);
+    let objects = [
+        limit_range("default: {cpu: 500m}"),
+        asking("web", "requests: {cpu: 1}"),
+    ];
+    assert_eq!(
+        found(json!({}), &objects),
+        ["Error limit-range-violated on web"]
+    );
 }
 
 #[test]
@@ -33,40 +55,67 @@ fn a_quota_adds_up_and_is_certain_only_when_installed() {
         asking("b", "requests: {cpu: 600m}"),
         asking("c", "requests: {cpu: 400m}"),
     ];
-    assert_eq!(found_after(&[quota("cpu: 1")], &pods), ["Error quota-exceeded on b"]);
-    assert_eq!(found(json!({}), &[&[quota("cpu: 1")], &pods[..]].concat()), ["Warning quota-exceeded on b"]);
+    assert_eq!(
+        found_after(&[quota("cpu: 1")], &pods),
+        ["Error quota-exceeded on b"]
+    );
+    assert_eq!(
+        found(json!({}), &[&[quota("cpu: 1")], &pods[..]].concat()),
+        ["Warning quota-exceeded on b"]
+    );
 }
 
 #[test]
 fn a_quota_wants_the_resources_that_it_tracks() {
-    assert_eq!(found_after(&[quota("limits.memory: 1Gi")], &[asking("web", "")]), ["Error quota-exceeded on web"]);
+    assert_eq!(
+        found_after(&[quota("limits.memory: 1Gi")], &[asking("web", "")]),
+        ["Error quota-exceeded on web"]
+    );
     assert_eq!(
         found_after(&[quota("limits.memory: 1Gi")], &[deployment("web", "")]),
         ["Warning quota-exceeded on web"]
     );
     assert_eq!(
-        found_after(&[quota("limits.memory: 1Gi"), limit_range("default: {memory: 1Mi}")], &[asking("web", "")]),
+        found_after(
+            &[
+                quota("limits.memory: 1Gi"),
+                limit_range("default: {memory: 1Mi}")
+            ],
+            &[asking("web", "")]
+        ),
         NOTHING
     );
 }
 
 #[test]
 fn a_quota_counts_objects() {
-    let found = found_after(&[quota("count/configmaps: 1")], &[config_map("a"), config_map("b")]);
+    let found = found_after(
+        &[quota("count/configmaps: 1")],
+        &[config_map("a"), config_map("b")],
+    );
     assert_eq!(found, ["Error quota-exceeded on b"]);
 }
 
 #[test]
 fn pod_security_refuses_a_pod_and_starves_a_workload_from_1_23() {
     let strict = namespace("default, labels: {pod-security.kubernetes.io/enforce: baseline}");
-    let objects =
-        [strict, pod("bare", "hostPID: true", ""), deployment("web", "hostPID: true"), deployment("fine", "")];
-    assert_eq!(found(json!({}), &objects), ["Error pod-security on bare", "Warning pod-security on web"]);
+    let objects = [
+        strict,
+        pod("bare", "hostPID: true", ""),
+        deployment("web", "hostPID: true"),
+        deployment("fine", ""),
+    ];
+    assert_eq!(
+        found(json!({}), &objects),
+        ["Error pod-security on bare", "Warning pod-security on web"]
+    );
     assert_eq!(found(json!({ "kubernetes": "1.22" }), &objects), NOTHING);
 }
 
 fn policy(resource: &str, expression: &str, spec: &str, binding: &str) -> Vec<String> {
-    let rules = format!("[{{apiGroups: ['*'], apiVersions: ['*'], operations: [CREATE], resources: [{resource}]}}]");
+    let rules = format!(
+        "[{{apiGroups: ['*'], apiVersions: ['*'], operations: [CREATE], resources: [{resource}]}}]"
+    );
     let spec = format!(
         "spec: {{matchConstraints: {{resourceRules: {rules}}}, validations: [{{expression: \"{expression}\"}}], {spec}}}"
     );
@@ -88,15 +137,24 @@ const IS_SHORT: &str = "size(object.metadata.name) < 3";
 fn an_admission_policy_is_certain_only_when_it_is_installed_and_denies() {
     let objects = [config_map("ok"), config_map("long"), account("other")];
     let under = |binding| policy("configmaps", IS_SHORT, "", binding);
-    assert_eq!(found_after(&under("[Deny]"), &objects), ["Error admission-policy-violated on long"]);
-    assert_eq!(found_after(&under("[Warn]"), &objects), ["Warning admission-policy-violated on long"]);
+    assert_eq!(
+        found_after(&under("[Deny]"), &objects),
+        ["Error admission-policy-violated on long"]
+    );
+    assert_eq!(
+        found_after(&under("[Warn]"), &objects),
+        ["Warning admission-policy-violated on long"]
+    );
     assert_eq!(found_after(&under("[Audit]"), &objects), NOTHING);
     assert_eq!(found_after(&under("[Deny]")[..1], &objects), NOTHING);
     assert_eq!(
         found(json!({}), &[&under("[Deny]")[..], &objects].concat()),
         ["Warning admission-policy-violated on long"]
     );
-    assert_eq!(found(json!({}), &[&objects, &under("[Deny]")[..]].concat()), NOTHING);
+    assert_eq!(
+        found(json!({}), &[&objects, &under("[Deny]")[..]].concat()),
+        NOTHING
+    );
 }
 
 #[test]
@@ -104,42 +162,73 @@ fn an_admission_policy_passes_over_what_it_leaves_out() {
     let excluded = "[Deny], matchResources: {excludeResourceRules: [{apiGroups: [''], apiVersions: [v1], operations: ['*'], resources: [configmaps], resourceNames: [long]}]}";
     let objects = [config_map("long"), config_map("longer")];
     let expected = ["Error admission-policy-violated on longer"];
-    assert_eq!(found_after(&policy("configmaps", IS_SHORT, "", excluded), &objects), expected);
+    assert_eq!(
+        found_after(&policy("configmaps", IS_SHORT, "", excluded), &objects),
+        expected
+    );
     let condition = "matchConditions: [{name: a, expression: \"object.metadata.name != 'long'\"}]";
-    assert_eq!(found_after(&policy("configmaps", IS_SHORT, condition, "[Deny]"), &objects), expected);
+    assert_eq!(
+        found_after(
+            &policy("configmaps", IS_SHORT, condition, "[Deny]"),
+            &objects
+        ),
+        expected
+    );
 }
 
 #[test]
 fn an_admission_policy_reaches_a_workloads_pods() {
     let installed = policy("pods", "!has(object.spec.hostPID)", "", "[Deny]");
     let objects = [deployment("web", "hostPID: true"), deployment("fine", "")];
-    assert_eq!(found_after(&installed, &objects), ["Warning admission-policy-violated on web"]);
+    assert_eq!(
+        found_after(&installed, &objects),
+        ["Warning admission-policy-violated on web"]
+    );
 }
 
 #[test]
 fn an_error_in_a_policy_follows_its_failure_policy() {
-    let with =
-        |spec| found_after(&policy("configmaps", "object.data.mode == 'a'", spec, "[Deny]"), &[config_map("settings")]);
+    let with = |spec| {
+        found_after(
+            &policy("configmaps", "object.data.mode == 'a'", spec, "[Deny]"),
+            &[config_map("settings")],
+        )
+    };
     assert_eq!(with(""), ["Error admission-policy-violated on settings"]);
     assert_eq!(with("failurePolicy: Ignore"), NOTHING);
 }
 
 #[test]
 fn a_policy_reads_its_parameters_or_says_that_it_cannot() {
-    let binding = "[Deny], paramRef: {name: limits, namespace: default, parameterNotFoundAction: Deny}";
+    let binding =
+        "[Deny], paramRef: {name: limits, namespace: default, parameterNotFoundAction: Deny}";
     let mut installed = policy(
         "serviceaccounts",
         "object.metadata.name == params.data.name",
         "paramKind: {apiVersion: v1, kind: ConfigMap}",
         binding,
     );
-    assert_eq!(found_after(&installed, &[account("a"), account("b")]), ["Note policy-unchecked on a"]);
+    assert_eq!(
+        found_after(&installed, &[account("a"), account("b")]),
+        ["Note policy-unchecked on a"]
+    );
     installed.push(object("v1", "ConfigMap", "limits", "data: {name: a}"));
-    assert_eq!(found_after(&installed, &[account("a"), account("b")]), ["Error admission-policy-violated on b"]);
+    assert_eq!(
+        found_after(&installed, &[account("a"), account("b")]),
+        ["Error admission-policy-violated on b"]
+    );
 }
 
 #[test]
 fn a_policy_that_asks_for_the_user_is_a_note() {
-    let installed = policy("configmaps", "request.userInfo.username == 'deployer'", "", "[Deny]");
-    assert_eq!(found_after(&installed, &[config_map("settings")]), ["Note policy-unchecked on settings"]);
+    let installed = policy(
+        "configmaps",
+        "request.userInfo.username == 'deployer'",
+        "",
+        "[Deny]",
+    );
+    assert_eq!(
+        found_after(&installed, &[config_map("settings")]),
+        ["Note policy-unchecked on settings"]
+    );
 }

@@ -77,14 +77,20 @@ pub(crate) fn admit<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     }
     let previous = cluster.previous(item);
     // An installed object may have everything that the manifest sets, and then nothing is sent.
-    let may_be_unchanged = previous.is_some_and(|previous| previous.is_installed) && !cluster.applier.is_server_side();
-    let is_sent = if may_be_unchanged { Match::Maybe } else { Match::Yes };
+    let may_be_unchanged =
+        previous.is_some_and(|previous| previous.is_installed) && !cluster.applier.is_server_side();
+    let is_sent = if may_be_unchanged {
+        Match::Maybe
+    } else {
+        Match::Yes
+    };
     let mut working = Vec::new();
     let mut doubtful = None;
     for (webhook, answer) in cluster.webhooks_for(Request::to_apply(item, previous), |_| true) {
         let backend = webhook.backend.as_ref().filter(|_| !webhook.is_running);
         // Explaining an outage costs more than knowing of it, and one explanation is enough.
-        let is_moot = !webhook.fails_closed || (doubtful.is_some() && answer.min(is_sent) != Match::Yes);
+        let is_moot =
+            !webhook.fails_closed || (doubtful.is_some() && answer.min(is_sent) != Match::Yes);
         if is_moot && backend.is_some_and(|backend| cluster.is_down(backend)) {
             continue;
         }
@@ -109,26 +115,55 @@ pub(crate) fn admit<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     }
 }
 
-fn not_ready(cluster: &mut Cluster<'_>, item: &Item<'_>, webhook: &Webhook<'_>, mut outage: Outage<'_>, verb: &str) {
-    let message = format!("{} {verb} this object and fails closed, and {}", webhook.label(), outage.state);
+fn not_ready(
+    cluster: &mut Cluster<'_>,
+    item: &Item<'_>,
+    webhook: &Webhook<'_>,
+    mut outage: Outage<'_>,
+    verb: &str,
+) {
+    let message = format!(
+        "{} {verb} this object and fails closed, and {}",
+        webhook.label(),
+        outage.state
+    );
     let place = webhook.place(cluster.inventory);
-    let is_own_backend = (webhook.backend.as_ref())
-        .is_some_and(|backend| backend.service == item.identity || backend.workloads().contains(&item.id));
-    if is_own_backend || (cluster.applier == Applier::Argocd && cluster.is_needed_by_a_backend(item)) {
+    let is_own_backend = (webhook.backend.as_ref()).is_some_and(|backend| {
+        backend.service == item.identity || backend.workloads().contains(&item.id)
+    });
+    if is_own_backend
+        || (cluster.applier == Applier::Argocd && cluster.is_needed_by_a_backend(item))
+    {
         outage.remedy = cluster.remedy_by_delaying(cluster.item(webhook.configuration), item);
         outage.cause = outage.cause.filter(|cause| cause.id != item.id);
     }
     outage.explain(
-        cluster.report(&WEBHOOK_NOT_READY, item, item.nearest(&["kind"]), message).related(place, "the webhook"),
+        cluster
+            .report(&WEBHOOK_NOT_READY, item, item.nearest(&["kind"]), message)
+            .related(place, "the webhook"),
     );
 }
 
 fn unchecked<'a>(cluster: &mut Cluster<'a>, item: &Item<'_>, webhook: &Webhook<'_>) {
     let node = item.nearest(&["kind"]);
-    if cluster.is_news(&WEBHOOK_UNCHECKED, cluster.item(webhook.configuration).identity, item, node) {
-        let power = if webhook.is_mutating { "change or refuse" } else { "refuse" };
-        let message = format!("{} may {power} this object, which was not checked", webhook.label());
+    if cluster.is_news(
+        &WEBHOOK_UNCHECKED,
+        cluster.item(webhook.configuration).identity,
+        item,
+        node,
+    ) {
+        let power = if webhook.is_mutating {
+            "change or refuse"
+        } else {
+            "refuse"
+        };
+        let message = format!(
+            "{} may {power} this object, which was not checked",
+            webhook.label()
+        );
         let place = webhook.place(cluster.inventory);
-        cluster.report(&WEBHOOK_UNCHECKED, item, node, message).related(place, "the webhook");
+        cluster
+            .report(&WEBHOOK_UNCHECKED, item, node, message)
+            .related(place, "the webhook");
     }
 }

@@ -31,9 +31,14 @@ const HELP: &str = "set `sideEffects: None` on the webhook if it changes nothing
 
 pub(super) fn check(cluster: &mut Cluster<'_>) {
     let inventory = cluster.inventory;
-    let mut culprits: Vec<_> = inventory.webhooks.iter().filter(|webhook| webhook.has_side_effects).collect();
+    let mut culprits: Vec<_> = inventory
+        .webhooks
+        .iter()
+        .filter(|webhook| webhook.has_side_effects)
+        .collect();
     culprits.retain(|webhook| {
-        cluster.holds(cluster.item(webhook.configuration)) && webhook.node.list("rules").next().is_some()
+        cluster.holds(cluster.item(webhook.configuration))
+            && webhook.node.list("rules").next().is_some()
     });
     // Dry runs came in 1.13.
     if culprits.is_empty() || cluster.target.before(13) {
@@ -44,9 +49,10 @@ pub(super) fn check(cluster: &mut Cluster<'_>) {
         // A diff is a create before the install, and an update after it.
         for is_update in [false, true] {
             let is_first_request = is_update == inventory.is_installed(item);
-            for (webhook, answer) in cluster
-                .webhooks_for(Request::to_apply(item, is_update.then_some(item)), |webhook| webhook.has_side_effects)
-            {
+            for (webhook, answer) in cluster.webhooks_for(
+                Request::to_apply(item, is_update.then_some(item)),
+                |webhook| webhook.has_side_effects,
+            ) {
                 victims[webhook.index].push((item, is_first_request && answer == Match::Yes));
             }
         }
@@ -65,13 +71,19 @@ pub(super) fn check(cluster: &mut Cluster<'_>) {
     }
 }
 
-fn report_on_webhook(cluster: &mut Cluster<'_>, webhook: &Webhook<'_>, victims: &[(&Item<'_>, bool)]) {
+fn report_on_webhook(
+    cluster: &mut Cluster<'_>,
+    webhook: &Webhook<'_>,
+    victims: &[(&Item<'_>, bool)],
+) {
     let declared = match webhook.node.text("sideEffects") {
         "" => "declares no `sideEffects`".to_owned(),
         value => format!("has `sideEffects: {value}`"),
     };
-    let message =
-        format!("{} {declared}, so `kubectl diff` and server dry runs fail for whatever it matches", webhook.label());
+    let message = format!(
+        "{} {declared}, so `kubectl diff` and server dry runs fail for whatever it matches",
+        webhook.label()
+    );
     let finding = cluster.report(
         &WEBHOOK_BLOCKS_DRY_RUN,
         cluster.item(webhook.configuration),
@@ -84,14 +96,35 @@ fn report_on_webhook(cluster: &mut Cluster<'_>, webhook: &Webhook<'_>, victims: 
     }
 }
 
-fn report_on_object<'a>(cluster: &mut Cluster<'a>, webhook: &Webhook<'_>, item: &Item<'_>, is_certain: bool) {
+fn report_on_object<'a>(
+    cluster: &mut Cluster<'a>,
+    webhook: &Webhook<'_>,
+    item: &Item<'_>,
+    is_certain: bool,
+) {
     let (node, configuration) = (item.nearest(&["kind"]), cluster.item(webhook.configuration));
     let is_refused = is_certain && cluster.applier == Applier::Flux;
     if is_refused || cluster.is_news(&WEBHOOK_BLOCKS_DRY_RUN, configuration.identity, item, node) {
-        let effect = if is_refused { "Flux, which tries one first, cannot apply" } else { "`kubectl diff` fails for" };
-        let message = format!("{} does not support dry runs, so {effect} this object", webhook.label());
-        let finding = cluster.report(&WEBHOOK_BLOCKS_DRY_RUN, item, node, message).help(HELP);
-        finding.severity(if is_refused { Severity::Error } else { Severity::Warning });
-        finding.related(configuration.object.place_of(webhook.field("sideEffects")), "the installed webhook");
+        let effect = if is_refused {
+            "Flux, which tries one first, cannot apply"
+        } else {
+            "`kubectl diff` fails for"
+        };
+        let message = format!(
+            "{} does not support dry runs, so {effect} this object",
+            webhook.label()
+        );
+        let finding = cluster
+            .report(&WEBHOOK_BLOCKS_DRY_RUN, item, node, message)
+            .help(HELP);
+        finding.severity(if is_refused {
+            Severity::Error
+        } else {
+            Severity::Warning
+        });
+        finding.related(
+            configuration.object.place_of(webhook.field("sideEffects")),
+            "the installed webhook",
+        );
     }
 }

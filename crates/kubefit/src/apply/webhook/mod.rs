@@ -38,22 +38,46 @@ pub(crate) struct Webhook<'a> {
 impl<'a> Webhook<'a> {
     /// Mutating ones first, as the server calls them.
     pub fn all_in(inventory: &Inventory<'a>) -> Vec<Self> {
-        let kinds = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"];
-        let configurations = kinds.into_iter().flat_map(|kind| inventory.of_kind("admissionregistration.k8s.io", kind));
-        let nodes = configurations.flat_map(|item| item.root().list("webhooks").map(move |node| (item, node)));
-        let mut webhooks: Vec<_> =
-            nodes.enumerate().map(|(index, (item, node))| Self::new(index, item, node, inventory)).collect();
+        let kinds = [
+            "MutatingWebhookConfiguration",
+            "ValidatingWebhookConfiguration",
+        ];
+        let configurations = kinds
+            .into_iter()
+            .flat_map(|kind| inventory.of_kind("admissionregistration.k8s.io", kind));
+        let nodes = configurations
+            .flat_map(|item| item.root().list("webhooks").map(move |node| (item, node)));
+        let mut webhooks: Vec<_> = nodes
+            .enumerate()
+            .map(|(index, (item, node))| Self::new(index, item, node, inventory))
+            .collect();
         let service = |webhook: &Self| webhook.backend.as_ref().map(|backend| backend.service);
-        let running: Vec<_> = webhooks.iter().filter(|webhook| webhook.is_running).filter_map(service).collect();
+        let running: Vec<_> = webhooks
+            .iter()
+            .filter(|webhook| webhook.is_running)
+            .filter_map(service)
+            .collect();
         for webhook in &mut webhooks {
-            webhook.is_running |= service(webhook).is_some_and(|service| running.contains(&service));
+            webhook.is_running |=
+                service(webhook).is_some_and(|service| running.contains(&service));
         }
         webhooks
     }
 
-    fn new(index: usize, configuration: &Item<'a>, node: Node<'a>, inventory: &Inventory<'a>) -> Self {
+    fn new(
+        index: usize,
+        configuration: &Item<'a>,
+        node: Node<'a>,
+        inventory: &Inventory<'a>,
+    ) -> Self {
         let is_v1 = configuration.object.version() == "v1";
-        let is = |key, value: &str, default| if node.text(key).is_empty() { default } else { node.text(key) == value };
+        let is = |key, value: &str, default| {
+            if node.text(key).is_empty() {
+                default
+            } else {
+                node.text(key) == value
+            }
+        };
         Self {
             index,
             configuration: configuration.id,
@@ -66,7 +90,8 @@ impl<'a> Webhook<'a> {
                 .map(|service| Backend::new(inventory, service)),
             is_running: configuration.is_installed,
             matches_equivalents: is("matchPolicy", "Equivalent", is_v1),
-            has_side_effects: is("sideEffects", "Unknown", !is_v1) || is("sideEffects", "Some", false),
+            has_side_effects: is("sideEffects", "Unknown", !is_v1)
+                || is("sideEffects", "Some", false),
         }
     }
 
@@ -81,11 +106,16 @@ impl<'a> Webhook<'a> {
 
     /// One of its fields, or its name if it lacks that field: something to point at.
     fn field(&self, key: &str) -> Node<'a> {
-        self.node.get(key).or_else(|| self.node.get("name")).unwrap_or(self.node)
+        self.node
+            .get(key)
+            .or_else(|| self.node.get("name"))
+            .unwrap_or(self.node)
     }
 
     fn place(&self, inventory: &Inventory<'_>) -> Place {
-        inventory.items[self.configuration].object.place_of(self.field("name"))
+        inventory.items[self.configuration]
+            .object
+            .place_of(self.field("name"))
     }
 }
 
@@ -111,11 +141,18 @@ impl<'a> Cluster<'a> {
             return Vec::new();
         }
         let named = self.webhooks_on(request.route);
-        let live = named.iter().filter(|webhook| is_wanted(webhook) && self.holds(self.item(webhook.configuration)));
-        let answers = live.map(|&webhook| match self.selectors_match(webhook.node, request) {
-            Match::No => (webhook, Match::No),
-            selected => (webhook, selected.min(self.conditions_match(webhook, request))),
-        });
+        let live = named
+            .iter()
+            .filter(|webhook| is_wanted(webhook) && self.holds(self.item(webhook.configuration)));
+        let answers = live.map(
+            |&webhook| match self.selectors_match(webhook.node, request) {
+                Match::No => (webhook, Match::No),
+                selected => (
+                    webhook,
+                    selected.min(self.conditions_match(webhook, request)),
+                ),
+            },
+        );
         answers.filter(|(_, answer)| *answer != Match::No).collect()
     }
 
@@ -123,12 +160,21 @@ impl<'a> Cluster<'a> {
     fn conditions_match(&self, webhook: &Webhook<'a>, request: Request<'a>) -> Match {
         let has_conditions = webhook.node.list("matchConditions").next().is_some();
         // The server drops the field while its gate is off.
-        if !has_conditions || !self.target.has_gate(&gates::ADMISSION_WEBHOOK_MATCH_CONDITIONS) {
+        if !has_conditions
+            || !self
+                .target
+                .has_gate(&gates::ADMISSION_WEBHOOK_MATCH_CONDITIONS)
+        {
             return Match::Yes;
         }
         let mut compiled = self.webhooks.conditions.borrow_mut();
-        let conditions = compiled.entry(webhook.index).or_insert_with(|| Admission::new(webhook.node));
-        let is_as_written = webhook.node.list("rules").any(|rule| request.route.is_named_by(rule, &[]));
+        let conditions = compiled
+            .entry(webhook.index)
+            .or_insert_with(|| Admission::new(webhook.node));
+        let is_as_written = webhook
+            .node
+            .list("rules")
+            .any(|rule| request.route.is_named_by(rule, &[]));
         match conditions.matches(&self.review(request), Binding::Null) {
             // The conditions see the object in the version that the rules name.
             _ if !is_as_written => Match::Maybe,
@@ -146,8 +192,15 @@ impl<'a> Cluster<'a> {
         }
         let equivalents = self.equivalents(route);
         let names_route = |webhook: &&Webhook<'_>| {
-            let equivalents = if webhook.matches_equivalents { &equivalents[..] } else { &[] };
-            webhook.node.list("rules").any(|rule| route.is_named_by(rule, equivalents))
+            let equivalents = if webhook.matches_equivalents {
+                &equivalents[..]
+            } else {
+                &[]
+            };
+            webhook
+                .node
+                .list("rules")
+                .any(|rule| route.is_named_by(rule, equivalents))
         };
         let named: Rc<[_]> = self.inventory.webhooks.iter().filter(names_route).collect();
         self.webhooks.routes.insert(route, Rc::clone(&named));

@@ -65,8 +65,16 @@ rule! {
 }
 
 pub(super) fn check(cluster: &mut Cluster<'_>) {
-    for webhook in cluster.inventory.webhooks.iter().filter(|webhook| !webhook.is_running) {
-        let Some(backend) = webhook.backend.as_ref().filter(|_| cluster.holds(cluster.item(webhook.configuration)))
+    for webhook in cluster
+        .inventory
+        .webhooks
+        .iter()
+        .filter(|webhook| !webhook.is_running)
+    {
+        let Some(backend) = webhook
+            .backend
+            .as_ref()
+            .filter(|_| cluster.holds(cluster.item(webhook.configuration)))
         else {
             continue;
         };
@@ -82,9 +90,15 @@ pub(super) fn check(cluster: &mut Cluster<'_>) {
 impl<'a> Cluster<'a> {
     /// The workloads of a webhook's backend whose pods the webhook itself would refuse while it is down.
     pub fn blocked_workloads(&mut self, webhook: &Webhook<'a>) -> Vec<&'a Item<'a>> {
-        let ids = webhook.backend.iter().filter(|_| webhook.fails_closed).flat_map(Backend::workloads);
-        let mut workloads: Vec<_> =
-            ids.map(|&id| self.item(id)).filter(|item| self.holds(item) && !item.is_installed).collect();
+        let ids = webhook
+            .backend
+            .iter()
+            .filter(|_| webhook.fails_closed)
+            .flat_map(Backend::workloads);
+        let mut workloads: Vec<_> = ids
+            .map(|&id| self.item(id))
+            .filter(|item| self.holds(item) && !item.is_installed)
+            .collect();
         workloads.retain(|workload| {
             let called = Request::for_pod_of(workload)
                 .map(|request| self.webhooks_for(request, |other| other.index == webhook.index));
@@ -96,19 +110,43 @@ impl<'a> Cluster<'a> {
 
 fn missing<'a>(cluster: &mut Cluster<'a>, webhook: &Webhook<'a>, backend: &Backend<'a>) {
     let configuration = cluster.item(webhook.configuration);
-    let node = webhook.node.at(&["clientConfig", "service", "name"]).unwrap_or(webhook.node);
-    if !cluster.is_news(&WEBHOOK_BACKEND_MISSING, backend.service, configuration, node) {
+    let node = webhook
+        .node
+        .at(&["clientConfig", "service", "name"])
+        .unwrap_or(webhook.node);
+    if !cluster.is_news(
+        &WEBHOOK_BACKEND_MISSING,
+        backend.service,
+        configuration,
+        node,
+    ) {
         return;
     }
     let service = cluster.current(backend.service);
-    let lack = if service.is_some() { "runs pods for" } else { "creates" };
-    let effect = if webhook.fails_closed { "refuses everything that it matches" } else { "is skipped" };
-    let message =
-        format!("nothing here {lack} {}; until something answers there, {} {effect}", backend.label(), webhook.label());
+    let lack = if service.is_some() {
+        "runs pods for"
+    } else {
+        "creates"
+    };
+    let effect = if webhook.fails_closed {
+        "refuses everything that it matches"
+    } else {
+        "is skipped"
+    };
+    let message = format!(
+        "nothing here {lack} {}; until something answers there, {} {effect}",
+        backend.label(),
+        webhook.label()
+    );
     let finding = cluster.report(&WEBHOOK_BACKEND_MISSING, configuration, node, message);
     finding.help("add the backend, or give its Service to kubefit as installed");
     if let Some(service) = service {
-        finding.related(service.object.place_of(service.nearest(&["spec", "selector"])), "this selects no workload");
+        finding.related(
+            service
+                .object
+                .place_of(service.nearest(&["spec", "selector"])),
+            "this selects no workload",
+        );
     }
 }
 
@@ -131,10 +169,18 @@ fn blocks_own_pods<'a>(cluster: &mut Cluster<'a>, webhook: &Webhook<'a>, workloa
             "label the namespace {namespace} yourself, and give the webhook a `namespaceSelector` that leaves it out; `{NAMESPACE_NAME_LABEL}` is automatic only from 1.21"
         )
     };
-    let message = format!("these pods serve {}, which has to admit them and fails closed, {effect}", webhook.label());
+    let message = format!(
+        "these pods serve {}, which has to admit them and fails closed, {effect}",
+        webhook.label()
+    );
     let place = webhook.place(cluster.inventory);
     cluster
-        .report(&WEBHOOK_BLOCKS_OWN_PODS, workload, workload.name_node(), message)
+        .report(
+            &WEBHOOK_BLOCKS_OWN_PODS,
+            workload,
+            workload.name_node(),
+            message,
+        )
         .help(help)
         .related(place, "the webhook");
 }

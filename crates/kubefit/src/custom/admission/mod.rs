@@ -87,10 +87,22 @@ impl<'a> Review<'a> {
     }
 
     fn request(&self) -> Value {
-        let Subject { group, version, kind, namespace, body, .. } = self.subject;
+        let Subject {
+            group,
+            version,
+            kind,
+            namespace,
+            body,
+            ..
+        } = self.subject;
         let in_api = |key: &str, name: &str| {
             let entries = [("group", group), ("version", version), (key, name)];
-            Value::map(entries.iter().map(|&(key, text)| (key.into(), text.into())).collect())
+            Value::map(
+                entries
+                    .iter()
+                    .map(|&(key, text)| (key.into(), text.into()))
+                    .collect(),
+            )
         };
         let (kind, resource) = (in_api("kind", kind), in_api("resource", self.resource));
         let mut entries = vec![
@@ -98,14 +110,27 @@ impl<'a> Review<'a> {
             ("kind".into(), kind),
             ("requestResource".into(), resource.clone()),
             ("resource".into(), resource),
-            ("operation".into(), if self.is_update { "UPDATE" } else { "CREATE" }.into()),
+            (
+                "operation".into(),
+                if self.is_update { "UPDATE" } else { "CREATE" }.into(),
+            ),
             ("dryRun".into(), false.into()),
             ("userInfo".into(), Value::Unknown("it depends on the user")),
         ];
-        let name = body.get("kind").and(body.at(&["metadata", "name"])).and_then(Node::as_str).unwrap_or_default();
+        let name = body
+            .get("kind")
+            .and(body.at(&["metadata", "name"]))
+            .and_then(Node::as_str)
+            .unwrap_or_default();
         // The request for a Namespace is in that namespace.
-        let namespace = if (group, self.subject.kind) == ("", "Namespace") { name } else { namespace };
-        let texts = [("name", name), ("namespace", namespace)].into_iter().filter(|(_, text)| !text.is_empty());
+        let namespace = if (group, self.subject.kind) == ("", "Namespace") {
+            name
+        } else {
+            namespace
+        };
+        let texts = [("name", name), ("namespace", namespace)]
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty());
         entries.extend(texts.map(|(key, text)| (key.into(), text.into())));
         Value::partial_map(entries, "name options uid object oldObject")
     }
@@ -128,10 +153,20 @@ impl<'a> Admission<'a> {
         let list = |key| holder.get(key).into_iter().flat_map(Node::items);
         let compile = |item: Node<'_>, key, declared: &Variables| {
             let source = item.get(key)?.as_str()?;
-            Program::compile(source, Environment { variables: &declared.all(), server: None, extension: None }).ok()
+            Program::compile(
+                source,
+                Environment {
+                    variables: &declared.all(),
+                    server: None,
+                    extension: None,
+                },
+            )
+            .ok()
         };
         let mut declared = Variables::new(true);
-        let conditions = list("matchConditions").map(|item| compile(item, "expression", &declared)).collect();
+        let conditions = list("matchConditions")
+            .map(|item| compile(item, "expression", &declared))
+            .collect();
         let mut variables = Vec::new();
         for item in list("variables") {
             let name = item.get("name").and_then(Node::as_str).unwrap_or_default();
@@ -140,9 +175,19 @@ impl<'a> Admission<'a> {
             variables.push((name, program));
         }
         let validations = list("validations")
-            .map(|item| (item, compile(item, "expression", &declared), compile(item, "messageExpression", &declared)))
+            .map(|item| {
+                (
+                    item,
+                    compile(item, "expression", &declared),
+                    compile(item, "messageExpression", &declared),
+                )
+            })
             .collect();
-        Self { conditions, variables, validations }
+        Self {
+            conditions,
+            variables,
+            validations,
+        }
     }
 
     /// Its `matchConditions` together: one that is false outweighs an error in another.
@@ -152,7 +197,9 @@ impl<'a> Admission<'a> {
         for condition in &self.conditions {
             match (scope.test(condition), &result) {
                 (Outcome::False, _) => return Outcome::False,
-                (doubt @ Outcome::Undecided(_), _) | (doubt @ Outcome::Error(_), Outcome::True) => result = doubt,
+                (doubt @ Outcome::Undecided(_), _) | (doubt @ Outcome::Error(_), Outcome::True) => {
+                    result = doubt
+                }
                 _ => {}
             }
         }
@@ -166,10 +213,19 @@ impl<'a> Admission<'a> {
             scope.variables.push((name, value));
         }
         let objection = |(item, condition, wording): &(Node<'a>, Compiled, Compiled)| {
-            let outcome = Some(scope.test(condition)).filter(|outcome| *outcome != Outcome::True)?;
-            let fixed = || Some(item.get("message")?.as_str()?.trim().to_owned()).filter(|text| !text.is_empty());
-            let message = (outcome == Outcome::False).then(|| message_from(scope.evaluate(wording)).or_else(fixed));
-            Some(Objection { expression: item.get("expression")?, outcome, message: message.flatten() })
+            let outcome =
+                Some(scope.test(condition)).filter(|outcome| *outcome != Outcome::True)?;
+            let fixed = || {
+                Some(item.get("message")?.as_str()?.trim().to_owned())
+                    .filter(|text| !text.is_empty())
+            };
+            let message = (outcome == Outcome::False)
+                .then(|| message_from(scope.evaluate(wording)).or_else(fixed));
+            Some(Objection {
+                expression: item.get("expression")?,
+                outcome,
+                message: message.flatten(),
+            })
         };
         self.validations.iter().filter_map(objection).collect()
     }
@@ -199,16 +255,30 @@ impl<'a> Scope<'a> {
     fn variable(&self, name: &str) -> Option<Result<Value, Failure>> {
         let review = self.review;
         if let Some(own) = name.strip_prefix("variables.") {
-            return self.variables.iter().find(|(known, _)| *known == own).map(|(_, value)| value.clone());
+            return self
+                .variables
+                .iter()
+                .find(|(known, _)| *known == own)
+                .map(|(_, value)| value.clone());
         }
         Some(Ok(match name {
-            "object" => review.object.get_or_init(|| review.subject.value(review.target)).clone(),
-            "oldObject" if review.is_update => Value::Unknown("it reads the object as the cluster has it"),
-            "namespaceObject" if self.has_namespace => {
-                review.namespace_object.get_or_init(|| review.bound(review.namespace)).clone()
+            "object" => review
+                .object
+                .get_or_init(|| review.subject.value(review.target))
+                .clone(),
+            "oldObject" if review.is_update => {
+                Value::Unknown("it reads the object as the cluster has it")
             }
+            "namespaceObject" if self.has_namespace => review
+                .namespace_object
+                .get_or_init(|| review.bound(review.namespace))
+                .clone(),
             "oldObject" | "namespaceObject" => Value::Null,
-            "params" => self.params.1.get_or_init(|| review.bound(self.params.0)).clone(),
+            "params" => self
+                .params
+                .1
+                .get_or_init(|| review.bound(self.params.0))
+                .clone(),
             "request" => review.request(),
             "variables" => Value::Unknown("it reads `variables` as a whole"),
             "authorizer" | "authorizer.requestResource" => Value::Unknown("it asks the authorizer"),
@@ -217,10 +287,18 @@ impl<'a> Scope<'a> {
     }
 
     fn evaluate(&self, program: &Compiled) -> Result<Value, Failure> {
-        let program = program.as_ref().ok_or(Failure::Undecidable("it could not be compiled"))?;
+        let program = program
+            .as_ref()
+            .ok_or(Failure::Undecidable("it could not be compiled"))?;
         let server = Server(&|releases| self.review.target.is_in(releases));
         let mut budget = self.budget.get();
-        let result = program.evaluate(Inputs { variable: &|name| self.variable(name), server }, &mut budget);
+        let result = program.evaluate(
+            Inputs {
+                variable: &|name| self.variable(name),
+                server,
+            },
+            &mut budget,
+        );
         self.budget.set(budget);
         result
     }

@@ -11,23 +11,53 @@ use crate::target::Target;
 /// The fields that the server may add to a struct: its defaults, what built-in admission sets, and the maps that are
 /// there even when empty. Any field may be added to a struct that is not listed.
 const FILLED_IN: &[(&str, &str)] = &[
-    ("Capabilities ConfigMap ConfigMapEnvSource ConfigMapKeySelector EnvFromSource EnvVar EnvVarSource", ""),
-    ("IngressBackend IngressRule IngressServiceBackend IngressTLS HTTPIngressRuleValue LabelSelector", ""),
-    ("LocalObjectReference PodSecurityContext PolicyRule Role ClusterRole SeccompProfile SecretEnvSource", ""),
-    ("SecretKeySelector SecurityContext SELinuxOptions ServiceAccount Sysctl Toleration VolumeMount", ""),
-    ("ClusterRoleBinding RoleBinding EmptyDirVolumeSource PersistentVolumeClaimVolumeSource", ""),
-    ("ObjectMeta", "uid creationTimestamp generation managedFields resourceVersion name finalizers"),
-    ("Container", "imagePullPolicy resources terminationMessagePath terminationMessagePolicy"),
+    (
+        "Capabilities ConfigMap ConfigMapEnvSource ConfigMapKeySelector EnvFromSource EnvVar EnvVarSource",
+        "",
+    ),
+    (
+        "IngressBackend IngressRule IngressServiceBackend IngressTLS HTTPIngressRuleValue LabelSelector",
+        "",
+    ),
+    (
+        "LocalObjectReference PodSecurityContext PolicyRule Role ClusterRole SeccompProfile SecretEnvSource",
+        "",
+    ),
+    (
+        "SecretKeySelector SecurityContext SELinuxOptions ServiceAccount Sysctl Toleration VolumeMount",
+        "",
+    ),
+    (
+        "ClusterRoleBinding RoleBinding EmptyDirVolumeSource PersistentVolumeClaimVolumeSource",
+        "",
+    ),
+    (
+        "ObjectMeta",
+        "uid creationTimestamp generation managedFields resourceVersion name finalizers",
+    ),
+    (
+        "Container",
+        "imagePullPolicy resources terminationMessagePath terminationMessagePolicy",
+    ),
     ("ContainerPort", "protocol"),
-    ("CronJobSpec", "concurrencyPolicy failedJobsHistoryLimit successfulJobsHistoryLimit suspend"),
-    ("DeploymentSpec", "progressDeadlineSeconds replicas revisionHistoryLimit strategy selector"),
+    (
+        "CronJobSpec",
+        "concurrencyPolicy failedJobsHistoryLimit successfulJobsHistoryLimit suspend",
+    ),
+    (
+        "DeploymentSpec",
+        "progressDeadlineSeconds replicas revisionHistoryLimit strategy selector",
+    ),
     ("HostPathVolumeSource", "type"),
     ("IngressSpec", "ingressClassName"),
     (
         "PodSpec",
         "dnsPolicy restartPolicy schedulerName securityContext serviceAccount serviceAccountName terminationGracePeriodSeconds",
     ),
-    ("Probe", "failureThreshold periodSeconds successThreshold timeoutSeconds"),
+    (
+        "Probe",
+        "failureThreshold periodSeconds successThreshold timeoutSeconds",
+    ),
     ("ResourceRequirements", ""),
     ("RoleRef Subject", "apiGroup"),
     ("Secret", "type data"),
@@ -78,10 +108,17 @@ impl Subject<'_> {
         let built_in = kubefit_api::kind(self.group, self.version, self.kind);
         let (mut entries, may_gain) = match built_in {
             Some(kind) => self.fields(self.body, kind.schema),
-            None => custom_fields(self.body, self.definition.and_then(|crd| crd.schema_node(self.version))),
+            None => custom_fields(
+                self.body,
+                self.definition
+                    .and_then(|crd| crd.schema_node(self.version)),
+            ),
         };
-        let api_version =
-            if self.group.is_empty() { self.version.to_owned() } else { format!("{}/{}", self.group, self.version) };
+        let api_version = if self.group.is_empty() {
+            self.version.to_owned()
+        } else {
+            format!("{}/{}", self.group, self.version)
+        };
         entries.push(("apiVersion".into(), api_version.into()));
         entries.push(("kind".into(), self.kind.into()));
         entries.push(("metadata".into(), self.metadata(target)));
@@ -90,8 +127,10 @@ impl Subject<'_> {
 
     fn metadata(self, target: &Target<'_>) -> Value {
         let written = self.body.get("metadata");
-        let (mut entries, mut may_gain) =
-            written.map_or((Vec::new(), "*".to_owned()), |metadata| self.fields(metadata, kubefit_api::object_meta()));
+        let (mut entries, mut may_gain) = written
+            .map_or((Vec::new(), "*".to_owned()), |metadata| {
+                self.fields(metadata, kubefit_api::object_meta())
+            });
         if !self.namespace.is_empty() {
             entries.push(("namespace".into(), self.namespace.into()));
         }
@@ -99,18 +138,34 @@ impl Subject<'_> {
         let (labels, annotations) = match target.settings.applier {
             _ if is_template => {
                 may_gain += " generateName ownerReferences";
-                ("pod-template-hash controller-revision-hash controller-uid job-name", "")
+                (
+                    "pod-template-hash controller-revision-hash controller-uid job-name",
+                    "",
+                )
             }
             Applier::Kubectl => ("", "kubectl.kubernetes.io/last-applied-configuration"),
             Applier::KubectlServerSide => ("", ""),
-            Applier::Argocd => ("app.kubernetes.io/instance", "argocd.argoproj.io/tracking-id"),
-            Applier::Flux => ("kustomize.toolkit.fluxcd.io/name kustomize.toolkit.fluxcd.io/namespace", ""),
-            _ => ("app.kubernetes.io/managed-by", "meta.helm.sh/release-name meta.helm.sh/release-namespace"),
+            Applier::Argocd => (
+                "app.kubernetes.io/instance",
+                "argocd.argoproj.io/tracking-id",
+            ),
+            Applier::Flux => (
+                "kustomize.toolkit.fluxcd.io/name kustomize.toolkit.fluxcd.io/namespace",
+                "",
+            ),
+            _ => (
+                "app.kubernetes.io/managed-by",
+                "meta.helm.sh/release-name meta.helm.sh/release-namespace",
+            ),
         };
         for (name, added) in [("labels", labels), ("annotations", annotations)] {
             let mut map = self.members(written.and_then(|metadata| metadata.get(name)), Type::Str);
             if (self.group, self.kind, name) == ("", "Namespace", "labels") && target.since(21) {
-                let own_name = self.body.at(&["metadata", "name"]).and_then(Node::as_str).unwrap_or_default();
+                let own_name = self
+                    .body
+                    .at(&["metadata", "name"])
+                    .and_then(Node::as_str)
+                    .unwrap_or_default();
                 map.push(("kubernetes.io/metadata.name".into(), own_name.into()));
             }
             if !map.is_empty() || !added.is_empty() {
@@ -122,7 +177,10 @@ impl Subject<'_> {
 
     fn fields(self, map: Node<'_>, schema: &Struct) -> (Entries, String) {
         let listed = |table: &[(&str, &'static str)]| {
-            table.iter().find(|(names, _)| has_word(names, schema.name)).map(|(_, fields)| *fields)
+            table
+                .iter()
+                .find(|(names, _)| has_word(names, schema.name))
+                .map(|(_, fields)| *fields)
         };
         let mut may_gain = listed(FILLED_IN).unwrap_or("*").to_owned();
         if let Some(more) = listed(FILLED_IN_PODS).filter(|_| self.kind == "Pod") {
@@ -130,12 +188,18 @@ impl Subject<'_> {
         }
         let mut entries = Vec::new();
         for entry in map.entries() {
-            let Some(field) = schema.fields_named(entry.name).last() else { continue };
+            let Some(field) = schema.fields_named(entry.name).last() else {
+                continue;
+            };
             let is_omitted = match (entry.value.value(), field.value) {
                 (Written::Null, _) => true,
-                (Written::Bool(false) | Written::Int(0), _) => has_word(OMITTED_IF_ZERO, entry.name),
+                (Written::Bool(false) | Written::Int(0), _) => {
+                    has_word(OMITTED_IF_ZERO, entry.name)
+                }
                 (Written::Str(""), _) => !has_word(KEPT_IF_EMPTY, entry.name),
-                (_, Type::List(_) | Type::Map(_)) => entry.value.items().len() + entry.value.entries().len() == 0,
+                (_, Type::List(_) | Type::Map(_)) => {
+                    entry.value.items().len() + entry.value.entries().len() == 0
+                }
                 _ => false,
             };
             let value = match (schema.name, entry.name, field.value) {
@@ -155,8 +219,13 @@ impl Subject<'_> {
     }
 
     fn members(self, map: Option<Node<'_>>, ty: Type) -> Entries {
-        let entries = map.into_iter().flat_map(Node::entries).filter(|entry| !entry.value.is_null());
-        entries.map(|entry| (entry.name.into(), self.typed(entry.value, ty))).collect()
+        let entries = map
+            .into_iter()
+            .flat_map(Node::entries)
+            .filter(|entry| !entry.value.is_null());
+        entries
+            .map(|entry| (entry.name.into(), self.typed(entry.value, ty)))
+            .collect()
     }
 
     fn typed(self, node: Node<'_>, ty: Type) -> Value {
@@ -165,10 +234,14 @@ impl Subject<'_> {
                 let (entries, may_gain) = self.fields(node, schema);
                 Value::partial_map(entries, &may_gain)
             }
-            (Type::List(item), _) => Value::list(node.items().map(|node| self.typed(node, *item)).collect()),
+            (Type::List(item), _) => {
+                Value::list(node.items().map(|node| self.typed(node, *item)).collect())
+            }
             (Type::Map(value), _) => Value::map(self.members(Some(node), *value)),
             (Type::Quantity, Written::Int(number)) => number.to_string().into(),
-            (Type::Quantity, Written::Float(number)) => format!("{}m", (number * 1000.0).ceil() as i64).into(),
+            (Type::Quantity, Written::Float(number)) => {
+                format!("{}m", (number * 1000.0).ceil() as i64).into()
+            }
             (Type::Str, Written::Null) => "".into(),
             _ => custom(node, None),
         }
@@ -178,12 +251,25 @@ impl Subject<'_> {
 /// Without a schema, any field may have a default.
 fn custom_fields(map: Node<'_>, schema: Option<Node<'_>>) -> (Entries, String) {
     let properties = schema.and_then(|schema| schema.get("properties"));
-    let defaulted = properties.into_iter().flat_map(Node::entries).filter(|entry| entry.value.get("default").is_some());
-    let may_gain = schema.map_or("*".to_owned(), |_| defaulted.map(|entry| entry.name).collect::<Vec<_>>().join(" "));
-    let entries = map.entries().filter(|entry| !entry.value.is_null()).map(|entry| {
-        let own = properties.and_then(|all| all.get(entry.name)).or_else(|| schema?.get("additionalProperties"));
-        (entry.name.into(), custom(entry.value, own))
+    let defaulted = properties
+        .into_iter()
+        .flat_map(Node::entries)
+        .filter(|entry| entry.value.get("default").is_some());
+    let may_gain = schema.map_or("*".to_owned(), |_| {
+        defaulted
+            .map(|entry| entry.name)
+            .collect::<Vec<_>>()
+            .join(" ")
     });
+    let entries = map
+        .entries()
+        .filter(|entry| !entry.value.is_null())
+        .map(|entry| {
+            let own = properties
+                .and_then(|all| all.get(entry.name))
+                .or_else(|| schema?.get("additionalProperties"));
+            (entry.name.into(), custom(entry.value, own))
+        });
     (entries.collect(), may_gain)
 }
 

@@ -22,24 +22,39 @@ impl Variables {
             ("request", request()),
             ("namespaceObject", namespace()),
             ("authorizer", Type::Opaque("Authorizer").into()),
-            ("authorizer.requestResource", Type::Opaque("ResourceCheck").into()),
+            (
+                "authorizer.requestResource",
+                Type::Opaque("ResourceCheck").into(),
+            ),
         ];
         declared.extend(has_params.then(|| ("params", Type::Dyn.into())));
-        let declared = declared.into_iter().map(|(name, shape)| (name.to_owned(), shape)).collect();
-        Self { declared, own: Vec::new() }
+        let declared = declared
+            .into_iter()
+            .map(|(name, shape)| (name.to_owned(), shape))
+            .collect();
+        Self {
+            declared,
+            own: Vec::new(),
+        }
     }
 
     /// Adds one of a policy's `variables`. It is declared by its whole name too, so that it is evaluated alone.
     pub fn add(&mut self, name: &str, program: Option<&Program>) {
         if self.own.len() <= MOST_TYPED {
-            let shape = Shape::from(program.map_or(Type::Dyn, |program| remembered(program.result_type())));
-            self.declared.push((format!("variables.{name}"), shape.clone()));
+            let shape =
+                Shape::from(program.map_or(Type::Dyn, |program| remembered(program.result_type())));
+            self.declared
+                .push((format!("variables.{name}"), shape.clone()));
             self.own.push((name.into(), shape));
         }
     }
 
     pub fn all(&self) -> Vec<(&str, Shape)> {
-        let mut all: Vec<_> = self.declared.iter().map(|(name, shape)| (name.as_str(), shape.clone())).collect();
+        let mut all: Vec<_> = self
+            .declared
+            .iter()
+            .map(|(name, shape)| (name.as_str(), shape.clone()))
+            .collect();
         all.push(match self.own.len() {
             0 => return all,
             1..=MOST_TYPED => ("variables", Shape::record(self.own.clone())),
@@ -64,8 +79,14 @@ fn texts() -> Shape {
 }
 
 fn request() -> Shape {
-    let (kind, resource) = (record("group version kind", &[]), record("group version resource", &[]));
-    let user = record("username uid", &[("groups", texts()), ("extra", Shape::map(0, texts(), 0))]);
+    let (kind, resource) = (
+        record("group version kind", &[]),
+        record("group version resource", &[]),
+    );
+    let user = record(
+        "username uid",
+        &[("groups", texts()), ("extra", Shape::map(0, texts(), 0))],
+    );
     record(
         "subResource requestSubResource name namespace operation",
         &[
@@ -94,7 +115,17 @@ fn namespace() -> Shape {
             ("generation", Type::Int.into()),
         ],
     );
-    let condition = record("status type message reason", &[("lastTransitionTime", Type::Timestamp.into())]);
+    let condition = record(
+        "status type message reason",
+        &[("lastTransitionTime", Type::Timestamp.into())],
+    );
     let status = record("phase", &[("conditions", Shape::list(condition, 0))]);
-    record("", &[("metadata", metadata), ("spec", record("", &[("finalizers", texts())])), ("status", status)])
+    record(
+        "",
+        &[
+            ("metadata", metadata),
+            ("spec", record("", &[("finalizers", texts())])),
+            ("status", status),
+        ],
+    )
 }

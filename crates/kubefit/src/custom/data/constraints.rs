@@ -48,11 +48,23 @@ struct Validator<'d, 'a> {
     work_left: u64,
 }
 
-pub(super) fn faults<'d, 'a>(check: Check<'a>, datum: &'d Datum<'a>, schema: &'a Schema) -> Vec<Fault<'d, 'a>> {
-    let mut validator = Validator { check, faults: Vec::new(), work_left: MOST_WORK };
+pub(super) fn faults<'d, 'a>(
+    check: Check<'a>,
+    datum: &'d Datum<'a>,
+    schema: &'a Schema,
+) -> Vec<Fault<'d, 'a>> {
+    let mut validator = Validator {
+        check,
+        faults: Vec::new(),
+        work_left: MOST_WORK,
+    };
     validator.value(datum, schema);
     if validator.work_left == 0 {
-        validator.add(datum, check.crd.node(schema.node), Problem::Undecided("it would take too long"));
+        validator.add(
+            datum,
+            check.crd.node(schema.node),
+            Problem::Undecided("it would take too long"),
+        );
     }
     validator.faults
 }
@@ -60,7 +72,11 @@ pub(super) fn faults<'d, 'a>(check: Check<'a>, datum: &'d Datum<'a>, schema: &'a
 impl<'d, 'a> Validator<'d, 'a> {
     fn add(&mut self, datum: &'d Datum<'a>, cause: Node<'a>, problem: Problem<'d, 'a>) {
         self.can_spend(WORK_OF_A_FAULT);
-        self.faults.push(Fault { datum, cause, problem });
+        self.faults.push(Fault {
+            datum,
+            cause,
+            problem,
+        });
     }
 
     fn can_spend(&mut self, work: u64) -> bool {
@@ -70,7 +86,9 @@ impl<'d, 'a> Validator<'d, 'a> {
 
     fn value(&mut self, datum: &'d Datum<'a>, schema: &'a Schema) {
         let crd = self.check.crd;
-        if !self.can_spend(WORK_OF_A_VALUE * (1 + datum.children.len() + schema.constraints.len()) as u64) {
+        if !self.can_spend(
+            WORK_OF_A_VALUE * (1 + datum.children.len() + schema.constraints.len()) as u64,
+        ) {
             return;
         }
         if !schema.has_type_of(datum.value()) {
@@ -78,7 +96,11 @@ impl<'d, 'a> Validator<'d, 'a> {
         }
         let earlier = self.faults.len();
         for child in &datum.children {
-            let own = if datum.node.is_list() { schema.items.as_deref() } else { schema.entry(child.name) };
+            let own = if datum.node.is_list() {
+                schema.items.as_deref()
+            } else {
+                schema.entry(child.name)
+            };
             match own {
                 Some(own) => self.value(child, own),
                 None if schema.allows_others == Some(false) && datum.node.is_map() => {
@@ -89,7 +111,8 @@ impl<'d, 'a> Validator<'d, 'a> {
         }
         let is_sound = self.faults[earlier..].iter().all(Fault::is_undecided);
         // The server takes a default with repeated items.
-        let may_repeat = schema.list_type == ListType::Atomic || matches!(self.check.role, Role::Default { .. });
+        let may_repeat =
+            schema.list_type == ListType::Atomic || matches!(self.check.role, Role::Default { .. });
         if !may_repeat && datum.node.is_list() && datum.children.len() > 1 {
             self.unique_items(datum, schema);
         }
@@ -106,11 +129,17 @@ impl<'d, 'a> Validator<'d, 'a> {
                     return self.add(datum, cause, Problem::Broken(constraint));
                 }
                 Constraint::Combined(..) if datum.node.is_null() || !is_sound => {}
-                Constraint::Combined(how, schemas) => self.combined(datum, (cause, constraint), *how, schemas),
+                Constraint::Combined(how, schemas) => {
+                    self.combined(datum, (cause, constraint), *how, schemas)
+                }
                 _ => match self.holds(datum, cause, constraint) {
                     Some(true) => {}
                     Some(false) => return self.add(datum, cause, Problem::Broken(constraint)),
-                    None => self.add(datum, cause, Problem::Undecided("its pattern cannot be run on this text")),
+                    None => self.add(
+                        datum,
+                        cause,
+                        Problem::Undecided("its pattern cannot be run on this text"),
+                    ),
                 },
             }
         }
@@ -127,7 +156,12 @@ impl<'d, 'a> Validator<'d, 'a> {
     }
 
     /// None if that cannot be told.
-    fn holds(&mut self, datum: &Datum<'a>, cause: Node<'a>, constraint: &Constraint) -> Option<bool> {
+    fn holds(
+        &mut self,
+        datum: &Datum<'a>,
+        cause: Node<'a>,
+        constraint: &Constraint,
+    ) -> Option<bool> {
         let target = self.check.inspection.target;
         Some(match (constraint, datum.value()) {
             (Constraint::Enum, _) => {
@@ -137,25 +171,56 @@ impl<'d, 'a> Validator<'d, 'a> {
                 is_met
             }
             (Constraint::Pattern(pattern), Value::Str(text)) => {
-                let pattern = pattern.get_or_init(|| Box::new(Pattern::new(cause.as_str().unwrap_or_default())));
-                let Ok(pattern) = &**pattern else { return Some(false) };
+                let pattern = pattern
+                    .get_or_init(|| Box::new(Pattern::new(cause.as_str().unwrap_or_default())));
+                let Ok(pattern) = &**pattern else {
+                    return Some(false);
+                };
                 !self.can_spend(pattern.work(text).min(MOST_WORK / 2)) || pattern.is_match(text)?
             }
             (Constraint::Format(format), Value::Str(text)) => {
-                !self.can_spend(text.len() as u64) || (format.accepts)(text) || target.before(format.since())
+                !self.can_spend(text.len() as u64)
+                    || (format.accepts)(text)
+                    || target.before(format.since())
             }
-            (Constraint::Int32, Value::Int(number)) => i32::try_from(number).is_ok() || target.before(36),
-            (&Constraint::Bound { limit, is_most, is_exclusive }, value) if let Some(own) = number(value) => {
+            (Constraint::Int32, Value::Int(number)) => {
+                i32::try_from(number).is_ok() || target.before(36)
+            }
+            (
+                &Constraint::Bound {
+                    limit,
+                    is_most,
+                    is_exclusive,
+                },
+                value,
+            ) if let Some(own) = number(value) => {
                 // Beside a whole number, the server cuts the fraction off a bound.
-                let order = if let Value::Int(own) = value { own.cmp(&(limit as i64)) } else { own.total_cmp(&limit) };
-                if order.is_eq() { !is_exclusive } else { order.is_lt() == is_most }
+                let order = if let Value::Int(own) = value {
+                    own.cmp(&(limit as i64))
+                } else {
+                    own.total_cmp(&limit)
+                };
+                if order.is_eq() {
+                    !is_exclusive
+                } else {
+                    order.is_lt() == is_most
+                }
             }
-            (&Constraint::MultipleOf(factor), Value::Int(own)) => factor >= 1.0 && own % factor as i64 == 0,
+            (&Constraint::MultipleOf(factor), Value::Int(own)) => {
+                factor >= 1.0 && own % factor as i64 == 0
+            }
             (&Constraint::MultipleOf(factor), Value::Float(own)) => {
                 let times = own / factor;
                 factor > 0.0 && (times - times.round()).abs() <= 2e-9 * times.abs()
             }
-            (&Constraint::Size { counted, limit, is_most }, _) if let Some(size) = size(datum, counted) => {
+            (
+                &Constraint::Size {
+                    counted,
+                    limit,
+                    is_most,
+                },
+                _,
+            ) if let Some(size) = size(datum, counted) => {
                 if is_most {
                     size <= limit
                 } else {
@@ -181,7 +246,9 @@ impl<'d, 'a> Validator<'d, 'a> {
                 _ if how == Combination::All => {}
                 [] if how == Combination::Any => return,
                 [] => fitting.push(schema),
-                faults if faults.iter().all(Fault::is_undecided) => doubts = self.faults.split_off(earlier),
+                faults if faults.iter().all(Fault::is_undecided) => {
+                    doubts = self.faults.split_off(earlier)
+                }
                 _ => unfitting.push(self.faults.split_off(earlier)),
             }
         }
@@ -189,7 +256,9 @@ impl<'d, 'a> Validator<'d, 'a> {
             _ if self.work_left == 0 => {}
             (Combination::One, 2..) => self.add(datum, cause, Problem::FitsSeveral(fitting)),
             _ if !doubts.is_empty() => self.faults.append(&mut doubts),
-            (Combination::Any | Combination::One, 0) => self.add(datum, cause, Problem::FitsNone(unfitting)),
+            (Combination::Any | Combination::One, 0) => {
+                self.add(datum, cause, Problem::FitsNone(unfitting))
+            }
             (Combination::Not, 1) => self.add(datum, cause, Problem::Broken(constraint)),
             _ => {}
         }
@@ -197,7 +266,11 @@ impl<'d, 'a> Validator<'d, 'a> {
 
     fn unique_items(&mut self, list: &'d Datum<'a>, schema: &'a Schema) {
         let crd = self.check.crd;
-        let cause = crd.node(if let ListType::Map(keys) = schema.list_type { keys } else { schema.node });
+        let cause = crd.node(if let ListType::Map(keys) = schema.list_type {
+            keys
+        } else {
+            schema.node
+        });
         let mut seen = HashMap::new();
         for (index, item) in list.children.iter().enumerate() {
             let mut identity = String::new();
@@ -216,14 +289,18 @@ impl<'d, 'a> Validator<'d, 'a> {
 }
 
 fn spell_key(item: &Datum<'_>, key: Node<'_>, identity: &mut String) -> bool {
-    item.get(key.as_str().unwrap_or_default()).map(|value| value.spell(identity)).is_some()
+    item.get(key.as_str().unwrap_or_default())
+        .map(|value| value.spell(identity))
+        .is_some()
 }
 
 /// None if the value is not of the kind that is counted.
 pub(super) fn size(datum: &Datum<'_>, counted: Counted) -> Option<i64> {
     match (counted, datum.value()) {
         (Counted::Characters, Value::Str(text)) => Some(text.chars().count() as i64),
-        (Counted::Items, Value::List) | (Counted::Entries, Value::Map) => Some(datum.children.len() as i64),
+        (Counted::Items, Value::List) | (Counted::Entries, Value::Map) => {
+            Some(datum.children.len() as i64)
+        }
         _ => None,
     }
 }

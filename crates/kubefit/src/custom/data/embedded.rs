@@ -14,16 +14,19 @@ pub(super) fn check(object: Cursor<'_>, datum: &Datum<'_>, is_discarded: bool, i
     let inspection = object.inspection;
     let mut has_errors = false;
     let decode = || {
-        for (key, ty) in
-            [("apiVersion", Type::Str), ("kind", Type::Str), ("metadata", Type::Object(kubefit_api::object_meta()))]
-        {
+        for (key, ty) in [
+            ("apiVersion", Type::Str),
+            ("kind", Type::Str),
+            ("metadata", Type::Object(kubefit_api::object_meta())),
+        ] {
             if let Some(node) = object.get(key).node() {
                 check_shape(inspection, node, ty);
             }
         }
     };
     inspection.revise(decode, |finding| {
-        let is_about_fields = finding.rule.name.starts_with("field-") || finding.rule.name == VALUE_NULL.name;
+        let is_about_fields =
+            finding.rule.name.starts_with("field-") || finding.rule.name == VALUE_NULL.name;
         if is_about_fields && !is_published && inspection.target.before(25) {
             return false;
         }
@@ -33,11 +36,19 @@ pub(super) fn check(object: Cursor<'_>, datum: &Datum<'_>, is_discarded: bool, i
     if has_errors || is_discarded {
         return datum.is_faulty.set(has_errors);
     }
-    let need =
-        |key| if datum.get(key).is_some_and(|field| field.is_default) { object.get(key) } else { object.need(key) };
+    let need = |key| {
+        if datum.get(key).is_some_and(|field| field.is_default) {
+            object.get(key)
+        } else {
+            object.need(key)
+        }
+    };
     let api_version = need("apiVersion");
     if api_version.text().matches('/').count() > 1 {
-        api_version.refuse("it has more than one `/`", "write `group/version`, or `v1` for the core group");
+        api_version.refuse(
+            "it has more than one `/`",
+            "write `group/version`, or `v1` for the core group",
+        );
     }
     need("kind").is(&KIND_NAME);
     let metadata = object.get("metadata");

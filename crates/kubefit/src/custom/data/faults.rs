@@ -12,7 +12,9 @@ use crate::custom::schema::{Constraint, Counted, JsonType, Schema, words};
 use crate::finding::{alternatives, quoted};
 use crate::rule::rule;
 use crate::schema::{FIELD_UNKNOWN, VALUE_NULL, report_mismatch};
-use crate::server::checks::{FIELD_CONFLICT, FIELD_REQUIRED, VALUE_DUPLICATE, VALUE_OUT_OF_RANGE, VALUE_UNSUPPORTED};
+use crate::server::checks::{
+    FIELD_CONFLICT, FIELD_REQUIRED, VALUE_DUPLICATE, VALUE_OUT_OF_RANGE, VALUE_UNSUPPORTED,
+};
 use crate::server::format::VALUE_INVALID;
 
 rule! {
@@ -59,13 +61,23 @@ pub(super) fn report<'a>(check: Check<'a>, faults: &[Fault<'_, 'a>], explained: 
             _ => datum.is_faulty() || explained.iter().any(|(map, _)| *map == datum.place.id()),
         };
         if !is_echo && !report_as_for_built_in(check, fault) {
-            let Wording { rule, message, help } = word(check, fault);
+            let Wording {
+                rule,
+                message,
+                help,
+            } = word(check, fault);
             let place = check.cursor(datum);
-            let place = if let Problem::Missing(name) = fault.problem { place.get(name) } else { place };
+            let place = if let Problem::Missing(name) = fault.problem {
+                place.get(name)
+            } else {
+                place
+            };
             let mut finding = place.report(rule, message);
             finding.help(help);
             match fault.problem {
-                Problem::Repeats(first) => finding.related(check.cursor(first).place(), "first used here"),
+                Problem::Repeats(first) => {
+                    finding.related(check.cursor(first).place(), "first used here")
+                }
                 _ => finding.related(check.crd.place_of(fault.cause), "the CRD says so here"),
             };
         }
@@ -81,9 +93,19 @@ fn report_as_for_built_in<'a>(check: Check<'a>, fault: &Fault<'_, 'a>) -> bool {
     match (&fault.problem, datum.value()) {
         (_, Value::Null) => return false,
         _ if datum.is_default => return false,
-        (Problem::WrongType(schema), _) => report_mismatch(check.inspection, datum.place, built_in_type(schema)),
-        (Problem::Broken(Constraint::Enum), Value::Str(_)) if fault.cause.items().all(|it| it.as_str().is_some()) => {
-            check.cursor(datum).one_of(&fault.cause.items().filter_map(Node::as_str).collect::<Vec<_>>());
+        (Problem::WrongType(schema), _) => {
+            report_mismatch(check.inspection, datum.place, built_in_type(schema))
+        }
+        (Problem::Broken(Constraint::Enum), Value::Str(_))
+            if fault.cause.items().all(|it| it.as_str().is_some()) =>
+        {
+            check.cursor(datum).one_of(
+                &fault
+                    .cause
+                    .items()
+                    .filter_map(Node::as_str)
+                    .collect::<Vec<_>>(),
+            );
         }
         _ => return false,
     }
@@ -105,32 +127,69 @@ fn built_in_type(schema: &Schema) -> Type {
 fn word<'a>(check: Check<'a>, fault: &Fault<'_, 'a>) -> Wording {
     let (datum, subject) = (fault.datum, check.subject(fault.datum));
     let (rule, message, help) = match &fault.problem {
-        Problem::Missing(name) => {
-            (&FIELD_REQUIRED, format!("{} is required", quoted(name)), format!("add {}", quoted(name)))
-        }
-        Problem::WrongType(_) | Problem::Broken(_) if datum.node.is_null() => {
-            (&VALUE_NULL, format!("{subject} has no value, and needs one"), "give it a value, or remove it".into())
-        }
+        Problem::Missing(name) => (
+            &FIELD_REQUIRED,
+            format!("{} is required", quoted(name)),
+            format!("add {}", quoted(name)),
+        ),
+        Problem::WrongType(_) | Problem::Broken(_) if datum.node.is_null() => (
+            &VALUE_NULL,
+            format!("{subject} has no value, and needs one"),
+            "give it a value, or remove it".into(),
+        ),
         Problem::WrongType(_) => {
-            let wanted = quoted(fault.cause.get("type").and_then(Node::as_str).unwrap_or("int-or-string"));
-            (&VALUE_INVALID, format!("{subject} is not of type {wanted}"), "give it a value of that type".into())
+            let wanted = quoted(
+                fault
+                    .cause
+                    .get("type")
+                    .and_then(Node::as_str)
+                    .unwrap_or("int-or-string"),
+            );
+            (
+                &VALUE_INVALID,
+                format!("{subject} is not of type {wanted}"),
+                "give it a value of that type".into(),
+            )
         }
-        Problem::Unwanted => {
-            (&FIELD_UNKNOWN, format!("the schema allows no field {} here", quoted(datum.name)), "remove it".into())
-        }
+        Problem::Unwanted => (
+            &FIELD_UNKNOWN,
+            format!("the schema allows no field {} here", quoted(datum.name)),
+            "remove it".into(),
+        ),
         Problem::Broken(constraint) => return broken(datum, &subject, fault.cause, constraint),
         Problem::Repeats(_) => {
             let keys = fault.cause.items().filter_map(Node::as_str);
-            let parts: Vec<_> =
-                keys.filter_map(|key| Some(format!("{} {}", quoted(key), shown(datum.get(key)?)))).collect();
-            let what = if parts.is_empty() { shown(datum) } else { parts.join(" with ") };
-            let message = format!("{what} is used twice in {}, and must be unique", quoted(check.cursor(datum).name()));
-            (&VALUE_DUPLICATE, message, "change or remove one of the two".into())
+            let parts: Vec<_> = keys
+                .filter_map(|key| Some(format!("{} {}", quoted(key), shown(datum.get(key)?))))
+                .collect();
+            let what = if parts.is_empty() {
+                shown(datum)
+            } else {
+                parts.join(" with ")
+            };
+            let message = format!(
+                "{what} is used twice in {}, and must be unique",
+                quoted(check.cursor(datum).name())
+            );
+            (
+                &VALUE_DUPLICATE,
+                message,
+                "change or remove one of the two".into(),
+            )
         }
         Problem::FitsNone(branches) => return fits_none(check, &subject, datum, branches),
         Problem::FitsSeveral(schemas) => {
-            let field = |schema: &&Schema| words(check.crd.node(schema.node), "required").next().map(quoted);
-            match schemas.iter().map(field).collect::<Option<Vec<_>>>().filter(|fields| fields[0] != fields[1]) {
+            let field = |schema: &&Schema| {
+                words(check.crd.node(schema.node), "required")
+                    .next()
+                    .map(quoted)
+            };
+            match schemas
+                .iter()
+                .map(field)
+                .collect::<Option<Vec<_>>>()
+                .filter(|fields| fields[0] != fields[1])
+            {
                 Some(fields) => (
                     &FIELD_CONFLICT,
                     format!("{} cannot be set together", fields.join(" and ")),
@@ -138,7 +197,10 @@ fn word<'a>(check: Check<'a>, fault: &Fault<'_, 'a>) -> Wording {
                 ),
                 None => (
                     &ALTERNATIVES_NOT_MET,
-                    format!("{subject} fits {} of the forms under `oneOf`, and must fit exactly one", schemas.len()),
+                    format!(
+                        "{subject} fits {} of the forms under `oneOf`, and must fit exactly one",
+                        schemas.len()
+                    ),
                     "keep the fields of one form".into(),
                 ),
             }
@@ -149,7 +211,11 @@ fn word<'a>(check: Check<'a>, fault: &Fault<'_, 'a>) -> Wording {
             "try the object with `kubectl apply --dry-run=server`".into(),
         ),
     };
-    Wording { rule, message, help }
+    Wording {
+        rule,
+        message,
+        help,
+    }
 }
 
 fn shown(datum: &Datum<'_>) -> String {
@@ -166,7 +232,11 @@ fn broken(datum: &Datum<'_>, subject: &str, cause: Node<'_>, constraint: &Constr
     let refusal = format!("{subject} cannot be {}", shown(datum));
     let (rule, message, help) = match *constraint {
         Constraint::Enum => {
-            let choices = alternatives(cause.items().map(|choice| choice.as_str().unwrap_or(choice.raw())));
+            let choices = alternatives(
+                cause
+                    .items()
+                    .map(|choice| choice.as_str().unwrap_or(choice.raw())),
+            );
             (&VALUE_UNSUPPORTED, refusal, format!("use {choices}"))
         }
         Constraint::Pattern(_) => (
@@ -176,19 +246,45 @@ fn broken(datum: &Datum<'_>, subject: &str, cause: Node<'_>, constraint: &Constr
         ),
         Constraint::Format(format) => {
             let message = format!("{refusal}: it does not have the format {}", quoted(written));
-            (&VALUE_INVALID, message, format!("write it like `{}`", format.example))
+            (
+                &VALUE_INVALID,
+                message,
+                format!("write it like `{}`", format.example),
+            )
         }
-        Constraint::Int32 => (&VALUE_OUT_OF_RANGE, refusal, format!("stay within ±{}", i32::MAX)),
-        Constraint::Bound { is_most, is_exclusive, .. } => {
-            let relation =
-                [["of at least", "above"], ["of at most", "below"]][usize::from(is_most)][usize::from(is_exclusive)];
-            (&VALUE_OUT_OF_RANGE, refusal, format!("use a number {relation} {written}"))
+        Constraint::Int32 => (
+            &VALUE_OUT_OF_RANGE,
+            refusal,
+            format!("stay within ±{}", i32::MAX),
+        ),
+        Constraint::Bound {
+            is_most,
+            is_exclusive,
+            ..
+        } => {
+            let relation = [["of at least", "above"], ["of at most", "below"]]
+                [usize::from(is_most)][usize::from(is_exclusive)];
+            (
+                &VALUE_OUT_OF_RANGE,
+                refusal,
+                format!("use a number {relation} {written}"),
+            )
         }
-        Constraint::MultipleOf(factor) if factor < 1.0 && datum.node.as_int().is_some() => {
-            (&VALUE_INVALID, refusal, "the server refuses every whole number where `multipleOf` is below 1".into())
-        }
-        Constraint::MultipleOf(_) => (&VALUE_INVALID, refusal, format!("use a multiple of {written}")),
-        Constraint::Size { counted, limit, is_most } => {
+        Constraint::MultipleOf(factor) if factor < 1.0 && datum.node.as_int().is_some() => (
+            &VALUE_INVALID,
+            refusal,
+            "the server refuses every whole number where `multipleOf` is below 1".into(),
+        ),
+        Constraint::MultipleOf(_) => (
+            &VALUE_INVALID,
+            refusal,
+            format!("use a multiple of {written}"),
+        ),
+        Constraint::Size {
+            counted,
+            limit,
+            is_most,
+        } => {
             let size = size(datum, counted).unwrap_or_default();
             let unit = match counted {
                 Counted::Characters => "character",
@@ -196,14 +292,29 @@ fn broken(datum: &Datum<'_>, subject: &str, cause: Node<'_>, constraint: &Constr
                 Counted::Entries => "field",
             };
             let count = |count| format!("{count} {unit}{}", if count == 1 { "" } else { "s" });
-            let (bound, verb) = if is_most { ("the limit is", "remove") } else { ("needs at least", "add") };
-            let message = format!("{subject} has {}, and {bound} {limit}", count(size.unsigned_abs()));
-            (&VALUE_OUT_OF_RANGE, message, format!("{verb} {}", count(size.abs_diff(limit))))
+            let (bound, verb) = if is_most {
+                ("the limit is", "remove")
+            } else {
+                ("needs at least", "add")
+            };
+            let message = format!(
+                "{subject} has {}, and {bound} {limit}",
+                count(size.unsigned_abs())
+            );
+            (
+                &VALUE_OUT_OF_RANGE,
+                message,
+                format!("{verb} {}", count(size.abs_diff(limit))),
+            )
         }
         Constraint::Required | Constraint::Combined(..) => {
             let fields: Vec<_> = words(cause, "required").map(quoted).collect();
             if fields.is_empty() || cause.entries().len() > 1 {
-                (&ALTERNATIVES_NOT_MET, format!("{refusal}: the schema rules that out with `not`"), "change it".into())
+                (
+                    &ALTERNATIVES_NOT_MET,
+                    format!("{refusal}: the schema rules that out with `not`"),
+                    "change it".into(),
+                )
             } else {
                 (
                     &FIELD_CONFLICT,
@@ -213,19 +324,41 @@ fn broken(datum: &Datum<'_>, subject: &str, cause: Node<'_>, constraint: &Constr
             }
         }
     };
-    Wording { rule, message, help }
+    Wording {
+        rule,
+        message,
+        help,
+    }
 }
 
-fn fits_none<'a>(check: Check<'a>, subject: &str, datum: &Datum<'a>, branches: &[Vec<Fault<'_, 'a>>]) -> Wording {
+fn fits_none<'a>(
+    check: Check<'a>,
+    subject: &str,
+    datum: &Datum<'a>,
+    branches: &[Vec<Fault<'_, 'a>>],
+) -> Wording {
     let lacking = |faults: &Vec<Fault<'_, 'a>>| match faults[..] {
-        [Fault { datum: own, problem: Problem::Missing(name), .. }] if std::ptr::eq(own, datum) => Some(name),
+        [
+            Fault {
+                datum: own,
+                problem: Problem::Missing(name),
+                ..
+            },
+        ] if std::ptr::eq(own, datum) => Some(name),
         _ => None,
     };
     if let Some(names) = branches.iter().map(lacking).collect::<Option<Vec<_>>>() {
         let message = format!("{subject} needs {}", alternatives(names));
-        return Wording { rule: &FIELD_REQUIRED, message, help: "add one of them".into() };
+        return Wording {
+            rule: &FIELD_REQUIRED,
+            message,
+            help: "add one of them".into(),
+        };
     }
-    let firsts = branches.iter().take(MOST_LISTED).filter_map(|faults| faults.first());
+    let firsts = branches
+        .iter()
+        .take(MOST_LISTED)
+        .filter_map(|faults| faults.first());
     let remedies: Vec<_> = firsts
         .map(|fault| match (word(check, fault), &fault.problem) {
             (wording, Problem::FitsNone(_) | Problem::FitsSeveral(_)) => wording.message,
@@ -234,5 +367,9 @@ fn fits_none<'a>(check: Check<'a>, subject: &str, datum: &Datum<'a>, branches: &
         })
         .collect();
     let message = format!("{subject} fits none of the forms that its schema allows");
-    Wording { rule: &ALTERNATIVES_NOT_MET, message, help: remedies.join("; or ") }
+    Wording {
+        rule: &ALTERNATIVES_NOT_MET,
+        message,
+        help: remedies.join("; or "),
+    }
 }

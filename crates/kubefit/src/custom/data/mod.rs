@@ -61,7 +61,11 @@ impl<'a> Check<'a> {
     /// Gives the value back, unless its defaults make it too large.
     pub fn run(self, node: Node<'a>, schema: &'a Schema) -> Option<Datum<'a>> {
         let Some((datum, explained)) = prepare::prepare(self, node, schema) else {
-            self.inspection.report(&EXPRESSION_NOT_CHECKED, node, "this was not checked: its defaults are too large");
+            self.inspection.report(
+                &EXPRESSION_NOT_CHECKED,
+                node,
+                "this was not checked: its defaults are too large",
+            );
             return None;
         };
         faults::report(self, &constraints::faults(self, &datum, schema), &explained);
@@ -81,7 +85,14 @@ impl<'a> Check<'a> {
     /// How a message names it.
     fn subject(self, datum: &Datum<'a>) -> String {
         if datum.is_default {
-            format!("the default of {}", if datum.name.is_empty() { "an item".to_owned() } else { quoted(datum.name) })
+            format!(
+                "the default of {}",
+                if datum.name.is_empty() {
+                    "an item".to_owned()
+                } else {
+                    quoted(datum.name)
+                }
+            )
         } else if datum.place.id() == self.inspection.object.root().id() {
             "the object".to_owned()
         } else {
@@ -96,7 +107,10 @@ impl<'a> Datum<'a> {
     }
 
     pub fn get(&self, name: &str) -> Option<&Self> {
-        let index = self.children.binary_search_by_key(&name, |child| child.name).ok()?;
+        let index = self
+            .children
+            .binary_search_by_key(&name, |child| child.name)
+            .ok()?;
         self.node.is_map().then(|| &self.children[index])
     }
 
@@ -109,11 +123,18 @@ impl<'a> Datum<'a> {
         match (self.value(), written.value()) {
             (Value::List, Value::List) => {
                 self.children.len() == written.items().len()
-                    && self.children.iter().zip(written.items()).all(|(own, other)| own.equals(other))
+                    && self
+                        .children
+                        .iter()
+                        .zip(written.items())
+                        .all(|(own, other)| own.equals(other))
             }
             (Value::Map, Value::Map) => {
                 self.children.len() == written.entries().len()
-                    && written.entries().all(|other| self.get(other.name).is_some_and(|own| own.equals(other.value)))
+                    && written.entries().all(|other| {
+                        self.get(other.name)
+                            .is_some_and(|own| own.equals(other.value))
+                    })
             }
             // The server converts the value to the type of the choice.
             (Value::Float(own), Value::Int(other)) => own as i64 == other,

@@ -78,16 +78,26 @@ fn check_default<'a>(default: Cursor<'a>, schema: &'a Schema, part: Part) {
     let Some(node) = default.node() else { return };
     if part == Part::OwnMetadata {
         let message = "an object's own `apiVersion`, `kind` and `metadata` cannot have defaults";
-        default.report(&CRD_DEFAULT_INVALID, message).help("remove it");
+        default
+            .report(&CRD_DEFAULT_INVALID, message)
+            .help("remove it");
     } else if part != Part::EmbeddedMetadata || !node.is_map() {
         let inspection = default.inspection;
-        let check = Check { inspection, crd: inspection.object, role: Role::Default { is_root: part == Part::Root } };
+        let check = Check {
+            inspection,
+            crd: inspection.object,
+            role: Role::Default {
+                is_root: part == Part::Root,
+            },
+        };
         inspection.revise(
             || _ = check.run(node, schema),
             |finding| {
                 if finding.is_error() {
                     finding.rule = &CRD_DEFAULT_INVALID;
-                    finding.message.insert_str(0, "the default does not fit its schema: ");
+                    finding
+                        .message
+                        .insert_str(0, "the default does not fit its schema: ");
                 }
                 true
             },

@@ -54,7 +54,11 @@ struct Walk {
 /// Tells whether the schema uses an extension, which even in v1beta1 calls for a structural schema.
 pub(super) fn check(crd: Crd<'_>, root: Cursor<'_>, has_status: bool) -> bool {
     if root.get("nullable").is_true() {
-        refuse(root.get("nullable"), "the root of a schema cannot be `nullable`", "remove `nullable`");
+        refuse(
+            root.get("nullable"),
+            "the root of a schema cannot be `nullable`",
+            "remove `nullable`",
+        );
     }
     let is_ruled_out = |(name, value): &(&str, Cursor<'_>)| {
         let is_set = value.bool() != Some(false) || *name != "x-kubernetes-embedded-resource";
@@ -64,13 +68,18 @@ pub(super) fn check(crd: Crd<'_>, root: Cursor<'_>, has_status: bool) -> bool {
                 || (crd.preserves && *name == "additionalProperties"))
     };
     for (name, value) in root.fields().filter(is_ruled_out) {
-        let message = format!("the root of a schema cannot have `{name}` when the `status` subresource is on");
+        let message = format!(
+            "the root of a schema cannot have `{name}` when the `status` subresource is on"
+        );
         refuse(value, &message, "move it below `spec`");
     }
     if has_status && crd.preserves {
         root.optional("type").one_of(&["object"]);
     }
-    let mut walk = Walk { is_v1: crd.is_v1, uses_extensions: false };
+    let mut walk = Walk {
+        is_v1: crd.is_v1,
+        uses_extensions: false,
+    };
     walk.schema(root);
     walk.uses_extensions
 }
@@ -90,34 +99,72 @@ impl Walk {
         for (name, value) in schema.fields() {
             match (name, value.node().map(Node::value)) {
                 ("description", _) => {}
-                ("type", Some(Value::Str("null"))) => refuse(value, "`type` cannot be `null`", "use `nullable: true`"),
+                ("type", Some(Value::Str("null"))) => {
+                    refuse(value, "`type` cannot be `null`", "use `nullable: true`")
+                }
                 ("type", _) if self.is_v1 => _ = value.unless_empty().one_of(&TYPE_NAMES),
-                ("properties", _) => value.entries().for_each(|(_, property)| self.schema(property)),
+                ("properties", _) => value
+                    .entries()
+                    .for_each(|(_, property)| self.schema(property)),
                 ("items", Some(Value::List)) if !value.is_empty() => {
-                    refuse(value, "`items` must be one schema, not a list", "remove the dash");
+                    refuse(
+                        value,
+                        "`items` must be one schema, not a list",
+                        "remove the dash",
+                    );
                 }
                 ("items" | "not", _) => self.schema(value),
-                ("allOf" | "anyOf" | "oneOf", _) => value.items().for_each(|alternative| self.schema(alternative)),
-                ("additionalProperties", _) if !value.is_true() && !is_blank(schema.get("properties")) => refuse(
-                    value,
-                    "`additionalProperties` cannot be set beside `properties`",
-                    "remove it: the server prunes unknown fields anyway, or keeps them with `x-kubernetes-preserve-unknown-fields`",
-                ),
+                ("allOf" | "anyOf" | "oneOf", _) => value
+                    .items()
+                    .for_each(|alternative| self.schema(alternative)),
+                ("additionalProperties", _)
+                    if !value.is_true() && !is_blank(schema.get("properties")) =>
+                {
+                    refuse(
+                        value,
+                        "`additionalProperties` cannot be set beside `properties`",
+                        "remove it: the server prunes unknown fields anyway, or keeps them with `x-kubernetes-preserve-unknown-fields`",
+                    )
+                }
                 ("additionalProperties", _) => self.schema(value),
                 ("uniqueItems", Some(Value::Bool(true))) => {
-                    refuse(value, "`uniqueItems` cannot be true", "use `x-kubernetes-list-type: set`");
+                    refuse(
+                        value,
+                        "`uniqueItems` cannot be true",
+                        "use `x-kubernetes-list-type: set`",
+                    );
                 }
                 ("default", _) if !self.is_v1 && value.target().since(16) => {
-                    refuse(value, "a new CRD in v1beta1 cannot have defaults", "use `apiextensions.k8s.io/v1`");
+                    refuse(
+                        value,
+                        "a new CRD in v1beta1 cannot have defaults",
+                        "use `apiextensions.k8s.io/v1`",
+                    );
                 }
                 ("id" | "definitions" | "patternProperties", _) if is_blank(value) => {}
-                ("id" | "definitions" | "patternProperties" | "$ref" | "additionalItems" | "dependencies", _) => {
+                (
+                    "id" | "definitions" | "patternProperties" | "$ref" | "additionalItems"
+                    | "dependencies",
+                    _,
+                ) => {
                     let is_reference = matches!(name, "$ref" | "definitions");
-                    let help = if is_reference { "write each schema out where it is used" } else { "remove it" };
-                    refuse(value, &format!("a CRD's schema cannot use {}", quoted(name)), help);
+                    let help = if is_reference {
+                        "write each schema out where it is used"
+                    } else {
+                        "remove it"
+                    };
+                    refuse(
+                        value,
+                        &format!("a CRD's schema cannot use {}", quoted(name)),
+                        help,
+                    );
                 }
                 ("x-kubernetes-preserve-unknown-fields", Some(Value::Bool(false))) => {
-                    refuse(value, "`x-kubernetes-preserve-unknown-fields` cannot be false", "remove it");
+                    refuse(
+                        value,
+                        "`x-kubernetes-preserve-unknown-fields` cannot be false",
+                        "remove it",
+                    );
                 }
                 ("x-kubernetes-map-type", _) => has_merge_keywords = true,
                 _ if name.starts_with("x-kubernetes-") => {

@@ -29,14 +29,21 @@ struct Crd<'a> {
 }
 
 pub(super) fn check(object: Cursor<'_>) {
-    let (spec, is_v1) = (object.need("spec"), object.inspection.object.version() == "v1");
+    let (spec, is_v1) = (
+        object.need("spec"),
+        object.inspection.object.version() == "v1",
+    );
     let preserves = spec.get("preserveUnknownFields");
     if is_v1 && preserves.is_true() {
         preserves
             .report(&FIELD_CONFLICT, "`preserveUnknownFields` cannot be true in `apiextensions.k8s.io/v1`")
             .help("remove it, and put `x-kubernetes-preserve-unknown-fields: true` at the root of each schema");
     }
-    let crd = Crd { spec, is_v1, preserves: !is_v1 && preserves.bool() != Some(false) };
+    let crd = Crd {
+        spec,
+        is_v1,
+        preserves: !is_v1 && preserves.bool() != Some(false),
+    };
     names::check(object, is_v1);
     versions::check(crd);
     check_conversion(crd);
@@ -46,32 +53,46 @@ fn check_conversion(crd: Crd<'_>) {
     const FOR_WEBHOOK: &str = "when `strategy` is `Webhook`";
     let conversion = crd.spec.get("conversion");
     let strategy = conversion.need("strategy").one_of(&["None", "Webhook"]);
-    let (webhook, config) =
-        if crd.is_v1 { (conversion.get("webhook"), "clientConfig") } else { (conversion, "webhookClientConfig") };
+    let (webhook, config) = if crd.is_v1 {
+        (conversion.get("webhook"), "clientConfig")
+    } else {
+        (conversion, "webhookClientConfig")
+    };
     let review_versions = webhook.optional("conversionReviewVersions");
     match strategy.text() {
-        "None" => {
-            [webhook.get(config), review_versions].iter().for_each(|it| it.forbid("unless `strategy` is `Webhook`"))
-        }
+        "None" => [webhook.get(config), review_versions]
+            .iter()
+            .for_each(|it| it.forbid("unless `strategy` is `Webhook`")),
         "Webhook" => {
             if crd.is_v1 {
-                conversion.need_when("webhook", FOR_WEBHOOK).need_when("conversionReviewVersions", FOR_WEBHOOK);
+                conversion
+                    .need_when("webhook", FOR_WEBHOOK)
+                    .need_when("conversionReviewVersions", FOR_WEBHOOK);
             }
             check_client_config(webhook.need_when(config, FOR_WEBHOOK));
-            let has_errors =
-                has_errors(strategy.inspection, || _ = review_versions.each_is(&LETTER_DNS_LABEL).unique());
+            let has_errors = has_errors(strategy.inspection, || {
+                _ = review_versions.each_is(&LETTER_DNS_LABEL).unique()
+            });
             if review_versions.is_set()
                 && !has_errors
                 && !review_versions.holds("v1")
                 && !review_versions.holds("v1beta1")
             {
                 review_versions
-                    .report(&VALUE_UNSUPPORTED, "`conversionReviewVersions` has no version that the server speaks")
-                    .help("add `v1`: these are versions of ConversionReview, not of the custom kind");
+                    .report(
+                        &VALUE_UNSUPPORTED,
+                        "`conversionReviewVersions` has no version that the server speaks",
+                    )
+                    .help(
+                        "add `v1`: these are versions of ConversionReview, not of the custom kind",
+                    );
             }
             if crd.preserves && strategy.target().since(15) {
                 strategy
-                    .report(&FIELD_CONFLICT, "a conversion webhook needs `preserveUnknownFields: false`")
+                    .report(
+                        &FIELD_CONFLICT,
+                        "a conversion webhook needs `preserveUnknownFields: false`",
+                    )
                     .help("set that in `spec`, and give each version a schema");
             }
         }
@@ -111,5 +132,8 @@ fn check_schema(crd: Crd<'_>, root: Cursor<'_>, has_status: bool) -> Option<Sche
 
 /// The place of a schema in the CRD that is being checked.
 fn place_of<'a>(anywhere: Cursor<'a>, schema: &Schema) -> Cursor<'a> {
-    Cursor::new(anywhere.inspection, anywhere.inspection.object.node(schema.node))
+    Cursor::new(
+        anywhere.inspection,
+        anywhere.inspection.object.node(schema.node),
+    )
 }

@@ -8,7 +8,9 @@ use crate::fix;
 use crate::rule::rule;
 use crate::server::checks::FIELD_CONFLICT;
 use crate::server::format::{Format, ensure};
-use crate::server::names::{DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID, dns_subdomain, lowercase};
+use crate::server::names::{
+    DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID, dns_subdomain, lowercase,
+};
 
 rule! {
     /// A CRD in a group of the Kubernetes project does not say that its API was approved.
@@ -58,7 +60,11 @@ static GROUP: Format = Format {
 
 pub(super) fn check(object: Cursor<'_>, is_v1: bool) {
     let spec = object.get("spec");
-    let scope = if is_v1 { spec.need("scope") } else { spec.optional("scope") };
+    let scope = if is_v1 {
+        spec.need("scope")
+    } else {
+        spec.optional("scope")
+    };
     scope.one_of(&["Namespaced", "Cluster"]);
 
     let names = spec.need("names");
@@ -75,14 +81,27 @@ pub(super) fn check(object: Cursor<'_>, is_v1: bool) {
     names.get("shortNames").each_is(&LETTER_DNS_LABEL);
     names.get("categories").each_is(&LETTER_DNS_LABEL);
 
-    let (plural, group) = (names.need("plural").is(&LETTER_DNS_LABEL), spec.need("group").is(&GROUP));
+    let (plural, group) = (
+        names.need("plural").is(&LETTER_DNS_LABEL),
+        spec.need("group").is(&GROUP),
+    );
     if plural.is_set() && group.is_set() {
-        check_own_name(object.get("metadata").optional("name"), &format!("{}.{}", plural.text(), group.text()));
+        check_own_name(
+            object.get("metadata").optional("name"),
+            &format!("{}.{}", plural.text(), group.text()),
+        );
     }
-    let is_under =
-        |domain| group.text().strip_suffix(domain).is_some_and(|it: &str| it.is_empty() || it.ends_with('.'));
+    let is_under = |domain| {
+        group
+            .text()
+            .strip_suffix(domain)
+            .is_some_and(|it: &str| it.is_empty() || it.ends_with('.'))
+    };
     if is_v1 && (is_under("k8s.io") || is_under("kubernetes.io")) {
-        check_approval(object.get("metadata").get("annotations").optional(APPROVAL), group);
+        check_approval(
+            object.get("metadata").get("annotations").optional(APPROVAL),
+            group,
+        );
     }
 }
 
@@ -93,24 +112,47 @@ fn check_own_name(name: Cursor<'_>, expected: &str) {
         let edits = fix::replace(name, expected);
         name.report(
             &NAME_INVALID,
-            format!("a CRD is named after its plural and its group, not {}", quoted(name.text())),
+            format!(
+                "a CRD is named after its plural and its group, not {}",
+                quoted(name.text())
+            ),
         )
-        .help(format!("name it {}, or correct `plural` and `group`", quoted(expected)))
-        .guess(format!("name it {}; check that `plural` and `group` are right", quoted(expected)), edits);
+        .help(format!(
+            "name it {}, or correct `plural` and `group`",
+            quoted(expected)
+        ))
+        .guess(
+            format!(
+                "name it {}; check that `plural` and `group` are right",
+                quoted(expected)
+            ),
+            edits,
+        );
     }
 }
 
 fn check_approval(annotation: Cursor<'_>, group: Cursor<'_>) {
     let text = annotation.text();
-    let has_host = text.split_once("://").is_some_and(|(_, rest)| !rest.is_empty() && !rest.starts_with('/'));
-    if text.starts_with("unapproved") || (has_host && SharedFormat::named("uri").is_some_and(|uri| uri.accepts(text))) {
+    let has_host = text
+        .split_once("://")
+        .is_some_and(|(_, rest)| !rest.is_empty() && !rest.starts_with('/'));
+    if text.starts_with("unapproved")
+        || (has_host && SharedFormat::named("uri").is_some_and(|uri| uri.accepts(text)))
+    {
         return;
     }
     let (place, message) = match annotation.if_set() {
-        Some(written) => (written, format!("`{APPROVAL}` must be a URL, or start with `unapproved`")),
-        None => {
-            (group, format!("the group {} is reserved, and needs the annotation `{APPROVAL}`", quoted(group.text())))
-        }
+        Some(written) => (
+            written,
+            format!("`{APPROVAL}` must be a URL, or start with `unapproved`"),
+        ),
+        None => (
+            group,
+            format!(
+                "the group {} is reserved, and needs the annotation `{APPROVAL}`",
+                quoted(group.text())
+            ),
+        ),
     };
     place
         .report(&CRD_APPROVAL_MISSING, message)

@@ -12,7 +12,8 @@ use crate::custom::shape::{Outline, Outliner, REQUEST_BYTES};
 
 const MOST_COST: u64 = 10_000_000;
 const MOST_TOTAL_COST: u64 = 100_000_000;
-const ADD_BOUNDS: &str = "give the lists, maps and strings that it reads `maxItems`, `maxProperties` and `maxLength`";
+const ADD_BOUNDS: &str =
+    "give the lists, maps and strings that it reads `maxItems`, `maxProperties` and `maxLength`";
 
 /// What holds for a schema because of those above it.
 #[derive(Clone, Copy)]
@@ -30,17 +31,41 @@ struct Walk<'a> {
 }
 
 pub(super) fn check(root: Cursor<'_>, schema: &Schema) {
-    if !schema.leads_to_rules || !root.target().has_gate(&gates::CUSTOM_RESOURCE_VALIDATION_EXPRESSIONS) {
+    if !schema.leads_to_rules
+        || !root
+            .target()
+            .has_gate(&gates::CUSTOM_RESOURCE_VALIDATION_EXPRESSIONS)
+    {
         return;
     }
     let mut walk = Walk::default();
-    walk.schema(root, schema, Above { occurrences: Ok(1), unpaired: None }, true);
-    let total = walk.costs.iter().fold(0, |total: u64, (cost, _)| total.saturating_add(*cost));
+    walk.schema(
+        root,
+        schema,
+        Above {
+            occurrences: Ok(1),
+            unpaired: None,
+        },
+        true,
+    );
+    let total = walk
+        .costs
+        .iter()
+        .fold(0, |total: u64, (cost, _)| total.saturating_add(*cost));
     // A rule that is too costly by itself is the cause, and is reported.
-    let costliest = walk.costs.iter().max_by_key(|(cost, _)| *cost).filter(|(cost, _)| *cost <= MOST_COST);
+    let costliest = walk
+        .costs
+        .iter()
+        .max_by_key(|(cost, _)| *cost)
+        .filter(|(cost, _)| *cost <= MOST_COST);
     if let Some((_, costliest)) = costliest.filter(|_| total > MOST_TOTAL_COST) {
-        let message = format!("the estimated cost of all rules in the schema is {}", excess(total, MOST_TOTAL_COST));
-        costliest.report(&CEL_TOO_COSTLY, message).help(format!("start with this one, the costliest: {ADD_BOUNDS}"));
+        let message = format!(
+            "the estimated cost of all rules in the schema is {}",
+            excess(total, MOST_TOTAL_COST)
+        );
+        costliest
+            .report(&CEL_TOO_COSTLY, message)
+            .help(format!("start with this one, the costliest: {ADD_BOUNDS}"));
     }
 }
 
@@ -48,12 +73,19 @@ impl<'a> Walk<'a> {
     fn schema(&mut self, place: Cursor<'a>, schema: &Schema, above: Above<'a>, is_root: bool) {
         if schema.rules.is_some() {
             let rules = place.get("x-kubernetes-validations");
-            let outliner = Outliner { crd: place.inspection.object, since: &|minor| place.target().since(minor) };
+            let outliner = Outliner {
+                crd: place.inspection.object,
+                since: &|minor| place.target().since(minor),
+            };
             match outliner.outline(schema, is_root) {
-                Some(outline) => rules.items().for_each(|rule| self.rule(rule, schema, &outline, above)),
+                Some(outline) => rules
+                    .items()
+                    .for_each(|rule| self.rule(rule, schema, &outline, above)),
                 None => {
                     let message = "rules cannot be set on a value that has no type, or whose members have none";
-                    rules.report(&CEL_INVALID, message).help("give it a `type`, or remove the rules");
+                    rules
+                        .report(&CEL_INVALID, message)
+                        .help("give it a `type`, or remove the rules");
                 }
             }
         }
@@ -64,7 +96,9 @@ impl<'a> Walk<'a> {
         };
         let is_unpaired = schema.items.is_some() && !matches!(schema.list_type, ListType::Map(_));
         let below = Above {
-            occurrences: above.occurrences.and_then(|times| Ok(times.saturating_mul(members.ok_or(place)?))),
+            occurrences: above
+                .occurrences
+                .and_then(|times| Ok(times.saturating_mul(members.ok_or(place)?))),
             unpaired: above.unpaired.or(is_unpaired.then_some(place)),
         };
         for child in schema.children().filter(|child| child.leads_to_rules) {
@@ -76,15 +110,32 @@ impl<'a> Walk<'a> {
         check_wording(rule, schema);
         let (source, optional_old_self) = (rule.get("rule"), rule.get("optionalOldSelf"));
         let variables = &variables(&outline.shape, optional_old_self.is_true());
-        let Some(program) = (Setting { variables, extension: None, results: &[Type::Bool] }).compile(source) else {
+        let Some(program) = (Setting {
+            variables,
+            extension: None,
+            results: &[Type::Bool],
+        })
+        .compile(source) else {
             return;
         };
-        let occurrences = above.occurrences.unwrap_or(REQUEST_BYTES / (outline.least_bytes + 1));
+        let occurrences = above
+            .occurrences
+            .unwrap_or(REQUEST_BYTES / (outline.least_bytes + 1));
         let cost = estimate(source, &program, &outline.shape);
-        self.charge(source, cost.saturating_mul(occurrences), above.occurrences.err().filter(|_| cost <= MOST_COST));
+        self.charge(
+            source,
+            cost.saturating_mul(occurrences),
+            above.occurrences.err().filter(|_| cost <= MOST_COST),
+        );
 
         let wording = rule.get("messageExpression");
-        if let Some(program) = (Setting { variables, extension: None, results: &[Type::String] }).compile(wording) {
+        if let Some(program) = (Setting {
+            variables,
+            extension: None,
+            results: &[Type::String],
+        })
+        .compile(wording)
+        {
             self.charge(wording, estimate(wording, &program, &outline.shape), None);
         }
         match (program.mentions("oldSelf"), above.unpaired) {
@@ -105,7 +156,11 @@ impl<'a> Walk<'a> {
         if cost <= MOST_COST {
             return;
         }
-        let message = format!("the estimated cost of {} is {}", expression.subject(), excess(cost, MOST_COST));
+        let message = format!(
+            "the estimated cost of {} is {}",
+            expression.subject(),
+            excess(cost, MOST_COST)
+        );
         let mut finding = expression.report(&CEL_TOO_COSTLY, message);
         finding.help(ADD_BOUNDS);
         if let Some(collection) = unbounded {
@@ -129,7 +184,10 @@ fn check_wording(rule: Cursor<'_>, schema: &Schema) {
         }
     }
     if has_lines(message) {
-        message.refuse("it has a line break", "write it on one line, or fold it with `>-`");
+        message.refuse(
+            "it has a line break",
+            "write it on one line, or fold it with `>-`",
+        );
     } else if has_lines(source) {
         rule.need_when("message", "when the rule has line breaks");
     }

@@ -37,16 +37,32 @@ struct Migration<'a> {
 type Obstacle = String;
 
 /// Puts the move to another version on a finding, or the reason why there is none.
-pub(crate) fn offer_migration(finding: &mut Finding, object: &Object, to: &'static Kind, target: &Target<'_>) {
-    let Some(mut migration) = Migration::new(object, to) else { return };
-    if let Err(obstacle) = migration.convert(target).and_then(|()| migration.try_out(object, target)) {
+pub(crate) fn offer_migration(
+    finding: &mut Finding,
+    object: &Object,
+    to: &'static Kind,
+    target: &Target<'_>,
+) {
+    let Some(mut migration) = Migration::new(object, to) else {
+        return;
+    };
+    if let Err(obstacle) = migration
+        .convert(target)
+        .and_then(|()| migration.try_out(object, target))
+    {
         finding.no_fix(&obstacle);
         return;
     }
-    let name = if migration.from.name == to.name { to.api_version() } else { to.to_string() };
+    let name = if migration.from.name == to.name {
+        to.api_version()
+    } else {
+        to.to_string()
+    };
     let title = format!("move to `{name}`");
     match finish(object, migration.editor) {
-        None => finding.no_fix("of the way in which its YAML is written, with tags, `?` keys or a merge at the top"),
+        None => finding.no_fix(
+            "of the way in which its YAML is written, with tags, `?` keys or a merge at the top",
+        ),
         edits if migration.guesses.is_empty() => finding.fix(title, edits),
         edits => finding.guess(format!("{title}, {}", migration.guesses.join("; ")), edits),
     };
@@ -66,7 +82,13 @@ pub(crate) fn reshape(object: &Object) -> Edits {
 impl<'a> Migration<'a> {
     fn new(object: &'a Object, to: &'static Kind) -> Option<Self> {
         let root = object.root();
-        Some(Self { editor: Editor::new(root), root, from: object.built_in?, to, guesses: Vec::new() })
+        Some(Self {
+            editor: Editor::new(root),
+            root,
+            from: object.built_in?,
+            to,
+            guesses: Vec::new(),
+        })
     }
 
     fn convert(&mut self, target: &Target<'_>) -> Result<(), Obstacle> {
@@ -89,13 +111,21 @@ impl<'a> Migration<'a> {
             }
             "Ingress" => ingress::convert(self),
             "Job" => workload::convert_job(self),
-            "LocalSubjectAccessReview" | "SubjectAccessReview" => self.rename(&["spec", "group"], "groups"),
-            "MutatingAdmissionPolicyBinding" | "ValidatingAdmissionPolicyBinding" => others::policy_binding(self),
-            "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration" => webhook::convert(self),
+            "LocalSubjectAccessReview" | "SubjectAccessReview" => {
+                self.rename(&["spec", "group"], "groups")
+            }
+            "MutatingAdmissionPolicyBinding" | "ValidatingAdmissionPolicyBinding" => {
+                others::policy_binding(self)
+            }
+            "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration" => {
+                webhook::convert(self)
+            }
             "PodDisruptionBudget" => others::disruption_budget(self),
             "PriorityLevelConfiguration" => others::priority_level(self),
             "ResourceClaim" => devices::convert_claim(self, &["spec", "devices", "requests"]),
-            "ResourceClaimTemplate" => devices::convert_claim(self, &["spec", "spec", "devices", "requests"]),
+            "ResourceClaimTemplate" => {
+                devices::convert_claim(self, &["spec", "spec", "devices", "requests"])
+            }
             "ResourceSlice" => devices::convert_slice(self),
             "ClusterRoleBinding" | "RoleBinding" => others::role_binding(self),
             "RuntimeClass" => others::runtime_class(self),
@@ -109,22 +139,45 @@ impl<'a> Migration<'a> {
     /// Checks the result, since a later version is often stricter.
     fn try_out(&mut self, object: &Object, target: &Target<'_>) -> Result<(), Obstacle> {
         let tree = Arc::new(self.editor.preview(self.root).ok_or("it is too large")?);
-        let migrated = Object::new(object.file, object.document, Arc::clone(&tree), tree.root().id());
+        let migrated = Object::new(
+            object.file,
+            object.document,
+            Arc::clone(&tree),
+            tree.root().id(),
+        );
         let mut errors = errors_of(&migrated, target);
         errors.retain(|error| error.repair.as_ref().is_none_or(|repair| !repair.safe));
-        let Some(error) = errors.iter().find(|error| error.repair.is_none()).or(errors.first()) else { return Ok(()) };
-        let place = error.path.as_ref().map(|path| format!(" (at `{path}`)")).unwrap_or_default();
+        let Some(error) = errors
+            .iter()
+            .find(|error| error.repair.is_none())
+            .or(errors.first())
+        else {
+            return Ok(());
+        };
+        let place = error
+            .path
+            .as_ref()
+            .map(|path| format!(" (at `{path}`)"))
+            .unwrap_or_default();
         // A fault that the old version's last release found too is uncovered by the move, not brought by it.
         let is_same = |old: &Finding| old.rule.name == error.rule.name && old.path == error.path;
-        let was_always_refused =
-            !target.serves(self.from)
-                && self.from.served.last().is_some_and(|release| {
-                    errors_of(object, &Target::new(target.settings, release)).iter().any(is_same)
-                });
+        let was_always_refused = !target.serves(self.from)
+            && self.from.served.last().is_some_and(|release| {
+                errors_of(object, &Target::new(target.settings, release))
+                    .iter()
+                    .any(is_same)
+            });
         if error.repair.is_none() && !was_always_refused {
-            return Err(format!("in `{}`, {}{place}", self.to.api_version(), error.message));
+            return Err(format!(
+                "in `{}`, {}{place}",
+                self.to.api_version(),
+                error.message
+            ));
         }
-        self.guess(format!("which leaves an error to correct{place}: {}", error.message));
+        self.guess(format!(
+            "which leaves an error to correct{place}: {}",
+            error.message
+        ));
         Ok(())
     }
 
@@ -149,9 +202,13 @@ impl<'a> Migration<'a> {
     fn has_field(&self, keys: &[&str]) -> bool {
         let field = |holder: Type, name: &&str| {
             let mut forms = holder.innermost_struct()?.fields_named(name).iter();
-            forms.find(|field| !(field.present & self.to.present).is_empty()).map(|field| field.value)
+            forms
+                .find(|field| !(field.present & self.to.present).is_empty())
+                .map(|field| field.value)
         };
-        keys.iter().try_fold(Type::Object(self.to.schema), field).is_some()
+        keys.iter()
+            .try_fold(Type::Object(self.to.schema), field)
+            .is_some()
     }
 
     /// Writes out what the old version took for granted.
@@ -183,16 +240,28 @@ impl<'a> Migration<'a> {
 
     /// Takes entries out of a map. Those that are set come back under their new names.
     fn take<'n>(&mut self, map: Node<'a>, names: &[(&str, &'n str)]) -> Vec<(&'n str, New)> {
-        let written = names.iter().filter_map(|(old, new)| Some((map.get(old)?, *new)));
+        let written = names
+            .iter()
+            .filter_map(|(old, new)| Some((map.get(old)?, *new)));
         let taken = written.map(|(node, new)| (node.is_null(), (new, self.editor.take(node))));
-        taken.filter(|(is_null, _)| !is_null).map(|(_, entry)| entry).collect()
+        taken
+            .filter(|(is_null, _)| !is_null)
+            .map(|(_, entry)| entry)
+            .collect()
     }
 
     /// Puts `lead`, and some entries of a map under new names, into a map of their own where the first of them stood.
-    fn group(&mut self, map: Node<'a>, name: &str, lead: Option<(&str, New)>, names: &[(&str, &str)]) {
+    fn group(
+        &mut self,
+        map: Node<'a>,
+        name: &str,
+        lead: Option<(&str, New)>,
+        names: &[(&str, &str)],
+    ) {
         if let Some(first) = first_of(map, names.iter().map(|(old, _)| *old)) {
             let entries = self.take(map, names);
-            self.editor.insert_before(first, name, New::map(lead.into_iter().chain(entries)));
+            self.editor
+                .insert_before(first, name, New::map(lead.into_iter().chain(entries)));
         }
     }
 
@@ -200,14 +269,19 @@ impl<'a> Migration<'a> {
     fn ungroup(&mut self, map: Node<'a>, new_name: &dyn Fn(&'a str) -> &'a str) {
         self.editor.remove(map);
         for entry in map.entries() {
-            self.editor.insert_before(map, new_name(entry.name), entry.value);
+            self.editor
+                .insert_before(map, new_name(entry.name), entry.value);
         }
     }
 }
 
 fn errors_of(object: &Object, target: &Target<'_>) -> Vec<Finding> {
     let none = Catalog::new(&[]);
-    let mut findings = inspect(object, target, &Definitions::new((&[], &none), (&[], &none)));
+    let mut findings = inspect(
+        object,
+        target,
+        &Definitions::new((&[], &none), (&[], &none)),
+    );
     findings.retain(|finding| target.settings.refuses(finding));
     findings
 }
@@ -224,7 +298,10 @@ fn text<'a>(node: Node<'a>, keys: &[&str]) -> &'a str {
 
 /// Of the entries with these names, the value of the one that is written first.
 fn first_of<'a, 'n>(map: Node<'a>, names: impl IntoIterator<Item = &'n str>) -> Option<Node<'a>> {
-    names.into_iter().filter_map(|name| map.get(name)).min_by_key(|node| node.id())
+    names
+        .into_iter()
+        .filter_map(|name| map.get(name))
+        .min_by_key(|node| node.id())
 }
 
 fn list<'t>(texts: impl IntoIterator<Item = &'t str>) -> New {

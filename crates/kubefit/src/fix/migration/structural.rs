@@ -34,16 +34,28 @@ enum Role {
 }
 
 pub(super) fn convert<'a>(migration: &mut Migration<'a>, root: Node<'a>, keeps_unknown: bool) {
-    let mut conversion = Conversion { migration, root, keeps_unknown, dropped: Vec::new() };
+    let mut conversion = Conversion {
+        migration,
+        root,
+        keeps_unknown,
+        dropped: Vec::new(),
+    };
     conversion.schema(root, Role::Root);
     let dropped = conversion.dropped;
     if !dropped.is_empty() {
         let path = |node: &Node<'_>| quoted(&node.path_from(root).replace("properties.", ""));
-        let mut places = dropped.iter().take(MOST_NAMED).map(path).collect::<Vec<_>>().join(", ");
+        let mut places = dropped
+            .iter()
+            .take(MOST_NAMED)
+            .map(path)
+            .collect::<Vec<_>>()
+            .join(", ");
         if dropped.len() > MOST_NAMED {
             places += &format!(" and {} more", dropped.len() - MOST_NAMED);
         }
-        migration.guess(format!("loosening the schema by {places}: check that nothing relies on those constraints"));
+        migration.guess(format!(
+            "loosening the schema by {places}: check that nothing relies on those constraints"
+        ));
     }
 }
 
@@ -68,7 +80,10 @@ impl<'a> Conversion<'a, '_> {
             self.mark(schema, "nullable", true);
         }
 
-        for entry in value(schema, &["properties"]).into_iter().flat_map(Node::entries) {
+        for entry in value(schema, &["properties"])
+            .into_iter()
+            .flat_map(Node::entries)
+        {
             let role = match entry.name {
                 "apiVersion" | "kind" if role == Role::Root => Role::BuiltIn("string"),
                 "metadata" if role == Role::Root => Role::BuiltIn("object"),
@@ -81,7 +96,9 @@ impl<'a> Conversion<'a, '_> {
                 self.list_keys(schema, items);
                 self.schema(items, Role::Item);
             }
-            None if type_name == "array" => self.mark(schema, "items", New::map([(KEEP_UNKNOWN, true.into())])),
+            None if type_name == "array" => {
+                self.mark(schema, "items", New::map([(KEEP_UNKNOWN, true.into())]))
+            }
             None => {}
         }
     }
@@ -94,7 +111,9 @@ impl<'a> Conversion<'a, '_> {
             Role::Field | Role::Item => (text(schema, &["type"]), ""),
         };
         match schema.get("type") {
-            _ if written == needed || (needed.is_empty() && TYPES.contains(&written)) => return written,
+            _ if written == needed || (needed.is_empty() && TYPES.contains(&written)) => {
+                return written;
+            }
             Some(wrong) if needed.is_empty() => self.drop(wrong),
             Some(wrong) => {
                 self.dropped.extend((!written.is_empty()).then_some(wrong));
@@ -107,7 +126,9 @@ impl<'a> Conversion<'a, '_> {
 
     /// Whether the schema is left without a say on the keys that it does not name.
     fn additional_properties(&mut self, schema: Node<'a>, role: Role) -> bool {
-        let Some(additional) = value(schema, &["additionalProperties"]) else { return true };
+        let Some(additional) = value(schema, &["additionalProperties"]) else {
+            return true;
+        };
         // With `true` the keys are kept, but every map among their values is emptied.
         if additional.as_bool() == Some(true) && self.keeps_unknown {
             self.migration.editor.remove(additional);
@@ -147,10 +168,19 @@ impl<'a> Conversion<'a, '_> {
 
     /// From 1.18, each key of a list that is a map must be required or have a default.
     fn list_keys(&mut self, schema: Node<'a>, items: Node<'a>) {
-        let Some(keys) = value(schema, &["x-kubernetes-list-map-keys"]) else { return };
-        let required = || value(items, &["required"]).into_iter().flat_map(Node::items).filter_map(Node::as_str);
-        let is_certain =
-            |key| required().any(|name| name == key) || items.at(&["properties", key, "default"]).is_some();
+        let Some(keys) = value(schema, &["x-kubernetes-list-map-keys"]) else {
+            return;
+        };
+        let required = || {
+            value(items, &["required"])
+                .into_iter()
+                .flat_map(Node::items)
+                .filter_map(Node::as_str)
+        };
+        let is_certain = |key| {
+            required().any(|name| name == key)
+                || items.at(&["properties", key, "default"]).is_some()
+        };
         if !keys.items().filter_map(Node::as_str).all(is_certain) {
             self.drop(keys);
             self.migration.remove(schema, &["x-kubernetes-list-type"]);
@@ -163,33 +193,57 @@ impl<'a> Conversion<'a, '_> {
             return true;
         }
         let mut is_int_or_string = false;
-        for (name, junctor) in JUNCTORS.iter().filter_map(|name| Some((*name, value(schema, &[name])?))) {
-            let bare_type = |branch: Node<'a>| if branch.entries().len() == 1 { text(branch, &["type"]) } else { "" };
+        for (name, junctor) in JUNCTORS
+            .iter()
+            .filter_map(|name| Some((*name, value(schema, &[name])?)))
+        {
+            let bare_type = |branch: Node<'a>| {
+                if branch.entries().len() == 1 {
+                    text(branch, &["type"])
+                } else {
+                    ""
+                }
+            };
             let types: Vec<_> = junctor.items().map(bare_type).collect();
-            let is_either = name != "allOf" && (types == ["integer", "string"] || types == ["string", "integer"]);
+            let is_either = name != "allOf"
+                && (types == ["integer", "string"] || types == ["string", "integer"]);
             let mut redundant = Vec::new();
             if is_either && value(schema, &["type"]).is_none() {
                 is_int_or_string = true;
-                self.migration.editor.insert_before(junctor, INT_OR_STRING, true);
+                self.migration
+                    .editor
+                    .insert_before(junctor, INT_OR_STRING, true);
                 redundant.extend((name != "anyOf" || types[0] != "integer").then_some(junctor));
             } else if is_either && types.contains(&text(schema, &["type"])) {
                 redundant.push(junctor);
-            } else if !branches(junctor).all(|branch| self.is_constraint(branch, Some(schema), &mut redundant)) {
+            } else if !branches(junctor)
+                .all(|branch| self.is_constraint(branch, Some(schema), &mut redundant))
+            {
                 self.drop(junctor);
                 continue;
             }
-            redundant.into_iter().for_each(|node| self.migration.editor.remove(node));
+            redundant
+                .into_iter()
+                .for_each(|node| self.migration.editor.remove(node));
         }
         is_int_or_string
     }
 
     /// Whether a branch only constrains values, once what is `redundant` is gone. `outer` describes the same place.
-    fn is_constraint(&self, branch: Node<'a>, outer: Option<Node<'a>>, redundant: &mut Vec<Node<'a>>) -> bool {
+    fn is_constraint(
+        &self,
+        branch: Node<'a>,
+        outer: Option<Node<'a>>,
+        redundant: &mut Vec<Node<'a>>,
+    ) -> bool {
         // Below a junctor of the root, the server insists that every place is described outside it too.
         let mut holders = std::iter::successors(Some(branch), |node| node.parent());
         let is_of_root = holders.any(|node| {
-            node.holder().is_some_and(|entry| JUNCTORS.contains(&entry.name))
-                && node.parent().is_some_and(|parent| parent.id() == self.root.id())
+            node.holder()
+                .is_some_and(|entry| JUNCTORS.contains(&entry.name))
+                && node
+                    .parent()
+                    .is_some_and(|parent| parent.id() == self.root.id())
         });
         let outside = |keys: &[&str]| outer.and_then(|outer| value(outer, keys));
         (outer.is_some() || !is_of_root)
@@ -204,13 +258,20 @@ impl<'a> Conversion<'a, '_> {
                 }
                 "properties" => entry.value.entries().all(|field| {
                     field.name != "metadata"
-                        && self.is_constraint(field.value, outside(&["properties", field.name]), redundant)
+                        && self.is_constraint(
+                            field.value,
+                            outside(&["properties", field.name]),
+                            redundant,
+                        )
                 }),
                 "items" => self.is_constraint(entry.value, outside(&["items"]), redundant),
                 name if JUNCTORS.contains(&name) => {
                     branches(entry.value).all(|inner| self.is_constraint(inner, outer, redundant))
                 }
-                name => !matches!(name, "additionalProperties" | "default" | "nullable") && !name.starts_with("x-"),
+                name => {
+                    !matches!(name, "additionalProperties" | "default" | "nullable")
+                        && !name.starts_with("x-")
+                }
             })
     }
 

@@ -9,14 +9,23 @@ pub(super) fn convert(migration: &mut Migration<'_>) {
     for (index, webhook) in migration.items(&["webhooks"]).enumerate() {
         let name = text(webhook, &["name"]);
         if !names.insert(name) {
-            migration.editor.set(webhook, &["name"], format!("{}.{name}", index + 1));
-            migration.guess("numbering the webhooks that share a name: check that nothing finds them by it");
+            migration
+                .editor
+                .set(webhook, &["name"], format!("{}.{name}", index + 1));
+            migration.guess(
+                "numbering the webhooks that share a name: check that nothing finds them by it",
+            );
         }
         migration.default(webhook, &["failurePolicy"], "Ignore");
         migration.default(webhook, &["matchPolicy"], "Exact");
         migration.default(webhook, &["timeoutSeconds"], 30);
-        if webhook.get("admissionReviewVersions").is_none_or(|versions| versions.items().len() == 0) {
-            migration.editor.set(webhook, &["admissionReviewVersions"], list(["v1beta1"]));
+        if webhook
+            .get("admissionReviewVersions")
+            .is_none_or(|versions| versions.items().len() == 0)
+        {
+            migration
+                .editor
+                .set(webhook, &["admissionReviewVersions"], list(["v1beta1"]));
         }
         let (side_effects, guess) = match text(webhook, &["sideEffects"]) {
             "" | "Unknown" => (
@@ -29,7 +38,9 @@ pub(super) fn convert(migration: &mut Migration<'_>) {
             ),
             _ => continue,
         };
-        migration.editor.set(webhook, &["sideEffects"], side_effects);
+        migration
+            .editor
+            .set(webhook, &["sideEffects"], side_effects);
         migration.guess(guess);
     }
 }

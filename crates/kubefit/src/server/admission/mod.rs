@@ -24,17 +24,28 @@ fn check_conditions(conditions: Cursor<'_>) {
 }
 
 fn check_rule(rule: Cursor<'_>) {
-    rule.need("operations").wildcard_alone().each_one_of(&["CREATE", "UPDATE", "DELETE", "CONNECT", "*"]);
+    rule.need("operations")
+        .wildcard_alone()
+        .each_one_of(&["CREATE", "UPDATE", "DELETE", "CONNECT", "*"]);
     rule.need("apiGroups").wildcard_alone();
-    rule.need("apiVersions").wildcard_alone().items().for_each(|version| _ = version.not_empty());
+    rule.need("apiVersions")
+        .wildcard_alone()
+        .items()
+        .for_each(|version| _ = version.not_empty());
     rule.get("scope").one_of(&["Cluster", "Namespaced", "*"]);
     check_resources(rule.need("resources"));
 }
 
 /// The server refuses some of the items that a wildcard already covers, depending on their order.
 fn check_resources(resources: Cursor<'_>) {
-    let everything = resources.items().find(|item| item.text() == "*/*").filter(|_| resources.count() > 1);
-    let last_plain = resources.items().filter(|item| !item.text().contains('/') && !item.is_empty()).last();
+    let everything = resources
+        .items()
+        .find(|item| item.text() == "*/*")
+        .filter(|_| resources.count() > 1);
+    let last_plain = resources
+        .items()
+        .filter(|item| !item.text().contains('/') && !item.is_empty())
+        .last();
     if let Some(wildcard) = everything {
         return wildcard.conflicts("beside other items", "keep either `*/*` or the others");
     }
@@ -43,9 +54,14 @@ fn check_resources(resources: Cursor<'_>) {
     }
     let mut earlier = Seen::default();
     for item in resources.items().map(Cursor::not_empty) {
-        let Some((resource, part)) = item.text().split_once('/') else { continue };
+        let Some((resource, part)) = item.text().split_once('/') else {
+            continue;
+        };
         if let Some(wildcard) = earlier.get(&(resource, "*")).or(earlier.get(&("*", part))) {
-            item.conflicts(&format!("after {}, which covers it", wildcard.shown()), "remove it");
+            item.conflicts(
+                &format!("after {}, which covers it", wildcard.shown()),
+                "remove it",
+            );
         }
         earlier.earlier((resource, part), item);
     }

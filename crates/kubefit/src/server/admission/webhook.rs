@@ -2,7 +2,9 @@
 
 use kubefit_api::Kind;
 
-use super::{FAILURE_POLICIES, REINVOCATION_POLICIES, check_conditions, check_matching, check_rule};
+use super::{
+    FAILURE_POLICIES, REINVOCATION_POLICIES, check_conditions, check_matching, check_rule,
+};
 use crate::cursor::Cursor;
 use crate::server::check_client_config;
 use crate::server::checks::VALUE_UNSUPPORTED;
@@ -20,13 +22,19 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
         check_conditions(webhook.get("matchConditions"));
         webhook.get("rules").items().for_each(check_rule);
         webhook.get("failurePolicy").one_of(FAILURE_POLICIES);
-        webhook.get("reinvocationPolicy").one_of(REINVOCATION_POLICIES);
+        webhook
+            .get("reinvocationPolicy")
+            .one_of(REINVOCATION_POLICIES);
         webhook.get("timeoutSeconds").between(1, 30);
         if is_beta {
-            webhook.get("sideEffects").one_of(&["None", "NoneOnDryRun", "Some", "Unknown"]);
+            webhook
+                .get("sideEffects")
+                .one_of(&["None", "NoneOnDryRun", "Some", "Unknown"]);
             check_review_versions(webhook.optional("admissionReviewVersions"));
         } else {
-            webhook.need_set("sideEffects", "(`None` or `NoneOnDryRun`)").one_of(&["None", "NoneOnDryRun"]);
+            webhook
+                .need_set("sideEffects", "(`None` or `NoneOnDryRun`)")
+                .one_of(&["None", "NoneOnDryRun"]);
             check_review_versions(webhook.need_when("admissionReviewVersions", "(usually `[v1]`)"));
         }
     }
@@ -34,8 +42,15 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
 
 fn check_review_versions(versions: Cursor<'_>) {
     versions.unique().each_is(&LETTER_DNS_LABEL);
-    let are_well_formed = versions.items().all(|version| LETTER_DNS_LABEL.accepts(version.text()));
+    let are_well_formed = versions
+        .items()
+        .all(|version| LETTER_DNS_LABEL.accepts(version.text()));
     if versions.is_set() && are_well_formed && !versions.holds("v1") && !versions.holds("v1beta1") {
-        versions.report(&VALUE_UNSUPPORTED, "the server speaks none of these versions").help("add `v1` or `v1beta1`");
+        versions
+            .report(
+                &VALUE_UNSUPPORTED,
+                "the server speaks none of these versions",
+            )
+            .help("add `v1` or `v1beta1`");
     }
 }

@@ -14,10 +14,16 @@ use crate::server::storage::driver::DRIVER_NAME;
 pub(crate) fn check_class(object: Cursor<'_>) {
     let spec = object.get("spec");
     check_selectors(spec.get("selectors"));
-    spec.get("config").at_most_items(MOST_ITEMS).items().for_each(check_configuration);
+    spec.get("config")
+        .at_most_items(MOST_ITEMS)
+        .items()
+        .for_each(check_configuration);
     let name = spec.get("extendedResourceName").is(&QUALIFIED_NAME);
     if name.is_set() && !is_extended(name.text()) {
-        name.refuse("it has no domain of its own", "write one such as `example.com/gpu`");
+        name.refuse(
+            "it has no domain of its own",
+            "write one such as `example.com/gpu`",
+        );
     }
 }
 
@@ -29,10 +35,16 @@ pub(crate) fn check_template(object: Cursor<'_>, kind: &Kind) {
 
 pub(crate) fn check_spec(spec: Cursor<'_>, kind: &Kind) {
     let devices = spec.get("devices");
-    let requests = devices.get("requests").at_most_items(MOST_ITEMS).unique_by("name");
+    let requests = devices
+        .get("requests")
+        .at_most_items(MOST_ITEMS)
+        .unique_by("name");
     for request in requests.items() {
         request.need("name").is(&DNS_LABEL);
-        let choices = request.optional("firstAvailable").at_most_items(8).unique_by("name");
+        let choices = request
+            .optional("firstAvailable")
+            .at_most_items(8)
+            .unique_by("name");
         for choice in choices.items() {
             choice.need("name").is(&DNS_LABEL);
             check_request(choice);
@@ -66,14 +78,26 @@ fn check_request(request: Cursor<'_>) {
     request.need("deviceClassName").is(&DNS_SUBDOMAIN);
     check_selectors(request.get("selectors"));
     let count = request.optional("count").at_least(1);
-    if request.optional("allocationMode").one_of(&["ExactCount", "All"]).text() == "All" {
+    if request
+        .optional("allocationMode")
+        .one_of(&["ExactCount", "All"])
+        .text()
+        == "All"
+    {
         count.forbid("when `allocationMode` is `All`");
     }
     for toleration in request.get("tolerations").at_most_items(16).items() {
         toleration.optional("key").is(&LABEL_KEY);
-        toleration.optional("effect").one_of(&["NoSchedule", "NoExecute", "None"]);
+        toleration
+            .optional("effect")
+            .one_of(&["NoSchedule", "NoExecute", "None"]);
         let value = toleration.optional("value").is(&LABEL_VALUE);
-        if toleration.optional("operator").one_of(&["Equal", "Exists"]).text() == "Exists" {
+        if toleration
+            .optional("operator")
+            .one_of(&["Equal", "Exists"])
+            .text()
+            == "Exists"
+        {
             value.forbid("when `operator` is `Exists`");
         }
     }
@@ -81,18 +105,26 @@ fn check_request(request: Cursor<'_>) {
 
 fn check_selectors(selectors: Cursor<'_>) {
     for selector in selectors.at_most_items(MOST_ITEMS).items() {
-        selector.need("cel").need_text("expression").at_most_bytes(10 * 1024);
+        selector
+            .need("cel")
+            .need_text("expression")
+            .at_most_bytes(10 * 1024);
     }
 }
 
 /// Each names a request, or one of its choices as `request/choice`.
 fn check_references<'a>(references: Cursor<'a>, requests: &Defined<'a>) {
     for reference in references.at_most_items(MOST_ITEMS).unique().items() {
-        let is_choice = reference.text().split_once('/').is_some_and(|(request, choice)| {
-            let mut choices =
-                requests.get(request).into_iter().flat_map(|request| request.get("firstAvailable").items());
-            choices.any(|known| known.get("name").text() == choice)
-        });
+        let is_choice = reference
+            .text()
+            .split_once('/')
+            .is_some_and(|(request, choice)| {
+                let mut choices = requests
+                    .get(request)
+                    .into_iter()
+                    .flat_map(|request| request.get("firstAvailable").items());
+                choices.any(|known| known.get("name").text() == choice)
+            });
         if !is_choice {
             requests.resolve(reference, "request");
         }

@@ -13,8 +13,13 @@ const MOST_ITEMS: usize = 32;
 static ATTRIBUTE_NAME: Format = Format {
     rule: &NAME_INVALID,
     test: |text| {
-        let (domain, name) = text.split_once('/').map_or((None, text), |(domain, name)| (Some(domain), name));
-        domain.map_or(Ok(()), DRIVER_NAME.test).and((C_IDENTIFIER.test)(name)).and(no_longer_than(name, 32))
+        let (domain, name) = text
+            .split_once('/')
+            .map_or((None, text), |(domain, name)| (Some(domain), name));
+        domain
+            .map_or(Ok(()), DRIVER_NAME.test)
+            .and((C_IDENTIFIER.test)(name))
+            .and(no_longer_than(name, 32))
     },
     advice: "use up to 32 letters, digits and `_`, after a domain such as `example.com/`",
 };

@@ -14,7 +14,9 @@ static HOST_NAME: Format = Format {
     rule: &NAME_INVALID,
     test: |text| {
         let name = text.strip_suffix('.').unwrap_or(text);
-        name.split('.').try_for_each(dns_label).map_err(|fault| format!("as for one of its parts, {fault}"))?;
+        name.split('.')
+            .try_for_each(dns_label)
+            .map_err(|fault| format!("as for one of its parts, {fault}"))?;
         ensure(name.contains('.'), "it has no domain").and(no_longer_than(name, 253))
     },
     advice: "use a lower-case host name such as `db.example.com`",
@@ -28,7 +30,10 @@ static SHORTEST_IPV6: Format = Format {
 
 pub(crate) fn check(object: Cursor<'_>) {
     for subset in object.get("subsets").items() {
-        let (ready, not_ready) = (subset.optional("addresses"), subset.optional("notReadyAddresses"));
+        let (ready, not_ready) = (
+            subset.optional("addresses"),
+            subset.optional("notReadyAddresses"),
+        );
         if !ready.is_set() && !not_ready.is_set() {
             subset.lacks_one_of(&["addresses", "notReadyAddresses"]);
         }
@@ -38,7 +43,9 @@ pub(crate) fn check(object: Cursor<'_>) {
             address.get("nodeName").is(&DNS_SUBDOMAIN);
         }
         let ports = subset.get("ports");
-        ports.items().for_each(|port| _ = check_port(port, ports.count()));
+        ports
+            .items()
+            .for_each(|port| _ = check_port(port, ports.count()));
     }
 }
 
@@ -48,13 +55,23 @@ pub(crate) fn check_slice(object: Cursor<'_>) {
         sort.deprecated("FQDN", 27, "use a Service of type `ExternalName`");
     }
     for endpoint in object.get("endpoints").at_most_items(1000).items() {
-        endpoint.need("addresses").at_most_items(100).items().for_each(|address| check_address(address, sort.text()));
+        endpoint
+            .need("addresses")
+            .at_most_items(100)
+            .items()
+            .for_each(|address| check_address(address, sort.text()));
         endpoint.get("hostname").is(&DNS_LABEL);
         endpoint.get("nodeName").is(&DNS_SUBDOMAIN);
         endpoint.get("topology").labels().at_most_items(16);
         for (list, format) in [("forZones", &LABEL_VALUE), ("forNodes", &DNS_SUBDOMAIN)] {
-            let hints = endpoint.get("hints").get(list).at_most_items(8).unique_by("name");
-            hints.items().for_each(|hint| _ = hint.get("name").is(format));
+            let hints = endpoint
+                .get("hints")
+                .get(list)
+                .at_most_items(8)
+                .unique_by("name");
+            hints
+                .items()
+                .for_each(|hint| _ = hint.get("name").is(format));
         }
     }
     let mut names = Seen::default();
@@ -62,7 +79,14 @@ pub(crate) fn check_slice(object: Cursor<'_>) {
         let name = port.get("name");
         name.unless_empty().is(&DNS_LABEL);
         if let Some(first) = names.earlier(name.text(), name) {
-            name.repeats(first, if name.is_empty() { "the empty name" } else { "this name" });
+            name.repeats(
+                first,
+                if name.is_empty() {
+                    "the empty name"
+                } else {
+                    "this name"
+                },
+            );
         }
         port.get("protocol").protocol();
         port.get("appProtocol").is(&QUALIFIED_NAME);
@@ -74,9 +98,17 @@ fn check_address(address: Cursor<'_>, sort: &str) {
         "" => {}
         "FQDN" => _ = address.is(&HOST_NAME),
         _ => {
-            let address = if address.target().since(21) { address.routable_ip() } else { address.ip() };
-            if parse_ip(address.text()).is_some_and(|address| address.is_ipv4() != (sort == "IPv4")) {
-                address.conflicts(&format!("when `addressType` is `{sort}`"), "use one slice for each family");
+            let address = if address.target().since(21) {
+                address.routable_ip()
+            } else {
+                address.ip()
+            };
+            if parse_ip(address.text()).is_some_and(|address| address.is_ipv4() != (sort == "IPv4"))
+            {
+                address.conflicts(
+                    &format!("when `addressType` is `{sort}`"),
+                    "use one slice for each family",
+                );
             } else if sort == "IPv6" && address.target().since(33) {
                 address.is(&SHORTEST_IPV6);
             }

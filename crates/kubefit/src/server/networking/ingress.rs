@@ -6,7 +6,9 @@ use crate::cursor::Cursor;
 use crate::fix;
 use crate::server::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use crate::server::format::{Format, VALUE_INVALID, ensure};
-use crate::server::names::{DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, PATH_SEGMENT, PORT_NAME, WILDCARD_DOMAIN};
+use crate::server::names::{
+    DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, PATH_SEGMENT, PORT_NAME, WILDCARD_DOMAIN,
+};
 use crate::server::network::parse_ip;
 use crate::server::service_name_format;
 
@@ -23,8 +25,14 @@ static PLAIN_PATH: Format = Format {
     test: |path| {
         (ABSOLUTE_PATH.test)(path)?;
         ensure(!path.contains("//"), "it contains `//`")?;
-        ensure(!path.contains("%2f") && !path.contains("%2F"), "it contains an escaped `/`")?;
-        ensure(!path.split('/').any(|step| matches!(step, "." | "..")), "it has a step `.` or `..`")
+        ensure(
+            !path.contains("%2f") && !path.contains("%2F"),
+            "it contains an escaped `/`",
+        )?;
+        ensure(
+            !path.split('/').any(|step| matches!(step, "." | "..")),
+            "it has a step `.` or `..`",
+        )
     },
     advice: "write a plain path such as `/api`; a pattern needs `pathType: ImplementationSpecific`",
 };
@@ -32,7 +40,10 @@ static PLAIN_PATH: Format = Format {
 pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     let is_beta = kind.version != "v1";
     let spec = object.need("spec");
-    check_class_name(spec.get("ingressClassName"), object.get("metadata").get("annotations"));
+    check_class_name(
+        spec.get("ingressClassName"),
+        object.get("metadata").get("annotations"),
+    );
     let fallback = if is_beta { "backend" } else { "defaultBackend" };
     if !spec.get(fallback).is_set() && spec.get("rules").is_empty() {
         spec.lacks_one_of(&["rules", fallback]);
@@ -47,11 +58,17 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     for rule in spec.get("rules").items() {
         let host = rule.optional("host").is(&WILDCARD_DOMAIN);
         if parse_ip(host.text()).is_some() {
-            host.refuse("it is an IP address", "use a host name, or remove `host` to match every request");
+            host.refuse(
+                "it is an IP address",
+                "use a host name, or remove `host` to match every request",
+            );
         }
         // The beta versions never looked at the paths of a wildcard host.
         if !(is_beta && host.text().starts_with('*')) {
-            rule.get("http").need("paths").items().for_each(|path| check_path(path, is_beta));
+            rule.get("http")
+                .need("paths")
+                .items()
+                .for_each(|path| check_path(path, is_beta));
         }
     }
 }
@@ -60,10 +77,18 @@ fn check_class_name<'a>(name: Cursor<'a>, annotations: Cursor<'a>) {
     let annotation = annotations.get(CLASS_ANNOTATION);
     name.is(&DNS_SUBDOMAIN);
     if !name.is_set() {
-        annotations.key(CLASS_ANNOTATION).deprecated(CLASS_ANNOTATION, 18, "use `spec.ingressClassName`");
-    } else if annotation.is_set() && (annotation.text() != name.text() || name.target().before(27)) {
+        annotations.key(CLASS_ANNOTATION).deprecated(
+            CLASS_ANNOTATION,
+            18,
+            "use `spec.ingressClassName`",
+        );
+    } else if annotation.is_set() && (annotation.text() != name.text() || name.target().before(27))
+    {
         annotation
-            .report(&FIELD_CONFLICT, "the class is named both in this annotation and in `ingressClassName`")
+            .report(
+                &FIELD_CONFLICT,
+                "the class is named both in this annotation and in `ingressClassName`",
+            )
             .help("remove the annotation")
             .related(name.place(), "the field");
     }
@@ -79,7 +104,11 @@ fn check_path(path: Cursor<'_>, is_beta: bool) {
                 fix::set(path, &["pathType"], "ImplementationSpecific"),
             );
     }
-    match path.get("pathType").one_of(&["Prefix", "Exact", "ImplementationSpecific"]).text() {
+    match path
+        .get("pathType")
+        .one_of(&["Prefix", "Exact", "ImplementationSpecific"])
+        .text()
+    {
         "Prefix" | "Exact" => path.need("path").is(&PLAIN_PATH),
         _ => path.optional("path").is(&ABSOLUTE_PATH),
     };
@@ -118,9 +147,19 @@ pub(crate) fn check_class(object: Cursor<'_>) {
     spec.need("controller").is(&DOMAIN_PATH).at_most_bytes(250);
     let parameters = spec.get("parameters");
     check_reference(parameters);
-    match parameters.get("scope").one_of(&["Cluster", "Namespace"]).text() {
-        "Namespace" => _ = parameters.need_when("namespace", "when `scope` is `Namespace`").is(&DNS_LABEL),
+    match parameters
+        .get("scope")
+        .one_of(&["Cluster", "Namespace"])
+        .text()
+    {
+        "Namespace" => {
+            _ = parameters
+                .need_when("namespace", "when `scope` is `Namespace`")
+                .is(&DNS_LABEL)
+        }
         "" if parameters.get("scope").is_set() => {}
-        _ => parameters.get("namespace").forbid("unless `scope` is `Namespace`"),
+        _ => parameters
+            .get("namespace")
+            .forbid("unless `scope` is `Namespace`"),
     }
 }

@@ -16,11 +16,21 @@ pub(crate) fn check(object: Cursor<'_>) {
     let written = spec.optional("type");
     let checked = written.one_of(&["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
     spec.get("selector").labels();
-    spec.get("externalIPs").items().for_each(|address| _ = address.routable_ip());
+    spec.get("externalIPs")
+        .items()
+        .for_each(|address| _ = address.routable_ip());
     spec.get("internalTrafficPolicy").one_of(TRAFFIC_POLICIES);
     check_distribution(spec.get("trafficDistribution"));
-    if spec.optional("sessionAffinity").one_of(&["None", "ClientIP"]).text() == "ClientIP" {
-        spec.get("sessionAffinityConfig").get("clientIP").get("timeoutSeconds").between(1, 86400);
+    if spec
+        .optional("sessionAffinity")
+        .one_of(&["None", "ClientIP"])
+        .text()
+        == "ClientIP"
+    {
+        spec.get("sessionAffinityConfig")
+            .get("clientIP")
+            .get("timeoutSeconds")
+            .between(1, 86400);
     }
     // Everything else depends on the type.
     if written.is_set() && !checked.is_set() {
@@ -35,14 +45,17 @@ pub(crate) fn check(object: Cursor<'_>) {
     if sort == "ExternalName" {
         check_alias(spec);
     } else {
-        spec.optional("externalName").ignored("unless `type` is `ExternalName`");
+        spec.optional("externalName")
+            .ignored("unless `type` is `ExternalName`");
         check_addresses(spec, sort);
     }
 }
 
 fn check_distribution(distribution: Cursor<'_>) {
     let gate = &gates::PREFER_SAME_TRAFFIC_DISTRIBUTION;
-    if matches!(distribution.text(), "PreferSameZone" | "PreferSameNode") && !distribution.target().has_gate(gate) {
+    if matches!(distribution.text(), "PreferSameZone" | "PreferSameNode")
+        && !distribution.target().has_gate(gate)
+    {
         distribution.lacks_gate(gate, &["PreferClose"]);
     } else {
         distribution.one_of(&["PreferClose", "PreferSameZone", "PreferSameNode"]);
@@ -52,7 +65,10 @@ fn check_distribution(distribution: Cursor<'_>) {
 fn check_alias(spec: Cursor<'_>) {
     const CONDITION: &str = "when `type` is `ExternalName`";
     let name = spec.need_when("externalName", CONDITION);
-    if let Some(Err(fault)) = name.str().map(|text| dns_subdomain(text.strip_suffix('.').unwrap_or(text))) {
+    if let Some(Err(fault)) = name
+        .str()
+        .map(|text| dns_subdomain(text.strip_suffix('.').unwrap_or(text)))
+    {
         name.refuse(&fault, DNS_SUBDOMAIN.advice);
     }
     for field in [
@@ -71,8 +87,17 @@ fn check_addresses(spec: Cursor<'_>, sort: &str) {
     if primary.text() != "None" {
         primary.ip();
     } else if sort == "ClusterIP" {
-        let affinity = spec.get("sessionAffinity").if_set().filter(|affinity| affinity.text() == "ClientIP");
-        for field in [spec.optional("externalIPs"), spec.optional("loadBalancerIP")].into_iter().chain(affinity) {
+        let affinity = spec
+            .get("sessionAffinity")
+            .if_set()
+            .filter(|affinity| affinity.text() == "ClientIP");
+        for field in [
+            spec.optional("externalIPs"),
+            spec.optional("loadBalancerIP"),
+        ]
+        .into_iter()
+        .chain(affinity)
+        {
             field.ignored("on a headless Service");
         }
     } else {
@@ -85,29 +110,49 @@ fn check_addresses(spec: Cursor<'_>, sort: &str) {
         && spec.need_when("clusterIP", "beside `clusterIPs`").is_set()
         && first.text() != primary.text()
     {
-        first.conflicts("when `clusterIP` differs from it", "list the `clusterIP` first");
+        first.conflicts(
+            "when `clusterIP` differs from it",
+            "list the `clusterIP` first",
+        );
     }
     if let Some(second) = all.items().nth(1).map(Cursor::ip).and_then(Cursor::if_set)
         && is_ipv4(primary).is_none_or(|family| Some(family) == is_ipv4(second))
     {
-        second.conflicts("after that first item", "list one IPv4 and one IPv6 address");
+        second.conflicts(
+            "after that first item",
+            "list one IPv4 and one IPv6 address",
+        );
     }
-    let families = spec.get("ipFamilies").each_one_of(&["IPv4", "IPv6"]).unique();
-    for (family, address) in families.items().zip([primary].into_iter().chain(all.items().skip(1))) {
-        if matches!((family.text(), is_ipv4(address)), ("IPv4", Some(false)) | ("IPv6", Some(true))) {
+    let families = spec
+        .get("ipFamilies")
+        .each_one_of(&["IPv4", "IPv6"])
+        .unique();
+    for (family, address) in families
+        .items()
+        .zip([primary].into_iter().chain(all.items().skip(1)))
+    {
+        if matches!(
+            (family.text(), is_ipv4(address)),
+            ("IPv4", Some(false)) | ("IPv6", Some(true))
+        ) {
             family.conflicts(
                 &format!("for the address {}", address.shown()),
                 "list the families in the order of the addresses",
             );
         }
     }
-    let policy = spec.get("ipFamilyPolicy").one_of(&["SingleStack", "PreferDualStack", "RequireDualStack"]);
+    let policy =
+        spec.get("ipFamilyPolicy")
+            .one_of(&["SingleStack", "PreferDualStack", "RequireDualStack"]);
     if families.count().max(all.count()) < 2 {
         return;
     }
     let is_dual_by_default = primary.text() == "None" && !spec.get("selector").has_entries();
     if policy.text() == "SingleStack" {
-        policy.conflicts("with two families or addresses", "use `PreferDualStack` or `RequireDualStack`");
+        policy.conflicts(
+            "with two families or addresses",
+            "use `PreferDualStack` or `RequireDualStack`",
+        );
     } else if !is_dual_by_default && spec.target().since(23) {
         spec.need_set("ipFamilyPolicy", "with two families or addresses");
     }
@@ -118,31 +163,50 @@ fn is_ipv4(address: Cursor<'_>) -> Option<bool> {
 }
 
 fn check_load_balancer<'a>(spec: Cursor<'a>, sort: &str, annotations: Cursor<'a>) {
-    let (class, ranges) = (spec.get("loadBalancerClass"), spec.optional("loadBalancerSourceRanges"));
+    let (class, ranges) = (
+        spec.get("loadBalancerClass"),
+        spec.optional("loadBalancerSourceRanges"),
+    );
     let annotation = annotations.get("service.beta.kubernetes.io/load-balancer-source-ranges");
-    let annotation = if ranges.is_set() { annotation.unset() } else { annotation };
+    let annotation = if ranges.is_set() {
+        annotation.unset()
+    } else {
+        annotation
+    };
     if sort != "LoadBalancer" {
-        for field in [class, ranges, annotation, spec.get("allocateLoadBalancerNodePorts")] {
+        for field in [
+            class,
+            ranges,
+            annotation,
+            spec.get("allocateLoadBalancerNodePorts"),
+        ] {
             field.forbid(UNLESS_BALANCED);
         }
         return;
     }
     class.is(&QUALIFIED_NAME);
     // Space around a range has always been allowed here.
-    for range in
-        ranges.items().filter(|range| range.text() == range.text().trim() || !CIDR.accepts(range.text().trim()))
+    for range in ranges
+        .items()
+        .filter(|range| range.text() == range.text().trim() || !CIDR.accepts(range.text().trim()))
     {
         range.cidr();
     }
     let listed = annotation.text().trim();
     if !listed.is_empty() && !listed.split(',').all(|range| CIDR.accepts(range.trim())) {
-        annotation.refuse("it is not a list of IP ranges", "write ranges such as `192.0.2.0/24`, with commas between");
+        annotation.refuse(
+            "it is not a list of IP ranges",
+            "write ranges such as `192.0.2.0/24`, with commas between",
+        );
     }
 }
 
 fn check_external_traffic(spec: Cursor<'_>, sort: &str) {
-    let policy = spec.optional("externalTrafficPolicy").one_of(TRAFFIC_POLICIES);
-    let has_external_ips = || sort == "ClusterIP" && !spec.get("externalIPs").is_empty() && spec.target().since(29);
+    let policy = spec
+        .optional("externalTrafficPolicy")
+        .one_of(TRAFFIC_POLICIES);
+    let has_external_ips =
+        || sort == "ClusterIP" && !spec.get("externalIPs").is_empty() && spec.target().since(29);
     if !matches!(sort, "NodePort" | "LoadBalancer") && policy.is_set() && !has_external_ips() {
         policy.forbid("unless `type` is `NodePort` or `LoadBalancer`");
     }
@@ -158,7 +222,10 @@ fn check_external_traffic(spec: Cursor<'_>, sort: &str) {
 
 fn check_topology_annotations(annotations: Cursor<'_>) {
     const OLD: &str = "service.kubernetes.io/topology-aware-hints";
-    let (old, new) = (annotations.get(OLD), annotations.get("service.kubernetes.io/topology-mode"));
+    let (old, new) = (
+        annotations.get(OLD),
+        annotations.get("service.kubernetes.io/topology-mode"),
+    );
     if old.is_set() && new.is_set() && old.text() != new.text() && old.target().since(27) {
         old.report(&FIELD_CONFLICT, "this annotation and its successor differ")
             .help("remove this one")

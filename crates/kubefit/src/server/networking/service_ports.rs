@@ -48,7 +48,10 @@ pub(super) fn check(spec: Cursor<'_>, sort: &str) {
             "ExternalName" => {}
             _ => check_node_port(node_port),
         }
-        for (seen, field) in [(&mut own_ports, port.optional("port")), (&mut node_ports, node_port)] {
+        for (seen, field) in [
+            (&mut own_ports, port.optional("port")),
+            (&mut node_ports, node_port),
+        ] {
             if let Some(number) = field.int()
                 && let Some(first) = seen.earlier((number, protocol), field)
             {
@@ -63,8 +66,12 @@ pub(super) fn check(spec: Cursor<'_>, sort: &str) {
 
 /// What the ports of a Service and of its Endpoints have in common. Returns the protocol.
 pub(super) fn check_port(port: Cursor<'_>, count: usize) -> &str {
-    if count > 1 { port.need_when("name", "when there are several ports") } else { port.optional("name") }
-        .is(&DNS_LABEL);
+    if count > 1 {
+        port.need_when("name", "when there are several ports")
+    } else {
+        port.optional("name")
+    }
+    .is(&DNS_LABEL);
     port.need("port").port_number();
     let application = port.get("appProtocol").is(&QUALIFIED_NAME);
     if application.is_set() && !port.target().has_gate(&gates::SERVICE_APP_PROTOCOL) {
@@ -75,9 +82,16 @@ pub(super) fn check_port(port: Cursor<'_>, count: usize) -> &str {
 }
 
 pub(super) fn check_node_port(port: Cursor<'_>) {
-    if let Some(number) = port.port_number().int().filter(|number| !(30000..=32767).contains(number)) {
-        port.report(&NODE_PORT_OUT_OF_RANGE, format!("{number} is outside the default range of node ports"))
-            .help("use a port from 30000 to 32767, or remove it to be given one");
+    if let Some(number) = port
+        .port_number()
+        .int()
+        .filter(|number| !(30000..=32767).contains(number))
+    {
+        port.report(
+            &NODE_PORT_OUT_OF_RANGE,
+            format!("{number} is outside the default range of node ports"),
+        )
+        .help("use a port from 30000 to 32767, or remove it to be given one");
     }
 }
 
@@ -88,12 +102,18 @@ fn check_balanced(ports: Cursor<'_>) {
         && !ports.target().has_gate(&gates::MIXED_PROTOCOL_LB_SERVICE)
     {
         other
-            .report(&FIELD_CONFLICT, "the ports of a load balancer cannot mix protocols before 1.24")
+            .report(
+                &FIELD_CONFLICT,
+                "the ports of a load balancer cannot mix protocols before 1.24",
+            )
             .help("use one Service for each protocol");
     }
     for port in ports.items().map(|port| port.get("port")) {
         if port.int() == Some(10250) && port.target().before(33) {
-            port.conflicts("on a load balancer, as it is the kubelet's", "use another port");
+            port.conflicts(
+                "on a load balancer, as it is the kubelet's",
+                "use another port",
+            );
         }
     }
 }

@@ -15,7 +15,10 @@ pub(crate) static SECCOMP_PROFILE: Format = Format {
     rule: &VALUE_INVALID,
     test: |text| match text.strip_prefix("localhost/") {
         Some(path) => (RELATIVE_PATH.test)(path),
-        None => ensure(matches!(text, "runtime/default" | "docker/default" | "unconfined"), "it names no profile"),
+        None => ensure(
+            matches!(text, "runtime/default" | "docker/default" | "unconfined"),
+            "it names no profile",
+        ),
     },
     advice: "use `runtime/default`, `unconfined` or `localhost/<path>`",
 };
@@ -35,27 +38,40 @@ static DELETION_COST: Format = Format {
     rule: &VALUE_INVALID,
     test: |text| {
         let is_plain = text == "0" || !text.starts_with(['+', '0']);
-        ensure(is_plain && text.parse::<i32>().is_ok(), "it is not a plain 32-bit number")
+        ensure(
+            is_plain && text.parse::<i32>().is_ok(),
+            "it is not a plain 32-bit number",
+        )
     },
     advice: "write a whole number in quotes, without `+` or leading zeros",
 };
 
 pub(super) fn check(pod: &Pod<'_>) {
-    let Some(annotations) = pod.metadata.get("annotations").if_set() else { return };
+    let Some(annotations) = pod.metadata.get("annotations").if_set() else {
+        return;
+    };
     let containers = Defined::by_name(pod.containers());
     for (key, value) in annotations.entries() {
         let name = key.text();
         match name {
             POD_SECCOMP => check_seccomp(key, value, Some(pod.spec)),
-            "controller.kubernetes.io/pod-deletion-cost" if key.target().since(22) => _ = value.is(&DELETION_COST),
+            "controller.kubernetes.io/pod-deletion-cost" if key.target().since(22) => {
+                _ = value.is(&DELETION_COST)
+            }
             "kubernetes.io/config.mirror" => _ = pod.spec.need_when("nodeName", "in a mirror pod"),
-            "scheduler.alpha.kubernetes.io/critical-pod" => key.defunct(name, 16, "use `priorityClassName`"),
-            "security.alpha.kubernetes.io/sysctls" | "security.alpha.kubernetes.io/unsafe-sysctls" => {
+            "scheduler.alpha.kubernetes.io/critical-pod" => {
+                key.defunct(name, 16, "use `priorityClassName`")
+            }
+            "security.alpha.kubernetes.io/sysctls"
+            | "security.alpha.kubernetes.io/unsafe-sysctls" => {
                 key.defunct(name, 11, "use `securityContext.sysctls`");
             }
             "scheduler.alpha.kubernetes.io/tolerations" if !value.is_empty() => {
                 if !is_json_opening_with('[', value.text()) {
-                    value.refuse("it is not a JSON list", "use the field `tolerations` instead");
+                    value.refuse(
+                        "it is not a JSON list",
+                        "use the field `tolerations` instead",
+                    );
                 }
             }
             _ => {
@@ -71,7 +87,8 @@ pub(super) fn check(pod: &Pod<'_>) {
 
 fn check_seccomp(key: Cursor<'_>, value: Cursor<'_>, holder: Option<Cursor<'_>>) {
     const ADVICE: &str = "use `securityContext.seccompProfile`";
-    let field = holder.and_then(|holder| holder.get("securityContext").get("seccompProfile").if_set());
+    let field =
+        holder.and_then(|holder| holder.get("securityContext").get("seccompProfile").if_set());
     match field {
         _ if !value.is(&SECCOMP_PROFILE).is_set() => {}
         Some(field) => check_agreement(value, field),
@@ -82,11 +99,18 @@ fn check_seccomp(key: Cursor<'_>, value: Cursor<'_>, holder: Option<Cursor<'_>>)
 
 fn check_app_armor(key: Cursor<'_>, value: Cursor<'_>, name: &str, container: Option<Cursor<'_>>) {
     let Some(container) = container else {
-        key.report(&REFERENCE_UNDEFINED, format!("there is no container named {}", quoted(name)))
-            .help("end the key with the name of one of the pod's containers");
+        key.report(
+            &REFERENCE_UNDEFINED,
+            format!("there is no container named {}", quoted(name)),
+        )
+        .help("end the key with the name of one of the pod's containers");
         return;
     };
-    match container.get("securityContext").get("appArmorProfile").if_set() {
+    match container
+        .get("securityContext")
+        .get("appArmorProfile")
+        .if_set()
+    {
         _ if !value.is(&APP_ARMOR_PROFILE).is_set() => {}
         Some(field) => check_agreement(value, field),
         None => key.deprecated(APP_ARMOR, 30, "use `securityContext.appArmorProfile`"),
@@ -103,7 +127,13 @@ fn check_agreement(annotation: Cursor<'_>, field: Cursor<'_>) {
     };
     if !agrees {
         annotation
-            .report(&FIELD_CONFLICT, format!("this annotation and `{}` name different profiles", field.name()))
+            .report(
+                &FIELD_CONFLICT,
+                format!(
+                    "this annotation and `{}` name different profiles",
+                    field.name()
+                ),
+            )
             .help("remove the annotation")
             .related(field.place(), "the field");
     }

@@ -48,7 +48,15 @@ enum Role {
 
 pub(super) fn check_all(pod: &Pod<'_>) {
     for container in pod.spec.get("initContainers").items() {
-        check(pod, container, if is_sidecar(container) { Role::Sidecar } else { Role::Init });
+        check(
+            pod,
+            container,
+            if is_sidecar(container) {
+                Role::Sidecar
+            } else {
+                Role::Init
+            },
+        );
         ports::check_host_ports(pod, &mut std::iter::once(container));
     }
     let containers = pod.spec.need("containers");
@@ -76,14 +84,20 @@ fn check<'a>(pod: &Pod<'a>, container: Cursor<'a>, role: Role) {
             "volumeMounts" => mounts::check_mounts(pod, container, field),
             "volumeDevices" => mounts::check_devices(pod, container, field),
             "securityContext" => security_context::check_container(pod, field),
-            "livenessProbe" | "readinessProbe" | "startupProbe" | "lifecycle" if role == Role::Init => {
+            "livenessProbe" | "readinessProbe" | "startupProbe" | "lifecycle"
+                if role == Role::Init =>
+            {
                 field.forbid("on an init container, unless it is a sidecar (`restartPolicy: Always`, from 1.29)");
             }
             "livenessProbe" | "startupProbe" => probe::check_fatal(field),
             "readinessProbe" => probe::check_readiness(field),
             "lifecycle" => probe::check_lifecycle(pod, field),
             "imagePullPolicy" => _ = field.unless_empty().one_of(PULL_POLICIES),
-            "terminationMessagePolicy" => _ = field.unless_empty().one_of(&["File", "FallbackToLogsOnError"]),
+            "terminationMessagePolicy" => {
+                _ = field
+                    .unless_empty()
+                    .one_of(&["File", "FallbackToLogsOnError"])
+            }
             "restartPolicy" => check_restart_policy(field, role),
             "restartPolicyRules" => check_restart_rules(container, field.unless_empty()),
             "resizePolicy" => check_resize_policy(pod, field, role),
@@ -104,7 +118,10 @@ fn check_image(pod: &Pod<'_>, image: Cursor<'_>) {
     } else if let Some(path) = text.strip_prefix("k8s.gcr.io/") {
         let moved = format!("registry.k8s.io/{path}");
         image
-            .report(&IMAGE_REGISTRY_FROZEN, "`k8s.gcr.io` is frozen, and may stop serving this image")
+            .report(
+                &IMAGE_REGISTRY_FROZEN,
+                "`k8s.gcr.io` is frozen, and may stop serving this image",
+            )
             .help(format!("use {}", quoted(&moved)))
             .guess(
                 "pull from `registry.k8s.io`; check that your nodes can reach it",
@@ -119,9 +136,13 @@ fn check_restart_policy(policy: Cursor<'_>, role: Role) {
         _ if policy.target().has_gate(&gates::CONTAINER_RESTART_RULES) => {
             policy.one_of(&["Always", "OnFailure", "Never"]);
         }
-        Role::Init if policy.target().since(34) => policy.ignored("on an init container, unless it is `Always`"),
+        Role::Init if policy.target().since(34) => {
+            policy.ignored("on an init container, unless it is `Always`")
+        }
         Role::Init => _ = policy.one_of(&["Always"]),
-        Role::Main => policy.forbid("on a container that is not an init container; the pod's `spec` has one"),
+        Role::Main => {
+            policy.forbid("on a container that is not an init container; the pod's `spec` has one")
+        }
     }
 }
 
@@ -131,7 +152,8 @@ fn check_restart_rules(container: Cursor<'_>, rules: Cursor<'_>) {
     }
     for rule in rules.at_most_items(20).items() {
         let gate = &gates::RESTART_ALL_CONTAINERS_ON_CONTAINER_EXITS;
-        rule.need("action").one_of_gated(&["Restart", "RestartAllContainers"], gate);
+        rule.need("action")
+            .one_of_gated(&["Restart", "RestartAllContainers"], gate);
         let codes = rule.need("exitCodes");
         codes.need("operator").one_of(&["In", "NotIn"]);
         codes.get("values").at_most_items(255);
@@ -141,14 +163,22 @@ fn check_restart_rules(container: Cursor<'_>, rules: Cursor<'_>) {
 fn check_resize_policy(pod: &Pod<'_>, policies: Cursor<'_>, role: Role) {
     for policy in policies.unique_by("resourceName").items() {
         policy.need("resourceName").one_of(&["cpu", "memory"]);
-        let restart = policy.need("restartPolicy").one_of(&["NotRequired", "RestartContainer"]);
+        let restart = policy
+            .need("restartPolicy")
+            .one_of(&["NotRequired", "RestartContainer"]);
         if restart.text() != "RestartContainer" {
             continue;
         }
         if pod.spec.get("restartPolicy").text() == "Never" {
-            restart.conflicts("when the pod's `restartPolicy` is `Never`", "use `NotRequired`");
+            restart.conflicts(
+                "when the pod's `restartPolicy` is `Never`",
+                "use `NotRequired`",
+            );
         } else if role == Role::Init && policy.target().since(35) {
-            restart.conflicts("on an init container that is not a sidecar", "use `NotRequired`");
+            restart.conflicts(
+                "on an init container that is not a sidecar",
+                "use `NotRequired`",
+            );
         }
     }
 }

@@ -57,7 +57,8 @@ pub(super) fn check_spec_with_claims<'a>(template: Cursor<'a>, claim_templates: 
     let mut pod = Pod::new(template, true);
     pod.volumes = Defined::default();
     for claim in claim_templates.items() {
-        pod.volumes.add(claim.get("metadata").get("name").text(), claim);
+        pod.volumes
+            .add(claim.get("metadata").get("name").text(), claim);
     }
     for volume in pod.spec.get("volumes").items() {
         pod.volumes.add(volume.get("name").text(), volume);
@@ -81,17 +82,29 @@ impl<'a> Pod<'a> {
     fn new(holder: Cursor<'a>, is_template: bool) -> Self {
         let spec = holder.get("spec");
         let volumes = Defined::by_name(spec.get("volumes").items());
-        Self { metadata: holder.get("metadata"), spec, is_template, volumes }
+        Self {
+            metadata: holder.get("metadata"),
+            spec,
+            is_template,
+            volumes,
+        }
     }
 
     /// The init containers, then the others.
     fn containers(&self) -> impl Iterator<Item = Cursor<'a>> + Clone + use<'a> {
-        self.spec.get("initContainers").items().chain(self.spec.get("containers").items())
+        self.spec
+            .get("initContainers")
+            .items()
+            .chain(self.spec.get("containers").items())
     }
 
     /// Runs checks that the server makes on a Pod, but not on a template.
     fn once_created(&self, checks: &dyn Fn()) {
-        if self.is_template { deferred(self.spec, "pods", checks) } else { checks() }
+        if self.is_template {
+            deferred(self.spec, "pods", checks)
+        } else {
+            checks()
+        }
     }
 
     fn check_spec(&self) {
@@ -119,31 +132,57 @@ impl<'a> Pod<'a> {
             "resources" => resources::check_pod_level(self, field),
             "resourceClaims" => resources::check_pod_claims(field),
             "overhead" => resources::check_overhead(field),
-            "restartPolicy" => _ = field.unless_empty().one_of(&["Always", "OnFailure", "Never"]),
+            "restartPolicy" => {
+                _ = field
+                    .unless_empty()
+                    .one_of(&["Always", "OnFailure", "Never"])
+            }
             "preemptionPolicy" => _ = field.one_of(&["PreemptLowerPriority", "Never"]),
             "activeDeadlineSeconds" => _ = field.between(1, i32::MAX.into()),
             "hostname" | "subdomain" => _ = field.unless_empty().is(&DNS_LABEL),
-            "serviceAccountName" | "nodeName" | "priorityClassName" => _ = field.unless_empty().is(&DNS_SUBDOMAIN),
+            "serviceAccountName" | "nodeName" | "priorityClassName" => {
+                _ = field.unless_empty().is(&DNS_SUBDOMAIN)
+            }
             "serviceAccount" if self.spec.get("serviceAccountName").is_empty() => {
                 field.unless_empty().is(&DNS_SUBDOMAIN);
             }
             "runtimeClassName" => _ = field.is(&DNS_SUBDOMAIN),
-            "ephemeralContainers" => {
-                field.unless_empty().forbid("in a manifest; `kubectl debug` adds them to a running pod")
-            }
+            "ephemeralContainers" => field
+                .unless_empty()
+                .forbid("in a manifest; `kubectl debug` adds them to a running pod"),
             "shareProcessNamespace" => field.unless_empty().excludes(self.spec.optional("hostPID")),
-            "readinessGates" => field.items().for_each(|gate| _ = gate.need("conditionType").is(&QUALIFIED_NAME)),
+            "readinessGates" => field
+                .items()
+                .for_each(|gate| _ = gate.need("conditionType").is(&QUALIFIED_NAME)),
             "schedulingGates" => {
-                field.unique_by("name").items().for_each(|gate| _ = gate.need("name").is(&QUALIFIED_NAME));
-                self.once_created(&|| self.spec.optional("nodeName").excludes(field.unless_empty()));
+                field
+                    .unique_by("name")
+                    .items()
+                    .for_each(|gate| _ = gate.need("name").is(&QUALIFIED_NAME));
+                self.once_created(&|| {
+                    self.spec
+                        .optional("nodeName")
+                        .excludes(field.unless_empty())
+                });
             }
             "imagePullSecrets" => {
-                for secret in field.merged_by("name").items().filter(|secret| secret.get("name").is_empty()) {
-                    secret.report(&SETTING_MISLEADING, "this pull secret has no name").help("name it, or remove it");
+                for secret in field
+                    .merged_by("name")
+                    .items()
+                    .filter(|secret| secret.get("name").is_empty())
+                {
+                    secret
+                        .report(&SETTING_MISLEADING, "this pull secret has no name")
+                        .help("name it, or remove it");
                 }
             }
             "terminationGracePeriodSeconds" if field.int() < Some(0) => {
-                field.report(&SETTING_MISLEADING, "a negative grace period counts as one second").help("use 0 or more");
+                field
+                    .report(
+                        &SETTING_MISLEADING,
+                        "a negative grace period counts as one second",
+                    )
+                    .help("use 0 or more");
             }
             _ => {}
         }

@@ -10,16 +10,30 @@ pub(super) fn check_mounts<'a>(pod: &Pod<'a>, container: Cursor<'a>, mounts: Cur
         let volume = pod.volumes.resolve(mount.need("name"), "volume");
         mount.need("mountPath");
         let (path, expression) = (mount.optional("subPath"), mount.optional("subPathExpr"));
-        expression.is(&RELATIVE_PATH).excludes(path.is(&RELATIVE_PATH));
+        expression
+            .is(&RELATIVE_PATH)
+            .excludes(path.is(&RELATIVE_PATH));
         if volume.is_some_and(|volume| volume.get("image").is_set()) && mount.target().before(33) {
-            [path, expression].iter().for_each(|field| field.forbid("for an `image` volume before 1.33"));
+            [path, expression]
+                .iter()
+                .for_each(|field| field.forbid("for an `image` volume before 1.33"));
         }
-        let propagation = mount.get("mountPropagation").one_of(&["None", "HostToContainer", "Bidirectional"]);
-        if propagation.text() == "Bidirectional" && !container.get("securityContext").get("privileged").is_true() {
-            propagation
-                .conflicts("in a container that is not privileged", "use `HostToContainer`, or set `privileged: true`");
+        let propagation =
+            mount
+                .get("mountPropagation")
+                .one_of(&["None", "HostToContainer", "Bidirectional"]);
+        if propagation.text() == "Bidirectional"
+            && !container.get("securityContext").get("privileged").is_true()
+        {
+            propagation.conflicts(
+                "in a container that is not privileged",
+                "use `HostToContainer`, or set `privileged: true`",
+            );
         }
-        let recursive = mount.get("recursiveReadOnly").one_of(&["Disabled", "IfPossible", "Enabled"]);
+        let recursive =
+            mount
+                .get("recursiveReadOnly")
+                .one_of(&["Disabled", "IfPossible", "Enabled"]);
         if recursive.text_or("Disabled") != "Disabled" {
             if !mount.get("readOnly").is_true() {
                 recursive.conflicts("on a mount that can be written", "add `readOnly: true`");
@@ -41,10 +55,19 @@ pub(super) fn check_devices<'a>(pod: &Pod<'a>, container: Cursor<'a>, devices: C
         let name = device.need("name");
         // A StatefulSet's claim template has a `spec`.
         let is_claim = |volume: Cursor<'_>| {
-            volume.fields().any(|(field, _)| matches!(field, "persistentVolumeClaim" | "ephemeral" | "spec"))
+            volume
+                .fields()
+                .any(|(field, _)| matches!(field, "persistentVolumeClaim" | "ephemeral" | "spec"))
         };
-        if pod.volumes.resolve(name, "volume").is_some_and(|volume| !is_claim(volume)) {
-            name.refuse("only a claim can be a block device", "use a `persistentVolumeClaim` or `ephemeral` volume");
+        if pod
+            .volumes
+            .resolve(name, "volume")
+            .is_some_and(|volume| !is_claim(volume))
+        {
+            name.refuse(
+                "only a claim can be a block device",
+                "use a `persistentVolumeClaim` or `ephemeral` volume",
+            );
         } else if let Some(mount) = name.str().and_then(|name| mounted.get(name)) {
             name.repeats(mount, &format!("the volume {}", name.shown()));
         }

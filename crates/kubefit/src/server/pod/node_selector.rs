@@ -16,7 +16,11 @@ pub(crate) fn check_required(selector: Cursor<'_>) {
         check_term(term);
         for requirement in term.get("matchExpressions").items() {
             let values = requirement.get("values");
-            if values.items().any(|value| !LABEL_VALUE.accepts(value.text())) && term.target().since(33) {
+            if values
+                .items()
+                .any(|value| !LABEL_VALUE.accepts(value.text()))
+                && term.target().since(33)
+            {
                 values.each_is(&LABEL_VALUE);
             }
         }
@@ -26,7 +30,11 @@ pub(crate) fn check_required(selector: Cursor<'_>) {
 pub(super) fn check_term(term: Cursor<'_>) {
     for requirement in term.get("matchExpressions").items() {
         warn_if_deprecated(requirement.need("key").is(&LABEL_KEY));
-        match requirement.need("operator").one_of(&["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"]).text() {
+        match requirement
+            .need("operator")
+            .one_of(&["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"])
+            .text()
+        {
             "Gt" | "Lt" => _ = requirement.need("values").at_most_items(1),
             "" => {}
             _ => _ = requirement.set_requirement(),
@@ -35,7 +43,10 @@ pub(super) fn check_term(term: Cursor<'_>) {
     for requirement in term.get("matchFields").items() {
         requirement.need("key").one_of(&["metadata.name"]);
         requirement.need("operator").one_of(&["In", "NotIn"]);
-        requirement.need("values").at_most_items(1).each_is(&DNS_SUBDOMAIN);
+        requirement
+            .need("values")
+            .at_most_items(1)
+            .each_is(&DNS_SUBDOMAIN);
     }
 }
 

@@ -13,20 +13,28 @@ const DEFAULT_GRACE_SECONDS: i64 = 30;
 pub(super) fn check_fatal(probe: Cursor<'_>) {
     check(probe);
     let successes = probe.optional("successThreshold");
-    successes.amount_must(successes.int().is_none_or(|count| count == 1), "1; only a readiness probe can ask for more");
+    successes.amount_must(
+        successes.int().is_none_or(|count| count == 1),
+        "1; only a readiness probe can ask for more",
+    );
     probe.get("terminationGracePeriodSeconds").at_least(1);
 }
 
 pub(super) fn check_readiness(probe: Cursor<'_>) {
     check(probe);
     probe.get("successThreshold").not_negative();
-    probe.get("terminationGracePeriodSeconds").forbid("on a readiness probe, which never ends the container");
+    probe
+        .get("terminationGracePeriodSeconds")
+        .forbid("on a readiness probe, which never ends the container");
 }
 
 fn check(probe: Cursor<'_>) {
     check_action(probe.exactly_one_of(&["httpGet", "exec", "tcpSocket", "grpc"]));
     for (name, field) in probe.fields() {
-        if matches!(name, "initialDelaySeconds" | "timeoutSeconds" | "periodSeconds" | "failureThreshold") {
+        if matches!(
+            name,
+            "initialDelaySeconds" | "timeoutSeconds" | "periodSeconds" | "failureThreshold"
+        ) {
             field.not_negative();
         }
     }
@@ -44,7 +52,10 @@ pub(super) fn check_lifecycle(pod: &Pod<'_>, lifecycle: Cursor<'_>) {
         "" => signal.forbid("unless the pod has an `os`"),
         "windows" => _ = signal.one_of(&["SIGTERM", "SIGKILL"]),
         _ if signal.str().is_some_and(|name| !name.starts_with("SIG")) => {
-            signal.refuse("it is not the name of a signal", "write one such as `SIGTERM`");
+            signal.refuse(
+                "it is not the name of a signal",
+                "write one such as `SIGTERM`",
+            );
         }
         _ => {}
     }
@@ -67,13 +78,28 @@ fn check_action(action: Option<(&str, Cursor<'_>)>) {
 
 fn check_sleep(pod: &Pod<'_>, sleep: Cursor<'_>) {
     let seconds = sleep.get("seconds");
-    if seconds.is_empty() && !sleep.target().has_gate(&gates::POD_LIFECYCLE_SLEEP_ACTION_ALLOW_ZERO) {
+    if seconds.is_empty()
+        && !sleep
+            .target()
+            .has_gate(&gates::POD_LIFECYCLE_SLEEP_ACTION_ALLOW_ZERO)
+    {
         sleep.need("seconds");
     }
-    let grace = pod.spec.get("terminationGracePeriodSeconds").int().unwrap_or(DEFAULT_GRACE_SECONDS);
-    if let Some(length) = seconds.not_negative().int().filter(|length| *length > grace.max(0)) {
+    let grace = pod
+        .spec
+        .get("terminationGracePeriodSeconds")
+        .int()
+        .unwrap_or(DEFAULT_GRACE_SECONDS);
+    if let Some(length) = seconds
+        .not_negative()
+        .int()
+        .filter(|length| *length > grace.max(0))
+    {
         seconds
-            .report(&VALUE_OUT_OF_RANGE, format!("a sleep of {length} seconds outlasts the grace period of {grace}"))
+            .report(
+                &VALUE_OUT_OF_RANGE,
+                format!("a sleep of {length} seconds outlasts the grace period of {grace}"),
+            )
             .help("shorten it, or raise the pod's `terminationGracePeriodSeconds`");
     }
 }

@@ -10,7 +10,9 @@ use crate::server::names::RELATIVE_PATH;
 
 static FILE_PATH: Format = Format {
     rule: &VALUE_INVALID,
-    test: |path| (RELATIVE_PATH.test)(path).and(ensure(!path.starts_with(".."), "it starts with `..`")),
+    test: |path| {
+        (RELATIVE_PATH.test)(path).and(ensure(!path.starts_with(".."), "it starts with `..`"))
+    },
     advice: "use a path inside the volume, without a leading `/` and without `..`",
 };
 
@@ -39,11 +41,21 @@ pub(super) fn check_downward(source: Cursor<'_>) {
 }
 
 pub(super) fn check_projected(projected: Cursor<'_>) {
-    const SORTS: &[&str] =
-        &["secret", "configMap", "downwardAPI", "serviceAccountToken", "clusterTrustBundle", "podCertificate"];
+    const SORTS: &[&str] = &[
+        "secret",
+        "configMap",
+        "downwardAPI",
+        "serviceAccountToken",
+        "clusterTrustBundle",
+        "podCertificate",
+    ];
     check_mode(projected.get("defaultMode"));
     let mut paths = Vec::new();
-    for (sort, source) in projected.get("sources").items().filter_map(|source| source.at_most_one_of(SORTS)) {
+    for (sort, source) in projected
+        .get("sources")
+        .items()
+        .filter_map(|source| source.at_most_one_of(SORTS))
+    {
         paths.extend(source.get("items").items().map(|item| item.get("path")));
         match sort {
             "downwardAPI" => check_downward(source),
@@ -58,7 +70,10 @@ pub(super) fn check_projected(projected: Cursor<'_>) {
                 check_file(source);
                 paths.push(source.get("path"));
                 source.either(source.get("name"), source.get("signerName"));
-                source.get("name").not_empty().excludes(source.get("labelSelector").label_selector());
+                source
+                    .get("name")
+                    .not_empty()
+                    .excludes(source.get("labelSelector").label_selector());
                 source.get("signerName").is(&SIGNER_NAME);
             }
             "podCertificate" => {
@@ -73,9 +88,21 @@ pub(super) fn check_projected(projected: Cursor<'_>) {
 
 fn check_certificate(source: Cursor<'_>) {
     source.need("signerName").is(&SIGNER_NAME);
-    source.need("keyType").one_of(&["RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"]);
-    source.get("maxExpirationSeconds").between(3600, 91 * 24 * 3600);
-    if CERTIFICATE_PATHS.iter().all(|name| source.get(name).is_empty()) {
+    source.need("keyType").one_of(&[
+        "RSA3072",
+        "RSA4096",
+        "ECDSAP256",
+        "ECDSAP384",
+        "ECDSAP521",
+        "ED25519",
+    ]);
+    source
+        .get("maxExpirationSeconds")
+        .between(3600, 91 * 24 * 3600);
+    if CERTIFICATE_PATHS
+        .iter()
+        .all(|name| source.get(name).is_empty())
+    {
         source.lacks_one_of(&CERTIFICATE_PATHS);
     }
     for name in CERTIFICATE_PATHS {
@@ -89,12 +116,22 @@ fn check_file(file: Cursor<'_>) {
 }
 
 fn check_mode(mode: Cursor<'_>) {
-    let Some(number) = mode.int().filter(|number| !(0..=0o777).contains(number)) else { return };
-    let mut finding = mode.report(&VALUE_OUT_OF_RANGE, format!("{} is not a file mode", mode.shown()));
+    let Some(number) = mode.int().filter(|number| !(0..=0o777).contains(number)) else {
+        return;
+    };
+    let mut finding = mode.report(
+        &VALUE_OUT_OF_RANGE,
+        format!("{} is not a file mode", mode.shown()),
+    );
     match i64::from_str_radix(&number.to_string(), 8) {
         Ok(meant @ 0..=0o777) => finding
-            .help(format!("without a leading zero it is decimal: write `0{number}`, or `{meant}` in JSON"))
-            .fix(format!("write `{meant}`, which is `0{number}` in octal"), fix::replace(mode, meant)),
+            .help(format!(
+                "without a leading zero it is decimal: write `0{number}`, or `{meant}` in JSON"
+            ))
+            .fix(
+                format!("write `{meant}`, which is `0{number}` in octal"),
+                fix::replace(mode, meant),
+            ),
         _ => finding.help("use a mode from `0` to `0777`, which is `511` in decimal"),
     };
 }

@@ -50,8 +50,14 @@ pub(crate) static CONTAINER_RESOURCE: Format = Format {
             return Ok(());
         }
         qualified_name(name)?;
-        ensure(name.contains('/') || name.starts_with(HUGE_PAGES), "there is no such resource")?;
-        ensure(!is_extended(name) || !name.starts_with("requests."), "it starts with `requests.`")
+        ensure(
+            name.contains('/') || name.starts_with(HUGE_PAGES),
+            "there is no such resource",
+        )?;
+        ensure(
+            !is_extended(name) || !name.starts_with("requests."),
+            "it starts with `requests.`",
+        )
     },
     advice: "use `cpu`, `memory`, `ephemeral-storage`, `hugepages-<size>`, or a name with a domain such as `nvidia.com/gpu`",
 };
@@ -68,7 +74,9 @@ pub(crate) fn can_overcommit(name: &str) -> bool {
 
 pub(super) fn check_container<'a>(pod: &Pod<'a>, resources: Cursor<'a>) {
     check_requirements(resources);
-    let Some(claims) = resources.get("claims").if_set() else { return };
+    let Some(claims) = resources.get("claims").if_set() else {
+        return;
+    };
     let defined = Defined::by_name(pod.spec.get("resourceClaims").items());
     let (mut uses, mut first_uses) = (Seen::default(), Seen::default());
     for claim in claims.items() {
@@ -96,64 +104,106 @@ fn check_requirements(resources: Cursor<'_>) {
     check_amounts(requests);
     check_huge_pages_have_company(limits.entries().chain(requests.entries()));
     let limit_of = Defined::by_key(limits);
-    for (name, request) in requests.entries().map(|(key, request)| (key.text(), request)) {
+    for (name, request) in requests
+        .entries()
+        .map(|(key, request)| (key.text(), request))
+    {
         let Some(limit) = limit_of.get(name) else {
             if !can_overcommit(name) && CONTAINER_RESOURCE.accepts(name) {
                 request
-                    .report(&FIELD_REQUIRED, format!("a request for {} needs an equal limit", quoted(name)))
+                    .report(
+                        &FIELD_REQUIRED,
+                        format!("a request for {} needs an equal limit", quoted(name)),
+                    )
                     .help("put the same amount under `limits`");
             }
             continue;
         };
         let (asked, allowed) = (request.millis().unwrap_or(0), limit.millis().unwrap_or(0));
-        if asked < 0 || allowed < 0 || asked == allowed || (asked < allowed && can_overcommit(name)) {
+        if asked < 0 || allowed < 0 || asked == allowed || (asked < allowed && can_overcommit(name))
+        {
             continue;
         }
         let (relation, help) = if can_overcommit(name) {
             ("is above", "lower the request, or raise the limit")
         } else {
-            ("differs from", "make them equal, as this resource cannot be shared")
+            (
+                "differs from",
+                "make them equal, as this resource cannot be shared",
+            )
         };
-        let message =
-            format!("the {} request of {} {relation} its limit of {}", quoted(name), request.shown(), limit.shown());
-        request.report(&REQUEST_EXCEEDS_LIMIT, message).help(help).related(limit.place(), "the limit");
+        let message = format!(
+            "the {} request of {} {relation} its limit of {}",
+            quoted(name),
+            request.shown(),
+            limit.shown()
+        );
+        request
+            .report(&REQUEST_EXCEEDS_LIMIT, message)
+            .help(help)
+            .related(limit.place(), "the limit");
     }
 }
 
 fn check_amounts(amounts: Cursor<'_>) {
     for (key, amount) in amounts.entries() {
-        let (name, amount) = (key.is(&CONTAINER_RESOURCE).text(), amount.amount_not_negative());
+        let (name, amount) = (
+            key.is(&CONTAINER_RESOURCE).text(),
+            amount.amount_not_negative(),
+        );
         if matches!(name, "memory" | "ephemeral-storage") {
             amount.whole_bytes();
         } else if is_extended(name) {
             amount.amount_whole();
-        } else if let Some(size) = name.strip_prefix(HUGE_PAGES).filter(|_| key.target().since(21)) {
-            match Quantity::parse(size).and_then(Quantity::as_integer).filter(|size| *size > 0) {
+        } else if let Some(size) = name
+            .strip_prefix(HUGE_PAGES)
+            .filter(|_| key.target().since(21))
+        {
+            match Quantity::parse(size)
+                .and_then(Quantity::as_integer)
+                .filter(|size| *size > 0)
+            {
                 Some(size) => {
-                    let fits = amount.quantity().is_none_or(|amount| amount.value() % i128::from(size) == 0);
+                    let fits = amount
+                        .quantity()
+                        .is_none_or(|amount| amount.value() % i128::from(size) == 0);
                     amount.amount_must(fits, "a multiple of the page size");
                 }
-                None => _ = key.refuse("it names no page size", "write one such as `hugepages-2Mi`"),
+                None => {
+                    _ = key.refuse("it names no page size", "write one such as `hugepages-2Mi`")
+                }
             }
         }
     }
 }
 
-fn check_huge_pages_have_company<'a>(amounts: impl Iterator<Item = (Cursor<'a>, Cursor<'a>)> + Clone) {
+fn check_huge_pages_have_company<'a>(
+    amounts: impl Iterator<Item = (Cursor<'a>, Cursor<'a>)> + Clone,
+) {
     let mut names = amounts.map(|(name, _)| name);
-    if let Some(pages) = names.clone().find(|name| name.text().starts_with(HUGE_PAGES))
+    if let Some(pages) = names
+        .clone()
+        .find(|name| name.text().starts_with(HUGE_PAGES))
         && !names.any(|name| matches!(name.text(), "cpu" | "memory"))
     {
-        pages.report(&FIELD_REQUIRED, "huge pages need `cpu` or `memory` beside them").help("add one of the two");
+        pages
+            .report(
+                &FIELD_REQUIRED,
+                "huge pages need `cpu` or `memory` beside them",
+            )
+            .help("add one of the two");
     }
 }
 
 pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
-    resources.get("claims").forbid("on a pod; its containers use claims");
+    resources
+        .get("claims")
+        .forbid("on a pod; its containers use claims");
     check_requirements(resources);
     let (requests, limits) = (resources.get("requests"), resources.get("limits"));
     for (name, _) in requests.entries().chain(limits.entries()) {
-        if CONTAINER_RESOURCE.accepts(name.text()) && !(name.text().starts_with(HUGE_PAGES) && name.target().since(33))
+        if CONTAINER_RESOURCE.accepts(name.text())
+            && !(name.text().starts_with(HUGE_PAGES) && name.target().since(33))
         {
             name.one_of(&["cpu", "memory"]);
         }
@@ -161,9 +211,17 @@ pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
     for name in ["cpu", "memory"] {
         let (request, limit) = (requests.get(name), limits.get(name));
         let exceeds = |bound: Cursor<'_>, is_created| {
-            if bound.millis().is_some_and(|bound| bound >= 0 && peak_request(pod, name, is_created) > bound) {
-                let message = format!("the containers together ask for more `{name}` than the pod's {}", bound.shown());
-                bound.report(&REQUEST_EXCEEDS_LIMIT, message).help("raise it, or lower the containers' requests");
+            if bound
+                .millis()
+                .is_some_and(|bound| bound >= 0 && peak_request(pod, name, is_created) > bound)
+            {
+                let message = format!(
+                    "the containers together ask for more `{name}` than the pod's {}",
+                    bound.shown()
+                );
+                bound
+                    .report(&REQUEST_EXCEEDS_LIMIT, message)
+                    .help("raise it, or lower the containers' requests");
                 return true;
             }
             false
@@ -171,12 +229,21 @@ pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
         if !exceeds(request, false) {
             pod.once_created(&|| _ = exceeds(if request.is_set() { request } else { limit }, true));
         }
-        for own in
-            pod.spec.get("containers").items().map(|container| container.get("resources").get("limits").get(name))
+        for own in pod
+            .spec
+            .get("containers")
+            .items()
+            .map(|container| container.get("resources").get("limits").get(name))
         {
             if limit.is_set() && own.millis() > limit.millis() {
-                let message = format!("the `{name}` limit of {} is above the pod's {}", own.shown(), limit.shown());
-                own.report(&REQUEST_EXCEEDS_LIMIT, message).help("lower it").related(limit.place(), "the pod's limit");
+                let message = format!(
+                    "the `{name}` limit of {} is above the pod's {}",
+                    own.shown(),
+                    limit.shown()
+                );
+                own.report(&REQUEST_EXCEEDS_LIMIT, message)
+                    .help("lower it")
+                    .related(limit.place(), "the pod's limit");
             }
         }
     }
@@ -186,7 +253,9 @@ pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
 fn peak_request(pod: &Pod<'_>, name: &'static str, is_created: bool) -> i128 {
     let request = |container: Cursor<'_>| {
         let amount = |side| container.get("resources").get(side).get(name).millis();
-        amount("requests").or(amount("limits").filter(|_| is_created)).unwrap_or(0)
+        amount("requests")
+            .or(amount("limits").filter(|_| is_created))
+            .unwrap_or(0)
     };
     let (mut running, mut peak) = (0i128, 0);
     for container in pod.spec.get("initContainers").items() {
@@ -196,14 +265,26 @@ fn peak_request(pod: &Pod<'_>, name: &'static str, is_created: bool) -> i128 {
             running = with_it;
         }
     }
-    peak.max(pod.spec.get("containers").items().map(request).fold(running, i128::saturating_add))
+    peak.max(
+        pod.spec
+            .get("containers")
+            .items()
+            .map(request)
+            .fold(running, i128::saturating_add),
+    )
 }
 
 pub(super) fn check_pod_claims(claims: Cursor<'_>) {
     for claim in claims.unique_by("name").items() {
         claim.need("name").is(&DNS_LABEL);
-        let source = if claim.target().before(31) { claim.need("source") } else { claim };
-        if let Some((_, name)) = source.exactly_one_of(&["resourceClaimName", "resourceClaimTemplateName"]) {
+        let source = if claim.target().before(31) {
+            claim.need("source")
+        } else {
+            claim
+        };
+        if let Some((_, name)) =
+            source.exactly_one_of(&["resourceClaimName", "resourceClaimTemplateName"])
+        {
             name.is(&DNS_SUBDOMAIN);
         }
     }

@@ -12,7 +12,11 @@ pub(super) fn check_all<'a>(pod: &Pod<'a>, volumes: Cursor<'a>) {
     let mut names = Seen::default();
     for volume in volumes.items() {
         // A StatefulSet's claim template, which has a `spec`, takes the place of a volume with its name.
-        if pod.volumes.get(volume.get("name").text()).is_some_and(|used| used.get("spec").is_set()) {
+        if pod
+            .volumes
+            .get(volume.get("name").text())
+            .is_some_and(|used| used.get("spec").is_set())
+        {
             continue;
         }
         let name = volume.need("name").is(&DNS_LABEL);
@@ -34,9 +38,16 @@ pub(super) fn check_all<'a>(pod: &Pod<'a>, volumes: Cursor<'a>) {
 /// `image` volume is dropped whole.
 fn check_dropped_source(volume: Cursor<'_>) {
     let mut written = volume.node().into_iter().flat_map(|node| node.entries());
-    if let Some(source) = written.find(|entry| !matches!(entry.name, "name" | "image") && !entry.value.is_null()) {
-        let message = format!("this cluster drops `{}`, which leaves the volume without a source", source.name);
-        volume.report(&FIELD_REQUIRED, message).help("use another sort of volume");
+    if let Some(source) =
+        written.find(|entry| !matches!(entry.name, "name" | "image") && !entry.value.is_null())
+    {
+        let message = format!(
+            "this cluster drops `{}`, which leaves the volume without a source",
+            source.name
+        );
+        volume
+            .report(&FIELD_REQUIRED, message)
+            .help("use another sort of volume");
     }
 }
 

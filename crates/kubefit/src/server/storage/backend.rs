@@ -3,7 +3,9 @@
 use super::driver::DRIVER_NAME;
 use crate::cursor::Cursor;
 use crate::server::format::{Format, VALUE_INVALID, ensure};
-use crate::server::names::{DNS_LABEL, DNS_SUBDOMAIN, NAME_INVALID, PATH_WITHOUT_BACKSTEPS, lowercase};
+use crate::server::names::{
+    DNS_LABEL, DNS_SUBDOMAIN, NAME_INVALID, PATH_WITHOUT_BACKSTEPS, lowercase,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Holder {
@@ -12,17 +14,31 @@ pub(crate) enum Holder {
     PersistentVolume,
 }
 
-const HOST_PATH_TYPES: &[&str] =
-    &["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"];
+const HOST_PATH_TYPES: &[&str] = &[
+    "DirectoryOrCreate",
+    "Directory",
+    "FileOrCreate",
+    "File",
+    "Socket",
+    "CharDevice",
+    "BlockDevice",
+];
 
 static ISCSI_NAME: Format = Format {
     rule: &NAME_INVALID,
     test: |text| {
         let is_code = |prefix, length| {
-            let code = text.strip_prefix(prefix).and_then(|rest: &str| rest.get(1..));
-            code.is_some_and(|code| code.len() == length && code.bytes().all(|c| c.is_ascii_alphanumeric()))
+            let code = text
+                .strip_prefix(prefix)
+                .and_then(|rest: &str| rest.get(1..));
+            code.is_some_and(|code| {
+                code.len() == length && code.bytes().all(|c| c.is_ascii_alphanumeric())
+            })
         };
-        ensure(is_iqn(text) || is_code("eui", 16) || is_code("naa", 32), "it is not an iSCSI name")
+        ensure(
+            is_iqn(text) || is_code("eui", 16) || is_code("naa", 32),
+            "it is not an iSCSI name",
+        )
     },
     advice: "write one such as `iqn.2001-04.com.example:storage`, or `eui.` and 16 digits, or `naa.` and 32",
 };
@@ -30,20 +46,37 @@ static ISCSI_NAME: Format = Format {
 static HOSTS_AND_PORTS: Format = Format {
     rule: &VALUE_INVALID,
     test: |text| {
-        let has_port =
-            |pair: &str| pair.rsplit_once(':').is_some_and(|(host, _)| !host.contains(':') || host.ends_with(']'));
+        let has_port = |pair: &str| {
+            pair.rsplit_once(':')
+                .is_some_and(|(host, _)| !host.contains(':') || host.ends_with(']'))
+        };
         ensure(text.split(',').all(has_port), "a host has no port")
     },
     advice: "write `host:port`, or several with commas between",
 };
 
 fn is_iqn(text: &str) -> bool {
-    let Some((head, target)) = text.strip_prefix("iqn.").and_then(|rest| rest.split_once(':')) else { return false };
-    let Some((date, domain)) = head.split_once('.') else { return false };
+    let Some((head, target)) = text
+        .strip_prefix("iqn.")
+        .and_then(|rest| rest.split_once(':'))
+    else {
+        return false;
+    };
+    let Some((date, domain)) = head.split_once('.') else {
+        return false;
+    };
     date.len() == 7
-        && date.bytes().enumerate().all(|(at, c)| if at == 4 { c == b'-' } else { c.is_ascii_digit() })
+        && date.bytes().enumerate().all(|(at, c)| {
+            if at == 4 {
+                c == b'-'
+            } else {
+                c.is_ascii_digit()
+            }
+        })
         && !domain.is_empty()
-        && domain.bytes().all(|c| c.is_ascii_alphanumeric() || matches!(c, b'-' | b'.'))
+        && domain
+            .bytes()
+            .all(|c| c.is_ascii_alphanumeric() || matches!(c, b'-' | b'.'))
         && !target.is_empty()
         && !target.contains(|c: char| c.is_ascii_whitespace() || ",;*&$|".contains(c))
 }
@@ -56,8 +89,15 @@ pub(crate) fn check(sort: &str, source: Cursor<'_>, holder: Holder, name: Cursor
             source.need("path").is(&PATH_WITHOUT_BACKSTEPS);
             source.optional("type").one_of(HOST_PATH_TYPES);
         }
-        "nfs" if source.optional("path").str().is_some_and(|path| !path.starts_with('/')) => {
-            source.get("path").refuse("it is not absolute", "start it with `/`");
+        "nfs"
+            if source
+                .optional("path")
+                .str()
+                .is_some_and(|path| !path.starts_with('/')) =>
+        {
+            source
+                .get("path")
+                .refuse("it is not absolute", "start it with `/`");
         }
         "awsElasticBlockStore" | "gcePersistentDisk" => _ = source.get("partition").between(0, 255),
         "azureDisk" => check_azure_disk(source),
@@ -68,10 +108,15 @@ pub(crate) fn check(sort: &str, source: Cursor<'_>, holder: Holder, name: Cursor
             let targets = source.optional("targetWWNs");
             source.either(targets, source.optional("wwids"));
             if targets.is_set() {
-                source.need_set("lun", "beside `targetWWNs`").between(0, 255);
+                source
+                    .need_set("lun", "beside `targetWWNs`")
+                    .between(0, 255);
             }
         }
-        "flexVolume" => source.get("options").entries().for_each(|(key, _)| check_flex_option(key)),
+        "flexVolume" => source
+            .get("options")
+            .entries()
+            .for_each(|(key, _)| check_flex_option(key)),
         "flocker" => {
             let dataset = source.optional("datasetName");
             source.either(dataset, source.optional("datasetUUID"));
@@ -141,26 +186,50 @@ fn check_secret(reference: Cursor<'_>, holder: Holder) {
 fn check_csi(source: Cursor<'_>, holder: Holder) {
     source.need("driver").is(&DRIVER_NAME);
     if holder == Holder::Pod {
-        source.get("nodePublishSecretRef").need("name").is(&DNS_SUBDOMAIN);
+        source
+            .get("nodePublishSecretRef")
+            .need("name")
+            .is(&DNS_SUBDOMAIN);
         return;
     }
     source.need("volumeHandle");
     // The server does not look at `nodeStageSecretRef`.
-    for name in
-        ["controllerPublishSecretRef", "controllerExpandSecretRef", "nodePublishSecretRef", "nodeExpandSecretRef"]
-    {
-        let Some(reference) = source.get(name).if_set() else { continue };
+    for name in [
+        "controllerPublishSecretRef",
+        "controllerExpandSecretRef",
+        "nodePublishSecretRef",
+        "nodeExpandSecretRef",
+    ] {
+        let Some(reference) = source.get(name).if_set() else {
+            continue;
+        };
 
-        reference.need("name").is(if source.target().since(27) { &DNS_SUBDOMAIN } else { &DNS_LABEL });
+        reference.need("name").is(if source.target().since(27) {
+            &DNS_SUBDOMAIN
+        } else {
+            &DNS_LABEL
+        });
         reference.need("namespace").is(&DNS_LABEL);
     }
 }
 
 fn check_azure_disk(source: Cursor<'_>) {
-    source.get("cachingMode").one_of(&["None", "ReadOnly", "ReadWrite"]);
-    let is_managed = source.get("kind").one_of(&["Shared", "Dedicated", "Managed"]).text() == "Managed";
+    source
+        .get("cachingMode")
+        .one_of(&["None", "ReadOnly", "ReadWrite"]);
+    let is_managed = source
+        .get("kind")
+        .one_of(&["Shared", "Dedicated", "Managed"])
+        .text()
+        == "Managed";
     let uri = source.optional("diskURI");
-    if uri.is_set() && !uri.text().starts_with(if is_managed { "/subscriptions/" } else { "https://" }) {
+    if uri.is_set()
+        && !uri.text().starts_with(if is_managed {
+            "/subscriptions/"
+        } else {
+            "https://"
+        })
+    {
         uri.refuse(
             "it does not suit the disk's `kind`",
             "start it with `/subscriptions/` for `kind: Managed`, and otherwise with `https://`",
@@ -169,7 +238,10 @@ fn check_azure_disk(source: Cursor<'_>) {
 }
 
 fn check_flex_option(key: Cursor<'_>) {
-    let domain = format!(".{}", lowercase(key.text().split('/').next().unwrap_or_default()));
+    let domain = format!(
+        ".{}",
+        lowercase(key.text().split('/').next().unwrap_or_default())
+    );
     if domain.ends_with(".kubernetes.io") || domain.ends_with(".k8s.io") {
         key.refuse("its domain is reserved", "use a domain of your own");
     }
@@ -185,7 +257,9 @@ fn check_iscsi(source: Cursor<'_>, holder: Holder, name: Cursor<'_>) {
     if holder == Holder::PersistentVolume {
         source.get("secretRef").need("name");
     }
-    if source.get("initiatorName").is(&ISCSI_NAME).is_set() && name.text().len() + portal.text().len() >= 64 {
+    if source.get("initiatorName").is(&ISCSI_NAME).is_set()
+        && name.text().len() + portal.text().len() >= 64
+    {
         name.refuse_as(
             &NAME_INVALID,
             "with `targetPortal` it is too long for an iSCSI interface",

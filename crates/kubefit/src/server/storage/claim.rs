@@ -14,7 +14,10 @@ pub(crate) fn check(object: Cursor<'_>) {
         (source.get("apiGroup").text(), source.get("kind").text()),
         ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
     );
-    if let Some(node) = source.node().filter(|_| !is_classic && !spec.get("dataSourceRef").is_set()) {
+    if let Some(node) = source
+        .node()
+        .filter(|_| !is_classic && !spec.get("dataSourceRef").is_set())
+    {
         source
             .report(&SETTING_MISLEADING, "the server discards a `dataSource` that is neither a claim nor a VolumeSnapshot, so the volume starts empty")
             .help("check `apiGroup` and `kind`, or use `dataSourceRef`");
@@ -27,7 +30,11 @@ pub(crate) fn check_spec(spec: Cursor<'_>) {
     check_usage(spec);
     spec.get("selector").label_selector();
     let resources = spec.need("resources");
-    resources.need("requests").need_set("storage", "").amount_positive().whole_bytes();
+    resources
+        .need("requests")
+        .need_set("storage", "")
+        .amount_positive()
+        .whole_bytes();
     resources.get("limits").get("storage").whole_bytes();
     let (source, mut reference) = (spec.get("dataSource"), spec.get("dataSourceRef"));
     // Where a gate drops the namespace, the whole reference goes with it.
@@ -41,10 +48,15 @@ pub(crate) fn check_spec(spec: Cursor<'_>) {
         source.forbid("when `dataSourceRef` has a `namespace`");
     } else if source.is_set()
         && reference.is_set()
-        && ["apiGroup", "kind", "name"].iter().any(|name| source.get(name).str() != reference.get(name).str())
+        && ["apiGroup", "kind", "name"]
+            .iter()
+            .any(|name| source.get(name).str() != reference.get(name).str())
     {
         source
-            .report(&FIELD_CONFLICT, "`dataSource` and `dataSourceRef` name different things")
+            .report(
+                &FIELD_CONFLICT,
+                "`dataSource` and `dataSourceRef` name different things",
+            )
             .help("keep one of the two")
             .related(reference.place(), "the other source");
     }

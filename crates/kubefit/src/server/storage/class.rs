@@ -8,8 +8,12 @@ use crate::server::pod::node_selector::warn_if_deprecated;
 pub(crate) fn check(object: Cursor<'_>) {
     object.need("provisioner").is(&ANY_CASE_QUALIFIED_NAME);
     check_parameters(object.get("parameters"));
-    object.optional("reclaimPolicy").one_of(&["Delete", "Retain"]);
-    object.get("volumeBindingMode").one_of(&["Immediate", "WaitForFirstConsumer"]);
+    object
+        .optional("reclaimPolicy")
+        .one_of(&["Delete", "Retain"]);
+    object
+        .get("volumeBindingMode")
+        .one_of(&["Immediate", "WaitForFirstConsumer"]);
     let mut seen = Seen::default();
     for term in object.get("allowedTopologies").items() {
         let mut pairs = Vec::new();
@@ -17,7 +21,11 @@ pub(crate) fn check(object: Cursor<'_>) {
             let key = requirement.need("key").is(&LABEL_KEY);
             warn_if_deprecated(key);
             pairs.extend(
-                requirement.need("values").unique().items().map(|value| format!("{:?}{:?}", key.text(), value.text())),
+                requirement
+                    .need("values")
+                    .unique()
+                    .items()
+                    .map(|value| format!("{:?}{:?}", key.text(), value.text())),
             );
         }
         tiny_sort::stable::sort(&mut pairs);
@@ -40,7 +48,14 @@ fn check_parameters(parameters: Cursor<'_>) {
     if let Some(key) = parameters.at_most_items(512).key("").if_set() {
         key.refuse("it is empty", "name the parameter");
     }
-    if parameters.entries().map(|(key, value)| key.text().len() + value.text().len()).sum::<usize>() > 256 * 1024 {
-        parameters.report(&VALUE_OUT_OF_RANGE, "the parameters take more than 256 KiB").help("shorten them");
+    if parameters
+        .entries()
+        .map(|(key, value)| key.text().len() + value.text().len())
+        .sum::<usize>()
+        > 256 * 1024
+    {
+        parameters
+            .report(&VALUE_OUT_OF_RANGE, "the parameters take more than 256 KiB")
+            .help("shorten them");
     }
 }

@@ -3,18 +3,25 @@
 use crate::cursor::Cursor;
 use crate::server::checks::Seen;
 use crate::server::format::Format;
-use crate::server::names::{DNS_SUBDOMAIN, LABEL_KEY, NAME_INVALID, dns_subdomain, lowercase, no_longer_than};
+use crate::server::names::{
+    DNS_SUBDOMAIN, LABEL_KEY, NAME_INVALID, dns_subdomain, lowercase, no_longer_than,
+};
 
 pub(crate) static DRIVER_NAME: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| no_longer_than(text, 63).and(dns_subdomain(text).or_else(|_| dns_subdomain(&lowercase(text)))),
+    test: |text| {
+        no_longer_than(text, 63)
+            .and(dns_subdomain(text).or_else(|_| dns_subdomain(&lowercase(text))))
+    },
     advice: "use a domain name of up to 63 characters, such as `disk.csi.example.com`",
 };
 
 pub(crate) fn check(object: Cursor<'_>) {
     let spec = object.get("spec");
-    spec.get("fsGroupPolicy").one_of(&["ReadWriteOnceWithFSType", "File", "None"]);
-    spec.get("volumeLifecycleModes").each_one_of(&["Persistent", "Ephemeral"]);
+    spec.get("fsGroupPolicy")
+        .one_of(&["ReadWriteOnceWithFSType", "File", "None"]);
+    spec.get("volumeLifecycleModes")
+        .each_one_of(&["Persistent", "Ephemeral"]);
     spec.get("nodeAllocatableUpdatePeriodSeconds").at_least(10);
     let mut audiences = Seen::default();
     for request in spec.get("tokenRequests").items() {
@@ -25,7 +32,8 @@ pub(crate) fn check(object: Cursor<'_>) {
         request.get("expirationSeconds").between(600, 1 << 32);
     }
     if spec.get("tokenRequests").is_empty() {
-        spec.get("serviceAccountTokenInSecrets").forbid("without `tokenRequests`");
+        spec.get("serviceAccountTokenInSecrets")
+            .forbid("without `tokenRequests`");
     }
 }
 
@@ -49,7 +57,10 @@ pub(crate) fn check_attachment(object: Cursor<'_>) {
     spec.need("attacher").is(&DRIVER_NAME);
     spec.need("nodeName").is(&DNS_SUBDOMAIN);
     let source = spec.need("source");
-    source.either(source.get("persistentVolumeName"), source.get("inlineVolumeSpec"));
+    source.either(
+        source.get("persistentVolumeName"),
+        source.get("inlineVolumeSpec"),
+    );
     source.get("persistentVolumeName").is(&DNS_SUBDOMAIN);
     let inline = source.get("inlineVolumeSpec");
     inline.need_all(&["csi", "accessModes"]);

@@ -33,7 +33,9 @@ const SOURCES: &[&str] = &[
 
 pub(crate) fn check(object: Cursor<'_>) {
     warn_of_class_annotation(object);
-    let Some(spec) = object.need("spec").if_set() else { return };
+    let Some(spec) = object.need("spec").if_set() else {
+        return;
+    };
     check_usage(spec);
     let capacity = spec.need("capacity");
     if !capacity.has_entries() {
@@ -45,22 +47,36 @@ pub(crate) fn check(object: Cursor<'_>) {
         }
         amount.amount_positive().whole_bytes();
     }
-    let policy = spec.optional("persistentVolumeReclaimPolicy").one_of(&["Retain", "Delete", "Recycle"]);
+    let policy = spec
+        .optional("persistentVolumeReclaimPolicy")
+        .one_of(&["Retain", "Delete", "Recycle"]);
     if policy.text() == "Recycle" {
         let path = spec.get("hostPath").get("path").text();
         if path.starts_with('/') && path.split('/').all(|step| matches!(step, "" | ".")) {
-            policy.conflicts("for the node's root folder, which it would erase", "use `Retain`");
+            policy.conflicts(
+                "for the node's root folder, which it would erase",
+                "use `Retain`",
+            );
         } else {
             policy.deprecated("Recycle", 33, "use dynamic provisioning, or `Retain`");
         }
     }
     node_selector::check_required(spec.get("nodeAffinity").need("required"));
-    let flexible = spec.get("flexVolume").if_set().map(|source| ("flexVolume", source));
+    let flexible = spec
+        .get("flexVolume")
+        .if_set()
+        .map(|source| ("flexVolume", source));
     let Some((sort, source)) = spec.at_most_one_of(SOURCES).or(flexible) else {
-        spec.report(&FIELD_REQUIRED, "the volume has no source").help("add one, such as `csi`, `nfs` or `local`");
+        spec.report(&FIELD_REQUIRED, "the volume has no source")
+            .help("add one, such as `csi`, `nfs` or `local`");
         return;
     };
-    backend::check(sort, source, Holder::PersistentVolume, object.get("metadata").get("name"));
+    backend::check(
+        sort,
+        source,
+        Holder::PersistentVolume,
+        object.get("metadata").get("name"),
+    );
     if sort == "local" && spec.target().since(10) {
         spec.need_when("nodeAffinity", "for a `local` volume");
     }

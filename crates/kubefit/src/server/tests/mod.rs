@@ -17,13 +17,18 @@ use crate::{Checker, File, Severity};
 type Row = (u8, &'static str, &'static str);
 
 fn checker(minor: u8) -> Checker {
-    Checker::new(serde_json::from_value(json!({ "kubernetes": format!("1.{minor}") })).unwrap()).unwrap()
+    Checker::new(serde_json::from_value(json!({ "kubernetes": format!("1.{minor}") })).unwrap())
+        .unwrap()
 }
 
 /// `head` is the API version and the kind. An object that has no `metadata` of its own is named `a`.
 fn manifest(head: &str, body: &str) -> String {
     let (version, kind) = head.split_once(' ').unwrap();
-    let metadata = if body.starts_with("metadata:") { "" } else { "metadata: {name: a}, " };
+    let metadata = if body.starts_with("metadata:") {
+        ""
+    } else {
+        "metadata: {name: a}, "
+    };
     format!("---\n{{apiVersion: {version}, kind: {kind}, {metadata}{body}}}\n")
 }
 
@@ -32,21 +37,40 @@ fn table(head: &str, body: &str, rows: &[Row]) {
     let mut failures = Vec::new();
     for (minor, part, expected) in rows {
         let text = manifest(head, &body.replace('$', part));
-        let mut found = checker(*minor).check(&[File::new("test.yaml", text)]).diagnostics;
+        let mut found = checker(*minor)
+            .check(&[File::new("test.yaml", text)])
+            .diagnostics;
         found.retain(|finding| {
-            finding.severity == Severity::Error || super::RULES.iter().any(|rule| rule.name == finding.rule)
+            finding.severity == Severity::Error
+                || super::RULES.iter().any(|rule| rule.name == finding.rule)
         });
         let found: Vec<_> = found
             .iter()
             .map(|finding| {
-                let prefix = if finding.severity == Severity::Error { "" } else { "warning " };
-                (format!("{prefix}{}", finding.rule), finding.path.as_deref().unwrap_or_default(), &finding.message)
+                let prefix = if finding.severity == Severity::Error {
+                    ""
+                } else {
+                    "warning "
+                };
+                (
+                    format!("{prefix}{}", finding.rule),
+                    finding.path.as_deref().unwrap_or_default(),
+                    &finding.message,
+                )
             })
             .collect();
-        let wanted: Vec<_> = expected.split("; ").filter_map(|finding| finding.rsplit_once(' ')).collect();
-        let agrees = wanted.iter().zip(&found).all(|((rule, end), found)| found.0 == *rule && found.1.ends_with(end));
+        let wanted: Vec<_> = expected
+            .split("; ")
+            .filter_map(|finding| finding.rsplit_once(' '))
+            .collect();
+        let agrees = wanted
+            .iter()
+            .zip(&found)
+            .all(|((rule, end), found)| found.0 == *rule && found.1.ends_with(end));
         if !agrees || wanted.len() != found.len() {
-            failures.push(format!("1.{minor} {part}\n  expected {expected}\n  found {found:?}"));
+            failures.push(format!(
+                "1.{minor} {part}\n  expected {expected}\n  found {found:?}"
+            ));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -12,12 +12,30 @@ const HARDENED: &str = "securityContext: {runAsNonRoot: true, allowPrivilegeEsca
 
 /// The paths at which a pod breaks a policy on 1.34.
 fn faults(level: Level, version: u8, pod: &str, container: &str) -> Vec<String> {
-    let text = manifest("v1 Pod", &format!("spec: {{containers: [{{name: a, image: a, {container}}}], {pod}}}"));
+    let text = manifest(
+        "v1 Pod",
+        &format!("spec: {{containers: [{{name: a, image: a, {container}}}], {pod}}}"),
+    );
     let files = [File::new("test.yaml", text)];
-    let (bundle, settings) = (checker(34).read(&files), crate::options::Settings::new(&Options::default()).unwrap());
+    let (bundle, settings) = (
+        checker(34).read(&files),
+        crate::options::Settings::new(&Options::default()).unwrap(),
+    );
     let root = bundle.objects[0].root();
-    let found = violations(root, level, version, &Target::new(&settings, Release::new(34)));
-    found.iter().map(|(node, _)| node.path_from(root).replace("spec.", "").replace("containers[0].", "")).collect()
+    let found = violations(
+        root,
+        level,
+        version,
+        &Target::new(&settings, Release::new(34)),
+    );
+    found
+        .iter()
+        .map(|(node, _)| {
+            node.path_from(root)
+                .replace("spec.", "")
+                .replace("containers[0].", "")
+        })
+        .collect()
 }
 
 #[test]
@@ -25,15 +43,44 @@ fn baseline_refuses_known_escalations() {
     const SYSCTL: &str = "securityContext: {sysctls: [{name: net.ipv4.tcp_rmem, value: a}]}";
     for (version, pod, container, expected) in [
         (34, "", "", &[][..]),
-        (34, "hostPID: true, volumes: [{name: a, hostPath: {path: /}}]", "", &["hostPID", "volumes[0].hostPath"]),
-        (34, "", "securityContext: {capabilities: {add: [CHOWN, NET_RAW]}}", &["securityContext.capabilities.add[1]"]),
-        (34, "", "ports: [{containerPort: 80, hostPort: 80}]", &["ports[0].hostPort"]),
-        (34, "", "livenessProbe: {tcpSocket: {host: a, port: 80}}", &["livenessProbe.tcpSocket.host"]),
-        (33, "", "livenessProbe: {tcpSocket: {host: a, port: 80}}", &[]),
+        (
+            34,
+            "hostPID: true, volumes: [{name: a, hostPath: {path: /}}]",
+            "",
+            &["hostPID", "volumes[0].hostPath"],
+        ),
+        (
+            34,
+            "",
+            "securityContext: {capabilities: {add: [CHOWN, NET_RAW]}}",
+            &["securityContext.capabilities.add[1]"],
+        ),
+        (
+            34,
+            "",
+            "ports: [{containerPort: 80, hostPort: 80}]",
+            &["ports[0].hostPort"],
+        ),
+        (
+            34,
+            "",
+            "livenessProbe: {tcpSocket: {host: a, port: 80}}",
+            &["livenessProbe.tcpSocket.host"],
+        ),
+        (
+            33,
+            "",
+            "livenessProbe: {tcpSocket: {host: a, port: 80}}",
+            &[],
+        ),
         (31, SYSCTL, "", &["securityContext.sysctls[0].name"]),
         (32, SYSCTL, "", &[]),
     ] {
-        assert_eq!(faults(Level::Baseline, version, pod, container), expected, "{pod} {container}");
+        assert_eq!(
+            faults(Level::Baseline, version, pod, container),
+            expected,
+            "{pod} {container}"
+        );
         assert_eq!(faults(Level::Privileged, version, pod, container), [""; 0]);
     }
 }
@@ -44,11 +91,30 @@ fn restricted_wants_hardening_spelt_out() {
         (34, "", HARDENED, &[][..]),
         (34, "", "", &["name"; 4]),
         (18, "", "", &["name"; 2]),
-        (34, "os: {name: windows}, securityContext: {runAsNonRoot: true}", "", &[]),
-        (34, "securityContext: {runAsUser: 0}", HARDENED, &["securityContext.runAsUser"]),
-        (34, "volumes: [{name: a, nfs: {server: a, path: /}}]", HARDENED, &["volumes[0].nfs"]),
+        (
+            34,
+            "os: {name: windows}, securityContext: {runAsNonRoot: true}",
+            "",
+            &[],
+        ),
+        (
+            34,
+            "securityContext: {runAsUser: 0}",
+            HARDENED,
+            &["securityContext.runAsUser"],
+        ),
+        (
+            34,
+            "volumes: [{name: a, nfs: {server: a, path: /}}]",
+            HARDENED,
+            &["volumes[0].nfs"],
+        ),
     ] {
-        assert_eq!(faults(Level::Restricted, version, pod, container), expected, "{pod} {container}");
+        assert_eq!(
+            faults(Level::Restricted, version, pod, container),
+            expected,
+            "{pod} {container}"
+        );
     }
 }
 

@@ -172,11 +172,14 @@ impl<'a> Cursor<'a> {
 
     /// The string that the server has here, if any.
     pub fn string(self) -> Option<&'a str> {
-        self.str().or_else(|| (self.is_blank_item() || self.is_blank_annotation()).then_some(""))
+        self.str()
+            .or_else(|| (self.is_blank_item() || self.is_blank_annotation()).then_some(""))
     }
 
     pub fn text_or(self, default: &'a str) -> &'a str {
-        self.str().filter(|text| !text.is_empty()).unwrap_or(default)
+        self.str()
+            .filter(|text| !text.is_empty())
+            .unwrap_or(default)
     }
 
     /// Whether this map has an entry that reaches the server.
@@ -191,7 +194,9 @@ impl<'a> Cursor<'a> {
 
     /// The fields that are set. Quicker than asking by name for each field of a large type.
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> + Clone {
-        self.entries().filter(|(_, value)| value.is_set()).map(|(key, value)| (key.text(), value))
+        self.entries()
+            .filter(|(_, value)| value.is_set())
+            .map(|(key, value)| (key.text(), value))
     }
 
     pub fn unless_empty(self) -> Self {
@@ -242,44 +247,60 @@ impl<'a> Cursor<'a> {
     /// It may be left out, but not be empty.
     pub fn not_empty(self) -> Self {
         if self.is_empty() && self.exists() {
-            self.report(&FIELD_REQUIRED, format!("{} cannot be empty", self.subject()))
-                .help("give it a value, or remove it");
+            self.report(
+                &FIELD_REQUIRED,
+                format!("{} cannot be empty", self.subject()),
+            )
+            .help("give it a value, or remove it");
         }
         self.unless_empty()
     }
 
     pub fn report_missing(self, condition: &str) {
         let name = quoted(self.name());
-        let condition = if condition.is_empty() { String::new() } else { format!(" {condition}") };
+        let condition = if condition.is_empty() {
+            String::new()
+        } else {
+            format!(" {condition}")
+        };
         let (problem, help) = match self.node().map(|node| node.value()) {
             None => ("is required", format!("add {name}")),
             Some(Value::List) => ("needs at least one item", "add an item".to_owned()),
             Some(Value::Int(_)) => ("cannot be 0", "give it a value above 0".to_owned()),
             Some(_) => ("cannot be empty", "give it a value".to_owned()),
         };
-        self.report(&FIELD_REQUIRED, format!("{name} {problem}{condition}")).help(help);
+        self.report(&FIELD_REQUIRED, format!("{name} {problem}{condition}"))
+            .help(help);
     }
 
     /// Reports it if it is set. `condition` completes "cannot be set", as in "when `type` is `Recreate`".
     pub fn forbid(self, condition: &str) {
         if self.is_set() {
             let name = quoted(self.name());
-            self.report(&FIELD_CONFLICT, format!("{name} cannot be set {condition}")).help(format!("remove {name}"));
+            self.report(&FIELD_CONFLICT, format!("{name} cannot be set {condition}"))
+                .help(format!("remove {name}"));
         }
     }
 
     /// Reports a value that another setting rules out. `condition` completes "cannot be `value`".
     pub fn conflicts(self, condition: &str, advice: &str) {
-        self.report(&FIELD_CONFLICT, format!("{} cannot be {} {condition}", self.subject(), self.shown())).help(advice);
+        self.report(
+            &FIELD_CONFLICT,
+            format!("{} cannot be {} {condition}", self.subject(), self.shown()),
+        )
+        .help(advice);
     }
 
     /// Reports it if both are set.
     pub fn excludes(self, other: Self) {
         if self.is_set() && other.is_set() {
             let (name, other_name) = (quoted(self.name()), quoted(other.name()));
-            self.report(&FIELD_CONFLICT, format!("{name} cannot be set together with {other_name}"))
-                .help("keep one of the two")
-                .related(other.place(), format!("{other_name} is set here"));
+            self.report(
+                &FIELD_CONFLICT,
+                format!("{name} cannot be set together with {other_name}"),
+            )
+            .help("keep one of the two")
+            .related(other.place(), format!("{other_name} is set here"));
         }
     }
 
@@ -311,33 +332,64 @@ impl<'a> Cursor<'a> {
     pub fn lacks_one_of(self, names: &[&str]) {
         if self.exists() {
             let choices = alternatives(names.iter().copied());
-            self.report(&FIELD_REQUIRED, format!("{} needs {choices}", self.subject())).help("add one of them");
+            self.report(
+                &FIELD_REQUIRED,
+                format!("{} needs {choices}", self.subject()),
+            )
+            .help("add one of them");
         }
     }
 
     /// Reads as unset afterwards if the string is not allowed, so that nothing further is reported on it.
     pub fn one_of(self, allowed: &[&str]) -> Self {
-        let Some(text) = self.string().filter(|text| !allowed.contains(text)) else { return self };
+        let Some(text) = self.string().filter(|text| !allowed.contains(text)) else {
+            return self;
+        };
         let choices = alternatives(allowed.iter().copied().filter(|choice| !choice.is_empty()));
-        let help = match closest(text, allowed.iter().copied()).filter(|near| !near.is_empty() && !text.is_empty()) {
-            Some(near) if allowed.len() > 1 => format!("did you mean `{near}`? The choices are {choices}"),
+        let help = match closest(text, allowed.iter().copied())
+            .filter(|near| !near.is_empty() && !text.is_empty())
+        {
+            Some(near) if allowed.len() > 1 => {
+                format!("did you mean `{near}`? The choices are {choices}")
+            }
             _ => format!("use {choices}"),
         };
-        let value = if text.is_empty() { "empty".to_owned() } else { quoted(text) };
+        let value = if text.is_empty() {
+            "empty".to_owned()
+        } else {
+            quoted(text)
+        };
         let mut finding = self.report(
             &VALUE_UNSUPPORTED,
-            format!("{} cannot be {value}", if self.is_key() { "this key".to_owned() } else { self.subject() }),
+            format!(
+                "{} cannot be {value}",
+                if self.is_key() {
+                    "this key".to_owned()
+                } else {
+                    self.subject()
+                }
+            ),
         );
         finding.help(help);
-        if let Some(meant) = allowed.iter().find(|choice| choice.eq_ignore_ascii_case(text.trim())) {
-            let edits = if self.is_key() { fix::rename(self, meant) } else { fix::replace(self, *meant) };
+        if let Some(meant) = allowed
+            .iter()
+            .find(|choice| choice.eq_ignore_ascii_case(text.trim()))
+        {
+            let edits = if self.is_key() {
+                fix::rename(self, meant)
+            } else {
+                fix::replace(self, *meant)
+            };
             finding.fix(format!("write `{meant}`"), edits);
         }
         self.unset()
     }
 
     pub fn is_key(self) -> bool {
-        self.node().is_some_and(|node| node.holder().is_some_and(|entry| entry.key.id() == node.id()))
+        self.node().is_some_and(|node| {
+            node.holder()
+                .is_some_and(|entry| entry.key.id() == node.id())
+        })
     }
 
     /// Like [`Cursor::one_of`], but the last of the values is allowed only with a feature gate.
@@ -352,10 +404,17 @@ impl<'a> Cursor<'a> {
 
     /// Reports a value that needs a feature which the cluster lacks.
     pub fn lacks_gate(self, gate: &Gate, allowed: &[&str]) -> Self {
-        let message = format!("{} cannot be {} on {}", self.subject(), self.shown(), self.target().release());
+        let message = format!(
+            "{} cannot be {} on {}",
+            self.subject(),
+            self.shown(),
+            self.target().release()
+        );
         let choices = alternatives(allowed.iter().copied());
-        self.report(&VALUE_UNSUPPORTED, message)
-            .help(format!("use {choices}, or a cluster with the feature `{}`", gate.name));
+        self.report(&VALUE_UNSUPPORTED, message).help(format!(
+            "use {choices}, or a cluster with the feature `{}`",
+            gate.name
+        ));
         self.unset()
     }
 
@@ -368,10 +427,22 @@ impl<'a> Cursor<'a> {
 
     /// Reads as unset afterwards if the number is outside, both ends included.
     pub fn between(self, least: i64, most: i64) -> Self {
-        let Some(number) = self.int().filter(|number| !(least..=most).contains(number)) else { return self };
-        let allowed = if most == i64::MAX { format!("{least} or more") } else { format!("from {least} to {most}") };
-        self.report(&VALUE_OUT_OF_RANGE, format!("{} cannot be {number}", self.subject()))
-            .help(format!("use a number {}{allowed}", if most == i64::MAX { "that is " } else { "" }));
+        let Some(number) = self.int().filter(|number| !(least..=most).contains(number)) else {
+            return self;
+        };
+        let allowed = if most == i64::MAX {
+            format!("{least} or more")
+        } else {
+            format!("from {least} to {most}")
+        };
+        self.report(
+            &VALUE_OUT_OF_RANGE,
+            format!("{} cannot be {number}", self.subject()),
+        )
+        .help(format!(
+            "use a number {}{allowed}",
+            if most == i64::MAX { "that is " } else { "" }
+        ));
         self.unset()
     }
 
@@ -387,8 +458,14 @@ impl<'a> Cursor<'a> {
     pub fn at_most_items(self, most: usize) -> Self {
         let count = self.count();
         if count > most {
-            self.report(&VALUE_OUT_OF_RANGE, format!("{} has {count} items, and the limit is {most}", self.subject()))
-                .help(format!("remove {}", count - most));
+            self.report(
+                &VALUE_OUT_OF_RANGE,
+                format!(
+                    "{} has {count} items, and the limit is {most}",
+                    self.subject()
+                ),
+            )
+            .help(format!("remove {}", count - most));
         }
         self
     }
@@ -396,7 +473,10 @@ impl<'a> Cursor<'a> {
     pub fn at_most_bytes(self, most: usize) -> Self {
         let length = self.text().len();
         if length > most {
-            let message = format!("{} is {length} bytes long, and the limit is {most}", self.subject());
+            let message = format!(
+                "{} is {length} bytes long, and the limit is {most}",
+                self.subject()
+            );
             self.report(&VALUE_OUT_OF_RANGE, message).help("shorten it");
         }
         self
@@ -404,7 +484,11 @@ impl<'a> Cursor<'a> {
 
     /// In this list `*` stands for everything, and so cannot have company.
     pub fn wildcard_alone(self) -> Self {
-        if let Some(wildcard) = self.items().find(|item| item.text() == "*").filter(|_| self.count() > 1) {
+        if let Some(wildcard) = self
+            .items()
+            .find(|item| item.text() == "*")
+            .filter(|_| self.count() > 1)
+        {
             wildcard.conflicts("beside other items", "keep either `*` or the others");
         }
         self
@@ -412,14 +496,20 @@ impl<'a> Cursor<'a> {
 
     /// Reports a number that is above the one in another field.
     pub fn not_above(self, bound: Self) -> Self {
-        let (Some(amount), Some(most)) = (self.millis(), bound.millis()) else { return self };
+        let (Some(amount), Some(most)) = (self.millis(), bound.millis()) else {
+            return self;
+        };
         if amount <= most {
             return self;
         }
         let (name, other) = (self.subject(), bound.subject());
         self.report(
             &VALUE_OUT_OF_RANGE,
-            format!("{name} is {}, which is above the {} of {other}", self.shown(), bound.shown()),
+            format!(
+                "{name} is {}, which is above the {} of {other}",
+                self.shown(),
+                bound.shown()
+            ),
         )
         .help(format!("lower {name}, or raise {other}"))
         .related(bound.place(), "the bound");
@@ -440,15 +530,26 @@ impl<'a> Cursor<'a> {
 
     /// Reports that it repeats `first`. `what` names the thing repeated, as in "port 80/TCP".
     pub fn repeats(self, first: Self, what: &str) {
-        self.report(&VALUE_DUPLICATE, format!("{what} is used twice, and must be unique"))
-            .help("change or remove one of the two")
-            .related(first.place(), "first used here");
+        self.report(
+            &VALUE_DUPLICATE,
+            format!("{what} is used twice, and must be unique"),
+        )
+        .help("change or remove one of the two")
+        .related(first.place(), "first used here");
     }
 
     /// How a message names it: "`image`", or "an item of `verbs`".
     pub fn subject(self) -> String {
-        let is_item = self.is_blank_item() || self.node().and_then(|node| node.parent()).is_some_and(|up| up.is_list());
-        format!("{}{}", if is_item { "an item of " } else { "" }, quoted(self.name()))
+        let is_item = self.is_blank_item()
+            || self
+                .node()
+                .and_then(|node| node.parent())
+                .is_some_and(|up| up.is_list());
+        format!(
+            "{}{}",
+            if is_item { "an item of " } else { "" },
+            quoted(self.name())
+        )
     }
 }
 
@@ -470,14 +571,23 @@ pub(crate) struct Seen<'a, Key> {
 
 impl<Key> Default for Seen<'_, Key> {
     fn default() -> Self {
-        Self { few: [const { None }; FEW], many: None }
+        Self {
+            few: [const { None }; FEW],
+            many: None,
+        }
     }
 }
 
 impl<'a, Key: Eq + Hash> Seen<'a, Key> {
     pub fn get(&self, key: &Key) -> Option<Cursor<'a>> {
-        let among_few = self.few.iter().map_while(Option::as_ref).find(|(known, _)| known == key);
-        among_few.map(|(_, place)| *place).or_else(|| self.many.as_ref()?.get(key).copied())
+        let among_few = self
+            .few
+            .iter()
+            .map_while(Option::as_ref)
+            .find(|(known, _)| known == key);
+        among_few
+            .map(|(_, place)| *place)
+            .or_else(|| self.many.as_ref()?.get(key).copied())
     }
 
     /// Where the key was met before. If nowhere, it is remembered at `place`.
@@ -508,7 +618,8 @@ impl<'a> Defined<'a> {
     /// Indexes a map's values.
     pub fn by_key(map: Cursor<'a>) -> Self {
         let mut defined = Self::default();
-        map.entries().for_each(|(key, value)| defined.add(key.text(), value));
+        map.entries()
+            .for_each(|(key, value)| defined.add(key.text(), value));
         defined
     }
 
@@ -528,10 +639,17 @@ impl<'a> Defined<'a> {
             let known = self.0.few.iter().flatten().map(|(name, _)| *name);
             let help = match closest(name, known.clone()) {
                 Some(near) => format!("did you mean {}?", quoted(near)),
-                None if known.clone().next().is_none() || self.0.many.is_some() => format!("define the {sort}"),
+                None if known.clone().next().is_none() || self.0.many.is_some() => {
+                    format!("define the {sort}")
+                }
                 None => format!("define the {sort}, or use {}", alternatives(known)),
             };
-            reference.report(&REFERENCE_UNDEFINED, format!("there is no {sort} named {}", quoted(name))).help(help);
+            reference
+                .report(
+                    &REFERENCE_UNDEFINED,
+                    format!("there is no {sort} named {}", quoted(name)),
+                )
+                .help(help);
         }
         found
     }

@@ -50,7 +50,8 @@ pub(crate) fn ensure(holds: bool, fault: &str) -> Verdict {
 
 /// Whether it is a JSON object or list, as the bracket says, or else `null`, which Go reads as either.
 pub(crate) fn is_json_opening_with(bracket: char, text: &str) -> bool {
-    serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() && text.trim_start().starts_with([bracket, 'n'])
+    serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+        && text.trim_start().starts_with([bracket, 'n'])
 }
 
 impl Cursor<'_> {
@@ -64,8 +65,15 @@ impl Cursor<'_> {
 
     /// More may follow, so it may end with a dash.
     pub fn is_prefix_of(self, format: &Format) -> Self {
-        let stem = self.text().strip_suffix('-').filter(|stem| !stem.is_empty());
-        if stem.is_some_and(|stem| format.accepts(&format!("{stem}a"))) { self } else { self.is(format) }
+        let stem = self
+            .text()
+            .strip_suffix('-')
+            .filter(|stem| !stem.is_empty());
+        if stem.is_some_and(|stem| format.accepts(&format!("{stem}a"))) {
+            self
+        } else {
+            self.is(format)
+        }
     }
 
     pub fn each_is(self, format: &Format) -> Self {

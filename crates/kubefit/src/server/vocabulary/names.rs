@@ -61,7 +61,12 @@ pub(crate) static DNS_LABEL: Format = Format {
 /// A label as RFC 1035 has it.
 pub(crate) static LETTER_DNS_LABEL: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| dns_label(text).and(ensure(!text.starts_with(|c: char| c.is_ascii_digit()), "it starts with a digit")),
+    test: |text| {
+        dns_label(text).and(ensure(
+            !text.starts_with(|c: char| c.is_ascii_digit()),
+            "it starts with a digit",
+        ))
+    },
     advice: "use up to 63 lower-case letters, digits and `-`, starting with a letter and not ending with `-`",
 };
 
@@ -73,21 +78,31 @@ pub(crate) static DNS_SUBDOMAIN: Format = Format {
 
 pub(crate) static WILDCARD_DOMAIN: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| no_longer_than(text, 253).and(dns_subdomain(text.strip_prefix("*.").unwrap_or(text))),
+    test: |text| {
+        no_longer_than(text, 253).and(dns_subdomain(text.strip_prefix("*.").unwrap_or(text)))
+    },
     advice: "use a lower-case host name such as `shop.example.com` or `*.example.com`, without scheme, port or path",
 };
 
 /// A domain of at least three parts.
 pub(crate) static FULL_DOMAIN: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| dns_subdomain(text).and(ensure(text.split('.').count() >= 3, "it has fewer than three parts")),
+    test: |text| {
+        dns_subdomain(text).and(ensure(
+            text.split('.').count() >= 3,
+            "it has fewer than three parts",
+        ))
+    },
     advice: "use a lower-case domain name with at least two dots, such as `check.example.com`",
 };
 
 /// Anything that can be one step of a URL's path.
 pub(crate) static PATH_SEGMENT: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| ensure(!matches!(text, "." | ".."), "it is reserved").and(only(text, |c| !matches!(c, b'/' | b'%'))),
+    test: |text| {
+        ensure(!matches!(text, "." | ".."), "it is reserved")
+            .and(only(text, |c| !matches!(c, b'/' | b'%')))
+    },
     advice: "use a name without `/` and `%`",
 };
 
@@ -95,17 +110,27 @@ pub(crate) static PORT_NAME: Format = Format {
     rule: &NAME_INVALID,
     test: |text| {
         word(text, 15, is_dns_character)?;
-        ensure(text.bytes().any(|c| c.is_ascii_lowercase()), "it is read as a name, and a name needs a letter")?;
+        ensure(
+            text.bytes().any(|c| c.is_ascii_lowercase()),
+            "it is read as a name, and a name needs a letter",
+        )?;
         ensure(!text.contains("--"), "it contains `--`")
     },
     advice: "use up to 15 lower-case letters, digits and single `-`, or a port number without quotes",
 };
 
 /// A name with an optional domain, such as `example.com/gpu`.
-pub(crate) static QUALIFIED_NAME: Format = Format { rule: &NAME_INVALID, test: qualified_name, advice: KEY_ADVICE };
+pub(crate) static QUALIFIED_NAME: Format = Format {
+    rule: &NAME_INVALID,
+    test: qualified_name,
+    advice: KEY_ADVICE,
+};
 
 /// A [`QUALIFIED_NAME`] whose domain may have capitals.
-pub(crate) static ANY_CASE_QUALIFIED_NAME: Format = Format { rule: &NAME_INVALID, ..ANNOTATION_KEY };
+pub(crate) static ANY_CASE_QUALIFIED_NAME: Format = Format {
+    rule: &NAME_INVALID,
+    ..ANNOTATION_KEY
+};
 
 /// A domain and a path, such as `example.com/controller`.
 pub(crate) static DOMAIN_PATH: Format = Format {
@@ -114,16 +139,28 @@ pub(crate) static DOMAIN_PATH: Format = Format {
         let (domain, path) = text.split_once('/').ok_or("it has no `/`")?;
         dns_subdomain(domain).map_err(in_prefix)?;
         ensure(!path.is_empty(), "nothing follows the `/`")?;
-        only(path, |c| c.is_ascii_alphanumeric() || b"/-._~%!$&'()*+,;=:".contains(&c))
+        only(path, |c| {
+            c.is_ascii_alphanumeric() || b"/-._~%!$&'()*+,;=:".contains(&c)
+        })
     },
     advice: "use a domain and a path, such as `example.com/controller`",
 };
 
-pub(crate) static LABEL_KEY: Format = Format { rule: &LABEL_INVALID, test: qualified_name, advice: KEY_ADVICE };
+pub(crate) static LABEL_KEY: Format = Format {
+    rule: &LABEL_INVALID,
+    test: qualified_name,
+    advice: KEY_ADVICE,
+};
 
 pub(crate) static LABEL_VALUE: Format = Format {
     rule: &LABEL_INVALID,
-    test: |text| if text.is_empty() { Ok(()) } else { word(text, 63, is_key_character) },
+    test: |text| {
+        if text.is_empty() {
+            Ok(())
+        } else {
+            word(text, 63, is_key_character)
+        }
+    },
     advice: "use up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end",
 };
 
@@ -150,25 +187,36 @@ pub(crate) static DATA_KEY: Format = Format {
     test: |text| {
         ensure(!text.is_empty(), "it is empty")?;
         only(text, is_key_character).and(no_longer_than(text, 253))?;
-        ensure(text != "." && !text.starts_with(".."), "it could be taken for a folder")
+        ensure(
+            text != "." && !text.starts_with(".."),
+            "it could be taken for a folder",
+        )
     },
     advice: "use up to 253 letters, digits, `-`, `_` and `.`, not starting with `..`",
 };
 
 pub(crate) static C_IDENTIFIER: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| only(text, |c| c.is_ascii_alphanumeric() || c == b'_').and(starts_without_digit(text)),
+    test: |text| {
+        only(text, |c| c.is_ascii_alphanumeric() || c == b'_').and(starts_without_digit(text))
+    },
     advice: "use letters, digits and `_`, not starting with a digit",
 };
 
 pub(crate) static HEADER_NAME: Format = Format {
     rule: &NAME_INVALID,
-    test: |text| ensure(!text.is_empty(), "it is empty").and(only(text, |c| c.is_ascii_alphanumeric() || c == b'-')),
+    test: |text| {
+        ensure(!text.is_empty(), "it is empty")
+            .and(only(text, |c| c.is_ascii_alphanumeric() || c == b'-'))
+    },
     advice: "use letters, digits and `-`",
 };
 
-pub(crate) static PATH_WITHOUT_BACKSTEPS: Format =
-    Format { rule: &VALUE_INVALID, test: no_backsteps, advice: "write the path without `..`" };
+pub(crate) static PATH_WITHOUT_BACKSTEPS: Format = Format {
+    rule: &VALUE_INVALID,
+    test: no_backsteps,
+    advice: "write the path without `..`",
+};
 
 /// A path that stays inside the folder that it starts from.
 pub(crate) static RELATIVE_PATH: Format = Format {
@@ -191,9 +239,12 @@ pub(crate) fn dns_subdomain(text: &str) -> Verdict {
 }
 
 pub(crate) fn qualified_name(text: &str) -> Verdict {
-    let Some((prefix, name)) = text.split_once('/') else { return word(text, 63, is_key_character) };
+    let Some((prefix, name)) = text.split_once('/') else {
+        return word(text, 63, is_key_character);
+    };
     dns_subdomain(prefix).map_err(in_prefix)?;
-    word(name, 63, is_key_character).map_err(|fault| fault.replacen("it", "the part after the `/`", 1))
+    word(name, 63, is_key_character)
+        .map_err(|fault| fault.replacen("it", "the part after the `/`", 1))
 }
 
 fn in_prefix(fault: String) -> String {
@@ -222,22 +273,36 @@ fn word(text: &str, longest: usize, allowed: impl Fn(u8) -> bool) -> Verdict {
     only(text, allowed)?;
     match text.as_bytes() {
         [] => Err("it is empty".to_owned()),
-        [first, ..] if !first.is_ascii_alphanumeric() => Err(format!("it starts with `{}`", char::from(*first))),
-        [.., last] if !last.is_ascii_alphanumeric() => Err(format!("it ends with `{}`", char::from(*last))),
+        [first, ..] if !first.is_ascii_alphanumeric() => {
+            Err(format!("it starts with `{}`", char::from(*first)))
+        }
+        [.., last] if !last.is_ascii_alphanumeric() => {
+            Err(format!("it ends with `{}`", char::from(*last)))
+        }
         _ => no_longer_than(text, longest),
     }
 }
 
 pub(crate) fn only(text: &str, allowed: impl Fn(u8) -> bool) -> Verdict {
-    text.bytes().position(|byte| !allowed(byte)).map_or(Ok(()), |at| Err(unwanted_character(text, at)))
+    text.bytes()
+        .position(|byte| !allowed(byte))
+        .map_or(Ok(()), |at| Err(unwanted_character(text, at)))
 }
 
 fn unwanted_character(text: &str, at: usize) -> String {
-    match text.get(at..).and_then(|rest| rest.chars().next()).unwrap_or_default() {
+    match text
+        .get(at..)
+        .and_then(|rest| rest.chars().next())
+        .unwrap_or_default()
+    {
         ' ' => "it contains a space".to_owned(),
         capital @ 'A'..='Z' => format!("it contains the capital `{capital}`"),
         other if other.is_ascii() => format!("it contains {}", quoted(&other.to_string())),
-        other => format!("it contains {} (U+{:04X})", quoted(&other.to_string()), u32::from(other)),
+        other => format!(
+            "it contains {} (U+{:04X})",
+            quoted(&other.to_string()),
+            u32::from(other)
+        ),
     }
 }
 
@@ -245,7 +310,10 @@ pub(crate) fn no_longer_than(text: &str, longest: usize) -> Verdict {
     if text.len() <= longest {
         return Ok(());
     }
-    Err(format!("it has {} characters, and the limit is {longest}", text.len()))
+    Err(format!(
+        "it has {} characters, and the limit is {longest}",
+        text.len()
+    ))
 }
 
 #[cfg(test)]
@@ -260,12 +328,24 @@ mod tests {
             (&DNS_LABEL, "myApp", "it contains the capital `A`"),
             (&DNS_LABEL, "a\u{2013}b", "it contains `\u{2013}` (U+2013)"),
             (&DNS_LABEL, "app-", "it ends with `-`"),
-            (&DNS_LABEL, &long, "it has 64 characters, and the limit is 63"),
+            (
+                &DNS_LABEL,
+                &long,
+                "it has 64 characters, and the limit is 63",
+            ),
             (&LETTER_DNS_LABEL, "3scale", "it starts with a digit"),
             (&DNS_SUBDOMAIN, "a.-b", "it contains `.-`"),
-            (&LABEL_KEY, "Example.com/a", "the part before the `/` contains the capital `E`"),
+            (
+                &LABEL_KEY,
+                "Example.com/a",
+                "the part before the `/` contains the capital `E`",
+            ),
             (&LABEL_KEY, "a/b/c", "the part after the `/` contains `/`"),
-            (&PORT_NAME, "8080", "it is read as a name, and a name needs a letter"),
+            (
+                &PORT_NAME,
+                "8080",
+                "it is read as a name, and a name needs a letter",
+            ),
             (&DATA_KEY, "..data", "it could be taken for a folder"),
         ] {
             assert_eq!((format.test)(text), Err(fault.to_owned()), "{text}");

@@ -21,7 +21,11 @@ impl Cursor<'_> {
         for requirement in self.get("matchExpressions").items() {
             requirement.need("key").is(&LABEL_KEY);
             let values = requirement.set_requirement();
-            if values.items().any(|value| !LABEL_VALUE.accepts(value.text())) && self.target().since(27) {
+            if values
+                .items()
+                .any(|value| !LABEL_VALUE.accepts(value.text()))
+                && self.target().since(27)
+            {
                 values.each_is(&LABEL_VALUE);
             }
         }
@@ -30,10 +34,18 @@ impl Cursor<'_> {
 
     /// Checks that `operator` suits `values`, and returns the values.
     pub fn set_requirement(self) -> Self {
-        match self.need("operator").one_of(&["In", "NotIn", "Exists", "DoesNotExist"]).text() {
-            "In" | "NotIn" => return self.need_when("values", "when `operator` is `In` or `NotIn`"),
+        match self
+            .need("operator")
+            .one_of(&["In", "NotIn", "Exists", "DoesNotExist"])
+            .text()
+        {
+            "In" | "NotIn" => {
+                return self.need_when("values", "when `operator` is `In` or `NotIn`");
+            }
             "" => {}
-            _ => self.optional("values").forbid("when `operator` is `Exists` or `DoesNotExist`"),
+            _ => self
+                .optional("values")
+                .forbid("when `operator` is `Exists` or `DoesNotExist`"),
         }
         self.get("values").unset()
     }
@@ -42,7 +54,8 @@ impl Cursor<'_> {
 /// Whether a label's value, or its absence, meets one item of `matchExpressions`.
 pub(crate) fn meets(requirement: Node<'_>, value: Option<&str>) -> bool {
     let mut values = requirement.get("values").into_iter().flat_map(Node::items);
-    let listed = value.is_some_and(|value| values.any(|item| item.as_str().unwrap_or_default() == value));
+    let listed =
+        value.is_some_and(|value| values.any(|item| item.as_str().unwrap_or_default() == value));
     match requirement.get("operator").and_then(Node::as_str) {
         Some("In") => listed,
         Some("NotIn") => !listed,

@@ -91,28 +91,42 @@ impl<'a> Cursor<'a> {
     /// Warns from release `1.minor` on, if it is set. `what` is its name or its value.
     pub fn deprecated(self, what: &str, minor: u8, advice: &str) {
         if self.is_set() && self.target().since(minor) {
-            self.report(&SETTING_DEPRECATED, format!("{} is deprecated since 1.{minor}", quoted(what))).help(advice);
+            self.report(
+                &SETTING_DEPRECATED,
+                format!("{} is deprecated since 1.{minor}", quoted(what)),
+            )
+            .help(advice);
         }
     }
 
     /// Warns from release `1.minor` on, if it is set.
     pub fn defunct(self, what: &str, minor: u8, advice: &str) {
         if self.is_set() && self.target().since(minor) {
-            self.report(&SETTING_DEPRECATED, format!("{} does not work since 1.{minor}", quoted(what))).help(advice);
+            self.report(
+                &SETTING_DEPRECATED,
+                format!("{} does not work since 1.{minor}", quoted(what)),
+            )
+            .help(advice);
         }
     }
 
     /// The key of this map's entry, so that a finding can point at it.
     pub fn key(self, name: &str) -> Self {
-        self.entries().map(|(key, _)| key).find(|key| key.text() == name).unwrap_or(self.unset())
+        self.entries()
+            .map(|(key, _)| key)
+            .find(|key| key.text() == name)
+            .unwrap_or(self.unset())
     }
 
     /// Warns if it is set. `condition` completes "has no effect", as in "on a headless Service".
     pub fn ignored(self, condition: &str) {
         if self.is_set() {
             let name = quoted(self.name());
-            self.report(&SETTING_MISLEADING, format!("{name} has no effect {condition}"))
-                .help(format!("remove {name}"));
+            self.report(
+                &SETTING_MISLEADING,
+                format!("{name} has no effect {condition}"),
+            )
+            .help(format!("remove {name}"));
         }
     }
 
@@ -120,7 +134,11 @@ impl<'a> Cursor<'a> {
     pub fn merged_by(self, field: &'a str) -> Self {
         if self.count() > 1 {
             let mut seen = Seen::default();
-            for key in self.items().map(|item| item.get(field)).filter(|key| !key.is_empty()) {
+            for key in self
+                .items()
+                .map(|item| item.get(field))
+                .filter(|key| !key.is_empty())
+            {
                 if let Some(first) = seen.earlier(key.text(), key) {
                     key.hides(first, &quoted(key.text()));
                 }
@@ -134,7 +152,10 @@ impl<'a> Cursor<'a> {
         let (severity, outcome) = if self.target().settings.applier.is_server_side() {
             (Severity::Error, "which server-side apply refuses")
         } else {
-            (Severity::Warning, "so one hides the other, and a later apply may remove both")
+            (
+                Severity::Warning,
+                "so one hides the other, and a later apply may remove both",
+            )
         };
         self.report(&ITEM_REPEATED, format!("{what} is listed twice, {outcome}"))
             .severity(severity)

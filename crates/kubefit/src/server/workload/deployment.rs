@@ -19,24 +19,44 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
 
 fn check_strategy(strategy: Cursor<'_>) {
     let rolling = strategy.get("rollingUpdate");
-    if strategy.optional("type").one_of(&["RollingUpdate", "Recreate"]).text() == "Recreate" {
+    if strategy
+        .optional("type")
+        .one_of(&["RollingUpdate", "Recreate"])
+        .text()
+        == "Recreate"
+    {
         return rolling.forbid("when `type` is `Recreate`");
     }
     let unavailable = rolling.get("maxUnavailable");
-    if (unavailable.count_or_percent(100), rolling.get("maxSurge").count_or_percent(i64::MAX)) == (Some(0), Some(0)) {
-        unavailable.conflicts("when `maxSurge` is 0 too, as no pod could be replaced", "raise one of the two");
+    if (
+        unavailable.count_or_percent(100),
+        rolling.get("maxSurge").count_or_percent(i64::MAX),
+    ) == (Some(0), Some(0))
+    {
+        unavailable.conflicts(
+            "when `maxSurge` is 0 too, as no pod could be replaced",
+            "raise one of the two",
+        );
     }
 }
 
 fn check_deadline(spec: Cursor<'_>, kind: &Kind) {
-    let (deadline, ready) = (spec.get("progressDeadlineSeconds"), spec.get("minReadySeconds"));
+    let (deadline, ready) = (
+        spec.get("progressDeadlineSeconds"),
+        spec.get("minReadySeconds"),
+    );
     let wait = ready.int().unwrap_or(0).max(0);
     if deadline.is_set() {
-        deadline.amount_must(deadline.int() > Some(wait), "larger than `minReadySeconds`, which is 0 unless set");
+        deadline.amount_must(
+            deadline.int() > Some(wait),
+            "larger than `minReadySeconds`, which is 0 unless set",
+        );
     } else if wait >= DEFAULT_DEADLINE_SECONDS && kind.group == "apps" {
         let message = format!(
             "`minReadySeconds` must be below `progressDeadlineSeconds`, which is {DEFAULT_DEADLINE_SECONDS} unless set"
         );
-        ready.report(&VALUE_OUT_OF_RANGE, message).help(format!("set `progressDeadlineSeconds` above {wait}"));
+        ready
+            .report(&VALUE_OUT_OF_RANGE, message)
+            .help(format!("set `progressDeadlineSeconds` above {wait}"));
     }
 }

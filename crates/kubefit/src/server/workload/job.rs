@@ -4,7 +4,9 @@ use super::{check_selects_template, job_policies, template_labels};
 use crate::cursor::Cursor;
 use crate::fix;
 use crate::server::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
-use crate::server::names::{DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, NAME_INVALID, dns_label, no_longer_than};
+use crate::server::names::{
+    DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, NAME_INVALID, dns_label, no_longer_than,
+};
 use crate::server::pod;
 use crate::server::selector::meets;
 
@@ -18,7 +20,11 @@ pub(crate) fn check(object: Cursor<'_>) {
     check_spec(spec, completions);
     let is_manual = spec.get("manualSelector").is_true();
     if is_manual {
-        check_selects_template(spec.need_when("selector", "with `manualSelector`").label_selector(), spec);
+        check_selects_template(
+            spec.need_when("selector", "with `manualSelector`")
+                .label_selector(),
+            spec,
+        );
     } else {
         check_generated_labels(spec, name.text());
     }
@@ -26,8 +32,13 @@ pub(crate) fn check(object: Cursor<'_>) {
         return;
     }
     if let (Err(fault), false) = (no_longer_than(name.text(), 63), is_manual) {
-        name.refuse_as(&NAME_INVALID, &fault, "shorten it, as it becomes a label of the pods");
-    } else if let Some(count @ 1..) = completions.filter(|_| is_indexed(spec) && spec.target().since(22))
+        name.refuse_as(
+            &NAME_INVALID,
+            &fault,
+            "shorten it, as it becomes a label of the pods",
+        );
+    } else if let Some(count @ 1..) =
+        completions.filter(|_| is_indexed(spec) && spec.target().since(22))
         && let Err(fault) = dns_label(&format!("{}-{}", name.text(), count - 1))
     {
         name.refuse_as(
@@ -55,7 +66,8 @@ pub(super) fn check_spec(spec: Cursor<'_>, completions: Option<i64>) {
             "managedBy" => _ = field.is(&DOMAIN_PATH).at_most_bytes(63),
             "podFailurePolicy" => job_policies::check_failure(spec, field),
             "podReplacementPolicy"
-                if spec.get("podFailurePolicy").is_set() && field.text() == "TerminatingOrFailed" =>
+                if spec.get("podFailurePolicy").is_set()
+                    && field.text() == "TerminatingOrFailed" =>
             {
                 field.conflicts("beside a `podFailurePolicy`", "use `Failed`");
             }
@@ -81,7 +93,10 @@ pub(super) fn check_spec(spec: Cursor<'_>, completions: Option<i64>) {
                     fix::set(pod, &["restartPolicy"], "Never"),
                 );
         }
-        "Always" => policy.conflicts("in a Job, whose pods must finish", "use `Never` or `OnFailure`"),
+        "Always" => policy.conflicts(
+            "in a Job, whose pods must finish",
+            "use `Never` or `OnFailure`",
+        ),
         "OnFailure" if spec.get("podFailurePolicy").is_set() => {
             policy.conflicts("beside a `podFailurePolicy`", "use `Never`")
         }
@@ -94,7 +109,10 @@ fn check_indexes(spec: Cursor<'_>, completions: Option<i64>) {
     if mode.one_of(&["NonIndexed", "Indexed"]).is_set() != mode.is_set() {
         return;
     }
-    let (per_index, most_failed) = (spec.get("backoffLimitPerIndex"), spec.get("maxFailedIndexes"));
+    let (per_index, most_failed) = (
+        spec.get("backoffLimitPerIndex"),
+        spec.get("maxFailedIndexes"),
+    );
     if !is_indexed(spec) {
         for field in [per_index, most_failed, spec.get("successPolicy")] {
             field.forbid("unless `completionMode` is `Indexed`");
@@ -102,14 +120,19 @@ fn check_indexes(spec: Cursor<'_>, completions: Option<i64>) {
         return;
     }
     let Some(completions) = completions else {
-        return spec.get("completions").report_missing("when `completionMode` is `Indexed`");
+        return spec
+            .get("completions")
+            .report_missing("when `completionMode` is `Indexed`");
     };
     if most_failed.is_set() {
         spec.need_set("backoffLimitPerIndex", "beside `maxFailedIndexes`");
     }
     let mut most = MOST_INDEXES;
     if completions > MOST_INDEXES && per_index.is_set() {
-        spec.need_set("maxFailedIndexes", "with `backoffLimitPerIndex` and so many completions");
+        spec.need_set(
+            "maxFailedIndexes",
+            "with `backoffLimitPerIndex` and so many completions",
+        );
         most /= 10;
     }
     let parallelism = spec.get("parallelism");
@@ -129,8 +152,14 @@ fn check_generated_labels(spec: Cursor<'_>, name: &str) {
     for (key, value) in template_labels(spec).entries() {
         let label = unprefixed(key.text());
         if label == "controller-uid" || (label == "job-name" && value.text() != name) {
-            key.report(&FIELD_CONFLICT, format!("the server sets the label {} itself, to another value", key.shown()))
-                .help(ADVICE);
+            key.report(
+                &FIELD_CONFLICT,
+                format!(
+                    "the server sets the label {} itself, to another value",
+                    key.shown()
+                ),
+            )
+            .help(ADVICE);
         }
     }
     let selector = spec.get("selector").label_selector();
@@ -139,18 +168,29 @@ fn check_generated_labels(spec: Cursor<'_>, name: &str) {
         "controller-uid" => Some("a new UID"),
         _ => None,
     };
-    let is_met = |requirement: Cursor<'_>, value| requirement.node().is_none_or(|node| meets(node, value));
-    if selector.get("matchLabels").entries().all(|(key, value)| generated(key.text()) == Some(value.text()))
-        && selector.get("matchExpressions").items().all(|item| is_met(item, generated(item.get("key").text())))
+    let is_met =
+        |requirement: Cursor<'_>, value| requirement.node().is_none_or(|node| meets(node, value));
+    if selector
+        .get("matchLabels")
+        .entries()
+        .all(|(key, value)| generated(key.text()) == Some(value.text()))
+        && selector
+            .get("matchExpressions")
+            .items()
+            .all(|item| is_met(item, generated(item.get("key").text())))
     {
         check_template_meets_conditions(selector, spec);
     } else {
-        selector.report(&FIELD_CONFLICT, "a Job's selector is made by the server").help(ADVICE);
+        selector
+            .report(&FIELD_CONFLICT, "a Job's selector is made by the server")
+            .help(ADVICE);
     }
 }
 
 fn unprefixed<'k>(key: &'k str, spec: Cursor<'_>) -> &'k str {
-    key.strip_prefix("batch.kubernetes.io/").filter(|_| spec.target().since(27)).unwrap_or(key)
+    key.strip_prefix("batch.kubernetes.io/")
+        .filter(|_| spec.target().since(27))
+        .unwrap_or(key)
 }
 
 /// A condition that rules a label out holds for the generated labels, but may not for the written ones.

@@ -61,10 +61,14 @@ fn check_common(spec: Cursor<'_>) -> Cursor<'_> {
     let pod = template.get("spec");
     let policy = pod.get("restartPolicy");
     if matches!(policy.text(), "OnFailure" | "Never") {
-        policy.conflicts("in a workload that keeps its pods running", "remove it, or use a Job");
+        policy.conflicts(
+            "in a workload that keeps its pods running",
+            "remove it, or use a Job",
+        );
     }
     if pod.get("activeDeadlineSeconds").is_set() && pod.target().since(8) {
-        pod.get("activeDeadlineSeconds").forbid("in a workload that keeps its pods running");
+        pod.get("activeDeadlineSeconds")
+            .forbid("in a workload that keeps its pods running");
     }
     template
 }
@@ -78,7 +82,9 @@ fn check_selector(spec: Cursor<'_>, kind: &Kind) {
                 .report(&FIELD_REQUIRED, "`selector` is required")
                 .help("add `selector.matchLabels` with the template's labels");
         }
-    } else if !selector.get("matchLabels").has_entries() && selector.get("matchExpressions").is_empty() {
+    } else if !selector.get("matchLabels").has_entries()
+        && selector.get("matchExpressions").is_empty()
+    {
         selector
             .report(&FIELD_REQUIRED, "`selector` cannot be empty")
             .help("add `matchLabels` with the template's labels");
@@ -99,7 +105,9 @@ fn template_labels(spec: Cursor<'_>) -> Cursor<'_> {
 
 fn check_selects_template<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
     check_template_has(selector.get("matchLabels"), spec);
-    let Some(requirements) = selector.get("matchExpressions").if_set() else { return };
+    let Some(requirements) = selector.get("matchExpressions").if_set() else {
+        return;
+    };
     let labels = Defined::by_key(template_labels(spec));
     for requirement in requirements.items() {
         let key = requirement.get("key").text();
@@ -107,12 +115,17 @@ fn check_selects_template<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
             "In" | "NotIn" => !requirement.get("values").is_empty(),
             operator => matches!(operator, "Exists" | "DoesNotExist"),
         };
-        let is_met = requirement.node().is_none_or(|node| meets(node, labels.get(key).map(Cursor::text)));
+        let is_met = requirement
+            .node()
+            .is_none_or(|node| meets(node, labels.get(key).map(Cursor::text)));
         if !is_met && is_well_formed && LABEL_KEY.accepts(key) {
             requirement
                 .report(
                     &SELECTOR_MISMATCH,
-                    format!("the template's labels do not meet this condition on {}", quoted(key)),
+                    format!(
+                        "the template's labels do not meet this condition on {}",
+                        quoted(key)
+                    ),
                 )
                 .help("change the condition, or the labels")
                 .related(template_labels(spec).place(), "the template's labels");
@@ -124,9 +137,12 @@ fn check_selects_template<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
 fn check_template_has<'a>(wanted: Cursor<'a>, spec: Cursor<'a>) {
     let written = template_labels(spec);
     let labels = Defined::by_key(written);
-    let mut unmet =
-        wanted.entries().filter(|(key, value)| labels.get(key.text()).map(Cursor::text) != Some(value.text()));
-    let Some((key, value)) = unmet.next().filter(|_| spec.get("template").is_set()) else { return };
+    let mut unmet = wanted
+        .entries()
+        .filter(|(key, value)| labels.get(key.text()).map(Cursor::text) != Some(value.text()));
+    let Some((key, value)) = unmet.next().filter(|_| spec.get("template").is_set()) else {
+        return;
+    };
     let mut all = wanted.entries().chain(written.entries());
     if !all.all(|(key, value)| LABEL_KEY.accepts(key.text()) && LABEL_VALUE.accepts(value.text())) {
         return;
@@ -137,20 +153,34 @@ fn check_template_has<'a>(wanted: Cursor<'a>, spec: Cursor<'a>) {
         None => (key, "lacks that label".to_owned(), written),
     };
     place
-        .report(&SELECTOR_MISMATCH, format!("the selector wants {label}, but the pod template {found}"))
+        .report(
+            &SELECTOR_MISMATCH,
+            format!("the selector wants {label}, but the pod template {found}"),
+        )
         .help("give `template.metadata.labels` every label of the selector")
         .related(other.place(), "the template's labels");
 }
 
 /// Only one pod can write to a Compute Engine disk.
 fn check_shared_disks(template: Cursor<'_>) {
-    for disk in
-        template.get("spec").get("volumes").items().filter_map(|volume| volume.get("gcePersistentDisk").if_set())
+    for disk in template
+        .get("spec")
+        .get("volumes")
+        .items()
+        .filter_map(|volume| volume.get("gcePersistentDisk").if_set())
     {
-        let is_checked = || disk.target().before(31) && !disk.target().has_gate(&gates::SKIP_READ_ONLY_VALIDATION_GCE);
+        let is_checked = || {
+            disk.target().before(31)
+                && !disk
+                    .target()
+                    .has_gate(&gates::SKIP_READ_ONLY_VALIDATION_GCE)
+        };
         if !disk.get("readOnly").is_true() && is_checked() {
             disk.get("readOnly")
-                .report(&FIELD_REQUIRED, "several pods can share this disk only to read it")
+                .report(
+                    &FIELD_REQUIRED,
+                    "several pods can share this disk only to read it",
+                )
                 .help("set `readOnly: true`");
         }
     }

@@ -2,7 +2,9 @@
 
 use kubefit_api::Kind;
 
-use super::{check_common, check_selector, check_shared_disks, check_template_has, template_labels};
+use super::{
+    check_common, check_selector, check_shared_disks, check_template_has, template_labels,
+};
 use crate::cursor::Cursor;
 use crate::server::checks::FIELD_REQUIRED;
 use crate::server::pod;
@@ -16,9 +18,15 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
 pub(crate) fn check_controller(object: Cursor<'_>) {
     let spec = object.need("spec");
     let selector = spec.get("selector");
-    if !selector.has_entries() && !template_labels(spec).has_entries() && spec.get("template").is_set() {
+    if !selector.has_entries()
+        && !template_labels(spec).has_entries()
+        && spec.get("template").is_set()
+    {
         selector
-            .report(&FIELD_REQUIRED, "there is no selector, and the template has no labels to stand in")
+            .report(
+                &FIELD_REQUIRED,
+                "there is no selector, and the template has no labels to stand in",
+            )
             .help("label the template");
     }
     check_template_has(selector.labels(), spec);

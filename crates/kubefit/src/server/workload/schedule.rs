@@ -46,55 +46,113 @@ struct Field {
 }
 
 const FIELDS: [Field; 5] = [
-    Field { what: "minute", least: 0, most: 59, names: "" },
-    Field { what: "hour", least: 0, most: 23, names: "" },
-    Field { what: "day of the month", least: 1, most: 31, names: "" },
-    Field { what: "month", least: 1, most: 12, names: "jan feb mar apr may jun jul aug sep oct nov dec" },
-    Field { what: "day of the week", least: 0, most: 6, names: "sun mon tue wed thu fri sat" },
+    Field {
+        what: "minute",
+        least: 0,
+        most: 59,
+        names: "",
+    },
+    Field {
+        what: "hour",
+        least: 0,
+        most: 23,
+        names: "",
+    },
+    Field {
+        what: "day of the month",
+        least: 1,
+        most: 31,
+        names: "",
+    },
+    Field {
+        what: "month",
+        least: 1,
+        most: 12,
+        names: "jan feb mar apr may jun jul aug sep oct nov dec",
+    },
+    Field {
+        what: "day of the week",
+        least: 0,
+        most: 6,
+        names: "sun mon tue wed thu fri sat",
+    },
 ];
 
 fn schedule(text: &str) -> Verdict {
     if let Some(interval) = text.strip_prefix("@every ") {
-        return ensure(is_duration(interval), "the interval is not a duration such as `1h30m`");
+        return ensure(
+            is_duration(interval),
+            "the interval is not a duration such as `1h30m`",
+        );
     }
     if let Some(name) = text.strip_prefix('@') {
-        let is_known = matches!(name, "yearly" | "annually" | "monthly" | "weekly" | "daily" | "midnight" | "hourly");
+        let is_known = matches!(
+            name,
+            "yearly" | "annually" | "monthly" | "weekly" | "daily" | "midnight" | "hourly"
+        );
         return ensure(is_known, "there is no such macro");
     }
     let count = text.split_whitespace().count();
     if count != FIELDS.len() {
         return Err(format!("it needs 5 fields, and has {count}"));
     }
-    text.split_whitespace().zip(&FIELDS).try_for_each(|(list, field)| {
-        list.split(',').filter(|term| !term.is_empty()).try_for_each(|term| field.check(term))
-    })
+    text.split_whitespace()
+        .zip(&FIELDS)
+        .try_for_each(|(list, field)| {
+            list.split(',')
+                .filter(|term| !term.is_empty())
+                .try_for_each(|term| field.check(term))
+        })
 }
 
 impl Field {
     fn check(&self, term: &str) -> Verdict {
         let (range, step) = term.split_once('/').unwrap_or((term, "1"));
-        ensure(step.parse::<u64>().is_ok_and(|step| step > 0), "a step after `/` must be a number above 0")?;
+        ensure(
+            step.parse::<u64>().is_ok_and(|step| step > 0),
+            "a step after `/` must be a number above 0",
+        )?;
         let (first, last) = range.split_once('-').unwrap_or((range, range));
         if matches!(first, "*" | "?") {
             return Ok(());
         }
-        ensure(self.value(first)? <= self.value(last)?, "a range runs backwards")
+        ensure(
+            self.value(first)? <= self.value(last)?,
+            "a range runs backwards",
+        )
     }
 
     fn value(&self, text: &str) -> Result<u64, String> {
-        let named =
-            || self.names.split_whitespace().zip(self.least..).find(|(name, _)| name.eq_ignore_ascii_case(text));
-        let number = text.parse().ok().or_else(|| named().map(|(_, number)| number));
-        number.filter(|number| (self.least..=self.most).contains(number)).ok_or_else(|| {
-            format!("the {} goes from {} to {}, so it cannot be {}", self.what, self.least, self.most, quoted(text))
-        })
+        let named = || {
+            self.names
+                .split_whitespace()
+                .zip(self.least..)
+                .find(|(name, _)| name.eq_ignore_ascii_case(text))
+        };
+        let number = text
+            .parse()
+            .ok()
+            .or_else(|| named().map(|(_, number)| number));
+        number
+            .filter(|number| (self.least..=self.most).contains(number))
+            .ok_or_else(|| {
+                format!(
+                    "the {} goes from {} to {}, so it cannot be {}",
+                    self.what,
+                    self.least,
+                    self.most,
+                    quoted(text)
+                )
+            })
     }
 }
 
 fn is_duration(text: &str) -> bool {
     let text = text.strip_prefix(['+', '-']).unwrap_or(text);
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
-    let mut numbers = text.split(|c| !is_numeric(c)).filter(|part| !part.is_empty());
+    let mut numbers = text
+        .split(|c| !is_numeric(c))
+        .filter(|part| !part.is_empty());
     let mut units = text.split(is_numeric).filter(|part| !part.is_empty());
     text == "0"
         || (text.starts_with(is_numeric)
@@ -109,9 +167,14 @@ mod tests {
 
     #[test]
     fn reads_schedules_as_the_server_does() {
-        for text in
-            ["* * * * *", "*/5 0-23/2 ? JAN,dec Mon-fri", " 5/10  1 1 1 0 ", "@daily", "@every 1h30m", "@every .5s"]
-        {
+        for text in [
+            "* * * * *",
+            "*/5 0-23/2 ? JAN,dec Mon-fri",
+            " 5/10  1 1 1 0 ",
+            "@daily",
+            "@every 1h30m",
+            "@every .5s",
+        ] {
             assert_eq!(schedule(text), Ok(()), "{text}");
         }
         for text in [

@@ -13,7 +13,8 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     check_selector(spec, kind);
     let template = check_common(spec);
     pod::check_template_metadata(template);
-    spec.optional("podManagementPolicy").one_of(&["OrderedReady", "Parallel"]);
+    spec.optional("podManagementPolicy")
+        .one_of(&["OrderedReady", "Parallel"]);
     spec.get("ordinals").get("start").not_negative();
     for (_, policy) in spec.get("persistentVolumeClaimRetentionPolicy").fields() {
         policy.unless_empty().one_of(&["Retain", "Delete"]);
@@ -26,26 +27,44 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     }
 
     let claims = spec.get("volumeClaimTemplates");
-    checked_since(33, spec, "pods", &|| _ = spec.optional("serviceName").is(&DNS_LABEL));
+    checked_since(33, spec, "pods", &|| {
+        _ = spec.optional("serviceName").is(&DNS_LABEL)
+    });
     checked_since(34, spec, "pods", &|| {
         template.need("spec");
         pod::check_spec_with_claims(template, claims);
-        claims.items().for_each(|claim| _ = claim.need("metadata").need("name").is(&DNS_LABEL));
+        claims
+            .items()
+            .for_each(|claim| _ = claim.need("metadata").need("name").is(&DNS_LABEL));
     });
-    checked_since(34, spec, "claims", &|| claims.items().for_each(|claim| claim::check_spec(claim.need("spec"))));
+    checked_since(34, spec, "claims", &|| {
+        claims
+            .items()
+            .for_each(|claim| claim::check_spec(claim.need("spec")))
+    });
 }
 
 /// Before release `1.minor`, the server finds these faults only in the `things` that the controller makes.
 fn checked_since(minor: u8, spec: Cursor<'_>, things: &str, checks: &dyn Fn()) {
-    if spec.target().since(minor) { checks() } else { pod::deferred(spec, things, checks) }
+    if spec.target().since(minor) {
+        checks()
+    } else {
+        pod::deferred(spec, things, checks)
+    }
 }
 
 fn check_strategy(strategy: Cursor<'_>, kind: &Kind) {
     let rolling = strategy.get("rollingUpdate");
-    let sort = strategy
-        .optional("type")
-        .one_of_gated(&["RollingUpdate", "OnDelete", "Recreate"], &gates::STATEFUL_SET_RECREATE_STRATEGY);
-    if sort.text_or(if kind.version == "v1beta1" { "OnDelete" } else { "RollingUpdate" }) != "RollingUpdate" {
+    let sort = strategy.optional("type").one_of_gated(
+        &["RollingUpdate", "OnDelete", "Recreate"],
+        &gates::STATEFUL_SET_RECREATE_STRATEGY,
+    );
+    if sort.text_or(if kind.version == "v1beta1" {
+        "OnDelete"
+    } else {
+        "RollingUpdate"
+    }) != "RollingUpdate"
+    {
         return rolling.forbid("unless `type` is `RollingUpdate`");
     }
     rolling.get("partition").not_negative();

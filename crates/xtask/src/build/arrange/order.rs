@@ -7,7 +7,9 @@ use std::convert::Infallible;
 use anyhow::Result;
 use wasm_encoder::reencode::{self, Reencode};
 use wasm_encoder::{CodeSection, FunctionSection};
-use wasmparser::{CodeSectionReader, FunctionBody, FunctionSectionReader, Operator, Parser, Payload, TypeRef};
+use wasmparser::{
+    CodeSectionReader, FunctionBody, FunctionSectionReader, Operator, Parser, Payload, TypeRef,
+};
 
 /// An index below this takes one byte.
 const SHORT_INDICES: usize = 128;
@@ -60,12 +62,16 @@ fn most_called_first(bodies: &[FunctionBody<'_>], imported: usize) -> Result<Vec
 fn alike_together(mut left: Vec<usize>, bodies: &[FunctionBody<'_>]) -> Vec<usize> {
     let sizes: Vec<_> = bodies.iter().map(|body| body.as_bytes().len()).collect();
     // Less than the size itself, so that large functions are not all left for the end.
-    let weights: Vec<_> = sizes.iter().map(|size| (*size as f64 + 20.0).powf(0.7)).collect();
+    let weights: Vec<_> = sizes
+        .iter()
+        .map(|size| (*size as f64 + 20.0).powf(0.7))
+        .collect();
     let mut window = Window::new(bodies);
     let (mut order, mut recent, mut recent_bytes) = (Vec::new(), VecDeque::new(), 0);
-    let likeness = |window: &Window, function: usize| f64::from(window.shared[function]) / weights[function];
-    while let Some(best) =
-        (0..left.len()).max_by(|a, b| likeness(&window, left[*a]).total_cmp(&likeness(&window, left[*b])))
+    let likeness =
+        |window: &Window, function: usize| f64::from(window.shared[function]) / weights[function];
+    while let Some(best) = (0..left.len())
+        .max_by(|a, b| likeness(&window, left[*a]).total_cmp(&likeness(&window, left[*b])))
     {
         let function = left.remove(best);
         order.push(function);
@@ -104,12 +110,22 @@ impl Window {
                 }
             }
         }
-        let users: Vec<_> = by_phrase.into_values().filter(|users| (2..=MOST_USERS).contains(&users.len())).collect();
+        let users: Vec<_> = by_phrase
+            .into_values()
+            .filter(|users| (2..=MOST_USERS).contains(&users.len()))
+            .collect();
         let mut phrases = vec![Vec::new(); bodies.len()];
         for (phrase, users) in users.iter().enumerate() {
-            users.iter().for_each(|function| phrases[*function].push(phrase));
+            users
+                .iter()
+                .for_each(|function| phrases[*function].push(phrase));
         }
-        Self { phrases, holders: vec![0; users.len()], users, shared: vec![0; bodies.len()] }
+        Self {
+            phrases,
+            holders: vec![0; users.len()],
+            users,
+            shared: vec![0; bodies.len()],
+        }
     }
 
     /// `change` is 1 for a function that enters, and -1 for one that leaves.
@@ -118,7 +134,9 @@ impl Window {
             let was_absent = self.holders[phrase] == 0;
             self.holders[phrase] += change;
             if was_absent || self.holders[phrase] == 0 {
-                self.users[phrase].iter().for_each(|user| self.shared[*user] += change);
+                self.users[phrase]
+                    .iter()
+                    .for_each(|user| self.shared[*user] += change);
             }
         }
     }

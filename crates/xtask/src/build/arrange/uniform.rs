@@ -40,11 +40,22 @@ impl Reencode for Uniform {
     type Error = Infallible;
 
     fn mem_arg(&mut self, access: wasmparser::MemArg) -> Result<MemArg, Error> {
-        Ok(MemArg { offset: access.offset, align: access.max_align.into(), memory_index: access.memory })
+        Ok(MemArg {
+            offset: access.offset,
+            align: access.max_align.into(),
+            memory_index: access.memory,
+        })
     }
 
-    fn parse_function_body(&mut self, output: &mut CodeSection, body: FunctionBody<'_>) -> Result<(), Error> {
-        let parameters = self.parameter_counts.pop_front().expect("each body has a signature");
+    fn parse_function_body(
+        &mut self,
+        output: &mut CodeSection,
+        body: FunctionBody<'_>,
+    ) -> Result<(), Error> {
+        let parameters = self
+            .parameter_counts
+            .pop_front()
+            .expect("each body has a signature");
         let mut locals = Vec::new();
         for group in body.get_locals_reader()? {
             let (count, value_type) = group?;
@@ -52,17 +63,27 @@ impl Reencode for Uniform {
                 locals.push((parameters + locals.len(), self.val_type(value_type)?));
             }
         }
-        let mut operators = body.get_operators_reader()?.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let mut operators = body
+            .get_operators_reader()?
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()?;
         let mut uses = vec![0; parameters + locals.len()];
-        operators.iter_mut().filter_map(local_of).for_each(|local| uses[*local as usize] += 1);
+        operators
+            .iter_mut()
+            .filter_map(local_of)
+            .for_each(|local| uses[*local as usize] += 1);
         locals.sort_by_key(|(local, value_type)| (*value_type, Reverse(uses[*local])));
 
         let mut new_numbers = Vec::from_iter(0..uses.len() as u32);
         for (position, (local, _)) in locals.iter().enumerate() {
             new_numbers[*local] = (parameters + position) as u32;
         }
-        operators.iter_mut().filter_map(local_of).for_each(|local| *local = new_numbers[*local as usize]);
-        let mut function = Function::new_with_locals_types(locals.into_iter().map(|(_, value_type)| value_type));
+        operators
+            .iter_mut()
+            .filter_map(local_of)
+            .for_each(|local| *local = new_numbers[*local as usize]);
+        let mut function =
+            Function::new_with_locals_types(locals.into_iter().map(|(_, value_type)| value_type));
         for operator in operators {
             function.instruction(&self.instruction(operator)?);
         }
