@@ -51,7 +51,7 @@ impl Kind {
             .filter(|other| *other != self)
             .chain(successors)
             .collect();
-        tiny_sort::stable::sort_by_key(&mut others, |other| Reverse(other.recency()));
+        others.sort_by_key(|other| Reverse(other.recency()));
         others
     }
 

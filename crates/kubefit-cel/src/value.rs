@@ -280,7 +280,7 @@ impl Value {
 
 /// The one sort in this crate, as each further one would add kilobytes to the wasm module. It is stable.
 pub(crate) fn sort_by_key(entries: &mut [(Value, Value)]) {
-    tiny_sort::stable::sort_by(entries, |(left, _), (right, _)| left.order(right));
+    entries.sort_by(|(left, _), (right, _)| left.order(right));
 }
 
 pub(crate) fn sorted(items: &[Value]) -> Vec<Value> {

@@ -1,6 +1,6 @@
 //! `kubefit completions`: scripts for shells, written from the tables of subcommands and flags.
 
-use kubefit::Rule;
+use kubefit::all_rules;
 
 use crate::arguments::{Arguments, Flag, Subcommand};
 use crate::settings::KUBERNETES;
@@ -35,7 +35,7 @@ fn values(flag: &Flag) -> String {
 
 fn operands(subcommand: &Subcommand) -> String {
     match subcommand.name {
-        name if name == explain::SUBCOMMAND.name => Rule::all()
+        name if name == explain::SUBCOMMAND.name => all_rules()
             .iter()
             .map(|rule| [rule.name, " "].concat())
             .collect(),

@@ -182,7 +182,7 @@ impl Tree {
                 }
                 pending.extend(node.children().map(NodeId));
             }
-            tiny_sort::stable::sort_by_key(&mut keys, order);
+            keys.sort_by_key(order);
             keys
         });
         keys.binary_search_by_key(&(first, Some(name)), order)

@@ -1,45 +1,28 @@
 //! Tells whether Kubernetes manifests will apply on a given release, without a cluster and without any I/O.
 
-mod apply;
-mod bundle;
-mod checker;
+mod check;
 mod config;
-mod cursor;
-mod custom;
 mod diagnostic;
-mod finding;
+mod editor;
 mod fix;
-mod hover;
-mod inspection;
 mod json;
-mod options;
-mod parallel;
+mod migration;
 mod plan;
-mod position;
 mod reading;
 mod report;
-mod rule;
-#[cfg(test)]
-mod samples;
-mod schema;
-mod server;
-mod suggest;
-mod target;
-mod versions;
+mod rules;
 
-pub use bundle::File;
-pub use checker::Checker;
+pub use check::{Checker, Options, OptionsError, ReleaseOutcome};
 pub use config::{Config, ConfigError};
-pub use diagnostic::{Diagnostic, Fix, ObjectRef, Related, Report, Severity, Summary, TextEdit};
+pub use diagnostic::{
+    Diagnostic, Fix, ObjectRef, Position, Range, Related, Report, Summary, TextEdit,
+};
+pub use editor::Hover;
 pub use fix::{AppliedFix, Fixed};
-pub use hover::Hover;
-pub use options::{Applier, Level, Options, OptionsError};
+pub use kubefit_model::{Applier, File, Level, Rule, Severity, closest, printable};
 pub use plan::{Plan, Stage, Wait};
-pub use position::{Position, Range};
-pub use report::{Format, Printer, RuleDescription, printable};
-pub use rule::Rule;
-pub use suggest::closest;
-pub use versions::ReleaseOutcome;
+pub use report::{Format, Printer, RuleDescription};
+pub use rules::{all_rules, rule_named};
 
 /// Every release that can be checked against, oldest first.
 pub fn releases() -> Vec<String> {

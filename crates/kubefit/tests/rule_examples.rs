@@ -1,6 +1,6 @@
 //! Runs the examples in every rule's documentation.
 
-use kubefit::{Checker, File, Options, Rule};
+use kubefit::{Checker, File, Options, all_rules};
 use serde_json::{Value, json};
 
 struct Example {
@@ -44,7 +44,7 @@ fn examples(documentation: &str) -> Vec<Example> {
 #[test]
 fn examples_do_what_they_say() {
     let mut failures = Vec::new();
-    for rule in Rule::all() {
+    for rule in all_rules() {
         let examples = examples(&rule.documentation());
         if !examples.iter().any(|example| example.is_bad) {
             failures.push(format!("{}: no bad example", rule.name));
@@ -86,7 +86,7 @@ fn examples_do_what_they_say() {
 
 #[test]
 fn names_are_unique_and_kebab_case() {
-    let names: Vec<_> = Rule::all().iter().map(|rule| rule.name).collect();
+    let names: Vec<_> = all_rules().iter().map(|rule| rule.name).collect();
     assert!(
         names.is_sorted_by(|a, b| a < b),
         "a name is used twice: {names:?}"

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use kubefit::{Checker, File, Options, Rule};
+use kubefit::{Checker, File, Options, all_rules};
 use regex_lite::Regex;
 
 use super::{Selection, Tally};
@@ -100,7 +100,7 @@ pub(super) fn examples(session: &Session, selection: &Selection) -> Result<Tally
                 .all(|found| found.rule != "crd-missing")
     };
     let mut examples = Vec::new();
-    for rule in Rule::all()
+    for rule in all_rules()
         .into_iter()
         .filter(|rule| selection.includes(rule.name))
     {

@@ -1,7 +1,8 @@
 //! Patterns of paths, as in `.gitignore`, with `*`, `**` and `?`. A glob library would bring a second regex engine.
 
+use kubefit_model::quoted;
+
 use crate::OptionsError;
-use crate::finding::quoted;
 
 /// Refuses what other tools' patterns have, which here would silently match nothing.
 pub(super) fn check(pattern: &str) -> Result<(), OptionsError> {

@@ -1,12 +1,13 @@
 //! The keys of the config file: one table, from which both the reader and the JSON Schema work.
 
+use kubefit_model::{Applier, Level, alternatives, closest, quoted};
 use kubefit_yaml::{Entry, Node};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use super::{Config, Draft, Mistake};
-use crate::finding::{alternatives, quoted};
-use crate::options::{known_gate, known_rule, parse_api, parse_kind, parse_release};
-use crate::{Applier, Level, OptionsError, Rule, closest};
+use crate::OptionsError;
+use crate::check::options::{known_gate, parse_api, parse_kind, parse_release};
+use crate::rules::{all_rules, known_rule};
 
 struct Key {
     name: &'static str,
@@ -122,7 +123,7 @@ const KEYS: &[Key] = &[
         about: "Levels for rules, by name.",
         // An editor that reads YAML 1.1 takes `off` for false.
         schema: || {
-            let names = Rule::all().iter().map(|rule| rule.name).collect();
+            let names = all_rules().iter().map(|rule| rule.name).collect();
             map_schema(
                 names,
                 &format!(
@@ -138,11 +139,10 @@ const KEYS: &[Key] = &[
                 } else {
                     choice(value, Level::NAMES)?
                 };
-                draft
-                    .config
-                    .options
-                    .rules
-                    .insert(checked(key, known_rule)?, level);
+                draft.config.options.rules.insert(
+                    checked(key, |name| known_rule(name).map(drop).map_err(OptionsError))?,
+                    level,
+                );
             }
             Ok(())
         },

@@ -1,19 +1,15 @@
-//! The config file, and the comments that silence findings.
+//! The config file.
 
 mod glob;
 mod keys;
-mod silence;
 #[cfg(test)]
 mod tests;
 
 use kubefit_yaml::{Latest, Node, Remark, Span};
 use serde::Serialize;
 
-pub(crate) use self::silence::Silences;
-use crate::position::PositionIndex;
-use crate::{Options, OptionsError, Range, Rule};
-
-pub(crate) static RULES: &[&Rule] = &[&silence::IGNORE_COMMENT_INVALID];
+use crate::diagnostic::PositionIndex;
+use crate::{Options, OptionsError, Range};
 
 /// What a `.kubefit.yaml` says. Its paths start from its own folder.
 #[derive(Clone, Debug, Default)]

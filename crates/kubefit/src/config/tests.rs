@@ -1,5 +1,7 @@
+use kubefit_model::{Applier, File, Level};
+
 use super::*;
-use crate::{Applier, Checker, File, Level};
+use crate::Checker;
 
 #[test]
 fn reads_every_key() {

@@ -1,15 +1,12 @@
 //! Repairs and migrations, as text edits.
 
-mod edits;
-mod migration;
 mod round;
 
+use kubefit_model::File;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::edits::*;
-pub(crate) use self::migration::{offer_migration, reshape};
 use self::round::{Caution, State};
-use crate::{Checker, Diagnostic, File, ObjectRef, Report, Summary};
+use crate::{Checker, Diagnostic, ObjectRef, Report, Summary};
 
 /// Real input settles in a handful of rounds. This ends two repairs that undo each other.
 const MOST_ROUNDS: usize = 100;

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashMapExt};
+use kubefit_model::{Bundle, File, FileId, Finding, Place, Repair};
 use kubefit_yaml::Span;
 
 use super::AppliedFix;
-use crate::bundle::{Bundle, FileId};
-use crate::finding::{Finding, Place, Repair};
 use crate::reading::LOSSES;
-use crate::{Checker, File, ObjectRef};
+use crate::{Checker, ObjectRef};
 
 /// Some files, and what is wrong with them.
 pub(super) struct State {
@@ -29,9 +28,7 @@ impl State {
         let bundle = checker.read(&files);
         let mut findings = checker.findings(&files, &bundle);
         findings.retain(|finding| checker.severity_of(finding).is_some());
-        tiny_sort::stable::sort_by_key(&mut findings, |finding| {
-            (finding.place.file, finding.place.span.start)
-        });
+        findings.sort_by_key(|finding| (finding.place.file, finding.place.span.start));
         Self {
             files,
             bundle,
@@ -102,7 +99,7 @@ fn sorted_edits<'a>(chosen: &Chosen<'a>) -> Vec<&'a (Place, String)> {
         .iter()
         .flat_map(|(_, repair)| &repair.edits)
         .collect();
-    tiny_sort::stable::sort_by_key(&mut edits, |(place, _)| *place);
+    edits.sort_by_key(|(place, _)| *place);
     edits
 }
 

@@ -1,10 +1,10 @@
 //! Objects as documents of a new file.
 
+use kubefit_apply::{Inventory, Item};
+use kubefit_model::Object;
 use kubefit_yaml::{Node, Style};
 
 use crate::Printer;
-use crate::apply::{Inventory, Item};
-use crate::bundle::Object;
 use crate::json::Json;
 
 /// Every document starts with `---`. Without that, kubectl takes a file that starts with `{` for JSON throughout.

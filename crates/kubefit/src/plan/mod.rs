@@ -2,19 +2,14 @@
 
 mod manifest;
 mod script;
-#[cfg(test)]
-mod tests;
 
+use kubefit_apply::{Awaited, Inventory, Item, Round, arrange};
+use kubefit_model::{Applier, Bundle, File, Finding, Settings, Target, parallel};
+use kubefit_server::Catalog;
 use serde::{Deserialize, Serialize};
 
-use crate::apply::{Awaited, Inventory, Item, Round, arrange};
-use crate::bundle::Bundle;
-use crate::custom::Catalog;
-use crate::finding::Finding;
-use crate::inspection::inspect;
-use crate::options::Settings;
-use crate::target::Target;
-use crate::{Applier, Checker, Diagnostic, File, ObjectRef, Summary, parallel};
+use crate::check::inspection::inspect;
+use crate::{Checker, Diagnostic, ObjectRef, Summary};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

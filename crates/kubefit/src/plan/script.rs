@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
+use kubefit_apply::{Inventory, Item};
+use kubefit_model::File;
+
 use super::{Batch, Plan, Wait, manifest, runs};
-use crate::File;
-use crate::apply::{Inventory, Item};
 
 const MARK: &str = "# Written by kubefit plan, which may replace this file.\n";
 const SHEBANG: &str = "#!/bin/sh\n";

@@ -1,9 +1,9 @@
 //! Files that are encrypted with SOPS.
 
+use kubefit_model::rule;
 use kubefit_yaml::{Document, Span};
 
 use super::FileReader;
-use crate::rule::rule;
 
 rule! {
     /// The file is encrypted with SOPS, so it was not checked.

@@ -1,12 +1,9 @@
 //! Files that sit among manifests but are meant for other tools.
 
+use kubefit_model::{File, FileId, Finding, Place, rule};
 use kubefit_yaml::{Document, Node, Span};
 
 use super::objects::{is_typed, text};
-use crate::File;
-use crate::bundle::FileId;
-use crate::finding::{Finding, Place};
-use crate::rule::rule;
 
 rule! {
     /// The file is plainly meant for another tool, so it was not checked.

@@ -1,12 +1,9 @@
 //! Characters from word processors and web pages that look like YAML's own, but are ordinary text.
 
+use kubefit_model::{Edits, Finding, Object, edit, rule};
 use kubefit_yaml::{Node, Style};
 
 use super::FileReader;
-use crate::bundle::Object;
-use crate::finding::Finding;
-use crate::fix::{self, Edits};
-use crate::rule::rule;
 
 rule! {
     /// Curly quotes or a non-breaking space stand where YAML's own quotes or an ordinary space were meant.
@@ -93,7 +90,7 @@ fn without_lookalikes(earlier: usize, object: &Object, node: Node<'_>) -> Edits 
         .holder()
         .is_some_and(|entry| entry.key.id() == node.id());
     (!is_key).then(|| {
-        fix::respell_after(earlier, object, node, &|editor, node| {
+        edit::respell_after(earlier, object, node, &|editor, node| {
             editor.replace(node, text.as_str())
         })
     })?

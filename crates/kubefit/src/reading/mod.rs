@@ -11,15 +11,11 @@ mod tests;
 
 use std::sync::Arc;
 
-use kubefit_yaml::{Dialect, Document, Span};
-
-pub(crate) use self::syntax::LIMIT_EXCEEDED;
-use crate::bundle::{Bundle, FileId, Object};
-use crate::finding::{Finding, Place};
-use crate::fix::Edits;
-use crate::rule::rule;
-use crate::target::Target;
-use crate::{Applier, File, Rule, Severity, parallel};
+use kubefit_model::{
+    Applier, Bundle, Edits, File, FileId, Finding, LIMIT_EXCEEDED, Object, Place, Rule, Severity,
+    Target, parallel, rule,
+};
+use kubefit_yaml::{Document, Span};
 
 /// On the text of one file, as opposed to its objects.
 const MOST_FINDINGS: usize = 100_000;
@@ -97,16 +93,6 @@ pub(crate) static LOSSES: [&Rule; 5] = [
     &syntax::SYNTAX_INVALID,
     &syntax::TEMPLATE_UNRENDERED,
 ];
-
-impl Dialect for Target<'_> {
-    fn splits_at_any_dashes(&self) -> bool {
-        self.since(22)
-    }
-
-    fn falls_back_to_yaml(&self) -> bool {
-        self.since(33)
-    }
-}
 
 fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
     let mut documents = kubefit_yaml::read(&file.text, target);

@@ -2,15 +2,11 @@
 
 use std::sync::Arc;
 
+use kubefit_model::{Object, Severity, closest, quoted, rule};
+use kubefit_server::is_one_slip;
 use kubefit_yaml::{Node, Span, Tree, Value};
 
 use super::FileReader;
-use crate::Severity;
-use crate::bundle::Object;
-use crate::finding::quoted;
-use crate::rule::rule;
-use crate::schema::is_one_slip;
-use crate::suggest::closest;
 
 rule! {
     /// A document is not a map with an `apiVersion` and a `kind`.

@@ -1,14 +1,11 @@
 //! Where kubectl takes the text without complaint, but stores something other than what it says.
 
 use foldhash::HashMap;
+use kubefit_model::{Edits, Finding, Rule, quoted, rule};
 use kubefit_yaml::{Cutoff, Node, NodeId, Remark, Span, Tree, line_break};
 
 use super::FileReader;
 use super::objects::is_typed;
-use crate::Rule;
-use crate::finding::{Finding, quoted};
-use crate::fix::Edits;
-use crate::rule::rule;
 
 rule! {
     /// A map has the same key twice.

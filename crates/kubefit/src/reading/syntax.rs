@@ -1,9 +1,9 @@
 //! Text that cannot be read, be it broken or a template.
 
+use kubefit_model::{LIMIT_EXCEEDED, rule};
 use kubefit_yaml::{Document, Error, Problem, Span};
 
 use super::FileReader;
-use crate::rule::rule;
 
 rule! {
     /// The text is not YAML or JSON that kubectl can read.
@@ -41,23 +41,6 @@ rule! {
     ///   name: {{ .Release.Name }}
     /// ```
     pub(super) TEMPLATE_UNRENDERED = "template-unrendered", Error
-}
-
-rule! {
-    /// The input is too large, nests too deeply, expands too far or has too many faults to be checked.
-    ///
-    /// kubefit reads files of up to 128 MiB, 500,000 documents and 16,000,000 values, with values nested 400 deep and
-    /// aliases that expand to 64 MiB. It stops after 10,000 findings on one object, or 100,000 on one file's text.
-    /// kubectl might take more, but what was never checked must not pass. kubectl itself refuses a large document that
-    /// is nearly all aliases.
-    ///
-    /// ```yaml bad
-    /// a: &a [x, x, x, x, x, x, x, x, x, x]
-    /// b: &b [*a, *a, *a, *a, *a, *a, *a, *a, *a, *a]
-    /// c: &c [*b, *b, *b, *b, *b, *b, *b, *b, *b, *b]
-    /// d: &d [*c, *c, *c, *c, *c, *c, *c, *c, *c, *c]
-    /// ```
-    pub(crate) LIMIT_EXCEEDED = "limit-exceeded", Error
 }
 
 /// What opens a placeholder, and what to do about it.

@@ -1,10 +1,8 @@
 use kubefit_api::{Release, Releases};
+use kubefit_model::{Applier, Bundle, File, FileId, Target};
 
 use super::read;
-use crate::bundle::{Bundle, FileId};
-use crate::options::Settings;
-use crate::target::Target;
-use crate::{Applier, File, Options};
+use crate::Options;
 
 const FIRST: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: first}\n";
 const SECOND: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: second}\n";
@@ -17,7 +15,7 @@ struct Reading {
 
 impl Reading {
     fn with(options: Options, files: &[(&str, &str)]) -> Self {
-        let settings = Settings::new(&options).unwrap();
+        let settings = options.settings().unwrap();
         let target = Target::new(&settings, settings.release);
         let files: Vec<_> = files
             .iter()
@@ -59,7 +57,7 @@ impl Reading {
 
     /// Each as its severity, its rule, the text that it points at, and its object and path if it has them.
     fn findings(&self) -> Vec<String> {
-        let describe = |finding: &crate::finding::Finding| {
+        let describe = |finding: &kubefit_model::Finding| {
             let FileId::Input(file) = finding.place.file else {
                 unreachable!()
             };

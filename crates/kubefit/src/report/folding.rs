@@ -1,8 +1,9 @@
 //! Groups findings that a reader needs to see only once.
 
 use foldhash::{HashMap, HashMapExt};
+use kubefit_model::Severity;
 
-use crate::{Diagnostic, Severity};
+use crate::Diagnostic;
 
 const SMALLEST_FOLD: usize = 3;
 

@@ -1,7 +1,9 @@
 //! Workflow commands, which GitHub Actions turns into annotations.
 
+use kubefit_model::Severity;
+
 use super::{for_ci, location, plain_lines, printable, summary_line};
-use crate::{Diagnostic, Range, Report, Severity};
+use crate::{Diagnostic, Range, Report};
 
 pub(super) fn report(report: &Report) -> String {
     for_ci(&report.diagnostics)

@@ -1,6 +1,7 @@
 //! Findings as a compiler prints them.
 
 use anstyle::{AnsiColor, Style};
+use kubefit_model::Severity;
 use unicode_width::UnicodeWidthStr;
 
 use super::excerpt::{Excerpt, Sources};
@@ -8,7 +9,7 @@ use super::folding::{Fold, fold};
 use super::{
     Printer, counted, location, not_shown, object_name, printable, severity_name, summary_line,
 };
-use crate::{Diagnostic, Range, Report, Severity};
+use crate::{Diagnostic, Range, Report};
 
 const MOST_LINES_IN_FOLD: usize = 10;
 const MOST_SHOWN_IN_FULL: usize = 200;

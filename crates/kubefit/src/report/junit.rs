@@ -1,9 +1,10 @@
 //! JUnit XML: a test case for each finding, and one that passes for each file that has none.
 
 use foldhash::HashSet;
+use kubefit_model::{File, Severity};
 
 use super::{for_ci, location, plain_lines, printable, severity_name};
-use crate::{Diagnostic, File, Report, Severity};
+use crate::{Diagnostic, Report};
 
 pub(super) fn report(report: &Report, files: &[File]) -> String {
     let mut cases: Vec<_> = for_ci(&report.diagnostics).iter().map(case).collect();

@@ -15,12 +15,12 @@ mod tests;
 
 use std::borrow::Cow;
 
+use kubefit_model::{File, Severity, printable};
 use serde::{Deserialize, Serialize};
 
+use crate::{Diagnostic, Fixed, ObjectRef, Plan, Range, ReleaseOutcome, Report, Summary};
+
 pub use self::rules::RuleDescription;
-use crate::{
-    Diagnostic, File, Fixed, ObjectRef, Plan, Range, ReleaseOutcome, Report, Severity, Summary,
-};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -83,28 +83,6 @@ impl Printer<'_> {
             .expect("results hold only text, numbers, lists and structs");
         json + "\n"
     }
-}
-
-/// Text that is safe to show on one line of a terminal: characters that would steer it are spelled out.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(steers_terminal) {
-        return Cow::Borrowed(text);
-    }
-    let mut spelled = String::new();
-    for character in text.chars() {
-        if steers_terminal(character) {
-            spelled.extend(character.escape_default());
-        } else {
-            spelled.push(character);
-        }
-    }
-    Cow::Owned(spelled)
-}
-
-/// Control characters, line separators, the marks that reverse the direction of text, and the two that XML forbids.
-fn steers_terminal(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// The findings that a CI system gets. If they are too many, errors go first, and the last says what is missing.

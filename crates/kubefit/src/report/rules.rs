@@ -1,10 +1,11 @@
 //! The rules' documentation.
 
+use kubefit_model::{Rule, Severity, closest};
 use serde::Serialize;
 
 use super::severity_name;
-use crate::suggest::closest;
-use crate::{OptionsError, Rule, Severity};
+use crate::OptionsError;
+use crate::rules::{all_rules, rule_named};
 
 /// A rule as its users read about it.
 #[derive(Clone, Debug, Serialize)]
@@ -39,13 +40,13 @@ impl From<&Rule> for RuleDescription {
 impl RuleDescription {
     /// Sorted by name.
     pub fn all() -> Vec<Self> {
-        Rule::all().into_iter().map(Self::from).collect()
+        all_rules().into_iter().map(Self::from).collect()
     }
 
     pub fn named(name: &str) -> Result<Self, OptionsError> {
-        Rule::named(name).map(Self::from).ok_or_else(|| {
+        rule_named(name).map(Self::from).ok_or_else(|| {
             OptionsError(
-                match closest(name, Rule::all().iter().map(|rule| rule.name)) {
+                match closest(name, all_rules().iter().map(|rule| rule.name)) {
                     Some(near) => format!("unknown rule `{name}`: did you mean `{near}`?"),
                     None => format!("unknown rule `{name}`: `kubefit explain` lists them"),
                 },

@@ -1,10 +1,12 @@
 //! SARIF 2.1.0, which code-scanning services read.
 
 use foldhash::HashSet;
+use kubefit_model::Rule;
 
 use super::{Printer, RuleDescription, for_ci, object_name, severity_name};
 use crate::json::Json;
-use crate::{Diagnostic, Range, Report, Rule};
+use crate::rules::all_rules;
+use crate::{Diagnostic, Range, Report};
 
 pub(super) fn report(report: &Report) -> String {
     let reported: HashSet<_> = report
@@ -12,7 +14,7 @@ pub(super) fn report(report: &Report) -> String {
         .iter()
         .map(|diagnostic| diagnostic.rule.as_str())
         .collect();
-    let rules = Rule::all()
+    let rules = all_rules()
         .into_iter()
         .filter(|rule| reported.contains(rule.name))
         .map(descriptor);

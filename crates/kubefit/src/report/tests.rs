@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::position::PositionIndex;
+use crate::diagnostic::PositionIndex;
 use crate::{Position, Related};
 
 const MANIFEST: &str = "kind: Pod\nmetadata:\n  name: web\nspec:\n  imgae: nginx\n";
@@ -254,6 +254,6 @@ proptest! {
         let [start, end] = places.map(|(line, column)| Position { line, column, offset: 0 });
         let diagnostic = Diagnostic { range: Range { start, end }, message: text.clone(), ..finding("x", "x") };
         let output = print(&text, vec![diagnostic], Format::Human);
-        prop_assert!(!output.replace('\n', "").contains(steers_terminal));
+        prop_assert!(output.split('\n').all(|line| printable(line) == line));
     }
 }

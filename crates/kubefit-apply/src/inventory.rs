@@ -1,0 +1,318 @@
+//! An index of everything that is in the cluster or on its way there. It is the same for every release and order.
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+use kubefit_model::{File, FileId, Object, Place, quoted};
+use kubefit_server::{Definition, pod_template};
+use kubefit_yaml::Node;
+
+use super::webhook::Webhook;
+
+/// An index into [`Inventory::items`]. For an object of the input it is also its index in the bundle.
+pub(crate) type ItemId = usize;
+
+pub struct Item<'a> {
+    pub id: ItemId,
+    pub object: &'a Object,
+    pub identity: Identity<'a>,
+    /// The name in URLs and webhook rules. Empty if the kind is unknown.
+    pub resource: &'a str,
+    pub is_installed: bool,
+    /// The `metadata` and `spec` of its pods: a Pod itself, or a workload's template.
+    pub pod: Option<Node<'a>>,
+    /// The first item with the same identity, which may be this one.
+    pub first_copy: ItemId,
+    /// The next item with the same identity.
+    next_copy: Option<ItemId>,
+}
+
+/// What makes two manifests the same object, whatever their API versions.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Identity<'a> {
+    pub group: &'a str,
+    pub kind: &'a str,
+    /// Empty if it is cluster-scoped.
+    pub namespace: &'a str,
+    pub name: &'a str,
+}
+
+pub struct Inventory<'a> {
+    /// The files of the input.
+    pub files: &'a [File],
+    /// The input, then what is installed.
+    pub items: Vec<Item<'a>>,
+    pub(crate) webhooks: Vec<Webhook<'a>>,
+    input_count: usize,
+    first_copies: HashMap<Identity<'a>, ItemId>,
+    /// A group and kind, and its index in `by_kind`.
+    kinds: HashMap<(&'a str, &'a str), usize>,
+    by_kind: Vec<Vec<ItemId>>,
+    /// CRDs, by the group and kind that they define.
+    definitions: HashMap<(&'a str, &'a str), Vec<ItemId>>,
+    /// Pods and whatever makes pods, by namespace.
+    workloads: HashMap<&'a str, Vec<ItemId>>,
+    /// The namespaces that are installed, or hold something that is.
+    installed_namespaces: HashSet<&'a str>,
+}
+
+impl<'a> Inventory<'a> {
+    pub fn new(
+        files: &'a [File],
+        input: &'a [Object],
+        installed: &'a [Object],
+        default_namespace: &'a str,
+    ) -> Self {
+        let objects = || input.iter().chain(installed).enumerate();
+        let mut inventory = Self {
+            files,
+            items: Vec::with_capacity(input.len() + installed.len()),
+            webhooks: Vec::new(),
+            input_count: input.len(),
+            first_copies: HashMap::with_capacity(input.len() + installed.len()),
+            kinds: HashMap::new(),
+            by_kind: Vec::new(),
+            definitions: HashMap::new(),
+            workloads: HashMap::new(),
+            installed_namespaces: HashSet::new(),
+        };
+        for (id, definition) in
+            objects().filter_map(|(id, object)| Some((id, Definition::of(object)?)))
+        {
+            inventory
+                .definitions
+                .entry((definition.group(), definition.kind()))
+                .or_default()
+                .push(id);
+        }
+        for (id, object) in objects() {
+            let (resource, is_namespaced) = match object.built_in {
+                Some(kind) => (kind.resource, kind.namespaced),
+                None => (inventory.definitions(object.group(), object.kind()).first())
+                    .and_then(|&crd| {
+                        Definition::of(
+                            input
+                                .get(crd)
+                                .unwrap_or_else(|| &installed[crd - input.len()]),
+                        )
+                    })
+                    .map_or(("", true), |definition| {
+                        (definition.plural(), definition.is_namespaced())
+                    }),
+            };
+            let identity = Identity {
+                group: object
+                    .built_in
+                    .map_or_else(|| object.group(), |kind| kind.storage_group),
+                kind: object.kind(),
+                namespace: if is_namespaced {
+                    object.namespace().unwrap_or(default_namespace)
+                } else {
+                    ""
+                },
+                name: object.name(),
+            };
+            let is_installed = id >= input.len();
+            let pod = pod_template(object).filter(|_| identity.kind != "PodTemplate");
+            inventory.add(Item {
+                id,
+                object,
+                identity,
+                resource,
+                is_installed,
+                pod,
+                first_copy: id,
+                next_copy: None,
+            });
+        }
+        inventory.link_copies();
+        inventory.webhooks = Webhook::all_in(&inventory);
+        inventory
+    }
+
+    /// Each chain of copies starts with what is installed, and goes on in input order.
+    fn link_copies(&mut self) {
+        let mut last_copies: Vec<_> = (0..self.items.len()).collect();
+        for id in (self.input_count..self.items.len()).chain(0..self.input_count) {
+            let identity = self.items[id].identity;
+            let first = if identity.name.is_empty() {
+                id
+            } else {
+                *self.first_copies.entry(identity).or_insert(id)
+            };
+            if first != id {
+                self.items[id].first_copy = first;
+                self.items[std::mem::replace(&mut last_copies[first], id)].next_copy = Some(id);
+            }
+        }
+    }
+
+    fn add(&mut self, item: Item<'a>) {
+        let kind = *self
+            .kinds
+            .entry((item.identity.group, item.identity.kind))
+            .or_insert(self.by_kind.len());
+        self.by_kind.resize_with(self.kinds.len(), Vec::new);
+        self.by_kind[kind].push(item.id);
+        if item.pod.is_some() {
+            self.workloads
+                .entry(item.identity.namespace)
+                .or_default()
+                .push(item.id);
+        }
+        if item.is_installed {
+            let Identity {
+                name, namespace, ..
+            } = item.identity;
+            self.installed_namespaces
+                .insert(if item.is("", "Namespace") {
+                    name
+                } else {
+                    namespace
+                });
+        }
+        self.items.push(item);
+    }
+
+    pub fn has_installed_in(&self, namespace: &str) -> bool {
+        self.installed_namespaces.contains(namespace)
+    }
+
+    /// The file that an object of the input is written in.
+    pub fn file_of(&self, item: &Item<'_>) -> &'a File {
+        let (FileId::Input(index) | FileId::Installed(index)) = item.object.file;
+        &self.files[index]
+    }
+
+    pub fn input(&self) -> &[Item<'a>] {
+        &self.items[..self.input_count]
+    }
+
+    /// Every manifest of one object: the installed one first, then in input order.
+    pub fn copies(
+        &self,
+        identity: Identity<'_>,
+    ) -> impl Iterator<Item = &Item<'a>> + Clone + use<'_, 'a> {
+        let first = self.first_copies.get(&identity).map(|&id| &self.items[id]);
+        std::iter::successors(first, |item| item.next_copy.map(|id| &self.items[id]))
+    }
+
+    /// Whether the cluster has the object before the apply begins.
+    pub fn is_installed(&self, item: &Item<'_>) -> bool {
+        self.items[item.first_copy].is_installed
+    }
+
+    pub fn of_kind(
+        &self,
+        group: &str,
+        kind: &str,
+    ) -> impl Iterator<Item = &Item<'a>> + Clone + use<'_, 'a> {
+        let ids = self
+            .kinds
+            .get(&(group, kind))
+            .map_or(&[][..], |&kind| &self.by_kind[kind]);
+        ids.iter().map(|&id| &self.items[id])
+    }
+
+    /// The CRDs that define a kind.
+    pub fn definitions(&self, group: &'a str, kind: &'a str) -> &[ItemId] {
+        self.definitions
+            .get(&(group, kind))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    pub fn all_definitions(&self) -> impl Iterator<Item = (&Item<'a>, Definition<'a>)> + Clone {
+        let crds = self.of_kind("apiextensions.k8s.io", "CustomResourceDefinition");
+        crds.filter_map(|item| Some((item, Definition::of(item.object)?)))
+    }
+
+    pub fn workloads_in(&self, namespace: &'a str) -> impl Iterator<Item = &Item<'a>> {
+        self.workloads
+            .get(namespace)
+            .into_iter()
+            .flatten()
+            .map(|&id| &self.items[id])
+    }
+}
+
+impl<'a> Identity<'a> {
+    pub fn new(group: &'a str, kind: &'a str, namespace: &'a str, name: &'a str) -> Self {
+        Self {
+            group,
+            kind,
+            namespace,
+            name,
+        }
+    }
+
+    pub fn of_namespace(name: &'a str) -> Self {
+        Self::new("", "Namespace", "", name)
+    }
+
+    /// As in "Deployment `web`".
+    pub fn label(self) -> String {
+        format!("{} {}", self.kind.escape_debug(), quoted(self.name))
+    }
+}
+
+impl<'a> Item<'a> {
+    pub fn is(&self, group: &str, kind: &str) -> bool {
+        self.identity.kind == kind && self.identity.group == group
+    }
+
+    pub fn is_crd(&self) -> bool {
+        self.is("apiextensions.k8s.io", "CustomResourceDefinition")
+    }
+
+    pub fn root(&self) -> Node<'a> {
+        self.object.root()
+    }
+
+    /// The value at these keys, or as far towards it as the object goes: something to point at.
+    pub fn nearest(&self, keys: &[&str]) -> Node<'a> {
+        (0..=keys.len())
+            .rev()
+            .find_map(|depth| self.root().at(&keys[..depth]))
+            .unwrap_or_else(|| self.root())
+    }
+
+    pub fn name_node(&self) -> Node<'a> {
+        self.nearest(&["metadata", "name"])
+    }
+
+    pub fn place(&self) -> Place {
+        self.object.place_of(self.name_node())
+    }
+
+    pub fn label(&self) -> String {
+        self.identity.label()
+    }
+
+    pub fn annotation(&self, key: &str) -> &'a str {
+        self.object.text_at(&["metadata", "annotations", key])
+    }
+
+    /// The server admits a bare Pod when it is applied, but a workload's pods only later, out of the applier's sight.
+    pub fn is_bare_pod(&self) -> bool {
+        self.is("", "Pod")
+    }
+}
+
+/// Reading manifests that may be malformed: whatever is absent or of another type is empty.
+pub(crate) trait Lenient<'a> {
+    fn text(self, key: &str) -> &'a str;
+    fn list(self, key: &str) -> impl Iterator<Item = Node<'a>> + Clone + use<'a, Self>;
+    fn words(self, key: &str) -> impl Iterator<Item = &'a str> + Clone + use<'a, Self>;
+}
+
+impl<'a> Lenient<'a> for Node<'a> {
+    fn text(self, key: &str) -> &'a str {
+        self.get(key).and_then(Node::as_str).unwrap_or_default()
+    }
+
+    fn list(self, key: &str) -> impl Iterator<Item = Node<'a>> + Clone + use<'a> {
+        self.get(key).into_iter().flat_map(Node::items)
+    }
+
+    fn words(self, key: &str) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        self.list(key).filter_map(Node::as_str)
+    }
+}

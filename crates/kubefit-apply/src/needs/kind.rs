@@ -1,0 +1,243 @@
+//! A custom resource needs its kind to be served.
+
+use kubefit_model::{Severity, alternatives, closest, quoted, rule};
+use kubefit_server::Definition;
+
+use super::extension;
+use super::projects::project_of;
+use crate::applier::{Hurdle, tolerates_missing_kind};
+use crate::cluster::{Cluster, State, Supply};
+use crate::inventory::{Identity, Inventory, Item};
+
+rule! {
+    /// A custom resource is applied before the cluster serves its kind.
+    ///
+    /// kubectl looks up every kind before it applies anything, so a CRD and its resource in one command fail the
+    /// first time, in any order. The CRD is created, which is why a second run works. Helm does the same with a CRD
+    /// among its templates. Apply the CRD first and wait until it is established. A `post-install` hook races such a CRD
+    /// under Helm 4, which is a warning.
+    ///
+    /// ```yaml bad
+    /// apiVersion: apiextensions.k8s.io/v1
+    /// kind: CustomResourceDefinition
+    /// metadata: {name: widgets.example.com}
+    /// spec:
+    ///   group: example.com
+    ///   scope: Namespaced
+    ///   names: {kind: Widget, plural: widgets}
+    ///   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+    /// ---
+    /// apiVersion: example.com/v1
+    /// kind: Widget
+    /// metadata: {name: sample}
+    /// ```
+    pub(crate) CRD_NOT_ESTABLISHED = "crd-not-established", Error
+}
+
+rule! {
+    /// A custom resource loses its kind because its CRD is refused.
+    ///
+    /// The server says only "no matches for kind", and no retry helps. Mend the CRD.
+    ///
+    /// ```yaml bad kubernetes=1.22
+    /// apiVersion: apiextensions.k8s.io/v1beta1
+    /// kind: CustomResourceDefinition
+    /// metadata: {name: widgets.example.com}
+    /// spec: {group: example.com, version: v1, names: {kind: Widget, plural: widgets}}
+    /// ---
+    /// apiVersion: example.com/v1
+    /// kind: Widget
+    /// metadata: {name: sample}
+    /// ```
+    pub(crate) CRD_REFUSED = "crd-refused", Error
+}
+
+rule! {
+    /// A custom resource uses a version that its CRD does not serve.
+    ///
+    /// ```yaml bad
+    /// apiVersion: apiextensions.k8s.io/v1
+    /// kind: CustomResourceDefinition
+    /// metadata: {name: widgets.example.com}
+    /// spec:
+    ///   group: example.com
+    ///   scope: Namespaced
+    ///   names: {kind: Widget, plural: widgets}
+    ///   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+    /// ---
+    /// apiVersion: example.com/v1alpha1
+    /// kind: Widget
+    /// metadata: {name: sample}
+    /// ```
+    pub(crate) CRD_VERSION_NOT_SERVED = "crd-version-not-served", Error
+}
+
+rule! {
+    /// Neither the input nor `installed` has the CRD of a custom kind.
+    ///
+    /// Its objects are refused unless the cluster has the CRD, and their fields are not checked. Give the CRD as
+    /// `installed`. There is one warning for each kind; with `fresh`, each object is an error.
+    ///
+    /// ```yaml bad
+    /// apiVersion: cert-manager.io/v1
+    /// kind: ClusterIssuer
+    /// metadata: {name: self-signed}
+    /// spec: {selfSigned: {}}
+    /// ```
+    pub(crate) CRD_MISSING = "crd-missing", Warning
+}
+
+/// The CRDs that serve an object's kind in its version.
+pub(crate) fn serving_crds<'a>(
+    inventory: &'a Inventory<'a>,
+    item: &'a Item<'a>,
+) -> impl Iterator<Item = &'a Item<'a>> + Clone {
+    let serves = |crd: &&Item<'_>| {
+        Definition::of(crd.object)
+            .is_some_and(|crd| crd.served_versions().contains(&item.object.version()))
+    };
+    crds(inventory, item).filter(serves)
+}
+
+fn crds<'a>(
+    inventory: &'a Inventory<'a>,
+    item: &'a Item<'a>,
+) -> impl Iterator<Item = &'a Item<'a>> + Clone {
+    inventory
+        .definitions(item.identity.group, item.identity.kind)
+        .iter()
+        .map(|&id| &inventory.items[id])
+}
+
+pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+    let inventory = cluster.inventory;
+    match cluster.supply(serving_crds(inventory, item)) {
+        Supply::Present(crd) if cluster.state(crd) == State::Ready => {
+            extension::check_conversion(cluster, item, crd)
+        }
+        Supply::Present(crd) | Supply::Later(crd) => not_established(cluster, item, crd),
+        Supply::Refused(crd) => refused(cluster, item, crd),
+        Supply::Absent => match cluster.supply(crds(inventory, item)) {
+            Supply::Present(crd) | Supply::Later(crd) => version_not_served(cluster, item, crd),
+            Supply::Refused(crd) => refused(cluster, item, crd),
+            Supply::Absent if extension::check_aggregated(cluster, item) => {}
+            // A misspelt built-in kind has its own finding.
+            Supply::Absent if cluster.state(item) == State::Refused => {}
+            Supply::Absent => missing(cluster, item),
+        },
+    }
+}
+
+fn not_established(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {
+    let kind = quoted(item.identity.kind);
+    if cluster.may_have_waited_for(crd, item) {
+        let message = format!(
+            "the kind {kind} may not exist yet: this hook runs right after its CRD is created"
+        );
+        let finding = cluster.report(&CRD_NOT_ESTABLISHED, item, item.nearest(&["kind"]), message);
+        finding
+            .severity(Severity::Warning)
+            .related(crd.place(), "its CRD");
+        finding.help("install with `--wait`, or move the CRD to the chart's `crds/` folder");
+        return;
+    }
+    let message = if cluster.target.settings.each_file && crd.object.file > item.object.file {
+        format!("the kind {kind} does not exist yet: its CRD comes in a later file")
+    } else {
+        format!(
+            "the kind {kind} does not exist yet: its CRD is in the same apply, and kinds are looked up before anything is created"
+        )
+    };
+    let remedy = cluster.remedy(item, Hurdle::Established, crd);
+    let finding = cluster.report(&CRD_NOT_ESTABLISHED, item, item.nearest(&["kind"]), message);
+    remedy.attach(finding).related(crd.place(), "its CRD");
+}
+
+fn refused(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {
+    let message = format!(
+        "the kind {} never comes to exist, because its CRD is refused",
+        quoted(item.identity.kind)
+    );
+    let finding = cluster.report(&CRD_REFUSED, item, item.nearest(&["kind"]), message);
+    finding
+        .help(format!("mend the CRD {}", quoted(crd.identity.name)))
+        .related(crd.place(), "this CRD is refused");
+}
+
+fn version_not_served(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {
+    let served = Definition::of(crd.object)
+        .map(Definition::served_versions)
+        .unwrap_or_default();
+    let served: Vec<_> = served
+        .iter()
+        .map(|version| format!("{}/{version}", item.identity.group))
+        .collect();
+    let (kind, version) = (quoted(item.identity.kind), quoted(item.object.version()));
+    let message = format!("the CRD of {kind} does not serve the version {version}");
+    let finding = cluster.report(
+        &CRD_VERSION_NOT_SERVED,
+        item,
+        item.nearest(&["apiVersion"]),
+        message,
+    );
+    finding
+        .related(crd.place(), "its CRD")
+        .help(if served.is_empty() {
+            "set `served: true` on a version of the CRD".to_owned()
+        } else {
+            format!("use {}", alternatives(served.iter().map(String::as_str)))
+        });
+}
+
+fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+    let Identity { group, kind, .. } = item.identity;
+    let node = item.nearest(&["kind"]);
+    let severity = if tolerates_missing_kind(cluster.applier, item) {
+        Severity::Warning
+    } else {
+        cluster.severity_of_absence()
+    };
+    if severity == Severity::Warning
+        && !cluster.is_news(&CRD_MISSING, Identity::new(group, kind, "", ""), item, node)
+    {
+        return;
+    }
+    let subject = format!("no CRD is known for {} in {}", quoted(kind), quoted(group));
+    let message = match severity {
+        Severity::Error => format!("{subject}, so the cluster has no such kind"),
+        _ => format!(
+            "{subject}: objects of this kind were not checked, and apply only if the cluster has the CRD"
+        ),
+    };
+    let help = near_match(cluster.inventory, group, kind).unwrap_or_else(|| {
+        let provider = project_of(group).unwrap_or("the CRD");
+        format!("install {provider} first; if the cluster has it, give kubefit the output of `kubectl get crd -o yaml` as installed")
+    });
+    cluster
+        .report(&CRD_MISSING, item, node, message)
+        .severity(severity)
+        .help(help);
+}
+
+fn near_match(inventory: &Inventory<'_>, group: &str, kind: &str) -> Option<String> {
+    // A bound on the candidates keeps thousands of missing kinds from being compared with thousands of others.
+    let known = inventory
+        .all_definitions()
+        .take(500)
+        .map(|(_, definition)| (definition.group(), definition.kind()));
+    let near_kind = closest(
+        kind,
+        known
+            .clone()
+            .filter(|known| known.0 == group)
+            .map(|known| known.1),
+    );
+    let near_group = || {
+        closest(
+            group,
+            known.filter(|known| known.1 == kind).map(|known| known.0),
+        )
+    };
+    (near_kind.map(|near| format!("did you mean the kind {}?", quoted(near))))
+        .or_else(|| near_group().map(|near| format!("did you mean the group {}?", quoted(near))))
+}

@@ -1,0 +1,186 @@
+//! A namespaced object needs its Namespace.
+
+use kubefit_model::{Applier, Severity, closest, quoted, rule};
+
+use crate::applier::Hurdle;
+use crate::cluster::{Cluster, Supply};
+use crate::inventory::{Identity, Item};
+
+rule! {
+    /// An object is applied before its Namespace.
+    ///
+    /// kubectl never reorders, so the first apply loses the object. Put the Namespace first. If the cluster has the
+    /// Namespace already, give it as `installed`.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings, namespace: shop}
+    /// ---
+    /// apiVersion: v1
+    /// kind: Namespace
+    /// metadata: {name: shop}
+    /// ```
+    pub(crate) NAMESPACE_TOO_LATE = "namespace-too-late", Error
+}
+
+rule! {
+    /// Nothing provides an object's namespace.
+    ///
+    /// There is one warning for each namespace, since the cluster may have it. Each object is an error with `fresh`,
+    /// or if the input has the Namespace and it is refused.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings, namespace: shop}
+    /// ```
+    pub(crate) NAMESPACE_MISSING = "namespace-missing", Warning
+}
+
+rule! {
+    /// An object names another namespace than the `namespace` option.
+    ///
+    /// `kubectl apply -n` refuses such an object. It applies if the namespace comes from the kubeconfig context instead.
+    ///
+    /// ```yaml bad namespace=shop
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings, namespace: kube-system}
+    /// ```
+    pub(crate) NAMESPACE_OPTION_CONFLICT = "namespace-option-conflict", Warning
+}
+
+const BUILT_IN: [&str; 4] = ["default", "kube-system", "kube-public", "kube-node-lease"];
+
+pub(crate) fn is_built_in_namespace(name: &str) -> bool {
+    BUILT_IN.contains(&name)
+}
+
+pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+    let name = item.identity.namespace;
+    // An unknown kind may be cluster-scoped.
+    if name.is_empty() || item.resource.is_empty() {
+        return;
+    }
+    check_option(cluster, item);
+    if is_built_in_namespace(name) {
+        return;
+    }
+    let identity = Identity::of_namespace(name);
+    let supply = cluster.supply_of(identity);
+    if matches!(supply, Supply::Present(_)) || cluster.inventory.has_installed_in(name) {
+        return;
+    }
+    let node = item.nearest(&["metadata", "namespace"]);
+    match supply {
+        Supply::Later(namespace) => {
+            let message = format!(
+                "the namespace {} does not exist yet: it is created after this object",
+                quoted(name)
+            );
+            let remedy = cluster.remedy(item, Hurdle::Exists, namespace);
+            remedy
+                .attach(cluster.report(&NAMESPACE_TOO_LATE, item, node, message))
+                .related(namespace.place(), "it is created here");
+        }
+        Supply::Refused(namespace) => {
+            let message = format!(
+                "the namespace {} never comes to exist, because it is refused",
+                quoted(name)
+            );
+            let finding = cluster
+                .report(&NAMESPACE_MISSING, item, node, message)
+                .severity(Severity::Error);
+            finding
+                .help(format!("mend {}", namespace.label()))
+                .related(namespace.place(), "this Namespace is refused");
+        }
+        _ => missing(cluster, item, identity),
+    }
+}
+
+fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>, namespace: Identity<'a>) {
+    let settings = cluster.target.settings;
+    let is_chosen = settings.namespace.as_deref() == Some(namespace.name);
+    let creating_option = match cluster.applier {
+        _ if is_chosen && !settings.fresh => return,
+        Applier::Helm3 | Applier::Helm4 if is_chosen => Some("`--create-namespace`"),
+        Applier::Argocd if is_chosen => Some("the sync option `CreateNamespace=true`"),
+        _ => None,
+    };
+    let severity = if creating_option.is_some() {
+        Severity::Warning
+    } else {
+        cluster.severity_of_absence()
+    };
+    let node = item.nearest(&["metadata", "namespace"]);
+    if severity == Severity::Warning && !cluster.is_news(&NAMESPACE_MISSING, namespace, item, node)
+    {
+        return;
+    }
+    let name = quoted(namespace.name);
+    let message = match severity {
+        Severity::Error => {
+            format!("the namespace {name} does not exist, and nothing here creates it")
+        }
+        _ => format!(
+            "nothing here creates the namespace {name}, so its objects apply only if the cluster has it"
+        ),
+    };
+    // A bound on the candidates keeps thousands of missing namespaces from being compared with thousands of others.
+    let known = cluster
+        .inventory
+        .of_kind("", "Namespace")
+        .take(100)
+        .map(|known| known.identity.name)
+        .chain(BUILT_IN);
+    let help = match (creating_option, closest(namespace.name, known)) {
+        (Some(option), _) => format!("install with {option}"),
+        (None, Some(near)) => format!(
+            "did you mean {}? If not, add the Namespace before its objects",
+            quoted(near)
+        ),
+        (None, None) => {
+            "add the Namespace before its objects, or give it to kubefit as installed".to_owned()
+        }
+    };
+    cluster
+        .report(&NAMESPACE_MISSING, item, node, message)
+        .severity(severity)
+        .help(help);
+}
+
+fn check_option<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+    let name = item.identity.namespace;
+    let Some(chosen) = cluster
+        .target
+        .settings
+        .namespace
+        .as_deref()
+        .filter(|chosen| *chosen != name)
+    else {
+        return;
+    };
+    let node = item.nearest(&["metadata", "namespace"]);
+    let is_kubectl = matches!(
+        cluster.applier,
+        Applier::Kubectl | Applier::KubectlServerSide
+    );
+    if is_kubectl
+        && cluster.is_news(
+            &NAMESPACE_OPTION_CONFLICT,
+            Identity::of_namespace(name),
+            item,
+            node,
+        )
+    {
+        let message = format!(
+            "`kubectl apply -n` with {} refuses objects in the namespace {}",
+            quoted(chosen),
+            quoted(name)
+        );
+        let finding = cluster.report(&NAMESPACE_OPTION_CONFLICT, item, node, message);
+        finding.help("apply them with a command of their own, or set the namespace in the kubeconfig context instead");
+    }
+}

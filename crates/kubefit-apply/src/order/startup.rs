@@ -1,0 +1,200 @@
+//! What a workload may need in order to become ready. It errs towards more: a plan that waits for a backend and holds
+//! back something that the backend needs never ends.
+
+use foldhash::{HashSet, HashSetExt};
+use kubefit_yaml::Node;
+
+use crate::inventory::{Identity, Inventory, Item, Lenient};
+use crate::needs::pod;
+use crate::needs::pod::grants;
+use crate::selector::Labels;
+
+const RBAC: &str = "rbac.authorization.k8s.io";
+
+struct Needs<'a> {
+    inventory: &'a Inventory<'a>,
+    /// In the order found. Each is looked into in its turn.
+    found: Vec<Identity<'a>>,
+    known: HashSet<Identity<'a>>,
+}
+
+/// For each first copy, whether the backend of one of the input's webhooks needs it.
+pub(crate) fn needed_by_backends<'a>(inventory: &'a Inventory<'a>) -> Vec<bool> {
+    let backends = inventory
+        .webhooks
+        .iter()
+        .filter(|webhook| !webhook.is_running)
+        .flat_map(|webhook| &webhook.backend);
+    let parts = backends.flat_map(|backend| {
+        backend
+            .workloads()
+            .iter()
+            .map(|&id| inventory.items[id].identity)
+            .chain([backend.service])
+    });
+    let mut is_needed = vec![false; inventory.items.len()];
+    for first in needs(inventory, parts.collect())
+        .into_iter()
+        .filter_map(|needed| inventory.copies(needed).next())
+    {
+        is_needed[first.id] = true;
+    }
+    is_needed
+}
+
+/// The objects themselves, and all that they need.
+pub(super) fn needs<'a>(
+    inventory: &'a Inventory<'a>,
+    objects: Vec<Identity<'a>>,
+) -> Vec<Identity<'a>> {
+    let mut needs = Needs {
+        inventory,
+        found: Vec::new(),
+        known: HashSet::new(),
+    };
+    needs.add(objects);
+    let mut next = 0;
+    while let Some(&identity) = needs.found.get(next) {
+        next += 1;
+        match inventory.copies(identity).last() {
+            Some(item) if item.pod.is_some() => needs.of_pods(item),
+            Some(item) if item.object.built_in.is_none() => needs.of_certificate(item),
+            None if identity.kind == "Secret" => needs.of_generated_secret(identity),
+            _ => {}
+        }
+    }
+    needs.found
+}
+
+impl<'a> Needs<'a> {
+    fn add(&mut self, identities: impl IntoIterator<Item = Identity<'a>>) {
+        self.found.extend(
+            identities
+                .into_iter()
+                .filter(|identity| self.known.insert(*identity)),
+        );
+    }
+
+    fn of_pods(&mut self, workload: &Item<'a>) {
+        self.add(
+            pod::needed_for_admission(workload)
+                .chain(pod::needed_to_start(workload))
+                .map(|reference| reference.to),
+        );
+        let (inventory, namespace) = (self.inventory, workload.identity.namespace);
+        let account = pod::account(workload).map_or("default", |account| account.to.name);
+        for binding in inventory
+            .of_kind(RBAC, "RoleBinding")
+            .chain(inventory.of_kind(RBAC, "ClusterRoleBinding"))
+        {
+            let is_account = |subject: Node<'_>| {
+                let home = if subject.text("namespace").is_empty() {
+                    binding.identity.namespace
+                } else {
+                    subject.text("namespace")
+                };
+                (subject.text("kind"), subject.text("name"), home)
+                    == ("ServiceAccount", account, namespace)
+            };
+            if binding.root().list("subjects").any(is_account) {
+                let reference = binding.nearest(&["roleRef"]);
+                let role_namespace = if reference.text("kind") == "Role" {
+                    binding.identity.namespace
+                } else {
+                    ""
+                };
+                let role = Identity::new(
+                    RBAC,
+                    reference.text("kind"),
+                    role_namespace,
+                    reference.text("name"),
+                );
+                self.add([binding.identity, role]);
+                for role in inventory.copies(role) {
+                    self.of_role(role, namespace);
+                }
+            }
+        }
+    }
+
+    /// A controller fails without the CRDs that it watches, and may read its settings through the API.
+    fn of_role(&mut self, role: &Item<'a>, namespace: &str) {
+        let inventory = self.inventory;
+        if let Some(aggregation) = role.root().get("aggregationRule") {
+            let is_part = |part: &&Item<'a>| {
+                let labels = Labels::of(Some(part.root()));
+                part.root().get("aggregationRule").is_none()
+                    && aggregation
+                        .list("clusterRoleSelectors")
+                        .any(|selector| labels.satisfy(Some(selector)))
+            };
+            for part in inventory.of_kind(RBAC, "ClusterRole").filter(is_part) {
+                self.add([part.identity]);
+                self.of_role(part, namespace);
+            }
+        }
+        let reads = |group: &str, resource: &str, name: &str| {
+            role.root().list("rules").any(|rule| {
+                let covers_name = name.is_empty()
+                    || rule.list("resourceNames").next().is_none()
+                    || grants(rule, "resourceNames", name);
+                grants(rule, "apiGroups", group)
+                    && grants(rule, "resources", resource)
+                    && covers_name
+            })
+        };
+        let crds = inventory
+            .all_definitions()
+            .filter(|(_, definition)| reads(definition.group(), definition.plural(), ""));
+        self.add(crds.map(|(crd, _)| crd.identity));
+        let settings = inventory
+            .of_kind("", "ConfigMap")
+            .chain(inventory.of_kind("", "Secret"));
+        let readable = settings.filter(|item| {
+            item.identity.namespace == namespace && reads("", item.resource, item.identity.name)
+        });
+        self.add(readable.map(|item| item.identity));
+    }
+
+    /// A Secret that no manifest holds comes from a resource that names it, as a Certificate does, or else from a Job.
+    fn of_generated_secret(&mut self, secret: Identity<'a>) {
+        let neighbours = self
+            .inventory
+            .input()
+            .iter()
+            .filter(|item| item.identity.namespace == secret.namespace);
+        let names_it = |item: &&Item<'_>| {
+            item.object.built_in.is_none()
+                && item.object.text_at(&["spec", "secretName"]) == secret.name
+        };
+        match neighbours.clone().find(names_it) {
+            Some(maker) => self.add([maker.identity]),
+            None => self.add(
+                neighbours
+                    .filter(|item| item.is("batch", "Job"))
+                    .map(|job| job.identity),
+            ),
+        }
+    }
+
+    /// A Certificate needs its issuer, which may in turn need the Secret of another Certificate.
+    fn of_certificate(&mut self, item: &Item<'a>) {
+        let Identity {
+            group, namespace, ..
+        } = item.identity;
+        if let Some(issuer) = item.root().at(&["spec", "issuerRef"]) {
+            let name = issuer.text("name");
+            self.add([
+                Identity::new(group, "Issuer", namespace, name),
+                Identity::new(group, "ClusterIssuer", "", name),
+            ]);
+        }
+        if let Some(secret) = item
+            .root()
+            .at(&["spec", "ca", "secretName"])
+            .and_then(Node::as_str)
+        {
+            self.add([Identity::new("", "Secret", namespace, secret)]);
+        }
+    }
+}

@@ -1,0 +1,335 @@
+//! ResourceQuotas.
+
+use foldhash::HashMap;
+use kubefit_api::Quantity;
+use kubefit_model::{quoted, rule};
+use kubefit_server::selector::meets;
+use kubefit_yaml::Node;
+
+use super::resources::{Demand, spelled};
+use super::{limit_range, resources, unchecked};
+use crate::cluster::Cluster;
+use crate::inventory::{Item, ItemId, Lenient};
+
+rule! {
+    /// An object takes its namespace over a ResourceQuota, or a container leaves out a resource that one tracks.
+    ///
+    /// A quota takes effect only when a controller has filled in its `status`, so this is an error for an installed
+    /// quota and a warning for one in the input. For a workload's pods it is always a warning.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: ResourceQuota
+    /// metadata: {name: modest}
+    /// spec: {hard: {requests.cpu: 1}}
+    /// ---
+    /// apiVersion: v1
+    /// kind: Pod
+    /// metadata: {name: web}
+    /// spec: {containers: [{name: app, image: nginx, resources: {requests: {cpu: 2}}}]}
+    /// ```
+    pub(crate) QUOTA_EXCEEDED = "quota-exceeded", Warning
+}
+
+/// What the input has used so far of each resource of each quota.
+pub(super) type Ledger<'a> = HashMap<(ItemId, &'a str), Usage>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Usage {
+    /// By objects that the applier creates itself.
+    direct: Quantity,
+    /// With the pods that controllers add in their own time.
+    eventual: Quantity,
+}
+
+/// One pod, and how many of it there will be.
+struct Pods<'a> {
+    spec: Node<'a>,
+    containers: Vec<Demand<'a>>,
+    total: Demand<'a>,
+    count: i64,
+}
+
+pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+    let Some(quotas) = cluster
+        .policies
+        .quotas
+        .get(item.identity.namespace)
+        .cloned()
+    else {
+        return;
+    };
+    if cluster.previous(item).is_some() {
+        return;
+    }
+    let pods = item.pod.and_then(|pod| pod.get("spec")).map(|spec| {
+        let containers = resources::containers(spec, &limit_range::ranges_for(cluster, item));
+        let count = ["replicas", "parallelism"]
+            .iter()
+            .find_map(|key| item.root().at(&["spec", key])?.as_int())
+            .unwrap_or(1);
+        Pods {
+            spec,
+            total: resources::total(spec, &containers),
+            containers,
+            count,
+        }
+    });
+    let mut charges = Vec::new();
+    for quota in quotas {
+        match is_in_scope(quota, pods.as_ref()) {
+            Some(true) => charges.extend(charges_to(quota, item, pods.as_ref())),
+            None if cluster.holds(quota) => unchecked(
+                cluster,
+                item,
+                quota,
+                "it has a scope that kubefit does not evaluate",
+            ),
+            _ => {}
+        }
+    }
+    // A refused object uses nothing.
+    if !charges.iter().any(|charge| {
+        cluster.holds(charge.quota) && objects_to(cluster, item, charge, pods.as_ref())
+    }) {
+        for charge in charges {
+            let usage = usage_with(cluster, &charge);
+            cluster
+                .policies
+                .ledger
+                .insert((charge.quota.id, charge.resource), usage);
+        }
+    }
+}
+
+struct Charge<'a> {
+    quota: &'a Item<'a>,
+    resource: &'a str,
+    hard: Node<'a>,
+    amount: Quantity,
+    is_direct: bool,
+}
+
+fn charges_to<'a>(
+    quota: &'a Item<'a>,
+    item: &Item<'_>,
+    pods: Option<&Pods<'_>>,
+) -> Vec<Charge<'a>> {
+    let entries = quota
+        .root()
+        .at(&["spec", "hard"])
+        .into_iter()
+        .flat_map(Node::entries);
+    let charge = |entry: kubefit_yaml::Entry<'a>| {
+        let by_pods = pods.and_then(|pods| Some(pod_usage(pods, entry.name)?.times(pods.count)));
+        let is_direct = by_pods.is_none() || item.is_bare_pod();
+        let amount = by_pods.or_else(|| object_usage(item, entry.name))?;
+        Some(Charge {
+            quota,
+            resource: entry.name,
+            hard: entry.value,
+            amount,
+            is_direct,
+        })
+    };
+    entries.filter_map(charge).collect()
+}
+
+fn usage_with(cluster: &Cluster<'_>, charge: &Charge<'_>) -> Usage {
+    let before = cluster
+        .policies
+        .ledger
+        .get(&(charge.quota.id, charge.resource))
+        .copied()
+        .unwrap_or_else(|| {
+            let recorded = charge
+                .quota
+                .root()
+                .at(&["status", "used", charge.resource])
+                .filter(|_| charge.quota.is_installed);
+            let used = recorded
+                .and_then(resources::quantity)
+                .unwrap_or(Quantity::ZERO);
+            Usage {
+                direct: used,
+                eventual: used,
+            }
+        });
+    let direct = if charge.is_direct {
+        before.direct + charge.amount
+    } else {
+        before.direct
+    };
+    Usage {
+        direct,
+        eventual: before.eventual + charge.amount,
+    }
+}
+
+/// Reports the charge if its quota refuses it.
+fn objects_to(
+    cluster: &mut Cluster<'_>,
+    item: &Item<'_>,
+    charge: &Charge<'_>,
+    pods: Option<&Pods<'_>>,
+) -> bool {
+    let Some(hard) = resources::quantity(charge.hard) else {
+        return false;
+    };
+    let (quota, resource, usage) = (
+        charge.quota.label(),
+        quoted(charge.resource),
+        usage_with(cluster, charge),
+    );
+    let (section, name) = split(charge.resource);
+    let lacks_it = |container: &&Demand<'_>| !section_of(container, section).contains_key(name);
+    let tracked = pods
+        .filter(|pods| matches!(name, "cpu" | "memory") && pods.spec.get("resources").is_none());
+    let (node, problem, help, is_certain) =
+        match tracked.and_then(|pods| pods.containers.iter().find(lacks_it)) {
+            Some(container) => {
+                let help = format!(
+                    "set `{name}` in `resources.{section}`, or give it a default with a LimitRange"
+                );
+                (
+                    container.place_of(section, name),
+                    format!("{quota} tracks {resource}, which this container leaves out"),
+                    help,
+                    true,
+                )
+            }
+            None if usage.eventual > hard && charge.amount > Quantity::ZERO => {
+                let problem = format!(
+                    "this brings {resource} to {}, and {quota} allows {}",
+                    spelled(usage.eventual),
+                    spelled(hard)
+                );
+                (
+                    item.name_node(),
+                    problem,
+                    "ask for less, or raise the quota".to_owned(),
+                    usage.direct > hard,
+                )
+            }
+            None => return false,
+        };
+    let is_certain = is_certain && charge.quota.is_installed;
+    let outcome = if charge.is_direct {
+        cluster.outcome_for_object(item, is_certain)
+    } else {
+        cluster.outcome(item, is_certain)
+    };
+    let finding = cluster.report(
+        &QUOTA_EXCEEDED,
+        item,
+        node,
+        format!("{problem}, so {}", outcome.effect),
+    );
+    finding
+        .severity(outcome.severity)
+        .help(help)
+        .related(charge.quota.object.place_of(charge.hard), "the quota");
+    true
+}
+
+/// `limits.cpu` is the limit of `cpu`; a bare `cpu` is its request.
+fn split(resource: &str) -> (&'static str, &str) {
+    match resource.strip_prefix("limits.") {
+        Some(name) => ("limits", name),
+        None => (
+            "requests",
+            resource.strip_prefix("requests.").unwrap_or(resource),
+        ),
+    }
+}
+
+fn section_of<'a, 'b>(demand: &'b Demand<'a>, section: &str) -> &'b resources::Amounts<'a> {
+    if section == "limits" {
+        &demand.limits
+    } else {
+        &demand.requests
+    }
+}
+
+fn pod_usage(pods: &Pods<'_>, resource: &str) -> Option<Quantity> {
+    match split(resource) {
+        (_, "pods" | "count/pods") => Some(1.into()),
+        (section, name) => {
+            let amount = section_of(&pods.total, section).get(name).copied();
+            amount.or_else(|| matches!(name, "cpu" | "memory").then_some(Quantity::ZERO))
+        }
+    }
+}
+
+fn object_usage(item: &Item<'_>, resource: &str) -> Option<Quantity> {
+    let spec = item.nearest(&["spec"]);
+    let resource = match resource.split_once(".storageclass.storage.k8s.io/") {
+        Some((class, resource)) => (class == spec.text("storageClassName")).then_some(resource)?,
+        None => resource,
+    };
+    let counted = resource.strip_prefix("count/").unwrap_or(resource);
+    let is_counted =
+        counted.split_once('.').unwrap_or((counted, "")) == (item.resource, item.identity.group);
+    let allocates_node_ports = spec
+        .get("allocateLoadBalancerNodePorts")
+        .and_then(Node::as_bool)
+        != Some(false);
+    match (
+        item.object.built_in.map_or("", |kind| kind.name),
+        resource,
+        spec.text("type"),
+    ) {
+        _ if is_counted => Some(1.into()),
+        ("PersistentVolumeClaim", "requests.storage", _) => {
+            resources::quantity(spec.at(&["resources", "requests", "storage"])?)
+        }
+        ("Service", "services.loadbalancers", "LoadBalancer") => Some(1.into()),
+        ("Service", "services.nodeports", "NodePort" | "LoadBalancer") if allocates_node_ports => {
+            Some((spec.list("ports").count() as i64).into())
+        }
+        _ => None,
+    }
+}
+
+/// None if that is not known.
+fn is_in_scope(quota: &Item<'_>, pods: Option<&Pods<'_>>) -> Option<bool> {
+    let spec = quota.nearest(&["spec"]);
+    let expressions = spec
+        .get("scopeSelector")
+        .into_iter()
+        .flat_map(|selector| selector.list("matchExpressions"));
+    let scopes = spec
+        .words("scopes")
+        .map(|scope| (scope, None))
+        .chain(expressions.map(|node| (node.text("scopeName"), Some(node))));
+    let covers = |(scope, expression): (&str, Option<Node<'_>>)| {
+        let Some(pods) = pods else { return Some(false) };
+        let asks_for = |name| {
+            [&pods.total.requests, &pods.total.limits]
+                .iter()
+                .any(|amounts| {
+                    amounts
+                        .get(name)
+                        .is_some_and(|amount| *amount > Quantity::ZERO)
+                })
+        };
+        let is_best_effort = !asks_for("cpu") && !asks_for("memory");
+        let has_deadline = pods.spec.get("activeDeadlineSeconds").is_some();
+        let class = Some(pods.spec.text("priorityClassName")).filter(|class| !class.is_empty());
+        match scope {
+            "BestEffort" | "NotBestEffort" => Some(is_best_effort == (scope == "BestEffort")),
+            "Terminating" | "NotTerminating" => Some(has_deadline == (scope == "Terminating")),
+            "PriorityClass" => {
+                Some(expression.map_or(class.is_some(), |expression| meets(expression, class)))
+            }
+            "VolumeAttributesClass" => Some(false),
+            _ => None,
+        }
+    };
+    let answers: Vec<_> = scopes.map(covers).collect();
+    if answers.contains(&Some(false)) {
+        Some(false)
+    } else {
+        answers.into_iter().try_fold(true, |_, answer| answer)
+    }
+}

@@ -1,0 +1,108 @@
+//! Applying an object that the cluster already holds, from `installed` or from earlier in the input.
+
+use foldhash::HashMap;
+use kubefit_model::{Applier, Severity, rule};
+use kubefit_yaml::Node;
+
+use super::applier::in_crds_folder;
+use super::cluster::Cluster;
+use super::immutable;
+use super::inventory::Item;
+
+rule! {
+    /// The input has two manifests for the same object.
+    ///
+    /// Under kubectl and Argo CD the second replaces the first, and what only the first sets is lost. Identical
+    /// copies do no harm there. Under Helm 3 and Flux any second copy is an error, except within a chart's `crds/`.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings}
+    /// data: {first: one}
+    /// ---
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings}
+    /// data: {second: two}
+    /// ```
+    pub(crate) OBJECT_DUPLICATE = "object-duplicate", Warning
+}
+
+pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+    let Some(previous) = cluster.previous(item) else {
+        return;
+    };
+    let is_hook = |item: &Item<'_>| !item.annotation("helm.sh/hook").is_empty();
+    let is_in_crds_folder = |item: &Item<'_>| {
+        cluster
+            .in_crds_folder
+            .get_or_init(|| in_crds_folder(cluster.inventory))[item.id]
+    };
+    let complaint = match cluster.applier {
+        _ if previous.is_installed => None,
+        // Helm deletes a hook before it creates it again.
+        Applier::Helm3 | Applier::Helm4 if is_hook(item) => return,
+        // Subcharts often bring the same CRD.
+        Applier::Helm3 | Applier::Helm4 if is_in_crds_folder(item) => return,
+        Applier::Helm3 | Applier::Helm4 if is_in_crds_folder(previous) => {
+            Some("Helm does not take over what `crds/` created")
+        }
+        Applier::Helm3 => Some("Helm fails because it exists already"),
+        Applier::Flux => Some("Flux refuses to build the Kustomization"),
+        _ => None,
+    };
+    if complaint.is_none() && immutable::check(cluster, item, previous) {
+        return;
+    }
+    if !previous.is_installed && (complaint.is_some() || !is_unchanged(item, previous)) {
+        let message = format!(
+            "{} is defined twice, and {}",
+            item.label(),
+            complaint.unwrap_or("this copy replaces the first")
+        );
+        let finding = cluster.report(&OBJECT_DUPLICATE, item, item.name_node(), message);
+        finding.severity(if complaint.is_some() {
+            Severity::Error
+        } else {
+            Severity::Warning
+        });
+        finding
+            .help("merge the two, or rename one")
+            .related(previous.place(), "the first copy");
+    }
+}
+
+impl Cluster<'_> {
+    /// Client-side apply sends no request for an object that it would not change.
+    pub fn is_never_sent(&self, item: &Item<'_>) -> bool {
+        !self.applier.is_server_side()
+            && self
+                .previous(item)
+                .is_some_and(|previous| is_unchanged(item, previous))
+    }
+}
+
+fn is_unchanged(item: &Item<'_>, previous: &Item<'_>) -> bool {
+    fn is_equal(a: Node<'_>, b: Node<'_>) -> bool {
+        a.value() == b.value()
+            && a.items().len() == b.items().len()
+            && a.entries().len() == b.entries().len()
+            && a.items().zip(b.items()).all(|(a, b)| is_equal(a, b))
+            && paired_entries(a, b).all(|(a, b)| b.is_some_and(|b| is_equal(a, b)))
+    }
+    is_equal(item.root(), previous.root())
+}
+
+/// Each value of `new` with the value of the same key in `old`.
+pub(super) fn paired_entries<'a, 'b>(
+    new: Node<'a>,
+    old: Node<'b>,
+) -> impl Iterator<Item = (Node<'a>, Option<Node<'b>>)> {
+    let old: HashMap<_, _> = old
+        .entries()
+        .map(|entry| (entry.name, entry.value))
+        .collect();
+    new.entries()
+        .map(move |entry| (entry.value, old.get(entry.name).copied()))
+}

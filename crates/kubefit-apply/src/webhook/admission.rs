@@ -1,0 +1,169 @@
+//! An object meets the webhooks that are in the cluster when it arrives.
+
+use kubefit_model::{Applier, Severity, rule};
+
+use super::Webhook;
+use crate::backend::Outage;
+use crate::cluster::Cluster;
+use crate::inventory::Item;
+use crate::matching::{Match, Request};
+
+rule! {
+    /// A webhook that fails closed intercepts an object before the webhook's backend can be up.
+    ///
+    /// A webhook is live as soon as it is applied, while its pods take time to start, so an Ingress right after
+    /// ingress-nginx is refused. Apply the object once the backend has rolled out. `failurePolicy` defaults to
+    /// `Fail` in `v1` and to `Ignore` in `v1beta1`. This is a warning where the manifests do not show whether the
+    /// webhook matches.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: Service
+    /// metadata: {name: guard}
+    /// spec: {selector: {app: guard}, ports: [{port: 443}]}
+    /// ---
+    /// apiVersion: apps/v1
+    /// kind: Deployment
+    /// metadata: {name: guard}
+    /// spec:
+    ///   selector: {matchLabels: {app: guard}}
+    ///   template:
+    ///     metadata: {labels: {app: guard}}
+    ///     spec: {containers: [{name: guard, image: guard}]}
+    /// ---
+    /// apiVersion: admissionregistration.k8s.io/v1
+    /// kind: ValidatingWebhookConfiguration
+    /// metadata: {name: guard}
+    /// webhooks:
+    /// - name: guard.example.com
+    ///   admissionReviewVersions: [v1]
+    ///   sideEffects: None
+    ///   clientConfig: {service: {name: guard, namespace: default}}
+    ///   rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}]
+    /// ---
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings}
+    /// ```
+    pub(crate) WEBHOOK_NOT_READY = "webhook-not-ready", Error
+}
+
+rule! {
+    /// A webhook will see an object, and what it decides was not checked.
+    ///
+    /// Only the webhook's own code knows what it refuses or changes. There is one note for each configuration.
+    ///
+    /// ```yaml bad
+    /// apiVersion: admissionregistration.k8s.io/v1
+    /// kind: ValidatingWebhookConfiguration
+    /// metadata: {name: guard}
+    /// webhooks:
+    /// - name: guard.example.com
+    ///   admissionReviewVersions: [v1]
+    ///   sideEffects: None
+    ///   clientConfig: {url: "https://guard.example.com/check"}
+    ///   rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}]
+    /// ---
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings}
+    /// ```
+    pub(crate) WEBHOOK_UNCHECKED = "webhook-unchecked", Note
+}
+
+pub(crate) fn admit<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+    if cluster.inventory.webhooks.is_empty() || cluster.is_never_sent(item) {
+        return;
+    }
+    let previous = cluster.previous(item);
+    // An installed object may have everything that the manifest sets, and then nothing is sent.
+    let may_be_unchanged =
+        previous.is_some_and(|previous| previous.is_installed) && !cluster.applier.is_server_side();
+    let is_sent = if may_be_unchanged {
+        Match::Maybe
+    } else {
+        Match::Yes
+    };
+    let mut working = Vec::new();
+    let mut doubtful = None;
+    for (webhook, answer) in cluster.webhooks_for(Request::to_apply(item, previous), |_| true) {
+        let backend = webhook.backend.as_ref().filter(|_| !webhook.is_running);
+        // Explaining an outage costs more than knowing of it, and one explanation is enough.
+        let is_moot =
+            !webhook.fails_closed || (doubtful.is_some() && answer.min(is_sent) != Match::Yes);
+        if is_moot && backend.is_some_and(|backend| cluster.is_down(backend)) {
+            continue;
+        }
+        match backend.and_then(|backend| cluster.outage(backend, item)) {
+            None => working.push(webhook),
+            Some(outage) if answer.min(is_sent) == Match::Yes => {
+                return not_ready(cluster, item, webhook, outage, "intercepts");
+            }
+            Some(outage) => doubtful = Some((webhook, outage)),
+        }
+    }
+    if let Some((webhook, mut outage)) = doubtful {
+        outage.severity = Severity::Warning;
+        not_ready(cluster, item, webhook, outage, "may intercept");
+    }
+    if working.iter().any(|webhook| webhook.is_mutating) {
+        cluster.webhooks.last_mutated = Some(item.id);
+    }
+    working.dedup_by_key(|webhook| webhook.configuration);
+    for webhook in working {
+        unchecked(cluster, item, webhook);
+    }
+}
+
+fn not_ready(
+    cluster: &mut Cluster<'_>,
+    item: &Item<'_>,
+    webhook: &Webhook<'_>,
+    mut outage: Outage<'_>,
+    verb: &str,
+) {
+    let message = format!(
+        "{} {verb} this object and fails closed, and {}",
+        webhook.label(),
+        outage.state
+    );
+    let place = webhook.place(cluster.inventory);
+    let is_own_backend = (webhook.backend.as_ref()).is_some_and(|backend| {
+        backend.service == item.identity || backend.workloads().contains(&item.id)
+    });
+    if is_own_backend
+        || (cluster.applier == Applier::Argocd && cluster.is_needed_by_a_backend(item))
+    {
+        outage.remedy = cluster.remedy_by_delaying(cluster.item(webhook.configuration), item);
+        outage.cause = outage.cause.filter(|cause| cause.id != item.id);
+    }
+    outage.explain(
+        cluster
+            .report(&WEBHOOK_NOT_READY, item, item.nearest(&["kind"]), message)
+            .related(place, "the webhook"),
+    );
+}
+
+fn unchecked<'a>(cluster: &mut Cluster<'a>, item: &Item<'_>, webhook: &Webhook<'_>) {
+    let node = item.nearest(&["kind"]);
+    if cluster.is_news(
+        &WEBHOOK_UNCHECKED,
+        cluster.item(webhook.configuration).identity,
+        item,
+        node,
+    ) {
+        let power = if webhook.is_mutating {
+            "change or refuse"
+        } else {
+            "refuse"
+        };
+        let message = format!(
+            "{} may {power} this object, which was not checked",
+            webhook.label()
+        );
+        let place = webhook.place(cluster.inventory);
+        cluster
+            .report(&WEBHOOK_UNCHECKED, item, node, message)
+            .related(place, "the webhook");
+    }
+}

@@ -1,0 +1,15 @@
+//! What every phase of a check works with: sources, objects, findings, edits and the target.
+
+mod bundle;
+pub mod edit;
+mod finding;
+pub mod parallel;
+mod source;
+mod target;
+mod wording;
+
+pub use bundle::Bundle;
+pub use finding::{Edits, Finding, LIMIT_EXCEEDED, Migration, Repair, Rule, Severity};
+pub use source::{File, FileId, Object, Place};
+pub use target::{Applier, Level, Settings, Silences, Target};
+pub use wording::{alternatives, closest, printable, quoted};

@@ -1,0 +1,38 @@
+//! The input: files, places in them, and the objects that they hold.
+
+mod object;
+
+use std::sync::Arc;
+
+use kubefit_yaml::Span;
+use serde::{Deserialize, Serialize};
+
+pub use self::object::Object;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct File {
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+impl File {
+    pub fn new(name: impl Into<String>, text: impl Into<Arc<str>>) -> Self {
+        Self {
+            name: name.into(),
+            text: text.into(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FileId {
+    Input(usize),
+    Installed(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    pub file: FileId,
+    pub span: Span,
+}

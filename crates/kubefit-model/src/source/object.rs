@@ -1,0 +1,143 @@
+//! One object of the input, as it is written.
+
+use std::sync::Arc;
+
+use kubefit_api::Kind;
+use kubefit_yaml::{Node, NodeId, Span, Tree};
+
+use super::{FileId, Place};
+
+/// A map with an `apiVersion` and a `kind`. Nothing else about it is known to be sound.
+pub struct Object {
+    pub file: FileId,
+    /// The document's text, comments included and separators not. The items of a `List` share it.
+    pub document: Span,
+    /// Its kind, if any release has it built in.
+    pub built_in: Option<&'static Kind>,
+    tree: Arc<Tree>,
+    root: NodeId,
+    /// Looked up once, while the tree is in the processor's cache.
+    name: Option<NodeId>,
+    namespace: Option<NodeId>,
+}
+
+impl Object {
+    pub fn new(file: FileId, document: Span, tree: Arc<Tree>, root: NodeId) -> Self {
+        let metadata = tree.node(root).get("metadata");
+        let [name, namespace] = ["name", "namespace"].map(|key| Some(metadata?.get(key)?.id()));
+        let mut object = Self {
+            file,
+            document,
+            built_in: None,
+            tree,
+            root,
+            name,
+            namespace,
+        };
+        let (group, version) = object.group_and_version();
+        object.built_in = kubefit_api::kind(group, version, object.kind());
+        object
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.tree.node(self.root)
+    }
+
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        self.tree.node(id)
+    }
+
+    pub fn is_list_item(&self) -> bool {
+        self.root != self.tree.root().id()
+    }
+
+    /// An item of a typed list, such as a `ConfigMapList`, may leave this and its kind to the list.
+    pub fn api_version(&self) -> &str {
+        self.own_text("apiVersion")
+            .unwrap_or_else(|| self.list_text("apiVersion"))
+    }
+
+    /// Empty for the core group.
+    pub fn group(&self) -> &str {
+        self.group_and_version().0
+    }
+
+    pub fn version(&self) -> &str {
+        self.group_and_version().1
+    }
+
+    fn group_and_version(&self) -> (&str, &str) {
+        if let Some(kind) = self.built_in {
+            return (kind.group, kind.version);
+        }
+        let api_version = self.api_version();
+        api_version.split_once('/').unwrap_or(("", api_version))
+    }
+
+    pub fn kind(&self) -> &str {
+        let known = self
+            .built_in
+            .map(|kind| kind.name)
+            .or_else(|| self.own_text("kind"));
+        known.unwrap_or_else(|| self.list_text("kind").trim_end_matches("List"))
+    }
+
+    fn own_text(&self, key: &str) -> Option<&str> {
+        Some(self.text_at(&[key])).filter(|text| !text.is_empty())
+    }
+
+    fn list_text(&self, key: &str) -> &str {
+        self.tree
+            .root()
+            .get(key)
+            .and_then(Node::as_str)
+            .unwrap_or_default()
+    }
+
+    /// Whether it is this built-in kind, in any version.
+    pub fn is(&self, group: &str, kind: &str) -> bool {
+        self.built_in
+            .is_some_and(|built_in| built_in.name == kind && built_in.group == group)
+    }
+
+    /// Empty if it has none.
+    pub fn name(&self) -> &str {
+        self.name
+            .and_then(|id| self.node(id).as_str())
+            .unwrap_or_default()
+    }
+
+    /// The namespace that it names itself.
+    pub fn namespace(&self) -> Option<&str> {
+        self.node(self.namespace?)
+            .as_str()
+            .filter(|namespace| !namespace.is_empty())
+    }
+
+    /// The string at these keys, or an empty one.
+    pub fn text_at(&self, keys: &[&str]) -> &str {
+        self.root()
+            .at(keys)
+            .and_then(Node::as_str)
+            .unwrap_or_default()
+    }
+
+    /// The narrowest place that shows a node: a one-line scalar itself, otherwise its key or its first line.
+    pub fn place_of(&self, node: Node<'_>) -> Place {
+        let first_line = node.raw().lines().next().unwrap_or_default();
+        let speaks_for_itself = !node.is_map() && !node.is_list() && !node.span().is_empty();
+        let span = match node.holder() {
+            _ if speaks_for_itself && first_line.len() == node.raw().len() => node.span(),
+            _ if node.id() == self.root => node.get("kind").unwrap_or(node).span(),
+            Some(entry) => entry.key.span(),
+            None => Span::new(
+                node.span().range().start,
+                node.span().range().start + first_line.trim_end().len(),
+            ),
+        };
+        Place {
+            file: self.file,
+            span,
+        }
+    }
+}

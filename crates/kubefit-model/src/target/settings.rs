@@ -1,0 +1,66 @@
+//! The user's choices, as checks read them.
+
+use std::collections::BTreeMap;
+
+use kubefit_api::Release;
+use serde::{Deserialize, Serialize};
+
+use super::{Applier, Silences};
+use crate::{Finding, Object};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Level {
+    Off,
+    Note,
+    Warning,
+    Error,
+}
+
+impl Level {
+    /// As options spell them.
+    pub const NAMES: &[&str] = &["off", "note", "warning", "error"];
+}
+
+/// Options that are known to make sense.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub release: Release,
+    pub applier: Applier,
+    pub namespace: Option<String>,
+    pub feature_gates: BTreeMap<String, bool>,
+    /// Each is a group and a version.
+    pub apis: Vec<(&'static str, &'static str)>,
+    pub each_file: bool,
+    pub fresh: bool,
+    pub levels: BTreeMap<String, Level>,
+    /// Each is an `apiVersion`, which is empty for any, and a kind.
+    pub skipped_kinds: Vec<(String, String)>,
+    /// Those of one input.
+    pub silences: Silences,
+}
+
+impl Settings {
+    /// Whether a finding keeps its object out of the cluster. A user who lowers or silences it says that it does not.
+    pub fn refuses(&self, finding: &Finding) -> bool {
+        finding.is_error()
+            && self
+                .levels
+                .get(finding.rule.name)
+                .is_none_or(|level| *level == Level::Error)
+            && !self.silences.cover(finding)
+    }
+
+    pub fn skips(&self, object: &Object) -> bool {
+        let is_in =
+            |api_version: &str| api_version.is_empty() || api_version == object.api_version();
+        self.skipped_kinds
+            .iter()
+            .any(|(api_version, kind)| kind == object.kind() && is_in(api_version))
+    }
+
+    pub fn default_namespace(&self) -> &str {
+        self.namespace.as_deref().unwrap_or("default")
+    }
+}

@@ -1,0 +1,138 @@
+//! A CustomResourceDefinition itself, in v1 and v1beta1.
+
+mod defaults;
+mod keywords;
+mod lists;
+mod names;
+mod structure;
+mod validations;
+mod versions;
+
+pub(super) use self::defaults::CRD_DEFAULT_INVALID;
+pub(super) use self::keywords::CRD_SCHEMA_INVALID;
+pub(super) use self::names::{CRD_APPROVAL_MISSING, KIND_NAME};
+pub(super) use self::structure::CRD_SCHEMA_NOT_STRUCTURAL;
+use super::schema::Schema;
+use crate::inspection::{Cursor, Inspection};
+use crate::kinds::check_client_config;
+use crate::vocabulary::checks::{FIELD_CONFLICT, VALUE_UNSUPPORTED};
+use crate::vocabulary::names::LETTER_DNS_LABEL;
+
+/// What holds for all the schemas of one CRD.
+#[derive(Clone, Copy)]
+struct Crd<'a> {
+    spec: Cursor<'a>,
+    is_v1: bool,
+    /// The server keeps fields that the schema does not have.
+    preserves: bool,
+}
+
+pub(super) fn check(object: Cursor<'_>) {
+    let (spec, is_v1) = (
+        object.need("spec"),
+        object.inspection.object.version() == "v1",
+    );
+    let preserves = spec.get("preserveUnknownFields");
+    if is_v1 && preserves.is_true() {
+        preserves
+            .report(&FIELD_CONFLICT, "`preserveUnknownFields` cannot be true in `apiextensions.k8s.io/v1`")
+            .help("remove it, and put `x-kubernetes-preserve-unknown-fields: true` at the root of each schema");
+    }
+    let crd = Crd {
+        spec,
+        is_v1,
+        preserves: !is_v1 && preserves.bool() != Some(false),
+    };
+    names::check(object, is_v1);
+    versions::check(crd);
+    check_conversion(crd);
+}
+
+fn check_conversion(crd: Crd<'_>) {
+    const FOR_WEBHOOK: &str = "when `strategy` is `Webhook`";
+    let conversion = crd.spec.get("conversion");
+    let strategy = conversion.need("strategy").one_of(&["None", "Webhook"]);
+    let (webhook, config) = if crd.is_v1 {
+        (conversion.get("webhook"), "clientConfig")
+    } else {
+        (conversion, "webhookClientConfig")
+    };
+    let review_versions = webhook.optional("conversionReviewVersions");
+    match strategy.text() {
+        "None" => [webhook.get(config), review_versions]
+            .iter()
+            .for_each(|it| it.forbid("unless `strategy` is `Webhook`")),
+        "Webhook" => {
+            if crd.is_v1 {
+                conversion
+                    .need_when("webhook", FOR_WEBHOOK)
+                    .need_when("conversionReviewVersions", FOR_WEBHOOK);
+            }
+            check_client_config(webhook.need_when(config, FOR_WEBHOOK));
+            let has_errors = has_errors(strategy.inspection, || {
+                _ = review_versions.each_is(&LETTER_DNS_LABEL).unique()
+            });
+            if review_versions.is_set()
+                && !has_errors
+                && !review_versions.holds("v1")
+                && !review_versions.holds("v1beta1")
+            {
+                review_versions
+                    .report(
+                        &VALUE_UNSUPPORTED,
+                        "`conversionReviewVersions` has no version that the server speaks",
+                    )
+                    .help(
+                        "add `v1`: these are versions of ConversionReview, not of the custom kind",
+                    );
+            }
+            if crd.preserves && strategy.target().since(15) {
+                strategy
+                    .report(
+                        &FIELD_CONFLICT,
+                        "a conversion webhook needs `preserveUnknownFields: false`",
+                    )
+                    .help("set that in `spec`, and give each version a schema");
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Runs some checks, and tells whether they found an error.
+fn has_errors(inspection: &Inspection<'_>, checks: impl FnOnce()) -> bool {
+    let mut found = false;
+    inspection.revise(checks, |finding| {
+        found |= finding.is_error();
+        true
+    });
+    found
+}
+
+/// Checks an `openAPIV3Schema`, and gives it back if it is sound.
+fn check_schema(crd: Crd<'_>, root: Cursor<'_>, has_status: bool) -> Option<Schema> {
+    let inspection = root.inspection;
+    let schema = Schema::read(root.node()?);
+    let is_unsound = has_errors(inspection, || {
+        let uses_extensions = keywords::check(crd, root, has_status);
+        if (!crd.preserves || uses_extensions) && root.target().since(15) {
+            structure::check(root, &schema);
+        }
+    });
+    if is_unsound {
+        return None;
+    }
+    // A rule that does not compile cannot be run on defaults.
+    if !has_errors(inspection, || validations::check(root, &schema)) {
+        defaults::check(root, &schema);
+    }
+    Some(schema)
+}
+
+/// The place of a schema in the CRD that is being checked.
+fn place_of<'a>(anywhere: Cursor<'a>, schema: &Schema) -> Cursor<'a> {
+    Cursor::new(
+        anywhere.inspection,
+        anywhere.inspection.object.node(schema.node),
+    )
+}

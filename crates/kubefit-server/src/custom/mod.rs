@@ -1,0 +1,54 @@
+//! CustomResourceDefinitions, their resources, and CEL wherever it appears.
+
+mod admission;
+mod catalog;
+mod data;
+mod definition;
+mod device;
+mod expression;
+mod formats;
+mod resource;
+mod rules;
+mod schema;
+mod shape;
+
+use kubefit_api::Kind;
+use kubefit_model::Rule;
+
+use crate::inspection::Cursor;
+
+pub use self::admission::{Admission, Binding, Outcome, Review, Subject};
+pub use self::catalog::{Catalog, Definition, Definitions};
+pub(crate) use self::resource::check as check_resource;
+
+pub static RULES: &[&Rule] = &[
+    &data::ALTERNATIVES_NOT_MET,
+    &data::CEL_RULE_FAILED,
+    &definition::CRD_APPROVAL_MISSING,
+    &definition::CRD_DEFAULT_INVALID,
+    &definition::CRD_SCHEMA_INVALID,
+    &definition::CRD_SCHEMA_NOT_STRUCTURAL,
+    &expression::CEL_INVALID,
+    &expression::CEL_TOO_COSTLY,
+    &expression::EXPRESSION_NOT_CHECKED,
+    &resource::CRD_VERSION_DEPRECATED,
+];
+
+/// Checks a CRD, or the CEL in another built-in kind.
+pub(crate) fn check_built_in(object: Cursor<'_>, kind: &'static Kind) {
+    match kind.name {
+        "CustomResourceDefinition" => definition::check(object),
+        "ValidatingAdmissionPolicy" => admission::check(object.get("spec"), false),
+        "MutatingAdmissionPolicy" => admission::check(object.get("spec"), true),
+        "ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration" => {
+            let with_conditions = object
+                .get("webhooks")
+                .items()
+                .filter(|hook| !hook.get("matchConditions").is_empty());
+            with_conditions.for_each(|webhook| admission::check(webhook, false));
+        }
+        "DeviceClass" | "ResourceClaim" => device::check(object.get("spec")),
+        "ResourceClaimTemplate" => device::check(object.get("spec").get("spec")),
+        _ => {}
+    }
+}

@@ -1,0 +1,142 @@
+//! A custom resource: its metadata, its version, and its data against the schema.
+
+use kubefit_api::gates;
+use kubefit_model::{quoted, rule};
+use kubefit_yaml::{Node, Value};
+
+use super::data::{Check, Datum, Role};
+use super::{Definition, Definitions};
+use crate::decode::check_metadata_shape;
+use crate::inspection::Cursor;
+use crate::kinds::check_metadata;
+use crate::vocabulary::checks::VALUE_OUT_OF_RANGE;
+use crate::vocabulary::names::{DNS_SUBDOMAIN, PATH_SEGMENT};
+
+rule! {
+    /// A custom resource uses a version that its CRD marks as deprecated.
+    ///
+    /// It applies, with a warning, until a later release of the CRD stops serving the version.
+    ///
+    /// ```yaml bad
+    /// apiVersion: apiextensions.k8s.io/v1
+    /// kind: CustomResourceDefinition
+    /// metadata: {name: widgets.example.com}
+    /// spec:
+    ///   group: example.com
+    ///   scope: Namespaced
+    ///   names: {kind: Widget, plural: widgets}
+    ///   versions:
+    ///     - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+    ///     - {name: v1beta1, served: true, storage: false, deprecated: true, schema: {openAPIV3Schema: {type: object}}}
+    /// ---
+    /// apiVersion: example.com/v1beta1
+    /// kind: Widget
+    /// metadata: {name: sample}
+    /// ```
+    pub(super) CRD_VERSION_DEPRECATED = "crd-version-deprecated", Warning
+}
+
+/// Checks a custom resource against its CRD. Whether the CRD is there in time is the apply simulation's question.
+pub(crate) fn check(root: Cursor<'_>, definitions: &Definitions<'_>) {
+    let inspection = root.inspection;
+    let object = inspection.object;
+    let served = definitions.serving(object.group(), object.kind(), object.version());
+    check_metadata_shape(inspection);
+    if !inspection.has_errors() {
+        match served {
+            Some((crd, _)) => check_metadata(root, &DNS_SUBDOMAIN, crd.is_namespaced()),
+            // An aggregated API may allow more names than a CRD does.
+            None => check_metadata(root, &PATH_SEGMENT, false),
+        }
+    }
+    let Some((crd, schema)) = served else { return };
+    check_version(root, crd);
+    let Some(schema) =
+        schema.filter(|_| root.target().has_gate(&gates::CUSTOM_RESOURCE_VALIDATION))
+    else {
+        return;
+    };
+    let subresource = |name| {
+        crd.subresources(object.version())?
+            .get(name)
+            .filter(|node| node.is_map())
+    };
+    let role = Role::Resource {
+        prunes: crd.prunes(),
+        drops_status: subresource("status").is_some(),
+    };
+    let check = Check {
+        inspection,
+        crd: crd.object,
+        role,
+    };
+    if let Some((datum, scale)) = check.run(object.root(), schema).zip(subresource("scale")) {
+        check_replicas(check, &datum, scale);
+    }
+}
+
+fn check_version(root: Cursor<'_>, crd: Definition<'_>) {
+    let object = root.inspection.object;
+    let is_deprecated = |name: &str| {
+        crd.version(name)
+            .and_then(|it| it.get("deprecated")?.as_bool())
+            == Some(true)
+    };
+    let Some(version) = crd
+        .version(object.version())
+        .filter(|_| is_deprecated(object.version()))
+    else {
+        return;
+    };
+    let mut current = crd.served_versions();
+    current.retain(|name| !is_deprecated(name));
+    let successor = crd
+        .storage_version()
+        .filter(|name| current.contains(name))
+        .or(current.first().copied());
+    let own_words = version
+        .get("deprecationWarning")
+        .and_then(Node::as_str)
+        .map(str::to_owned);
+    let advice =
+        successor.map(|name| format!("move to {}", quoted(&format!("{}/{name}", object.group()))));
+    let message = format!(
+        "the CRD of {} marks the version {} as deprecated",
+        quoted(object.kind()),
+        quoted(object.version())
+    );
+    root.get("apiVersion")
+        .report(&CRD_VERSION_DEPRECATED, message)
+        .help(
+            own_words.or(advice).unwrap_or_else(|| {
+                "the CRD names no successor: see its project's notes".to_owned()
+            }),
+        )
+        .related(crd.object.place_of(version), "the version in the CRD");
+}
+
+/// The `scale` subresource limits its fields, whatever the schema says.
+fn check_replicas<'a>(check: Check<'a>, object: &Datum<'a>, scale: Node<'a>) {
+    for path in ["specReplicasPath", "statusReplicasPath"]
+        .into_iter()
+        .filter_map(|key| scale.get(key))
+    {
+        let mut keys = path.as_str().unwrap_or_default().split('.').skip(1);
+        let Some(replicas) = keys
+            .try_fold(object, Datum::get)
+            .filter(|datum| !datum.is_faulty())
+        else {
+            continue;
+        };
+        if !matches!(replicas.value(), Value::Int(0..=0x7fff_ffff)) {
+            let place = check.cursor(replicas);
+            place
+                .report(
+                    &VALUE_OUT_OF_RANGE,
+                    format!("{} is not a number of replicas", place.subject()),
+                )
+                .help(format!("use a whole number from 0 to {}", i32::MAX))
+                .related(check.crd.place_of(path), "the CRD scales by this field");
+        }
+    }
+}

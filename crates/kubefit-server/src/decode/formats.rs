@@ -1,0 +1,272 @@
+//! Strings that the server parses while it decodes: quantities, base64 and timestamps.
+
+use kubefit_api::Quantity;
+use kubefit_model::{Target, quoted, rule};
+use kubefit_yaml::Node;
+
+use super::enforcement::client_validates;
+use super::mismatch::subject;
+use crate::inspection::Inspection;
+
+rule! {
+    /// An amount of CPU, memory or storage is not written as a quantity.
+    ///
+    /// A quantity is a number with an optional suffix: `n`, `u`, `m`, `k`, `M`, `G`, `T`, `P` or `E` for powers of
+    /// 1000, `Ki`, `Mi`, `Gi`, `Ti`, `Pi` or `Ei` for powers of 1024, or an exponent such as `e9`.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: ResourceQuota
+    /// metadata: {name: team}
+    /// spec:
+    ///   hard: {requests.storage: 10GiB}
+    /// ```
+    ///
+    /// ```yaml good
+    /// apiVersion: v1
+    /// kind: ResourceQuota
+    /// metadata: {name: team}
+    /// spec:
+    ///   hard: {requests.storage: 10Gi}
+    /// ```
+    pub(crate) QUANTITY_INVALID = "quantity-invalid", Error
+}
+
+rule! {
+    /// A field that holds bytes, such as a Secret's `data` or a `caBundle`, is not in base64.
+    ///
+    /// The server needs the standard alphabet and the `=` padding. Line breaks are allowed, and spaces are not.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: Secret
+    /// metadata: {name: login}
+    /// data: {user: admin}
+    /// ```
+    ///
+    /// ```yaml good
+    /// apiVersion: v1
+    /// kind: Secret
+    /// metadata: {name: login}
+    /// stringData: {user: admin}
+    /// ```
+    pub(crate) BASE64_INVALID = "base64-invalid", Error
+}
+
+rule! {
+    /// A time is not in the form of RFC 3339, with a date, a time of day and a zone.
+    ///
+    /// Some fields, such as a Lease's `renewTime`, also need exactly six digits after the seconds.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings, creationTimestamp: "null"}
+    /// ```
+    ///
+    /// ```yaml good
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings, creationTimestamp: "2025-01-31T09:30:00Z"}
+    /// ```
+    pub(crate) TIMESTAMP_INVALID = "timestamp-invalid", Error
+}
+
+pub(super) fn check_quantity(inspection: &Inspection<'_>, node: Node<'_>, text: &str) {
+    if Quantity::parse_field(text).is_none() {
+        let help = match intended_quantity(text) {
+            Some(meant) => format!("did you mean {}?", quoted(&meant)),
+            None => "write a number with an optional suffix, such as `2`, `500m`, `128Mi` or `1G`"
+                .to_owned(),
+        };
+        let problem = if text.is_empty() {
+            "an empty string".to_owned()
+        } else {
+            quoted(text)
+        };
+        inspection
+            .report(
+                &QUANTITY_INVALID,
+                node,
+                format!("{problem} is not a quantity, so the object is refused"),
+            )
+            .help(help);
+    }
+}
+
+/// The quantity for an amount such as `10GiB`, `512 mb` or `1gi`.
+fn intended_quantity(text: &str) -> Option<String> {
+    let (number, unit) = text
+        .split_at(text.find(|character: char| !character.is_ascii_digit() && character != '.')?);
+    let unit = unit.trim();
+    let unit = unit.strip_suffix(['b', 'B']).unwrap_or(unit);
+    // With a `B` after it, `m` can only have meant mega.
+    let mut suffixes = ["", "k", "M", "G", "T", "P", "Ki", "Mi", "Gi", "Ti", "Pi"].into_iter();
+    let suffix = if text.ends_with(" m") {
+        "m"
+    } else {
+        suffixes.find(|suffix| suffix.eq_ignore_ascii_case(unit))?
+    };
+    Some(format!("{number}{suffix}"))
+        .filter(|meant| !number.is_empty() && Quantity::parse(meant).is_some())
+}
+
+pub(super) fn check_base64(inspection: &Inspection<'_>, node: Node<'_>, text: &str) {
+    let Some(fault) = base64_fault(text) else {
+        return;
+    };
+    let message = format!("{} is not in base64: {fault}", subject(inspection, node));
+    let help = if inspection.object.kind() == "Secret" {
+        "encode the value, or move it to `stringData`, which takes plain text"
+    } else {
+        "encode the value with `base64`"
+    };
+    inspection.report(&BASE64_INVALID, node, message).help(help);
+}
+
+fn base64_fault(text: &str) -> Option<&'static str> {
+    let (mut digits, mut padding) = (0_usize, 0_usize);
+    for byte in text.bytes() {
+        match byte {
+            b'\r' | b'\n' => {}
+            b'=' => padding += 1,
+            b'A'..=b'Z' | b'a'..=b'z' | b'0'..=b'9' | b'+' | b'/' if padding == 0 => digits += 1,
+            b' ' | b'\t' => return Some("it holds a space"),
+            _ if padding > 0 => return Some("it goes on after its `=` padding"),
+            _ => return Some("it holds a character other than letters, digits, `+` and `/`"),
+        }
+    }
+    (padding > 2 || (digits + padding) % 4 != 0).then_some("its length or its `=` padding is wrong")
+}
+
+/// Go's JSON decoder also takes bytes as a list of numbers, where no schema check comes before it.
+pub(super) fn is_accepted_byte_list(target: &Target<'_>, list: Node<'_>) -> bool {
+    list.items()
+        .all(|item| matches!(item.as_int(), Some(0..=255)))
+        && !target.settings.applier.is_server_side()
+        && !client_validates(target)
+}
+
+/// `decimals` is the number of digits that must follow the seconds, if that is fixed.
+pub(super) fn check_timestamp(
+    inspection: &Inspection<'_>,
+    node: Node<'_>,
+    text: &str,
+    decimals: Option<usize>,
+) {
+    if decimals_of_timestamp(text)
+        .is_some_and(|found| decimals.is_none_or(|needed| needed == found))
+    {
+        return;
+    }
+    let fraction = decimals
+        .map(|count| format!(".{}", "0".repeat(count)))
+        .unwrap_or_default();
+    let help = match text {
+        "" | "null" => "remove the field".to_owned(),
+        _ => format!("write it as `2025-01-31T09:30:00{fraction}Z`"),
+    };
+    let message = format!(
+        "{} is not a timestamp in the form that the server reads",
+        subject(inspection, node)
+    );
+    inspection
+        .report(&TIMESTAMP_INVALID, node, message)
+        .help(help);
+}
+
+/// The number of digits after the seconds. None if the server would not read the text as a time.
+fn decimals_of_timestamp(text: &str) -> Option<usize> {
+    let (date, rest) = text.split_once('T')?;
+    let (time, zone) = rest.split_at(rest.find(['Z', '+', '-'])?);
+    let (clock, fraction) = time
+        .split_once(['.', ','])
+        .map_or((time, None), |(clock, digits)| (clock, Some(digits)));
+    let [year, month, day] = numbers(date, '-', [4, 2, 2])?;
+    let [hour, minute, second] =
+        numbers(clock, ':', [2, 2, 2]).or_else(|| numbers(clock, ':', [1, 2, 2]))?;
+    let days = match month {
+        2 => 28 + u32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+        4 | 6 | 9 | 11 => 30,
+        1..=12 => 31,
+        _ => return None,
+    };
+    let is_zone = zone == "Z"
+        || zone
+            .strip_prefix(['+', '-'])
+            .and_then(|offset| numbers(offset, ':', [2, 2]))
+            .is_some();
+    let is_time = hour < 24 && minute < 60 && second < 60 && fraction.is_none_or(is_digits);
+    ((1..=days).contains(&day) && is_time && is_zone).then(|| fraction.map_or(0, str::len))
+}
+
+fn numbers<const N: usize>(text: &str, separator: char, widths: [usize; N]) -> Option<[u32; N]> {
+    let mut parts = text.splitn(N, separator);
+    let mut numbers = [0; N];
+    for (number, width) in numbers.iter_mut().zip(widths) {
+        *number = parts
+            .next()
+            .filter(|part| part.len() == width && is_digits(part))?
+            .parse()
+            .ok()?;
+    }
+    Some(numbers)
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_base64_as_the_server_does() {
+        for text in ["", "YQ==", "YR==", "YQ=\n=", "YWJj\r\nYQ==\n"] {
+            assert_eq!(base64_fault(text), None, "{text}");
+        }
+        for text in ["YQ", "Y Q==", "YQ==YQ==", "-_-_", "YQ===", "====", "YWJjé"] {
+            assert!(base64_fault(text).is_some(), "{text}");
+        }
+    }
+
+    #[test]
+    fn reads_timestamps_as_the_server_does() {
+        assert_eq!(decimals_of_timestamp("2020-02-29T1:00:00Z"), Some(0));
+        assert_eq!(
+            decimals_of_timestamp("2020-01-01T00:00:00.123456-02:00"),
+            Some(6)
+        );
+        for time in [
+            "",
+            "T00:00:60Z",
+            "t00:00:00z",
+            "T00:00:00",
+            "T00:00:00.Z",
+            "T00:00:00+0200",
+            "T00:00:00:00Z",
+        ] {
+            assert_eq!(
+                decimals_of_timestamp(&format!("2020-01-01{time}")),
+                None,
+                "{time}"
+            );
+        }
+        assert_eq!(decimals_of_timestamp("2021-02-29T00:00:00Z"), None);
+    }
+
+    #[test]
+    fn guesses_the_quantity_behind_a_unit() {
+        for (text, meant) in [
+            ("10GiB", "10Gi"),
+            ("512 mb", "512M"),
+            ("1.5gi", "1.5Gi"),
+            ("4K", "4k"),
+            ("5 m", "5m"),
+        ] {
+            assert_eq!(intended_quantity(text).as_deref(), Some(meant));
+        }
+        assert_eq!(intended_quantity("two"), None);
+    }
+}

@@ -1,0 +1,218 @@
+//! Repairs for slips in an object's shape. One is safe only if nothing else can have been meant.
+
+use kubefit_api::{Kind, Type};
+use kubefit_model::{Edits, Finding, Object, edit, quoted};
+use kubefit_yaml::{Editor, Entry, New, Node, Style, Value};
+
+use super::near_miss::{Destination, NearMiss, holders};
+use crate::inspection::{Inspection, repair};
+
+/// Whether two words differ in no more than case and one letter.
+pub fn is_one_slip(word: &str, other: &str) -> bool {
+    word.len().abs_diff(other.len()) <= 1
+        && strsim::osa_distance(&word.to_ascii_lowercase(), &other.to_ascii_lowercase()) <= 1
+}
+
+fn offer(finding: &mut Finding, is_certain: bool, title: &str, edits: Edits) {
+    if is_certain {
+        finding.fix(title, edits);
+    } else {
+        finding.guess(format!("{title}: check that this is what was meant"), edits);
+    }
+}
+
+pub(super) fn near_miss(
+    finding: &mut Finding,
+    inspection: &Inspection<'_>,
+    entry: Entry<'_>,
+    slip: &NearMiss<'_>,
+) {
+    let (object, key) = (inspection.object, quoted(entry.name));
+    let place = match slip {
+        NearMiss::Rename { name, is_certain } => {
+            let edits = repair::respell(inspection, entry.value, &|editor, node| {
+                editor.rename(node, name)
+            });
+            return offer(
+                finding,
+                *is_certain,
+                &format!("rename {key} to `{name}`"),
+                edits,
+            );
+        }
+        NearMiss::Move(place) | NearMiss::Entry(place) => place,
+    };
+    let path = [
+        place.written.path_from(object.root()),
+        place.to_add.join("."),
+    ]
+    .join(".");
+    let title = match path.trim_matches('.') {
+        "" => format!("move {key} to the top level"),
+        path => format!("move {key} under {}", quoted(path)),
+    };
+    // A loose fit is certain only if all that it takes is another indentation.
+    let between = object
+        .root()
+        .source()
+        .get(place.written.span().range().end..entry.key.span().range().start);
+    let follows_directly = between.is_some_and(|between| between.trim().is_empty());
+    let is_near = place.to_add.is_empty() && (place.up == 0 || place.down.is_empty());
+    let is_certain = is_near && !place.has_rival && (follows_directly || !place.is_loose);
+    offer(
+        finding,
+        is_certain,
+        &title,
+        edit::edit(object, |editor| relocate(editor, inspection, entry, place)),
+    );
+}
+
+fn relocate(
+    editor: &mut Editor<'_>,
+    inspection: &Inspection<'_>,
+    entry: Entry<'_>,
+    place: &Destination<'_>,
+) {
+    let mut ancestors = std::iter::successors(Some(entry.value), |node| node.parent());
+    let way_out = ancestors.find(|node| {
+        node.parent()
+            .is_some_and(|parent| parent.id() == place.written.id())
+    });
+    let Some(way_out) = way_out.filter(|_| place.to_add.is_empty()) else {
+        let value = editor.take(entry.value);
+        return editor.set(
+            place.written,
+            &[&place.to_add[..], &[entry.name]].concat(),
+            value,
+        );
+    };
+    // The lines below that slipped with it go along, or they would end up above it.
+    let (object, release) = (inspection.object, inspection.target.release());
+    let map = entry.value.parent().unwrap_or(entry.value);
+    let own = object
+        .built_in
+        .and_then(|kind| holders((object.root(), Type::Object(kind.schema)), map, None).pop());
+    let slipped = |other: &Entry<'_>| {
+        place
+            .schema
+            .is_some_and(|schema| schema.field(other.name, release).is_some())
+            && own.is_some_and(|own| own.schema.fields_named(other.name).is_empty())
+            && place.written.get(other.name).is_none()
+    };
+    let below = map
+        .entries()
+        .skip_while(|other| other.key.id() != entry.key.id())
+        .skip(1);
+    for moved in std::iter::once(entry).chain(below.take_while(slipped)) {
+        let value = editor.take(moved.value);
+        editor.insert_after(way_out, moved.name, value);
+    }
+}
+
+/// For a value of the wrong type.
+pub(super) fn retype(
+    finding: &mut Finding,
+    inspection: &Inspection<'_>,
+    node: Node<'_>,
+    expected: Type,
+) {
+    let Some((title, is_certain)) =
+        as_type(node, expected).map(|(title, _, is_certain)| (title, is_certain))
+    else {
+        return;
+    };
+    let edits = repair::respell(inspection, node, &|editor, node| {
+        if let Some((_, value, _)) = as_type(node, expected) {
+            editor.replace(node, value);
+        }
+    });
+    offer(finding, is_certain, title, edits);
+}
+
+/// What to do, the value that results, and whether that is certain.
+fn as_type(node: Node<'_>, expected: Type) -> Option<(&'static str, New, bool)> {
+    const UNQUOTE: &str = "remove the quotes";
+    let is_empty =
+        node.as_str() == Some("") || ((node.is_map() || node.is_list()) && members(node) == 0);
+    let is_alias = node.raw().starts_with('*');
+    let entries =
+        |map: Node<'_>| New::map(map.entries().map(|entry| (entry.name, entry.value.into())));
+    Some(match (expected, node.value()) {
+        (Type::Str, Value::Int(number)) if is_alias => {
+            ("quote the value", number.to_string().into(), true)
+        }
+        (Type::Str | Type::IntOrString, Value::Bool(flag)) if is_alias => {
+            ("quote the value", flag.to_string().into(), true)
+        }
+        (Type::Str | Type::IntOrString, Value::Bool(_))
+        | (Type::Str, Value::Int(_) | Value::Float(_))
+            if !is_alias =>
+        {
+            ("quote the value", node.raw().into(), true)
+        }
+        (Type::Bool, Value::Str("true" | "True")) => (UNQUOTE, true.into(), true),
+        (Type::Bool, Value::Str("false" | "False")) => (UNQUOTE, false.into(), true),
+        (Type::Int32 | Type::Int64 | Type::Float, Value::Str(text)) => {
+            // Without its quotes, `0644` is octal.
+            let number = text
+                .parse::<f64>()
+                .ok()
+                .filter(|number| number.is_finite() && number.to_string() == text)?;
+            let is_fit = matches!(expected, Type::Float) || number.fract() == 0.0;
+            is_fit.then(|| (UNQUOTE, New::Literal(text.to_owned()), true))?
+        }
+        (Type::List(_), _) if is_empty => ("write `[]`", New::List(Vec::new()), true),
+        (Type::Object(_) | Type::Map(_), _) if is_empty => {
+            ("write `{}`", New::Map(Vec::new()), true)
+        }
+        (Type::List(Type::Object(item)), Value::Map) => {
+            let is_item = node
+                .entries()
+                .all(|entry| !item.fields_named(entry.name).is_empty());
+            is_item.then(|| ("add the missing dash", New::List(vec![entries(node)]), true))?
+        }
+        (Type::List(Type::Str), Value::Str(text)) if node.style() != Style::Block => {
+            let is_one_word = !text.contains([' ', ',', '$', '{']) && !text.starts_with('-');
+            is_one_word.then(|| ("make it a list", New::List(vec![text.into()]), true))?
+        }
+        (Type::Object(_) | Type::Map(_), Value::List)
+            if members(node) == 1 && node.style() == Style::Block =>
+        {
+            let item = node.items().next().filter(|item| item.is_map())?;
+            let has = |name| match expected {
+                Type::Object(schema) => !schema.fields_named(name).is_empty(),
+                // An item such as `{name: a, value: b}` is not two labels.
+                _ => name != "value",
+            };
+            let is_certain = matches!(expected, Type::Object(_));
+            item.entries()
+                .all(|entry| has(entry.name))
+                .then(|| ("remove the dash", entries(item), is_certain))?
+        }
+        _ => return None,
+    })
+}
+
+fn members(node: Node<'_>) -> usize {
+    node.items().len() + node.entries().len()
+}
+
+/// For an `apiVersion` and a `kind` that no release has.
+pub(super) fn retype_object(finding: &mut Finding, object: &Object, meant: &Kind) {
+    let api_version = meant.api_version();
+    let lacks_group = object.api_version() == meant.version;
+    let is_group = object.group().eq_ignore_ascii_case(meant.group)
+        && object.version().eq_ignore_ascii_case(meant.version);
+    let is_certain = is_one_slip(object.kind(), meant.name)
+        && (is_group
+            || lacks_group
+            || (object.version() == meant.version && is_one_slip(object.group(), meant.group)));
+    let edits = edit::edit(object, |editor| {
+        for (key, value) in [("apiVersion", api_version.as_str()), ("kind", meant.name)] {
+            if object.text_at(&[key]) != value {
+                editor.set(object.root(), &[key], value);
+            }
+        }
+    });
+    offer(finding, is_certain, &format!("write `{meant}`"), edits);
+}

@@ -1,0 +1,222 @@
+//! Goes through an object beside its schema, as the server's decoder does.
+
+use kubefit_api::{Field, Release, Releases, Struct, Type};
+use kubefit_yaml::{Entry, Node, NodeId, Value};
+
+use super::enforcement::client_validates;
+use super::near_miss::{Holder, NearMiss};
+use super::{formats, gated, mismatch, near_miss, nulls, unknown_field};
+use crate::inspection::{Cursor, Inspection};
+use crate::vocabulary::checks::FIELD_REQUIRED;
+
+/// A suggestion reads whole maps, so one for each of very many faults would take quadratic time.
+const MOST_SUGGESTIONS: usize = 100;
+
+/// A suggestion counts once more for each so many keys beside its own.
+const KEYS_PER_SUGGESTION: usize = 1000;
+
+/// Likewise for a fix that rewrites the whole object: how many bytes may go into those of its findings.
+const MOST_RESHAPED_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    Strict,
+    /// Inside a value with several forms, such as a schema's `items`. OpenAPI does not describe those and they
+    /// decode themselves, so nothing there is refused but a wrong type.
+    Lenient,
+}
+
+struct Walk<'a> {
+    inspection: &'a Inspection<'a>,
+    start: (Node<'a>, Type),
+    suggestions_left: usize,
+    /// The required fields that maps lack.
+    missing: Vec<(Node<'a>, &'static str)>,
+    /// The fields that maps lack because they are misspelt or misplaced, which is reported already.
+    explained: Vec<(NodeId, &'a str)>,
+}
+
+pub(crate) fn check<'a>(inspection: &'a Inspection<'a>, node: Node<'a>, expected: Type) {
+    let mut walk = Walk {
+        inspection,
+        start: (node, expected),
+        suggestions_left: MOST_SUGGESTIONS,
+        missing: Vec::new(),
+        explained: Vec::new(),
+    };
+    walk.value(node, expected, Scope::Strict);
+    walk.report_missing();
+}
+
+impl<'a> Walk<'a> {
+    fn value(&mut self, node: Node<'a>, expected: Type, scope: Scope) {
+        match (expected, node.value()) {
+            (_, Value::Null)
+            | (Type::Any, _)
+            | (Type::Str | Type::IntOrString, Value::Str(_))
+            | (Type::Bool | Type::ObjectOrBool(_), Value::Bool(_))
+            | (Type::Int64, Value::Int(_))
+            | (Type::Float | Type::Quantity, Value::Int(_) | Value::Float(_)) => {}
+            (Type::Int32 | Type::IntOrString, Value::Int(number))
+                if i32::try_from(number).is_ok() => {}
+            (Type::Quantity, Value::Str(text)) => {
+                formats::check_quantity(self.inspection, node, text)
+            }
+            (Type::Bytes, Value::Str(text)) => formats::check_base64(self.inspection, node, text),
+            (Type::Time, Value::Str(text)) => {
+                formats::check_timestamp(self.inspection, node, text, None)
+            }
+            (Type::MicroTime, Value::Str(text)) => {
+                formats::check_timestamp(self.inspection, node, text, Some(6))
+            }
+
+            (Type::Object(schema), Value::Map) => self.fields(node, schema, scope),
+            (Type::List(item), Value::List) => self.members(node, *item, scope),
+            (Type::Map(value), Value::Map) => self.members(node, *value, scope),
+            (Type::AnyMap, Value::Map) => self.members(node, Type::Any, scope),
+            (Type::AnyMap, _) if !client_validates(self.inspection.target) => {}
+            (Type::Bytes, Value::List)
+                if formats::is_accepted_byte_list(self.inspection.target, node) => {}
+
+            (
+                Type::ObjectOrBool(schema)
+                | Type::ObjectOrList(schema)
+                | Type::ObjectOrStrings(schema),
+                Value::Map,
+            ) => {
+                self.fields(node, schema, Scope::Lenient);
+            }
+            (Type::ObjectOrList(schema), Value::List) => {
+                self.members(node, Type::Object(schema), Scope::Lenient)
+            }
+            (Type::ObjectOrStrings(_), Value::List) => {
+                self.members(node, Type::Str, Scope::Lenient)
+            }
+            (Type::ObjectOrList(_) | Type::ObjectOrStrings(_), _) => {
+                mismatch::report_ignored(self.inspection, node)
+            }
+
+            _ => self.mismatch(node, expected),
+        }
+    }
+
+    /// The items of a list, or the values of a map with free keys.
+    fn members(&mut self, collection: Node<'a>, expected: Type, scope: Scope) {
+        for member in collection
+            .items()
+            .chain(collection.entries().map(|entry| entry.value))
+        {
+            if self.inspection.is_full() {
+                return;
+            }
+            if member.is_null() {
+                nulls::check(self.inspection, member, scope);
+            } else {
+                self.value(member, expected, scope);
+            }
+        }
+    }
+
+    fn fields(&mut self, map: Node<'a>, schema: &'static Struct, scope: Scope) {
+        let target = self.inspection.target;
+        for entry in map.entries() {
+            if self.inspection.is_full() {
+                return;
+            }
+            let Some(field) = schema
+                .fields_named(entry.name)
+                .iter()
+                .find(|field| target.is_in(field.present))
+            else {
+                self.unknown(entry, Holder { map, schema }, scope);
+                continue;
+            };
+            self.value(entry.value, field.value, scope);
+            if let Some(gate) = field.gate {
+                gated::check(self.inspection, entry, gate);
+            }
+        }
+        let is_missing = |field: &&&Field| {
+            map.get(field.name).is_none_or(Node::is_null)
+                && scope == Scope::Strict
+                && target.is_in(field.required)
+                && client_validates(target)
+        };
+        self.missing.extend(
+            schema
+                .ever_required
+                .iter()
+                .filter(is_missing)
+                .map(|field| (map, field.name)),
+        );
+    }
+
+    #[cold]
+    fn unknown(&mut self, entry: Entry<'a>, holder: Holder<'a>, scope: Scope) {
+        // Up to 1.22, the values that decode themselves match keys in any case.
+        let mut fields = holder.schema.fields.iter();
+        if scope == Scope::Lenient
+            && let Some(field) = fields.find(|field| field.name.eq_ignore_ascii_case(entry.name))
+            && self
+                .inspection
+                .target
+                .is_in(field.present & Releases::between(0, 22))
+        {
+            return self.value(entry.value, field.value, scope);
+        }
+        let near_miss = self.suggest(entry.value, |start, release| {
+            near_miss::find(entry, holder, start, release)
+        });
+        let inspection = self.inspection;
+        let size = inspection.object.root().span().range().len();
+        let may_reshape = inspection.reported.get().saturating_mul(size) <= MOST_RESHAPED_BYTES;
+        if unknown_field::report(
+            inspection,
+            entry,
+            holder.schema,
+            near_miss.as_ref(),
+            scope,
+            may_reshape,
+        ) {
+            self.explained
+                .extend(near_miss.map(|near_miss| near_miss.fills(entry, holder.map)));
+        }
+    }
+
+    #[cold]
+    fn mismatch(&mut self, node: Node<'a>, expected: Type) {
+        let near_miss = self.suggest(node, |start, release| {
+            near_miss::find_above_free_map(node.holder()?, start, release)
+        });
+        mismatch::report(self.inspection, node, expected, near_miss.as_ref());
+        self.explained.extend(
+            near_miss
+                .zip(node.holder())
+                .map(|(near_miss, entry)| near_miss.fills(entry, node)),
+        );
+    }
+
+    fn suggest(
+        &mut self,
+        node: Node<'a>,
+        find: impl FnOnce((Node<'a>, Type), Release) -> Option<NearMiss<'a>>,
+    ) -> Option<NearMiss<'a>> {
+        self.suggestions_left = self
+            .suggestions_left
+            .checked_sub(1 + node.parent()?.entries().len() / KEYS_PER_SUGGESTION)?;
+        find(self.start, self.inspection.target.release())
+    }
+
+    fn report_missing(&self) {
+        for &(map, name) in self
+            .missing
+            .iter()
+            .filter(|(map, name)| !self.explained.contains(&(map.id(), name)))
+        {
+            let message = format!("`{name}` is required, so the object is refused");
+            Cursor::new(self.inspection, map).get(name).report(&FIELD_REQUIRED, message).help(format!(
+                "set `{name}`: up to 1.24, kubectl insists on every field that the API's schema lists as required"
+            ));
+        }
+    }
+}

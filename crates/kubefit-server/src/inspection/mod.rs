@@ -1,0 +1,105 @@
+//! Collects the findings on one object.
+
+mod cursor;
+pub(crate) mod repair;
+
+use std::cell::{Cell, RefCell, RefMut};
+
+use kubefit_model::{Finding, LIMIT_EXCEEDED, Object, Rule, Target};
+use kubefit_yaml::{Node, NodeId};
+
+pub(crate) use self::cursor::Cursor;
+
+/// For one object. Its faults can be as many as its bytes, and a finding takes a thousand times the memory.
+const MOST_FINDINGS: usize = 10_000;
+
+pub(crate) struct Inspection<'a> {
+    pub object: &'a Object,
+    pub target: &'a Target<'a>,
+    findings: RefCell<Vec<Finding>>,
+    /// How many findings there have been, kept or not.
+    pub reported: Cell<usize>,
+    /// The values that the server discards before it validates, sorted.
+    dropped: RefCell<Vec<NodeId>>,
+}
+
+impl<'a> Inspection<'a> {
+    pub fn new(object: &'a Object, target: &'a Target<'a>) -> Self {
+        Self {
+            object,
+            target,
+            findings: RefCell::default(),
+            reported: Cell::new(0),
+            dropped: RefCell::default(),
+        }
+    }
+
+    pub fn finish(self) -> Vec<Finding> {
+        let mut findings = self.findings.take();
+        if self.is_full() {
+            for finding in &mut findings {
+                (finding.repair, finding.migration) = (None, None);
+            }
+            let message = format!(
+                "kubefit does not check or fix an object with more than {MOST_FINDINGS} findings"
+            );
+            findings.push(Finding::on(
+                &LIMIT_EXCEEDED,
+                self.object,
+                self.object.root(),
+                message,
+            ));
+        }
+        findings
+    }
+
+    pub fn root(&'a self) -> Cursor<'a> {
+        Cursor::new(self, self.object.root())
+    }
+
+    /// Records a finding, and lends it back for its help and related places.
+    pub fn report(
+        &self,
+        rule: &'static Rule,
+        node: Node<'_>,
+        message: impl Into<String>,
+    ) -> RefMut<'_, Finding> {
+        let finding = Finding::on(rule, self.object, node, message);
+        RefMut::map(self.findings.borrow_mut(), |findings| {
+            self.reported.set(self.reported.get() + 1);
+            findings.truncate(MOST_FINDINGS - 1);
+            let index = findings.len();
+            findings.push(finding);
+            &mut findings[index]
+        })
+    }
+
+    /// Whether findings are being lost to [`MOST_FINDINGS`], so that checks may as well stop.
+    pub fn is_full(&self) -> bool {
+        self.reported.get() > MOST_FINDINGS
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.findings.borrow().iter().any(Finding::is_error)
+    }
+
+    /// Runs some checks, then lets the caller change or remove what they found.
+    pub fn revise(&self, checks: impl FnOnce(), mut keep: impl FnMut(&mut Finding) -> bool) {
+        let earlier = self.findings.borrow().len();
+        checks();
+        let mut found = self.findings.borrow_mut().split_off(earlier);
+        found.retain_mut(&mut keep);
+        self.findings.borrow_mut().append(&mut found);
+    }
+
+    /// Hides a field's value from cursors, as the server discards it unseen.
+    pub fn drop_value(&self, value: Node<'_>) {
+        let mut dropped = self.dropped.borrow_mut();
+        let index = dropped.partition_point(|id| *id < value.id());
+        dropped.insert(index, value.id());
+    }
+
+    pub fn is_dropped(&self, value: Node<'_>) -> bool {
+        self.dropped.borrow().binary_search(&value.id()).is_ok()
+    }
+}

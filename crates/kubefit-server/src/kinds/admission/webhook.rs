@@ -1,0 +1,56 @@
+//! Mutating and validating webhook configurations.
+
+use kubefit_api::Kind;
+
+use super::{
+    FAILURE_POLICIES, REINVOCATION_POLICIES, check_conditions, check_matching, check_rule,
+};
+use crate::inspection::Cursor;
+use crate::kinds::check_client_config;
+use crate::vocabulary::checks::VALUE_UNSUPPORTED;
+use crate::vocabulary::names::{FULL_DOMAIN, LETTER_DNS_LABEL};
+
+pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
+    let (webhooks, is_beta) = (object.get("webhooks"), kind.version != "v1");
+    if !is_beta {
+        webhooks.unique_by("name");
+    }
+    for webhook in webhooks.items() {
+        webhook.need("name").is(&FULL_DOMAIN);
+        check_client_config(webhook.need("clientConfig"));
+        check_matching(webhook);
+        check_conditions(webhook.get("matchConditions"));
+        webhook.get("rules").items().for_each(check_rule);
+        webhook.get("failurePolicy").one_of(FAILURE_POLICIES);
+        webhook
+            .get("reinvocationPolicy")
+            .one_of(REINVOCATION_POLICIES);
+        webhook.get("timeoutSeconds").between(1, 30);
+        if is_beta {
+            webhook
+                .get("sideEffects")
+                .one_of(&["None", "NoneOnDryRun", "Some", "Unknown"]);
+            check_review_versions(webhook.optional("admissionReviewVersions"));
+        } else {
+            webhook
+                .need_set("sideEffects", "(`None` or `NoneOnDryRun`)")
+                .one_of(&["None", "NoneOnDryRun"]);
+            check_review_versions(webhook.need_when("admissionReviewVersions", "(usually `[v1]`)"));
+        }
+    }
+}
+
+fn check_review_versions(versions: Cursor<'_>) {
+    versions.unique().each_is(&LETTER_DNS_LABEL);
+    let are_well_formed = versions
+        .items()
+        .all(|version| LETTER_DNS_LABEL.accepts(version.text()));
+    if versions.is_set() && are_well_formed && !versions.holds("v1") && !versions.holds("v1beta1") {
+        versions
+            .report(
+                &VALUE_UNSUPPORTED,
+                "the server speaks none of these versions",
+            )
+            .help("add `v1` or `v1beta1`");
+    }
+}

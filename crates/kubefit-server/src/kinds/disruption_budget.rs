@@ -1,0 +1,14 @@
+//! PodDisruptionBudgets.
+
+use crate::inspection::Cursor;
+
+pub(super) fn check(object: Cursor<'_>) {
+    let spec = object.get("spec");
+    let (least, most) = (spec.get("minAvailable"), spec.get("maxUnavailable"));
+    most.excludes(least);
+    least.count_or_percent(100);
+    most.count_or_percent(100);
+    spec.get("selector").label_selector();
+    spec.get("unhealthyPodEvictionPolicy")
+        .one_of(&["IfHealthyBudget", "AlwaysAllow"]);
+}

@@ -1,0 +1,179 @@
+//! The API server's own rules for built-in kinds: one file for each type.
+
+mod admission;
+mod annotation_size;
+mod api_service;
+mod autoscaler;
+mod certificate;
+mod client_config;
+mod config_map;
+mod devices;
+mod disruption_budget;
+mod event;
+mod flow_control;
+mod lease;
+mod limit_range;
+mod metadata;
+mod namespace;
+mod networking;
+mod node;
+mod pod;
+pub mod pod_security;
+mod priority_class;
+mod quota;
+mod rbac;
+mod runtime_class;
+mod secret;
+mod security_policy;
+mod storage;
+mod workload;
+
+use kubefit_api::{Kind, gates};
+use kubefit_model::{Object, Rule};
+use kubefit_yaml::Node;
+
+use crate::inspection::Cursor;
+use crate::vocabulary::format::Format;
+use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, LETTER_DNS_LABEL, PATH_SEGMENT};
+
+pub(crate) use self::client_config::check_client_config;
+pub(crate) use self::metadata::{check_metadata, check_metadata_contents};
+use crate::vocabulary::{checks, format, names, warnings};
+
+pub static RULES: &[&Rule] = &[
+    &annotation_size::ANNOTATIONS_TOO_LARGE,
+    &checks::FIELD_CONFLICT,
+    &checks::FIELD_REQUIRED,
+    &checks::REFERENCE_UNDEFINED,
+    &checks::VALUE_DUPLICATE,
+    &checks::VALUE_OUT_OF_RANGE,
+    &checks::VALUE_UNSUPPORTED,
+    &format::VALUE_INVALID,
+    &names::LABEL_INVALID,
+    &names::NAME_INVALID,
+    &networking::service_ports::NODE_PORT_OUT_OF_RANGE,
+    &pod::container::IMAGE_REGISTRY_FROZEN,
+    &pod::resources::REQUEST_EXCEEDS_LIMIT,
+    &warnings::ITEM_REPEATED,
+    &warnings::SETTING_DEPRECATED,
+    &warnings::SETTING_MISLEADING,
+    &workload::SELECTOR_MISMATCH,
+    &workload::schedule::SCHEDULE_INVALID,
+];
+
+/// The object is known to decode: its fields exist and have the right types.
+pub(crate) fn check(object: Cursor<'_>, kind: &'static Kind) {
+    check_metadata(object, name_format(object, kind), kind.namespaced);
+    metadata::check_built_in_finalizers(object, kind);
+    match kind.name {
+        "APIService" => api_service::check(object),
+        "CSIDriver" => storage::driver::check(object),
+        "CSINode" => storage::driver::check_node(object),
+        "CSIStorageCapacity" => storage::driver::check_capacity(object),
+        "CertificateSigningRequest" => certificate::check_request(object, kind),
+        "ClusterRole" | "Role" => rbac::check_role(object, kind),
+        "ClusterRoleBinding" | "RoleBinding" => rbac::check_binding(object, kind),
+        "ConfigMap" => config_map::check(object),
+        "ControllerRevision" => workload::check_revision(object),
+        "CronJob" | "ScheduledJob" => workload::cron_job::check(object),
+        "DaemonSet" => workload::daemon_set::check(object, kind),
+        "Deployment" => workload::deployment::check(object, kind),
+        "DeviceClass" => devices::claim::check_class(object),
+        "EndpointSlice" => networking::endpoints::check_slice(object),
+        "Endpoints" => networking::endpoints::check(object),
+        "Event" => event::check(object, kind),
+        "FlowSchema" => flow_control::check_schema(object),
+        "HorizontalPodAutoscaler" => autoscaler::check(object, kind),
+        "IPAddress" => networking::allocation::check_address(object),
+        "Ingress" => networking::ingress::check(object, kind),
+        "IngressClass" => networking::ingress::check_class(object),
+        "Job" => workload::job::check(object),
+        "Lease" => lease::check(object),
+        "LimitRange" => limit_range::check(object),
+        "MutatingAdmissionPolicy" => admission::policy::check_mutating(object),
+        "MutatingAdmissionPolicyBinding" => _ = admission::policy::check_binding(object),
+        "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration" => {
+            admission::webhook::check(object, kind)
+        }
+        "Namespace" => namespace::check(object),
+        "NetworkPolicy" => networking::policy::check(object),
+        "Node" => node::check(object),
+        "PersistentVolume" => storage::volume::check(object),
+        "PersistentVolumeClaim" => storage::claim::check(object),
+        "Pod" => pod::check(object),
+        "PodDisruptionBudget" => disruption_budget::check(object),
+        "PodSecurityPolicy" => security_policy::check(object),
+        "PodTemplate" => pod::check_template(object.need("template")),
+        "PriorityClass" => priority_class::check(object),
+        "PriorityLevelConfiguration" => flow_control::check_level(object, kind),
+        "ReplicaSet" => workload::replica_set::check(object, kind),
+        "ReplicationController" => workload::replica_set::check_controller(object),
+        "ResourceClaim" => devices::claim::check_spec(object.get("spec"), kind),
+        "ResourceClaimTemplate" => devices::claim::check_template(object, kind),
+        "ResourceQuota" => quota::check(object),
+        "ResourceSlice" if kind.version != "v1alpha2" => devices::slice::check(object),
+        "RuntimeClass" => runtime_class::check(object, kind),
+        "Secret" => secret::check(object),
+        "Service" => networking::service::check(object),
+        "ServiceAccount" => rbac::check_account(object),
+        "ServiceCIDR" => networking::allocation::check_ranges(object),
+        "StatefulSet" => workload::stateful_set::check(object, kind),
+        "StorageClass" => storage::class::check(object),
+        "ValidatingAdmissionPolicy" => admission::policy::check_validating(object),
+        "ValidatingAdmissionPolicyBinding" => admission::policy::check_validating_binding(object),
+        "VolumeAttachment" => storage::driver::check_attachment(object),
+        "VolumeAttributesClass" => storage::class::check_attributes(object),
+        _ => {}
+    }
+}
+
+fn name_format(object: Cursor<'_>, kind: &Kind) -> &'static Format {
+    match kind.name {
+        "Namespace" => &DNS_LABEL,
+        "Service" => service_name_format(object.get("metadata").get("name")),
+        "StatefulSet" if object.target().since(27) => &DNS_LABEL,
+        "IPAddress" => &networking::allocation::CANONICAL_IP,
+        "CSIDriver" if object.target().before(21) => &storage::driver::DRIVER_NAME,
+        "APIService"
+        | "CertificateSigningRequest"
+        | "ClusterRole"
+        | "ClusterRoleBinding"
+        | "ClusterTrustBundle"
+        | "CustomResourceDefinition"
+        | "PodDisruptionBudget"
+        | "Role"
+        | "RoleBinding" => &PATH_SEGMENT,
+        "Event" if kind.group.is_empty() || kind.version != "v1" => &PATH_SEGMENT,
+        _ => &DNS_SUBDOMAIN,
+    }
+}
+
+fn service_name_format(name: Cursor<'_>) -> &'static Format {
+    let starts_with_digit = name.text().starts_with(|c: char| c.is_ascii_digit());
+    if starts_with_digit
+        && name
+            .target()
+            .has_gate(&gates::RELAXED_SERVICE_NAME_VALIDATION)
+    {
+        &DNS_LABEL
+    } else {
+        &LETTER_DNS_LABEL
+    }
+}
+
+/// The map with the `metadata` and `spec` of the pods that an object makes. For a Pod, that is the object itself.
+pub fn pod_template(object: &Object) -> Option<Node<'_>> {
+    let path: &[&str] = match object.built_in?.name {
+        "Pod" => &[],
+        "PodTemplate" => &["template"],
+        "CronJob" | "ScheduledJob" => &["spec", "jobTemplate", "spec", "template"],
+        "Deployment"
+        | "ReplicaSet"
+        | "ReplicationController"
+        | "StatefulSet"
+        | "DaemonSet"
+        | "Job" => &["spec", "template"],
+        _ => return None,
+    };
+    object.root().at(path).filter(|template| template.is_map())
+}

@@ -1,0 +1,236 @@
+//! Services.
+
+use kubefit_api::gates;
+
+use super::service_ports;
+use crate::inspection::Cursor;
+use crate::vocabulary::checks::FIELD_CONFLICT;
+use crate::vocabulary::names::{DNS_SUBDOMAIN, QUALIFIED_NAME, dns_subdomain};
+use crate::vocabulary::network::{CIDR, parse_ip};
+
+const TRAFFIC_POLICIES: &[&str] = &["Cluster", "Local"];
+const UNLESS_BALANCED: &str = "unless `type` is `LoadBalancer`";
+
+pub(crate) fn check(object: Cursor<'_>) {
+    let spec = object.need("spec");
+    let written = spec.optional("type");
+    let checked = written.one_of(&["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
+    spec.get("selector").labels();
+    spec.get("externalIPs")
+        .items()
+        .for_each(|address| _ = address.routable_ip());
+    spec.get("internalTrafficPolicy").one_of(TRAFFIC_POLICIES);
+    check_distribution(spec.get("trafficDistribution"));
+    if spec
+        .optional("sessionAffinity")
+        .one_of(&["None", "ClientIP"])
+        .text()
+        == "ClientIP"
+    {
+        spec.get("sessionAffinityConfig")
+            .get("clientIP")
+            .get("timeoutSeconds")
+            .between(1, 86400);
+    }
+    // Everything else depends on the type.
+    if written.is_set() && !checked.is_set() {
+        return;
+    }
+    let sort = checked.text_or("ClusterIP");
+    let annotations = object.get("metadata").get("annotations");
+    service_ports::check(spec, sort);
+    check_load_balancer(spec, sort, annotations);
+    check_external_traffic(spec, sort);
+    check_topology_annotations(annotations);
+    if sort == "ExternalName" {
+        check_alias(spec);
+    } else {
+        spec.optional("externalName")
+            .ignored("unless `type` is `ExternalName`");
+        check_addresses(spec, sort);
+    }
+}
+
+fn check_distribution(distribution: Cursor<'_>) {
+    let gate = &gates::PREFER_SAME_TRAFFIC_DISTRIBUTION;
+    if matches!(distribution.text(), "PreferSameZone" | "PreferSameNode")
+        && !distribution.target().has_gate(gate)
+    {
+        distribution.lacks_gate(gate, &["PreferClose"]);
+    } else {
+        distribution.one_of(&["PreferClose", "PreferSameZone", "PreferSameNode"]);
+    }
+}
+
+fn check_alias(spec: Cursor<'_>) {
+    const CONDITION: &str = "when `type` is `ExternalName`";
+    let name = spec.need_when("externalName", CONDITION);
+    if let Some(Err(fault)) = name
+        .str()
+        .map(|text| dns_subdomain(text.strip_suffix('.').unwrap_or(text)))
+    {
+        name.refuse(&fault, DNS_SUBDOMAIN.advice);
+    }
+    for field in [
+        spec.optional("clusterIP"),
+        spec.optional("clusterIPs"),
+        spec.optional("ipFamilies"),
+        spec.get("ipFamilyPolicy"),
+    ] {
+        field.forbid(CONDITION);
+    }
+    spec.optional("externalIPs").ignored(CONDITION);
+}
+
+fn check_addresses(spec: Cursor<'_>, sort: &str) {
+    let (primary, all) = (spec.optional("clusterIP"), spec.optional("clusterIPs"));
+    if primary.text() != "None" {
+        primary.ip();
+    } else if sort == "ClusterIP" {
+        let affinity = spec
+            .get("sessionAffinity")
+            .if_set()
+            .filter(|affinity| affinity.text() == "ClientIP");
+        for field in [
+            spec.optional("externalIPs"),
+            spec.optional("loadBalancerIP"),
+        ]
+        .into_iter()
+        .chain(affinity)
+        {
+            field.ignored("on a headless Service");
+        }
+    } else {
+        primary.conflicts(
+            &format!("when `type` is `{sort}`"),
+            "remove it, or use `type: ClusterIP` for a headless Service",
+        );
+    }
+    if let Some(first) = all.at_most_items(2).items().next()
+        && spec.need_when("clusterIP", "beside `clusterIPs`").is_set()
+        && first.text() != primary.text()
+    {
+        first.conflicts(
+            "when `clusterIP` differs from it",
+            "list the `clusterIP` first",
+        );
+    }
+    if let Some(second) = all.items().nth(1).map(Cursor::ip).and_then(Cursor::if_set)
+        && is_ipv4(primary).is_none_or(|family| Some(family) == is_ipv4(second))
+    {
+        second.conflicts(
+            "after that first item",
+            "list one IPv4 and one IPv6 address",
+        );
+    }
+    let families = spec
+        .get("ipFamilies")
+        .each_one_of(&["IPv4", "IPv6"])
+        .unique();
+    for (family, address) in families
+        .items()
+        .zip([primary].into_iter().chain(all.items().skip(1)))
+    {
+        if matches!(
+            (family.text(), is_ipv4(address)),
+            ("IPv4", Some(false)) | ("IPv6", Some(true))
+        ) {
+            family.conflicts(
+                &format!("for the address {}", address.shown()),
+                "list the families in the order of the addresses",
+            );
+        }
+    }
+    let policy =
+        spec.get("ipFamilyPolicy")
+            .one_of(&["SingleStack", "PreferDualStack", "RequireDualStack"]);
+    if families.count().max(all.count()) < 2 {
+        return;
+    }
+    let is_dual_by_default = primary.text() == "None" && !spec.get("selector").has_entries();
+    if policy.text() == "SingleStack" {
+        policy.conflicts(
+            "with two families or addresses",
+            "use `PreferDualStack` or `RequireDualStack`",
+        );
+    } else if !is_dual_by_default && spec.target().since(23) {
+        spec.need_set("ipFamilyPolicy", "with two families or addresses");
+    }
+}
+
+fn is_ipv4(address: Cursor<'_>) -> Option<bool> {
+    parse_ip(address.text()).map(|address| address.is_ipv4())
+}
+
+fn check_load_balancer<'a>(spec: Cursor<'a>, sort: &str, annotations: Cursor<'a>) {
+    let (class, ranges) = (
+        spec.get("loadBalancerClass"),
+        spec.optional("loadBalancerSourceRanges"),
+    );
+    let annotation = annotations.get("service.beta.kubernetes.io/load-balancer-source-ranges");
+    let annotation = if ranges.is_set() {
+        annotation.unset()
+    } else {
+        annotation
+    };
+    if sort != "LoadBalancer" {
+        for field in [
+            class,
+            ranges,
+            annotation,
+            spec.get("allocateLoadBalancerNodePorts"),
+        ] {
+            field.forbid(UNLESS_BALANCED);
+        }
+        return;
+    }
+    class.is(&QUALIFIED_NAME);
+    // Space around a range has always been allowed here.
+    for range in ranges
+        .items()
+        .filter(|range| range.text() == range.text().trim() || !CIDR.accepts(range.text().trim()))
+    {
+        range.cidr();
+    }
+    let listed = annotation.text().trim();
+    if !listed.is_empty() && !listed.split(',').all(|range| CIDR.accepts(range.trim())) {
+        annotation.refuse(
+            "it is not a list of IP ranges",
+            "write ranges such as `192.0.2.0/24`, with commas between",
+        );
+    }
+}
+
+fn check_external_traffic(spec: Cursor<'_>, sort: &str) {
+    let policy = spec
+        .optional("externalTrafficPolicy")
+        .one_of(TRAFFIC_POLICIES);
+    let has_external_ips =
+        || sort == "ClusterIP" && !spec.get("externalIPs").is_empty() && spec.target().since(29);
+    if !matches!(sort, "NodePort" | "LoadBalancer") && policy.is_set() && !has_external_ips() {
+        policy.forbid("unless `type` is `NodePort` or `LoadBalancer`");
+    }
+    let port = spec.optional("healthCheckNodePort");
+    if sort != "LoadBalancer" {
+        port.forbid(UNLESS_BALANCED);
+    } else if spec.get("externalTrafficPolicy").text_or("Cluster") == "Cluster" {
+        port.forbid("unless `externalTrafficPolicy` is `Local`");
+    } else {
+        service_ports::check_node_port(port);
+    }
+}
+
+fn check_topology_annotations(annotations: Cursor<'_>) {
+    const OLD: &str = "service.kubernetes.io/topology-aware-hints";
+    let (old, new) = (
+        annotations.get(OLD),
+        annotations.get("service.kubernetes.io/topology-mode"),
+    );
+    if old.is_set() && new.is_set() && old.text() != new.text() && old.target().since(27) {
+        old.report(&FIELD_CONFLICT, "this annotation and its successor differ")
+            .help("remove this one")
+            .related(new.place(), "its successor");
+    } else {
+        old.deprecated(OLD, 27, "use `service.kubernetes.io/topology-mode`");
+    }
+}

@@ -1,0 +1,39 @@
+//! Nodes.
+
+use super::networking::allocation::check_one_range_per_family;
+use super::pod::toleration::EFFECTS;
+use crate::inspection::Cursor;
+use crate::vocabulary::checks::Seen;
+use crate::vocabulary::names::{LABEL_KEY, LABEL_VALUE};
+
+pub(super) fn check(object: Cursor<'_>) {
+    let spec = object.get("spec");
+    let (range, ranges) = (spec.optional("podCIDR").cidr(), spec.get("podCIDRs"));
+    // The list counts only if it agrees with the older field.
+    if spec.get("podCIDR").is_empty()
+        || ranges
+            .items()
+            .next()
+            .is_some_and(|first| first.text() == range.text())
+    {
+        ranges
+            .items()
+            .skip(usize::from(range.is_set()))
+            .for_each(|range| _ = range.cidr());
+        check_one_range_per_family(ranges);
+    }
+    let mut seen = Seen::default();
+    for taint in spec.get("taints").items() {
+        let (key, effect) = (
+            taint.need("key").is(&LABEL_KEY),
+            taint.need("effect").one_of(EFFECTS),
+        );
+        taint.get("value").is(&LABEL_VALUE);
+        if let Some(first) = key
+            .str()
+            .and_then(|text| seen.earlier((text, effect.text()), key))
+        {
+            key.repeats(first, &format!("{} with this effect", key.shown()));
+        }
+    }
+}

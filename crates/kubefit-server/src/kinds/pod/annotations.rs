@@ -1,0 +1,141 @@
+//! The annotations of a pod that the server reads.
+
+use kubefit_model::quoted;
+
+use super::Pod;
+use crate::inspection::Cursor;
+use crate::vocabulary::checks::{Defined, FIELD_CONFLICT, REFERENCE_UNDEFINED};
+use crate::vocabulary::format::{Format, VALUE_INVALID, ensure, is_json_opening_with};
+use crate::vocabulary::names::RELATIVE_PATH;
+
+pub(crate) const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
+pub(crate) const CONTAINER_SECCOMP: &str = "container.seccomp.security.alpha.kubernetes.io/";
+pub(crate) const POD_SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";
+
+pub(crate) static SECCOMP_PROFILE: Format = Format {
+    rule: &VALUE_INVALID,
+    test: |text| match text.strip_prefix("localhost/") {
+        Some(path) => (RELATIVE_PATH.test)(path),
+        None => ensure(
+            matches!(text, "runtime/default" | "docker/default" | "unconfined"),
+            "it names no profile",
+        ),
+    },
+    advice: "use `runtime/default`, `unconfined` or `localhost/<path>`",
+};
+
+pub(crate) static APP_ARMOR_PROFILE: Format = Format {
+    rule: &VALUE_INVALID,
+    test: |text| {
+        ensure(
+            matches!(text, "" | "runtime/default" | "unconfined") || text.starts_with("localhost/"),
+            "it names no profile",
+        )
+    },
+    advice: "use `runtime/default`, `unconfined` or `localhost/<name>`",
+};
+
+static DELETION_COST: Format = Format {
+    rule: &VALUE_INVALID,
+    test: |text| {
+        let is_plain = text == "0" || !text.starts_with(['+', '0']);
+        ensure(
+            is_plain && text.parse::<i32>().is_ok(),
+            "it is not a plain 32-bit number",
+        )
+    },
+    advice: "write a whole number in quotes, without `+` or leading zeros",
+};
+
+pub(super) fn check(pod: &Pod<'_>) {
+    let Some(annotations) = pod.metadata.get("annotations").if_set() else {
+        return;
+    };
+    let containers = Defined::by_name(pod.containers());
+    for (key, value) in annotations.entries() {
+        let name = key.text();
+        match name {
+            POD_SECCOMP => check_seccomp(key, value, Some(pod.spec)),
+            "controller.kubernetes.io/pod-deletion-cost" if key.target().since(22) => {
+                _ = value.is(&DELETION_COST)
+            }
+            "kubernetes.io/config.mirror" => _ = pod.spec.need_when("nodeName", "in a mirror pod"),
+            "scheduler.alpha.kubernetes.io/critical-pod" => {
+                key.defunct(name, 16, "use `priorityClassName`")
+            }
+            "security.alpha.kubernetes.io/sysctls"
+            | "security.alpha.kubernetes.io/unsafe-sysctls" => {
+                key.defunct(name, 11, "use `securityContext.sysctls`");
+            }
+            "scheduler.alpha.kubernetes.io/tolerations" if !value.is_empty() => {
+                if !is_json_opening_with('[', value.text()) {
+                    value.refuse(
+                        "it is not a JSON list",
+                        "use the field `tolerations` instead",
+                    );
+                }
+            }
+            _ => {
+                if let Some(container) = name.strip_prefix(CONTAINER_SECCOMP) {
+                    check_seccomp(key, value, containers.get(container));
+                } else if let Some(container) = name.strip_prefix(APP_ARMOR) {
+                    check_app_armor(key, value, container, containers.get(container));
+                }
+            }
+        }
+    }
+}
+
+fn check_seccomp(key: Cursor<'_>, value: Cursor<'_>, holder: Option<Cursor<'_>>) {
+    const ADVICE: &str = "use `securityContext.seccompProfile`";
+    let field =
+        holder.and_then(|holder| holder.get("securityContext").get("seccompProfile").if_set());
+    match field {
+        _ if !value.is(&SECCOMP_PROFILE).is_set() => {}
+        Some(field) => check_agreement(value, field),
+        None if key.target().since(27) => key.defunct(key.text(), 27, ADVICE),
+        None => key.deprecated(key.text(), 19, ADVICE),
+    }
+}
+
+fn check_app_armor(key: Cursor<'_>, value: Cursor<'_>, name: &str, container: Option<Cursor<'_>>) {
+    let Some(container) = container else {
+        key.report(
+            &REFERENCE_UNDEFINED,
+            format!("there is no container named {}", quoted(name)),
+        )
+        .help("end the key with the name of one of the pod's containers");
+        return;
+    };
+    match container
+        .get("securityContext")
+        .get("appArmorProfile")
+        .if_set()
+    {
+        _ if !value.is(&APP_ARMOR_PROFILE).is_set() => {}
+        Some(field) => check_agreement(value, field),
+        None => key.deprecated(APP_ARMOR, 30, "use `securityContext.appArmorProfile`"),
+    }
+}
+
+fn check_agreement(annotation: Cursor<'_>, field: Cursor<'_>) {
+    let text = annotation.text();
+    let agrees = match field.get("type").text() {
+        "Unconfined" => text == "unconfined",
+        "RuntimeDefault" => matches!(text, "runtime/default" | "docker/default"),
+        "Localhost" => text.strip_prefix("localhost/") == field.get("localhostProfile").str(),
+        _ => true,
+    };
+    if !agrees {
+        annotation
+            .report(
+                &FIELD_CONFLICT,
+                format!(
+                    "this annotation and `{}` name different profiles",
+                    field.name()
+                ),
+            )
+            .help("remove the annotation")
+            .related(field.place(), "the field");
+    }
+}

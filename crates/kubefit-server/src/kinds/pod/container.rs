@@ -1,0 +1,182 @@
+//! Containers and init containers.
+
+use kubefit_api::gates;
+use kubefit_model::{quoted, rule};
+
+use super::{Pod, env, mounts, operating_system, ports, probe, resources, security_context};
+use crate::inspection::{Cursor, repair};
+use crate::vocabulary::checks::unique_texts;
+use crate::vocabulary::format::VALUE_INVALID;
+use crate::vocabulary::names::DNS_LABEL;
+
+rule! {
+    /// An image comes from `k8s.gcr.io`, which has been frozen since April 2023.
+    ///
+    /// Newer tags are not published there, and pulls work only as long as it redirects. The same images are at
+    /// `registry.k8s.io`.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: Pod
+    /// metadata: {name: pause}
+    /// spec:
+    ///   containers: [{name: pause, image: "k8s.gcr.io/pause:3.9"}]
+    /// ```
+    ///
+    /// ```yaml good
+    /// apiVersion: v1
+    /// kind: Pod
+    /// metadata: {name: pause}
+    /// spec:
+    ///   containers: [{name: pause, image: "registry.k8s.io/pause:3.9"}]
+    /// ```
+    pub(crate) IMAGE_REGISTRY_FROZEN = "image-registry-frozen", Warning
+}
+
+pub(super) const PULL_POLICIES: &[&str] = &["Always", "IfNotPresent", "Never"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Main,
+    /// An init container that runs to its end before the next one starts.
+    Init,
+    /// An init container that keeps running.
+    Sidecar,
+}
+
+pub(super) fn check_all(pod: &Pod<'_>) {
+    for container in pod.spec.get("initContainers").items() {
+        check(
+            pod,
+            container,
+            if is_sidecar(container) {
+                Role::Sidecar
+            } else {
+                Role::Init
+            },
+        );
+        ports::check_host_ports(pod, &mut std::iter::once(container));
+    }
+    let containers = pod.spec.need("containers");
+    for container in containers.items() {
+        check(pod, container, Role::Main);
+    }
+    ports::check_host_ports(pod, &mut containers.items());
+    unique_texts(pod.containers().map(|container| container.get("name")));
+    operating_system::check_host_process(pod);
+}
+
+pub(super) fn is_sidecar(init_container: Cursor<'_>) -> bool {
+    init_container.get("restartPolicy").text() == "Always"
+}
+
+fn check<'a>(pod: &Pod<'a>, container: Cursor<'a>, role: Role) {
+    container.need("name").is(&DNS_LABEL);
+    check_image(pod, container.need("image"));
+    for (name, field) in container.fields() {
+        match name {
+            "ports" => ports::check(pod, field, role == Role::Main),
+            "env" => env::check_variables(pod, field),
+            "envFrom" => env::check_sources(field),
+            "resources" => resources::check_container(pod, field),
+            "volumeMounts" => mounts::check_mounts(pod, container, field),
+            "volumeDevices" => mounts::check_devices(pod, container, field),
+            "securityContext" => security_context::check_container(pod, field),
+            "livenessProbe" | "readinessProbe" | "startupProbe" | "lifecycle"
+                if role == Role::Init =>
+            {
+                field.forbid("on an init container, unless it is a sidecar (`restartPolicy: Always`, from 1.29)");
+            }
+            "livenessProbe" | "startupProbe" => probe::check_fatal(field),
+            "readinessProbe" => probe::check_readiness(field),
+            "lifecycle" => probe::check_lifecycle(pod, field),
+            "imagePullPolicy" => _ = field.unless_empty().one_of(PULL_POLICIES),
+            "terminationMessagePolicy" => {
+                _ = field
+                    .unless_empty()
+                    .one_of(&["File", "FallbackToLogsOnError"])
+            }
+            "restartPolicy" => check_restart_policy(field, role),
+            "restartPolicyRules" => check_restart_rules(container, field.unless_empty()),
+            "resizePolicy" => check_resize_policy(pod, field, role),
+            _ => {}
+        }
+    }
+}
+
+fn check_image(pod: &Pod<'_>, image: Cursor<'_>) {
+    let text = image.text();
+    if text.trim() != text {
+        pod.once_created(&|| {
+            image
+                .report(&VALUE_INVALID, "the image starts or ends with white space")
+                .help("remove the space")
+                .fix("remove the space", repair::replace(image, text.trim()));
+        });
+    } else if let Some(path) = text.strip_prefix("k8s.gcr.io/") {
+        let moved = format!("registry.k8s.io/{path}");
+        image
+            .report(
+                &IMAGE_REGISTRY_FROZEN,
+                "`k8s.gcr.io` is frozen, and may stop serving this image",
+            )
+            .help(format!("use {}", quoted(&moved)))
+            .guess(
+                "pull from `registry.k8s.io`; check that your nodes can reach it",
+                repair::replace(image, moved.as_str()),
+            );
+    }
+}
+
+fn check_restart_policy(policy: Cursor<'_>, role: Role) {
+    match role {
+        Role::Sidecar => {}
+        _ if policy.target().has_gate(&gates::CONTAINER_RESTART_RULES) => {
+            policy.one_of(&["Always", "OnFailure", "Never"]);
+        }
+        Role::Init if policy.target().since(34) => {
+            policy.ignored("on an init container, unless it is `Always`")
+        }
+        Role::Init => _ = policy.one_of(&["Always"]),
+        Role::Main => {
+            policy.forbid("on a container that is not an init container; the pod's `spec` has one")
+        }
+    }
+}
+
+fn check_restart_rules(container: Cursor<'_>, rules: Cursor<'_>) {
+    if rules.is_set() {
+        container.need_set("restartPolicy", "beside `restartPolicyRules`");
+    }
+    for rule in rules.at_most_items(20).items() {
+        let gate = &gates::RESTART_ALL_CONTAINERS_ON_CONTAINER_EXITS;
+        rule.need("action")
+            .one_of_gated(&["Restart", "RestartAllContainers"], gate);
+        let codes = rule.need("exitCodes");
+        codes.need("operator").one_of(&["In", "NotIn"]);
+        codes.get("values").at_most_items(255);
+    }
+}
+
+fn check_resize_policy(pod: &Pod<'_>, policies: Cursor<'_>, role: Role) {
+    for policy in policies.unique_by("resourceName").items() {
+        policy.need("resourceName").one_of(&["cpu", "memory"]);
+        let restart = policy
+            .need("restartPolicy")
+            .one_of(&["NotRequired", "RestartContainer"]);
+        if restart.text() != "RestartContainer" {
+            continue;
+        }
+        if pod.spec.get("restartPolicy").text() == "Never" {
+            restart.conflicts(
+                "when the pod's `restartPolicy` is `Never`",
+                "use `NotRequired`",
+            );
+        } else if role == Role::Init && policy.target().since(35) {
+            restart.conflicts(
+                "on an init container that is not a sidecar",
+                "use `NotRequired`",
+            );
+        }
+    }
+}

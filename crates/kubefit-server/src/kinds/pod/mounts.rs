@@ -1,0 +1,79 @@
+//! How a container uses the pod's volumes.
+
+use super::Pod;
+use crate::inspection::Cursor;
+use crate::vocabulary::checks::{Defined, Seen};
+use crate::vocabulary::names::{PATH_WITHOUT_BACKSTEPS, RELATIVE_PATH};
+
+pub(super) fn check_mounts<'a>(pod: &Pod<'a>, container: Cursor<'a>, mounts: Cursor<'a>) {
+    for mount in mounts.unique_by("mountPath").items() {
+        let volume = pod.volumes.resolve(mount.need("name"), "volume");
+        mount.need("mountPath");
+        let (path, expression) = (mount.optional("subPath"), mount.optional("subPathExpr"));
+        expression
+            .is(&RELATIVE_PATH)
+            .excludes(path.is(&RELATIVE_PATH));
+        if volume.is_some_and(|volume| volume.get("image").is_set()) && mount.target().before(33) {
+            [path, expression]
+                .iter()
+                .for_each(|field| field.forbid("for an `image` volume before 1.33"));
+        }
+        let propagation =
+            mount
+                .get("mountPropagation")
+                .one_of(&["None", "HostToContainer", "Bidirectional"]);
+        if propagation.text() == "Bidirectional"
+            && !container.get("securityContext").get("privileged").is_true()
+        {
+            propagation.conflicts(
+                "in a container that is not privileged",
+                "use `HostToContainer`, or set `privileged: true`",
+            );
+        }
+        let recursive =
+            mount
+                .get("recursiveReadOnly")
+                .one_of(&["Disabled", "IfPossible", "Enabled"]);
+        if recursive.text_or("Disabled") != "Disabled" {
+            if !mount.get("readOnly").is_true() {
+                recursive.conflicts("on a mount that can be written", "add `readOnly: true`");
+            } else if propagation.text_or("None") != "None" {
+                recursive.conflicts("on a mount that propagates", "remove `mountPropagation`");
+            }
+        }
+    }
+}
+
+pub(super) fn check_devices<'a>(pod: &Pod<'a>, container: Cursor<'a>, devices: Cursor<'a>) {
+    let mounts = container.get("volumeMounts").items();
+    let mounted = Defined::by_name(mounts.clone());
+    let mut paths = Seen::default();
+    for path in mounts.map(|mount| mount.get("mountPath")) {
+        paths.earlier(path.text(), path);
+    }
+    for device in devices.unique_by("name").items() {
+        let name = device.need("name");
+        // A StatefulSet's claim template has a `spec`.
+        let is_claim = |volume: Cursor<'_>| {
+            volume
+                .fields()
+                .any(|(field, _)| matches!(field, "persistentVolumeClaim" | "ephemeral" | "spec"))
+        };
+        if pod
+            .volumes
+            .resolve(name, "volume")
+            .is_some_and(|volume| !is_claim(volume))
+        {
+            name.refuse(
+                "only a claim can be a block device",
+                "use a `persistentVolumeClaim` or `ephemeral` volume",
+            );
+        } else if let Some(mount) = name.str().and_then(|name| mounted.get(name)) {
+            name.repeats(mount, &format!("the volume {}", name.shown()));
+        }
+        let path = device.need("devicePath").is(&PATH_WITHOUT_BACKSTEPS);
+        if let Some(first) = path.str().and_then(|text| paths.earlier(text, path)) {
+            path.repeats(first, &path.shown());
+        }
+    }
+}

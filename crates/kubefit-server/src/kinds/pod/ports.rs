@@ -1,0 +1,59 @@
+//! A container's ports.
+
+use super::Pod;
+use crate::inspection::Cursor;
+use crate::vocabulary::checks::Seen;
+use crate::vocabulary::names::PORT_NAME;
+
+pub(super) fn check(pod: &Pod<'_>, ports: Cursor<'_>, is_main: bool) {
+    let shares_host_network = is_main && pod.spec.get("hostNetwork").is_true();
+    let mut seen = Seen::default();
+    for port in ports.unique_by("name").items() {
+        port.optional("name").is(&PORT_NAME);
+        let protocol = port.optional("protocol").protocol().text_or("TCP");
+        let (inside, outside) = (
+            port.need("containerPort").port_number(),
+            port.optional("hostPort").port_number(),
+        );
+        let Some(number) = inside.int() else { continue };
+        if shares_host_network && outside.int().is_some_and(|outside| outside != number) {
+            outside.conflicts(
+                "with `hostNetwork`, where it must equal `containerPort`",
+                "remove `hostPort`",
+            );
+        }
+        if let Some(first) = seen.earlier((number, protocol), inside) {
+            inside.hides(first, &format!("port {number}/{protocol}"));
+        }
+    }
+}
+
+/// Containers that run at the same time cannot take the same port of the node.
+pub(super) fn check_host_ports<'a>(
+    pod: &Pod<'a>,
+    containers: &mut dyn Iterator<Item = Cursor<'a>>,
+) {
+    let shares_host_network = pod.spec.get("hostNetwork").is_true();
+    let mut seen = Seen::default();
+    for port in containers.flat_map(|container| container.get("ports").items()) {
+        let written = port.optional("hostPort");
+        let taken = if shares_host_network && !written.is_set() {
+            port.optional("containerPort")
+        } else {
+            written
+        };
+        let Some(number) = taken.int() else { continue };
+        let protocol = port.get("protocol").text_or("TCP");
+        let Some(first) = seen.earlier((number, protocol, port.get("hostIP").text()), port) else {
+            continue;
+        };
+        let report = || taken.repeats(first, &format!("the node's port {number}/{protocol}"));
+        // Since 1.28 `hostNetwork` fills in `hostPort` only in a Pod, and no longer in its template.
+        let is_implied = !written.is_set() || first.get("hostPort").is_empty();
+        if is_implied && port.target().since(28) {
+            pod.once_created(&report)
+        } else {
+            report()
+        }
+    }
+}

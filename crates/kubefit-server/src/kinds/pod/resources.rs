@@ -1,0 +1,290 @@
+//! Requests, limits and claims.
+
+use kubefit_api::Quantity;
+use kubefit_model::{quoted, rule};
+
+use super::Pod;
+use super::container::is_sidecar;
+use crate::inspection::Cursor;
+use crate::vocabulary::checks::{Defined, FIELD_REQUIRED, Seen};
+use crate::vocabulary::format::{Format, ensure};
+use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, NAME_INVALID, qualified_name};
+
+rule! {
+    /// A container asks for more of a resource than its limit allows.
+    ///
+    /// Amounts compare by value, so `1Gi` is above `1G`. For huge pages and devices such as GPUs, the request must
+    /// equal the limit. A pod's own `resources` must cover those of its containers.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: Pod
+    /// metadata: {name: web}
+    /// spec:
+    ///   containers:
+    ///   - name: web
+    ///     image: nginx
+    ///     resources: {requests: {memory: 1Gi}, limits: {memory: 1G}}
+    /// ```
+    ///
+    /// ```yaml good
+    /// apiVersion: v1
+    /// kind: Pod
+    /// metadata: {name: web}
+    /// spec:
+    ///   containers:
+    ///   - name: web
+    ///     image: nginx
+    ///     resources: {requests: {memory: 1Gi}, limits: {memory: 1Gi}}
+    /// ```
+    pub(crate) REQUEST_EXCEEDS_LIMIT = "request-exceeds-limit", Error
+}
+
+pub(crate) const HUGE_PAGES: &str = "hugepages-";
+
+pub(crate) static CONTAINER_RESOURCE: Format = Format {
+    rule: &NAME_INVALID,
+    test: |name| {
+        if matches!(name, "cpu" | "memory" | "ephemeral-storage") {
+            return Ok(());
+        }
+        qualified_name(name)?;
+        ensure(
+            name.contains('/') || name.starts_with(HUGE_PAGES),
+            "there is no such resource",
+        )?;
+        ensure(
+            !is_extended(name) || !name.starts_with("requests."),
+            "it starts with `requests.`",
+        )
+    },
+    advice: "use `cpu`, `memory`, `ephemeral-storage`, `hugepages-<size>`, or a name with a domain such as `nvidia.com/gpu`",
+};
+
+/// Whether a device plugin or an administrator provides it, in whole units.
+pub(crate) fn is_extended(name: &str) -> bool {
+    name.contains('/') && !name.contains("kubernetes.io/")
+}
+
+/// Whether a request may be lower than the limit.
+pub(crate) fn can_overcommit(name: &str) -> bool {
+    !is_extended(name) && !name.starts_with(HUGE_PAGES)
+}
+
+pub(super) fn check_container<'a>(pod: &Pod<'a>, resources: Cursor<'a>) {
+    check_requirements(resources);
+    let Some(claims) = resources.get("claims").if_set() else {
+        return;
+    };
+    let defined = Defined::by_name(pod.spec.get("resourceClaims").items());
+    let (mut uses, mut first_uses) = (Seen::default(), Seen::default());
+    for claim in claims.items() {
+        let (name, request) = (claim.need("name"), claim.optional("request").is(&DNS_LABEL));
+        defined.resolve(name, "resource claim");
+        // A claim is used either whole or request by request.
+        let any_earlier = first_uses.earlier(name.text(), claim);
+        let same = uses
+            .earlier((name.text(), request.text()), claim)
+            .or(uses.get(&(name.text(), "")).filter(|_| request.is_set()));
+        if let Some(first) = if request.is_set() { same } else { any_earlier } {
+            name.repeats(first, &format!("the claim {}", name.shown()));
+        }
+    }
+}
+
+pub(crate) fn check_overhead(overhead: Cursor<'_>) {
+    check_amounts(overhead);
+    check_huge_pages_have_company(overhead.entries());
+}
+
+fn check_requirements(resources: Cursor<'_>) {
+    let (requests, limits) = (resources.get("requests"), resources.get("limits"));
+    check_amounts(limits);
+    check_amounts(requests);
+    check_huge_pages_have_company(limits.entries().chain(requests.entries()));
+    let limit_of = Defined::by_key(limits);
+    for (name, request) in requests
+        .entries()
+        .map(|(key, request)| (key.text(), request))
+    {
+        let Some(limit) = limit_of.get(name) else {
+            if !can_overcommit(name) && CONTAINER_RESOURCE.accepts(name) {
+                request
+                    .report(
+                        &FIELD_REQUIRED,
+                        format!("a request for {} needs an equal limit", quoted(name)),
+                    )
+                    .help("put the same amount under `limits`");
+            }
+            continue;
+        };
+        let (asked, allowed) = (request.millis().unwrap_or(0), limit.millis().unwrap_or(0));
+        if asked < 0 || allowed < 0 || asked == allowed || (asked < allowed && can_overcommit(name))
+        {
+            continue;
+        }
+        let (relation, help) = if can_overcommit(name) {
+            ("is above", "lower the request, or raise the limit")
+        } else {
+            (
+                "differs from",
+                "make them equal, as this resource cannot be shared",
+            )
+        };
+        let message = format!(
+            "the {} request of {} {relation} its limit of {}",
+            quoted(name),
+            request.shown(),
+            limit.shown()
+        );
+        request
+            .report(&REQUEST_EXCEEDS_LIMIT, message)
+            .help(help)
+            .related(limit.place(), "the limit");
+    }
+}
+
+fn check_amounts(amounts: Cursor<'_>) {
+    for (key, amount) in amounts.entries() {
+        let (name, amount) = (
+            key.is(&CONTAINER_RESOURCE).text(),
+            amount.amount_not_negative(),
+        );
+        if matches!(name, "memory" | "ephemeral-storage") {
+            amount.whole_bytes();
+        } else if is_extended(name) {
+            amount.amount_whole();
+        } else if let Some(size) = name
+            .strip_prefix(HUGE_PAGES)
+            .filter(|_| key.target().since(21))
+        {
+            match Quantity::parse(size)
+                .and_then(Quantity::as_integer)
+                .filter(|size| *size > 0)
+            {
+                Some(size) => {
+                    let fits = amount
+                        .quantity()
+                        .is_none_or(|amount| amount.value() % i128::from(size) == 0);
+                    amount.amount_must(fits, "a multiple of the page size");
+                }
+                None => {
+                    _ = key.refuse("it names no page size", "write one such as `hugepages-2Mi`")
+                }
+            }
+        }
+    }
+}
+
+fn check_huge_pages_have_company<'a>(
+    amounts: impl Iterator<Item = (Cursor<'a>, Cursor<'a>)> + Clone,
+) {
+    let mut names = amounts.map(|(name, _)| name);
+    if let Some(pages) = names
+        .clone()
+        .find(|name| name.text().starts_with(HUGE_PAGES))
+        && !names.any(|name| matches!(name.text(), "cpu" | "memory"))
+    {
+        pages
+            .report(
+                &FIELD_REQUIRED,
+                "huge pages need `cpu` or `memory` beside them",
+            )
+            .help("add one of the two");
+    }
+}
+
+pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
+    resources
+        .get("claims")
+        .forbid("on a pod; its containers use claims");
+    check_requirements(resources);
+    let (requests, limits) = (resources.get("requests"), resources.get("limits"));
+    for (name, _) in requests.entries().chain(limits.entries()) {
+        if CONTAINER_RESOURCE.accepts(name.text())
+            && !(name.text().starts_with(HUGE_PAGES) && name.target().since(33))
+        {
+            name.one_of(&["cpu", "memory"]);
+        }
+    }
+    for name in ["cpu", "memory"] {
+        let (request, limit) = (requests.get(name), limits.get(name));
+        let exceeds = |bound: Cursor<'_>, is_created| {
+            if bound
+                .millis()
+                .is_some_and(|bound| bound >= 0 && peak_request(pod, name, is_created) > bound)
+            {
+                let message = format!(
+                    "the containers together ask for more `{name}` than the pod's {}",
+                    bound.shown()
+                );
+                bound
+                    .report(&REQUEST_EXCEEDS_LIMIT, message)
+                    .help("raise it, or lower the containers' requests");
+                return true;
+            }
+            false
+        };
+        if !exceeds(request, false) {
+            pod.once_created(&|| _ = exceeds(if request.is_set() { request } else { limit }, true));
+        }
+        for own in pod
+            .spec
+            .get("containers")
+            .items()
+            .map(|container| container.get("resources").get("limits").get(name))
+        {
+            if limit.is_set() && own.millis() > limit.millis() {
+                let message = format!(
+                    "the `{name}` limit of {} is above the pod's {}",
+                    own.shown(),
+                    limit.shown()
+                );
+                own.report(&REQUEST_EXCEEDS_LIMIT, message)
+                    .help("lower it")
+                    .related(limit.place(), "the pod's limit");
+            }
+        }
+    }
+}
+
+/// The most that the containers ask for at any one time. In a created pod, a limit stands in for a missing request.
+fn peak_request(pod: &Pod<'_>, name: &'static str, is_created: bool) -> i128 {
+    let request = |container: Cursor<'_>| {
+        let amount = |side| container.get("resources").get(side).get(name).millis();
+        amount("requests")
+            .or(amount("limits").filter(|_| is_created))
+            .unwrap_or(0)
+    };
+    let (mut running, mut peak) = (0i128, 0);
+    for container in pod.spec.get("initContainers").items() {
+        let with_it = running.saturating_add(request(container));
+        peak = peak.max(with_it);
+        if is_sidecar(container) {
+            running = with_it;
+        }
+    }
+    peak.max(
+        pod.spec
+            .get("containers")
+            .items()
+            .map(request)
+            .fold(running, i128::saturating_add),
+    )
+}
+
+pub(super) fn check_pod_claims(claims: Cursor<'_>) {
+    for claim in claims.unique_by("name").items() {
+        claim.need("name").is(&DNS_LABEL);
+        let source = if claim.target().before(31) {
+            claim.need("source")
+        } else {
+            claim
+        };
+        if let Some((_, name)) =
+            source.exactly_one_of(&["resourceClaimName", "resourceClaimTemplateName"])
+        {
+            name.is(&DNS_SUBDOMAIN);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The objects that describe CSI drivers and their work.
+
+use crate::inspection::Cursor;
+use crate::vocabulary::checks::Seen;
+use crate::vocabulary::format::Format;
+use crate::vocabulary::names::{
+    DNS_SUBDOMAIN, LABEL_KEY, NAME_INVALID, dns_subdomain, lowercase, no_longer_than,
+};
+
+pub(crate) static DRIVER_NAME: Format = Format {
+    rule: &NAME_INVALID,
+    test: |text| {
+        no_longer_than(text, 63)
+            .and(dns_subdomain(text).or_else(|_| dns_subdomain(&lowercase(text))))
+    },
+    advice: "use a domain name of up to 63 characters, such as `disk.csi.example.com`",
+};
+
+pub(crate) fn check(object: Cursor<'_>) {
+    let spec = object.get("spec");
+    spec.get("fsGroupPolicy")
+        .one_of(&["ReadWriteOnceWithFSType", "File", "None"]);
+    spec.get("volumeLifecycleModes")
+        .each_one_of(&["Persistent", "Ephemeral"]);
+    spec.get("nodeAllocatableUpdatePeriodSeconds").at_least(10);
+    let mut audiences = Seen::default();
+    for request in spec.get("tokenRequests").items() {
+        let audience = request.get("audience");
+        if let Some(first) = audiences.earlier(audience.text(), audience) {
+            audience.repeats(first, "this audience");
+        }
+        request.get("expirationSeconds").between(600, 1 << 32);
+    }
+    if spec.get("tokenRequests").is_empty() {
+        spec.get("serviceAccountTokenInSecrets")
+            .forbid("without `tokenRequests`");
+    }
+}
+
+pub(crate) fn check_node(object: Cursor<'_>) {
+    for driver in object.get("spec").get("drivers").unique_by("name").items() {
+        driver.need("name").is(&DRIVER_NAME);
+        driver.need("nodeID").at_most_bytes(256);
+        driver.get("allocatable").get("count").not_negative();
+        driver.get("topologyKeys").unique().each_is(&LABEL_KEY);
+    }
+}
+
+pub(crate) fn check_capacity(object: Cursor<'_>) {
+    object.need("storageClassName").is(&DNS_SUBDOMAIN);
+    object.get("nodeTopology").label_selector();
+    object.get("capacity").amount_not_negative();
+}
+
+pub(crate) fn check_attachment(object: Cursor<'_>) {
+    let spec = object.need("spec");
+    spec.need("attacher").is(&DRIVER_NAME);
+    spec.need("nodeName").is(&DNS_SUBDOMAIN);
+    let source = spec.need("source");
+    source.either(
+        source.get("persistentVolumeName"),
+        source.get("inlineVolumeSpec"),
+    );
+    source.get("persistentVolumeName").is(&DNS_SUBDOMAIN);
+    let inline = source.get("inlineVolumeSpec");
+    inline.need_all(&["csi", "accessModes"]);
+    for name in ["claimRef", "nodeAffinity", "storageClassName"] {
+        inline.optional(name).forbid("in an inline volume");
+    }
+}

@@ -1,0 +1,46 @@
+//! Volumes, the claims on them, and the classes and drivers that provide them.
+
+pub(super) mod backend;
+pub(super) mod claim;
+pub(super) mod class;
+pub(super) mod driver;
+pub(super) mod volume;
+
+use kubefit_api::gates;
+
+use crate::inspection::Cursor;
+use crate::vocabulary::names::DNS_SUBDOMAIN;
+
+/// The fields that a volume and a claim on it share.
+fn check_usage(spec: Cursor<'_>) {
+    let modes = spec.need("accessModes");
+    for mode in modes.items() {
+        let allowed = [
+            "ReadWriteOnce",
+            "ReadOnlyMany",
+            "ReadWriteMany",
+            "ReadWriteOncePod",
+        ];
+        let mode = mode.one_of_gated(&allowed, &gates::READ_WRITE_ONCE_POD);
+        if mode.text() == "ReadWriteOncePod"
+            && modes
+                .items()
+                .any(|other| allowed[..3].contains(&other.text()))
+        {
+            return mode.conflicts("beside other modes", "keep either it or the others");
+        }
+    }
+    spec.optional("storageClassName").is(&DNS_SUBDOMAIN);
+    spec.optional("volumeAttributesClassName")
+        .is(&DNS_SUBDOMAIN);
+    spec.get("volumeMode").one_of(&["Filesystem", "Block"]);
+}
+
+fn warn_of_class_annotation(object: Cursor<'_>) {
+    const KEY: &str = "volume.beta.kubernetes.io/storage-class";
+    object
+        .get("metadata")
+        .get("annotations")
+        .key(KEY)
+        .deprecated(KEY, 8, "use `spec.storageClassName`");
+}

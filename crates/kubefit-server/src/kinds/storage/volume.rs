@@ -1,0 +1,87 @@
+//! PersistentVolumes.
+
+use super::backend::Holder;
+use super::{backend, check_usage, warn_of_class_annotation};
+use crate::inspection::Cursor;
+use crate::kinds::pod::node_selector;
+use crate::vocabulary::checks::FIELD_REQUIRED;
+
+/// All but `flexVolume`, which the server lets stand beside most of these.
+const SOURCES: &[&str] = &[
+    "awsElasticBlockStore",
+    "azureDisk",
+    "azureFile",
+    "cephfs",
+    "cinder",
+    "csi",
+    "fc",
+    "flocker",
+    "gcePersistentDisk",
+    "glusterfs",
+    "hostPath",
+    "iscsi",
+    "local",
+    "nfs",
+    "photonPersistentDisk",
+    "portworxVolume",
+    "quobyte",
+    "rbd",
+    "scaleIO",
+    "storageos",
+    "vsphereVolume",
+];
+
+pub(crate) fn check(object: Cursor<'_>) {
+    warn_of_class_annotation(object);
+    let Some(spec) = object.need("spec").if_set() else {
+        return;
+    };
+    check_usage(spec);
+    let capacity = spec.need("capacity");
+    if !capacity.has_entries() {
+        capacity.need("storage");
+    }
+    for (name, amount) in capacity.entries() {
+        if name.one_of(&["storage"]).is_set() && !amount.is_set() {
+            capacity.need_set("storage", "");
+        }
+        amount.amount_positive().whole_bytes();
+    }
+    let policy = spec
+        .optional("persistentVolumeReclaimPolicy")
+        .one_of(&["Retain", "Delete", "Recycle"]);
+    if policy.text() == "Recycle" {
+        let path = spec.get("hostPath").get("path").text();
+        if path.starts_with('/') && path.split('/').all(|step| matches!(step, "" | ".")) {
+            policy.conflicts(
+                "for the node's root folder, which it would erase",
+                "use `Retain`",
+            );
+        } else {
+            policy.deprecated("Recycle", 33, "use dynamic provisioning, or `Retain`");
+        }
+    }
+    node_selector::check_required(spec.get("nodeAffinity").need("required"));
+    let flexible = spec
+        .get("flexVolume")
+        .if_set()
+        .map(|source| ("flexVolume", source));
+    let Some((sort, source)) = spec.at_most_one_of(SOURCES).or(flexible) else {
+        spec.report(&FIELD_REQUIRED, "the volume has no source")
+            .help("add one, such as `csi`, `nfs` or `local`");
+        return;
+    };
+    backend::check(
+        sort,
+        source,
+        Holder::PersistentVolume,
+        object.get("metadata").get("name"),
+    );
+    if sort == "local" && spec.target().since(10) {
+        spec.need_when("nodeAffinity", "for a `local` volume");
+    }
+    let class = spec.get("volumeAttributesClassName").not_empty();
+    if sort != "csi" {
+        class.forbid("unless the volume is a `csi` one");
+    }
+}

@@ -1,0 +1,203 @@
+//! Jobs.
+
+use super::{check_selects_template, job_policies, template_labels};
+use crate::inspection::{Cursor, repair};
+use crate::kinds::pod;
+use crate::vocabulary::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
+use crate::vocabulary::names::{
+    DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, NAME_INVALID, dns_label, no_longer_than,
+};
+use crate::vocabulary::selector::meets;
+
+const MOST_INDEXES: i64 = 100_000;
+
+pub(crate) fn check(object: Cursor<'_>) {
+    let (spec, name) = (object.need("spec"), object.get("metadata").optional("name"));
+    // Only a Job itself gets this default, and not the template in a CronJob.
+    let default_completions = (!spec.get("parallelism").is_set()).then_some(1);
+    let completions = spec.get("completions").int().or(default_completions);
+    check_spec(spec, completions);
+    let is_manual = spec.get("manualSelector").is_true();
+    if is_manual {
+        check_selects_template(
+            spec.need_when("selector", "with `manualSelector`")
+                .label_selector(),
+            spec,
+        );
+    } else {
+        check_generated_labels(spec, name.text());
+    }
+    if !DNS_SUBDOMAIN.accepts(name.text()) {
+        return;
+    }
+    if let (Err(fault), false) = (no_longer_than(name.text(), 63), is_manual) {
+        name.refuse_as(
+            &NAME_INVALID,
+            &fault,
+            "shorten it, as it becomes a label of the pods",
+        );
+    } else if let Some(count @ 1..) =
+        completions.filter(|_| is_indexed(spec) && spec.target().since(22))
+        && let Err(fault) = dns_label(&format!("{}-{}", name.text(), count - 1))
+    {
+        name.refuse_as(
+            &NAME_INVALID,
+            &format!("with an index it becomes a host name, and then {fault}"),
+            DNS_LABEL.advice,
+        );
+    }
+}
+
+fn is_indexed(spec: Cursor<'_>) -> bool {
+    spec.get("completionMode").text() == "Indexed"
+}
+
+pub(super) fn check_spec(spec: Cursor<'_>, completions: Option<i64>) {
+    for (name, field) in spec.fields() {
+        match name {
+            "parallelism"
+            | "completions"
+            | "activeDeadlineSeconds"
+            | "backoffLimit"
+            | "ttlSecondsAfterFinished"
+            | "backoffLimitPerIndex"
+            | "maxFailedIndexes" => _ = field.not_negative(),
+            "managedBy" => _ = field.is(&DOMAIN_PATH).at_most_bytes(63),
+            "podFailurePolicy" => job_policies::check_failure(spec, field),
+            "podReplacementPolicy"
+                if spec.get("podFailurePolicy").is_set()
+                    && field.text() == "TerminatingOrFailed" =>
+            {
+                field.conflicts("beside a `podFailurePolicy`", "use `Failed`");
+            }
+            "podReplacementPolicy" => _ = field.one_of(&["TerminatingOrFailed", "Failed"]),
+            _ => {}
+        }
+    }
+    check_indexes(spec, completions);
+    let template = spec.need("template");
+    pod::check_template(template);
+    let pod = template.get("spec");
+    let policy = pod.optional("restartPolicy");
+    match policy.text() {
+        "" if pod.is_set() => {
+            policy
+                .report(
+                    &FIELD_REQUIRED,
+                    "a Job's pods need a `restartPolicy`, as the default `Always` would never let them finish",
+                )
+                .help("add `restartPolicy: Never` or `restartPolicy: OnFailure`")
+                .guess(
+                    "add `restartPolicy: Never`; check that each retry should get a new pod",
+                    repair::set(pod, &["restartPolicy"], "Never"),
+                );
+        }
+        "Always" => policy.conflicts(
+            "in a Job, whose pods must finish",
+            "use `Never` or `OnFailure`",
+        ),
+        "OnFailure" if spec.get("podFailurePolicy").is_set() => {
+            policy.conflicts("beside a `podFailurePolicy`", "use `Never`")
+        }
+        _ => {}
+    }
+}
+
+fn check_indexes(spec: Cursor<'_>, completions: Option<i64>) {
+    let mode = spec.get("completionMode");
+    if mode.one_of(&["NonIndexed", "Indexed"]).is_set() != mode.is_set() {
+        return;
+    }
+    let (per_index, most_failed) = (
+        spec.get("backoffLimitPerIndex"),
+        spec.get("maxFailedIndexes"),
+    );
+    if !is_indexed(spec) {
+        for field in [per_index, most_failed, spec.get("successPolicy")] {
+            field.forbid("unless `completionMode` is `Indexed`");
+        }
+        return;
+    }
+    let Some(completions) = completions else {
+        return spec
+            .get("completions")
+            .report_missing("when `completionMode` is `Indexed`");
+    };
+    if most_failed.is_set() {
+        spec.need_set("backoffLimitPerIndex", "beside `maxFailedIndexes`");
+    }
+    let mut most = MOST_INDEXES;
+    if completions > MOST_INDEXES && per_index.is_set() {
+        spec.need_set(
+            "maxFailedIndexes",
+            "with `backoffLimitPerIndex` and so many completions",
+        );
+        most /= 10;
+    }
+    let parallelism = spec.get("parallelism");
+    if parallelism.int() > Some(most) {
+        parallelism.between(0, most);
+    }
+    if most_failed.int() >= Some(0) && completions >= 0 {
+        most_failed.between(0, most.min(completions));
+    }
+    job_policies::check_success(spec.get("successPolicy"), completions);
+}
+
+/// The server labels the pods with the Job's name and its new UID, and selects them by that UID.
+fn check_generated_labels(spec: Cursor<'_>, name: &str) {
+    const ADVICE: &str = "remove it, or set `manualSelector: true` and select the pods yourself";
+    let unprefixed = |key| unprefixed(key, spec);
+    for (key, value) in template_labels(spec).entries() {
+        let label = unprefixed(key.text());
+        if label == "controller-uid" || (label == "job-name" && value.text() != name) {
+            key.report(
+                &FIELD_CONFLICT,
+                format!(
+                    "the server sets the label {} itself, to another value",
+                    key.shown()
+                ),
+            )
+            .help(ADVICE);
+        }
+    }
+    let selector = spec.get("selector").label_selector();
+    let generated = |key| match unprefixed(key) {
+        "job-name" => Some(name),
+        "controller-uid" => Some("a new UID"),
+        _ => None,
+    };
+    let is_met =
+        |requirement: Cursor<'_>, value| requirement.node().is_none_or(|node| meets(node, value));
+    if selector
+        .get("matchLabels")
+        .entries()
+        .all(|(key, value)| generated(key.text()) == Some(value.text()))
+        && selector
+            .get("matchExpressions")
+            .items()
+            .all(|item| is_met(item, generated(item.get("key").text())))
+    {
+        check_template_meets_conditions(selector, spec);
+    } else {
+        selector
+            .report(&FIELD_CONFLICT, "a Job's selector is made by the server")
+            .help(ADVICE);
+    }
+}
+
+fn unprefixed<'k>(key: &'k str, spec: Cursor<'_>) -> &'k str {
+    key.strip_prefix("batch.kubernetes.io/")
+        .filter(|_| spec.target().since(27))
+        .unwrap_or(key)
+}
+
+/// A condition that rules a label out holds for the generated labels, but may not for the written ones.
+fn check_template_meets_conditions<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
+    let mut conditions = selector.get("matchExpressions").items();
+    if !selector.get("matchLabels").has_entries()
+        && conditions.all(|item| matches!(item.get("operator").text(), "NotIn" | "DoesNotExist"))
+    {
+        check_selects_template(selector, spec);
+    }
+}

@@ -1,0 +1,17 @@
+//! What a Kubernetes API server does with one request: it decodes the object, validates it and admits it.
+
+mod custom;
+mod decode;
+mod inspection;
+mod kinds;
+mod request;
+mod vocabulary;
+
+pub use custom::RULES as CUSTOM_RULES;
+pub use custom::{Admission, Binding, Catalog, Definition, Definitions, Outcome, Review, Subject};
+pub use decode::RULES as DECODING_RULES;
+pub use decode::is_one_slip;
+pub use kinds::RULES as BUILT_IN_RULES;
+pub use kinds::{pod_security, pod_template};
+pub use request::inspect;
+pub use vocabulary::selector;

@@ -1,0 +1,28 @@
+//! The server's findings on one object, with the migrations that they ask for worked out.
+
+use kubefit_model::{Finding, Migration, Object, Target};
+use kubefit_server::Definitions;
+
+use crate::migration;
+
+pub(crate) fn inspect(
+    object: &Object,
+    target: &Target<'_>,
+    definitions: &Definitions<'_>,
+) -> Vec<Finding> {
+    let mut findings = kubefit_server::inspect(object, target, definitions);
+    for finding in &mut findings {
+        match finding.migration.take() {
+            Some(Migration::To(kind)) => migration::offer_migration(finding, object, kind, target),
+            Some(Migration::Reshape) => {
+                let title = format!(
+                    "write the object in the shape of `{}`",
+                    object.api_version()
+                );
+                finding.fix(title, migration::reshape(object));
+            }
+            None => {}
+        }
+    }
+    findings
+}

@@ -1,0 +1,227 @@
+//! The pipeline: text, objects, findings on each object, findings on the bundle, report.
+
+pub(crate) mod inspection;
+pub(crate) mod options;
+mod versions;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use kubefit_api::Release;
+use kubefit_apply::Inventory;
+use kubefit_model::{Bundle, File, FileId, Finding, Level, Settings, Severity, Target, parallel};
+use kubefit_server::{Catalog, Definitions};
+
+use self::inspection::inspect;
+use crate::diagnostic::Locator;
+use crate::{Diagnostic, Report, Summary, reading, rules};
+
+pub use self::options::{Options, OptionsError};
+pub use self::versions::ReleaseOutcome;
+
+/// Checks any number of inputs with the same options, which it reads once.
+#[derive(Clone)]
+pub struct Checker {
+    pub(crate) settings: Settings,
+    installed: Arc<Installed>,
+}
+
+struct Installed {
+    files: Vec<File>,
+    bundle: Bundle,
+    catalog: Catalog,
+}
+
+impl Installed {
+    /// A note on each document that could not be read. Having no objects at all is no fault here.
+    fn unread(&self) -> impl Iterator<Item = Finding> {
+        let is_unread = |finding: &&Finding| {
+            finding.is_error() && finding.object.is_none() && finding.rule.name != "objects-missing"
+        };
+        self.bundle
+            .findings
+            .iter()
+            .filter(is_unread)
+            .map(|finding| Finding {
+                severity: Severity::Note,
+                message: format!("this does not count as installed: {}", finding.message),
+                repair: None,
+                ..finding.clone()
+            })
+    }
+}
+
+impl Checker {
+    pub fn new(options: Options) -> Result<Self, OptionsError> {
+        let settings = options.settings()?;
+        let target = Target::new(&settings, Release::NEWEST);
+        let bundle = reading::read(&options.installed, FileId::Installed, &target);
+        let catalog = Catalog::new(&bundle.objects);
+        Ok(Self {
+            settings,
+            installed: Arc::new(Installed {
+                files: options.installed,
+                bundle,
+                catalog,
+            }),
+        })
+    }
+
+    /// What will happen when these files are applied, in this order.
+    pub fn check(&self, files: &[File]) -> Report {
+        let bundle = self.read(files);
+        self.report(files, &bundle, self.findings(files, &bundle))
+    }
+
+    pub(crate) fn target(&self) -> Target<'_> {
+        Target::new(&self.settings, self.settings.release)
+    }
+
+    pub(crate) fn read(&self, files: &[File]) -> Bundle {
+        reading::read(files, FileId::Input, &self.target())
+    }
+
+    /// This checker, with what one input silences added to its settings.
+    pub(crate) fn for_input(&self, files: &[File], bundle: &Bundle) -> Cow<'_, Self> {
+        let mut checker = Cow::Borrowed(self);
+        let silences = rules::silences(files, bundle, &self.settings);
+        if !silences.is_empty() {
+            checker.to_mut().settings.silences = silences;
+        }
+        checker
+    }
+
+    /// All that is not silenced.
+    pub(crate) fn findings(&self, files: &[File], bundle: &Bundle) -> Vec<Finding> {
+        let inspect = || {
+            let checker = self.for_input(files, bundle);
+            (checker.inspect_all(bundle), checker)
+        };
+        let ((mut findings, checker), inventory) =
+            parallel::join(bundle.objects.len(), inspect, || {
+                self.inventory(files, bundle)
+            });
+        let refused = checker.refused(bundle, &findings);
+        findings.append(&mut kubefit_apply::simulate(
+            &inventory,
+            &refused,
+            &checker.target(),
+        ));
+        let silences = &checker.settings.silences;
+        findings.extend_from_slice(&silences.findings);
+        findings.extend(self.installed.unread());
+        findings.retain(|finding| !silences.cover(finding));
+        findings
+    }
+
+    fn inspect_all(&self, bundle: &Bundle) -> Vec<Finding> {
+        let catalog = Catalog::new(&bundle.objects);
+        let definitions = self.definitions(bundle, &catalog);
+        let inspected = parallel::map(&bundle.objects, |_, object| {
+            inspect(object, &self.target(), &definitions)
+        });
+        bundle.findings_with(inspected)
+    }
+
+    /// `catalog` is the bundle's.
+    pub(crate) fn definitions<'a>(
+        &'a self,
+        bundle: &'a Bundle,
+        catalog: &'a Catalog,
+    ) -> Definitions<'a> {
+        Definitions::new(
+            (&bundle.objects, catalog),
+            (&self.installed.bundle.objects, &self.installed.catalog),
+        )
+    }
+
+    pub(crate) fn inventory<'a>(&'a self, files: &'a [File], bundle: &'a Bundle) -> Inventory<'a> {
+        Inventory::new(
+            files,
+            &bundle.objects,
+            &self.installed.bundle.objects,
+            self.settings.default_namespace(),
+        )
+    }
+
+    /// For each object, whether one of the findings keeps it out of the cluster.
+    pub(crate) fn refused(&self, bundle: &Bundle, findings: &[Finding]) -> Vec<bool> {
+        let mut refused = vec![false; bundle.objects.len()];
+        for index in findings
+            .iter()
+            .filter(|finding| self.settings.refuses(finding))
+            .flat_map(|error| error.object)
+        {
+            refused[index] = true;
+        }
+        refused
+    }
+
+    pub(crate) fn report(
+        &self,
+        files: &[File],
+        bundle: &Bundle,
+        mut findings: Vec<Finding>,
+    ) -> Report {
+        findings.retain_mut(|finding| {
+            self.severity_of(finding)
+                .map(|severity| finding.severity = severity)
+                .is_some()
+        });
+        findings.sort_by_key(|finding| (finding.place.file, finding.place.span.start));
+        let count = |severity| {
+            findings
+                .iter()
+                .filter(|finding| finding.severity == severity)
+                .count()
+        };
+        let refused: HashSet<_> = findings
+            .iter()
+            .filter(|finding| finding.is_error())
+            .flat_map(|error| error.object)
+            .collect();
+        let summary = Summary {
+            objects: bundle.objects.len(),
+            refused: refused.len(),
+            skipped: bundle
+                .objects
+                .iter()
+                .filter(|object| self.settings.skips(object))
+                .count(),
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+            notes: count(Severity::Note),
+        };
+        Report {
+            kubernetes: self.settings.release.to_string(),
+            diagnostics: self.locate(files, bundle, findings),
+            summary,
+        }
+    }
+
+    pub(crate) fn locate(
+        &self,
+        files: &[File],
+        bundle: &Bundle,
+        findings: Vec<Finding>,
+    ) -> Vec<Diagnostic> {
+        let locator = Locator::new(files, &self.installed.files);
+        findings
+            .into_iter()
+            .map(|finding| locator.diagnostic(finding, &bundle.objects))
+            .collect()
+    }
+
+    /// A finding's severity at the level that the user chose for its rule. None if it is off or silenced.
+    pub(crate) fn severity_of(&self, finding: &Finding) -> Option<Severity> {
+        match self.settings.levels.get(finding.rule.name) {
+            _ if self.settings.silences.cover(finding) => None,
+            None => Some(finding.severity),
+            Some(Level::Off) => None,
+            Some(Level::Note) => Some(Severity::Note),
+            Some(Level::Warning) => Some(Severity::Warning),
+            Some(Level::Error) => Some(Severity::Error),
+        }
+    }
+}

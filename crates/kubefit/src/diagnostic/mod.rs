@@ -1,0 +1,252 @@
+//! Findings as callers see them.
+
+mod position;
+
+use std::cell::OnceCell;
+use std::ops::AddAssign;
+
+use kubefit_model::{File, FileId, Finding, Object, Place, Severity};
+use kubefit_yaml::Span;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::position::PositionIndex;
+pub use self::position::{Position, Range};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Report {
+    /// The release that was checked against, such as `1.34`.
+    pub kubernetes: String,
+    /// In the order of the input.
+    pub diagnostics: Vec<Diagnostic>,
+    pub summary: Summary,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Summary {
+    /// How many objects the input holds.
+    pub objects: usize,
+    /// How many of them have an error.
+    pub refused: usize,
+    /// How many of them are of a kind in `skipKinds`.
+    pub skipped: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub notes: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct Diagnostic {
+    /// A stable name, such as `api-removed`.
+    pub rule: String,
+    pub severity: Severity,
+    pub message: String,
+    /// What to do about it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    pub file: String,
+    /// The narrowest span that shows the fault.
+    pub range: Range,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<ObjectRef>,
+    /// The field, such as `spec.template.spec.containers[0].image`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// The template that Helm names in the document's `# Source:` line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// Other places that take part, such as the cause of an ordering finding.
+    pub related: Vec<Related>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct ObjectRef {
+    pub api_version: String,
+    pub kind: String,
+    /// Empty if it has none.
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Related {
+    pub file: String,
+    pub range: Range,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Fix {
+    pub title: String,
+    /// False where the fix has to guess, so that its result needs a look.
+    pub safe: bool,
+    pub edits: Vec<TextEdit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct TextEdit {
+    pub file: String,
+    pub range: Range,
+    pub text: String,
+}
+
+impl AddAssign for Summary {
+    fn add_assign(
+        &mut self,
+        Self {
+            objects,
+            refused,
+            skipped,
+            errors,
+            warnings,
+            notes,
+        }: Self,
+    ) {
+        self.objects += objects;
+        self.refused += refused;
+        self.skipped += skipped;
+        self.errors += errors;
+        self.warnings += warnings;
+        self.notes += notes;
+    }
+}
+
+impl ObjectRef {
+    pub(crate) fn to(object: &Object) -> Self {
+        Self {
+            api_version: cut(object.api_version()),
+            kind: cut(object.kind()),
+            name: cut(object.name()),
+            namespace: object.namespace().map(cut),
+        }
+    }
+}
+
+/// For text that is repeated with every finding of an object.
+fn cut(text: &str) -> String {
+    const LONGEST: usize = 1024;
+    text.chars().take(LONGEST).collect()
+}
+
+/// Turns findings into diagnostics. Only the files that have findings get indexed.
+pub(crate) struct Locator<'a> {
+    input: &'a [File],
+    installed: &'a [File],
+    /// For the input, then for what is installed.
+    indexes: Vec<OnceCell<FileIndex<'a>>>,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(input: &'a [File], installed: &'a [File]) -> Self {
+        Self {
+            input,
+            installed,
+            indexes: input
+                .iter()
+                .chain(installed)
+                .map(|_| OnceCell::new())
+                .collect(),
+        }
+    }
+
+    pub fn diagnostic(&self, finding: Finding, objects: &[Object]) -> Diagnostic {
+        let related = |(place, message)| {
+            let (file, range) = self.locate(place);
+            Related {
+                file,
+                range,
+                message,
+            }
+        };
+        let edit = |(place, text)| {
+            let (file, range) = self.locate(place);
+            TextEdit { file, range, text }
+        };
+        let (file, range) = self.locate(finding.place);
+        Diagnostic {
+            rule: finding.rule.name.to_owned(),
+            severity: finding.severity,
+            message: finding.message,
+            help: finding.help,
+            file,
+            range,
+            object: finding.object.map(|index| ObjectRef::to(&objects[index])),
+            path: finding.path,
+            source: self
+                .index(finding.place.file)
+                .1
+                .source_at(finding.place.span)
+                .map(cut),
+            related: finding.related.into_iter().map(related).collect(),
+            fix: finding.repair.map(|repair| Fix {
+                title: repair.title,
+                safe: repair.safe,
+                edits: repair.edits.into_iter().map(edit).collect(),
+            }),
+        }
+    }
+
+    fn locate(&self, place: Place) -> (String, Range) {
+        let (file, index) = self.index(place.file);
+        (file.name.clone(), index.positions.range(place.span))
+    }
+
+    fn index(&self, id: FileId) -> (&'a File, &FileIndex<'a>) {
+        let (file, index) = match id {
+            FileId::Input(index) => (&self.input[index], index),
+            FileId::Installed(index) => (&self.installed[index], self.input.len() + index),
+        };
+        (
+            file,
+            self.indexes[index].get_or_init(|| FileIndex::new(&file.text)),
+        )
+    }
+}
+
+struct FileIndex<'a> {
+    positions: PositionIndex<'a>,
+    /// Where each document ends, and the template that it came from. Empty unless Helm wrote the file.
+    sources: Vec<(usize, Option<&'a str>)>,
+}
+
+impl<'a> FileIndex<'a> {
+    fn new(text: &'a str) -> Self {
+        const HEADER: &str = "# Source: ";
+        let (mut sources, mut end) = (Vec::new(), 0);
+        if memchr::memmem::find(text.as_bytes(), HEADER.as_bytes()).is_some() {
+            for document in text.split_inclusive("\n---") {
+                end += document.len();
+                sources.push((
+                    end,
+                    document
+                        .lines()
+                        .take(2)
+                        .find_map(|line| line.strip_prefix(HEADER)),
+                ));
+            }
+        }
+        Self {
+            positions: PositionIndex::new(text),
+            sources,
+        }
+    }
+
+    fn source_at(&self, span: Span) -> Option<&'a str> {
+        self.sources
+            .get(
+                self.sources
+                    .partition_point(|(end, _)| *end < span.range().start),
+            )?
+            .1
+    }
+}

@@ -1,0 +1,36 @@
+//! Every rule of every crate, and the comments that silence rules by name.
+
+mod ignore_comment;
+
+use kubefit_model::{Rule, closest, quoted};
+
+pub(crate) use self::ignore_comment::silences;
+use crate::reading;
+
+/// Every rule, sorted by name.
+pub fn all_rules() -> Vec<&'static Rule> {
+    let mut rules = [
+        reading::RULES,
+        kubefit_server::DECODING_RULES,
+        kubefit_server::BUILT_IN_RULES,
+        kubefit_server::CUSTOM_RULES,
+        kubefit_apply::RULES,
+        &[&ignore_comment::IGNORE_COMMENT_INVALID],
+    ]
+    .concat();
+    rules.sort_by_key(|rule| rule.name);
+    rules
+}
+
+pub fn rule_named(name: &str) -> Option<&'static Rule> {
+    all_rules().into_iter().find(|rule| rule.name == name)
+}
+
+/// The error says that there is no such rule, and which one may have been meant.
+pub(crate) fn known_rule(name: &str) -> Result<&'static Rule, String> {
+    rule_named(name).ok_or_else(|| {
+        let near = closest(name, all_rules().iter().map(|rule| rule.name));
+        let hint = near.map(|near| format!(": did you mean `{near}`?"));
+        format!("unknown rule {}{}", quoted(name), hint.unwrap_or_default())
+    })
+}

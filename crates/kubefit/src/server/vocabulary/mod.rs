@@ -1,9 +1,0 @@
-//! The checks that the rules of every kind are written in.
-
-mod amounts;
-pub(crate) mod checks;
-pub(crate) mod format;
-pub(crate) mod names;
-pub(crate) mod network;
-pub(crate) mod selector;
-pub(crate) mod warnings;

@@ -1,0 +1,42 @@
+mod admission;
+mod findings;
+mod servers;
+
+use kubefit::{Checker, Diagnostic, File, Options};
+
+const CRD: &str = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: ws.example.com}, \
+    spec: {group: example.com, scope: Namespaced, names: {kind: W, plural: ws}, \
+    versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {@}}}}]}}";
+
+const RESOURCE: &str = "{apiVersion: example.com/v1, kind: W, metadata: {name: a}, @}";
+
+/// Makes a row's changes to a template: see [`servers`].
+fn fill(template: &str, changes: &str) -> String {
+    let filled = changes
+        .split(" ;; ")
+        .fold(template.to_owned(), |text, change| {
+            let (old, new) = change.split_once(" =>").unwrap_or(("@", change));
+            assert!(text.contains(old), "{text} has no {old}");
+            text.replace(old, new.trim())
+        });
+    filled.replace(", @", "")
+}
+
+fn check(release: &str, installed: &str, input: &str) -> Vec<Diagnostic> {
+    // Without the separator, kubectl would take a leading brace for JSON.
+    let file = |text: &str| File::new("test.yaml", format!("---\n{text}\n"));
+    let installed = if installed.is_empty() {
+        Vec::new()
+    } else {
+        vec![file(installed)]
+    };
+    let options = Options {
+        kubernetes: Some(release.to_owned()),
+        installed,
+        ..Options::default()
+    };
+    Checker::new(options)
+        .unwrap()
+        .check(&[file(input)])
+        .diagnostics
+}

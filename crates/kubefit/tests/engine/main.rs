@@ -1,0 +1,8 @@
+//! What the engine says about small inputs, through its public API.
+
+mod apply;
+mod custom;
+mod decode;
+mod kinds;
+mod plan;
+mod samples;
