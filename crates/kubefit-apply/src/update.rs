@@ -76,7 +76,7 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
 impl Cluster<'_> {
     /// Client-side apply sends no request for an object that it would not change.
     pub fn is_never_sent(&self, item: &Item<'_>) -> bool {
-        !self.applier.is_server_side()
+        !self.target.request(item.object).is_server_side()
             && self
                 .previous(item)
                 .is_some_and(|previous| is_unchanged(item, previous))

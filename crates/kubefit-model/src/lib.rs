@@ -11,5 +11,5 @@ mod wording;
 pub use bundle::Bundle;
 pub use finding::{Edits, Finding, LIMIT_EXCEEDED, Migration, Repair, Rule, Severity};
 pub use source::{File, FileId, Object, Place};
-pub use target::{Applier, Level, Settings, Silences, Target};
+pub use target::{Applier, Level, Profile, Request, Settings, Silences, Target};
 pub use wording::{alternatives, closest, printable, quoted};

@@ -77,8 +77,8 @@ pub(crate) fn admit<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     }
     let previous = cluster.previous(item);
     // An installed object may have everything that the manifest sets, and then nothing is sent.
-    let may_be_unchanged =
-        previous.is_some_and(|previous| previous.is_installed) && !cluster.applier.is_server_side();
+    let may_be_unchanged = previous.is_some_and(|previous| previous.is_installed)
+        && !cluster.target.request(item.object).is_server_side();
     let is_sent = if may_be_unchanged {
         Match::Maybe
     } else {

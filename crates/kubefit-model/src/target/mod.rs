@@ -9,7 +9,7 @@ use std::cell::Cell;
 use kubefit_api::{Gate, Kind, Release, Releases};
 use kubefit_yaml::Dialect;
 
-pub use self::applier::Applier;
+pub use self::applier::{Applier, Profile, Request};
 pub use self::settings::{Level, Settings};
 pub use self::silences::Silences;
 

@@ -1,10 +1,9 @@
 //! Strings that the server parses while it decodes: quantities, base64 and timestamps.
 
 use kubefit_api::Quantity;
-use kubefit_model::{Target, quoted, rule};
+use kubefit_model::{Request, quoted, rule};
 use kubefit_yaml::Node;
 
-use super::enforcement::client_validates;
 use super::mismatch::subject;
 use crate::inspection::Inspection;
 
@@ -140,11 +139,11 @@ fn base64_fault(text: &str) -> Option<&'static str> {
 }
 
 /// Go's JSON decoder also takes bytes as a list of numbers, where no schema check comes before it.
-pub(super) fn is_accepted_byte_list(target: &Target<'_>, list: Node<'_>) -> bool {
+pub(super) fn is_accepted_byte_list(request: Request<'_>, list: Node<'_>) -> bool {
     list.items()
         .all(|item| matches!(item.as_int(), Some(0..=255)))
-        && !target.settings.applier.is_server_side()
-        && !client_validates(target)
+        && !request.is_server_side()
+        && !request.client_validates()
 }
 
 /// `decimals` is the number of digits that must follow the seconds, if that is fixed.

@@ -102,8 +102,7 @@ fn report_overflow(inspection: &Inspection<'_>, node: Node<'_>, expected: Type) 
         i32::MAX.into()
     };
     // Server-side apply converts numbers without a check, except where the type decodes itself.
-    let wraps = inspection.target.settings.applier.is_server_side()
-        && !matches!(expected, Type::IntOrString);
+    let wraps = inspection.request.is_server_side() && !matches!(expected, Type::IntOrString);
     let (severity, consequence) = if wraps {
         inspection.drop_value(node);
         (Severity::Warning, "the server stores another number")

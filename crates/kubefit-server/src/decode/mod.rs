@@ -1,7 +1,6 @@
 //! Whether a release has an object's kind and fields, and whether its values decode.
 
 mod availability;
-mod enforcement;
 mod formats;
 mod gated;
 mod mismatch;
@@ -18,7 +17,6 @@ use kubefit_yaml::Node;
 
 use crate::inspection::Inspection;
 
-pub(crate) use self::enforcement::{client_prunes_nulls, client_validates, refuses_unknown_field};
 pub(crate) use self::nulls::VALUE_NULL;
 pub use self::repairs::is_one_slip;
 pub(crate) use self::unknown_field::FIELD_UNKNOWN;

@@ -1,9 +1,8 @@
 //! List items and map entries that have no value. (A null field is simply unset.)
 
-use kubefit_model::{Applier, Severity, quoted, rule};
+use kubefit_model::{Severity, quoted, rule};
 use kubefit_yaml::Node;
 
-use super::enforcement::{client_prunes_nulls, client_validates};
 use super::walk::Scope;
 use crate::inspection::{Inspection, repair};
 
@@ -62,7 +61,7 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
             );
         }
     };
-    if scope == Scope::Strict && client_validates(target) {
+    if scope == Scope::Strict && inspection.request.client_validates() {
         report(Severity::Error, "kubectl up to 1.24 refuses the object");
     } else if holder == "annotations" && are_rewritten_by_kubectl(inspection, collection) {
         // Later ones send an empty string.
@@ -73,7 +72,7 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
                 "kubectl 1.25 to 1.32 silently discards all of the object's annotations",
             );
         }
-    } else if collection.is_map() && client_prunes_nulls(target) {
+    } else if collection.is_map() && inspection.request.client_prunes_nulls() {
         inspection.drop_value(null);
         if matches!(
             holder,
@@ -88,5 +87,5 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
 fn are_rewritten_by_kubectl(inspection: &Inspection<'_>, annotations: Node<'_>) -> bool {
     let own = inspection.object.root().at(&["metadata", "annotations"]);
     own.is_some_and(|own| own.id() == annotations.id())
-        && inspection.target.settings.applier == Applier::Kubectl
+        && inspection.request.client_rewrites_annotations()
 }

@@ -4,7 +4,6 @@ use kubefit_api::{Kind, Releases, Struct, Type};
 use kubefit_model::{Migration, Rule, Severity, quoted, rule};
 use kubefit_yaml::Entry;
 
-use super::enforcement::refuses_unknown_field;
 use super::near_miss::{NearMiss, holders};
 use super::repairs;
 use super::walk::Scope;
@@ -152,8 +151,10 @@ pub(super) fn report(
     scope: Scope,
     may_reshape: bool,
 ) -> bool {
-    let refused =
-        scope == Scope::Strict && refuses_unknown_field(inspection.target, entry.value.is_null());
+    let refused = scope == Scope::Strict
+        && inspection
+            .request
+            .refuses_unknown_field(entry.value.is_null());
     if !refused {
         inspection.drop_value(entry.value);
         if entry.value.is_null() {

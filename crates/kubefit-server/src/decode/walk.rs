@@ -3,7 +3,6 @@
 use kubefit_api::{Field, Release, Releases, Struct, Type};
 use kubefit_yaml::{Entry, Node, NodeId, Value};
 
-use super::enforcement::client_validates;
 use super::near_miss::{Holder, NearMiss};
 use super::{formats, gated, mismatch, near_miss, nulls, unknown_field};
 use crate::inspection::{Cursor, Inspection};
@@ -74,9 +73,9 @@ impl<'a> Walk<'a> {
             (Type::List(item), Value::List) => self.members(node, *item, scope),
             (Type::Map(value), Value::Map) => self.members(node, *value, scope),
             (Type::AnyMap, Value::Map) => self.members(node, Type::Any, scope),
-            (Type::AnyMap, _) if !client_validates(self.inspection.target) => {}
+            (Type::AnyMap, _) if !self.inspection.request.client_validates() => {}
             (Type::Bytes, Value::List)
-                if formats::is_accepted_byte_list(self.inspection.target, node) => {}
+                if formats::is_accepted_byte_list(self.inspection.request, node) => {}
 
             (
                 Type::ObjectOrBool(schema)
@@ -140,7 +139,7 @@ impl<'a> Walk<'a> {
             map.get(field.name).is_none_or(Node::is_null)
                 && scope == Scope::Strict
                 && target.is_in(field.required)
-                && client_validates(target)
+                && self.inspection.request.client_validates()
         };
         self.missing.extend(
             schema

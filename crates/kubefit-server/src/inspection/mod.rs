@@ -5,7 +5,7 @@ pub(crate) mod repair;
 
 use std::cell::{Cell, RefCell, RefMut};
 
-use kubefit_model::{Finding, LIMIT_EXCEEDED, Object, Rule, Target};
+use kubefit_model::{Finding, LIMIT_EXCEEDED, Object, Request, Rule, Target};
 use kubefit_yaml::{Node, NodeId};
 
 pub(crate) use self::cursor::Cursor;
@@ -16,6 +16,7 @@ const MOST_FINDINGS: usize = 10_000;
 pub(crate) struct Inspection<'a> {
     pub object: &'a Object,
     pub target: &'a Target<'a>,
+    pub request: Request<'a>,
     findings: RefCell<Vec<Finding>>,
     /// How many findings there have been, kept or not.
     pub reported: Cell<usize>,
@@ -28,6 +29,7 @@ impl<'a> Inspection<'a> {
         Self {
             object,
             target,
+            request: target.request(object),
             findings: RefCell::default(),
             reported: Cell::new(0),
             dropped: RefCell::default(),

@@ -1,6 +1,6 @@
 //! The limit on an object's annotations, which client-side apply fills with a copy of the object.
 
-use kubefit_model::{Applier, rule};
+use kubefit_model::rule;
 use kubefit_yaml::{Node, Value};
 
 use crate::inspection::Cursor;
@@ -47,7 +47,7 @@ pub(super) fn check(object: Cursor<'_>) {
         return;
     };
     let annotations = object.get("metadata").get("annotations");
-    let adds_copy = applies_client_side(annotations);
+    let adds_copy = object.inspection.request.stores_copy();
     let kept = annotations
         .entries()
         .filter(|(key, _)| !adds_copy || key.text() != LAST_APPLIED);
@@ -68,14 +68,10 @@ pub(super) fn check(object: Cursor<'_>) {
                 "client-side apply copies this object into an annotation, which takes the annotations to {total} \
                  bytes, and the limit is {LIMIT}"
             );
-            object.report(&ANNOTATIONS_TOO_LARGE, message).help(
-                match object.target().settings.applier {
-                    Applier::Argocd => {
-                        "annotate it with `argocd.argoproj.io/sync-options: ServerSideApply=true`"
-                    }
-                    _ => "use `kubectl apply --server-side`, which adds no copy",
-                },
-            );
+            let applier = object.target().settings.applier.profile();
+            object
+                .report(&ANNOTATIONS_TOO_LARGE, message)
+                .help(applier.server_side_advice);
         }
     }
 }
@@ -86,19 +82,6 @@ fn may_be_large(root: Node<'_>, object: Cursor<'_>) -> bool {
     let may_see_anchor = || object.inspection.object.is_list_item() || text.contains('&');
     text.len() > LIMIT / (LONGEST_ESCAPE + 2)
         || (memchr::memchr(b'*', text.as_bytes()).is_some() && may_see_anchor())
-}
-
-fn applies_client_side(annotations: Cursor<'_>) -> bool {
-    match annotations.target().settings.applier {
-        Applier::Kubectl => true,
-        Applier::Argocd => {
-            let options = annotations.get("argocd.argoproj.io/sync-options").text();
-            !options
-                .split(',')
-                .any(|option| matches!(option.trim(), "ServerSideApply=true" | "Replace=true"))
-        }
-        _ => false,
-    }
 }
 
 /// kubectl's copy has the namespace filled in, always has `annotations` but not itself, and ends with a line break.

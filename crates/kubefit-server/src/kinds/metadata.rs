@@ -1,7 +1,6 @@
 //! The `metadata` of any object, built in or custom.
 
 use kubefit_api::Kind;
-use kubefit_model::Applier;
 
 use super::annotation_size;
 use crate::inspection::Cursor;
@@ -56,11 +55,7 @@ fn check_name(metadata: Cursor<'_>, format: &Format) {
     }
     prefix.is_prefix_of(format);
     metadata.optional("name").is(format);
-    let creates = matches!(
-        metadata.target().settings.applier,
-        Applier::Helm3 | Applier::Argocd
-    );
-    if metadata.get("name").is_empty() && !creates {
+    if metadata.get("name").is_empty() && !metadata.inspection.request.generates_name() {
         prefix
             .report(
                 &FIELD_REQUIRED,

@@ -147,7 +147,7 @@ impl<'a> Cursor<'a> {
 
     /// Reports an item that has the same merge key as `first`.
     pub fn hides(self, first: Self, what: &str) {
-        let (severity, outcome) = if self.target().settings.applier.is_server_side() {
+        let (severity, outcome) = if self.inspection.request.is_server_side() {
             (Severity::Error, "which server-side apply refuses")
         } else {
             (

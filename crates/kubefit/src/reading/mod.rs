@@ -210,7 +210,14 @@ impl FileReader<'_> {
         span: Span,
         message: impl Into<String>,
     ) -> &mut Finding {
-        if self.stop.is_none() && is_kubectl(self.target.settings.applier) {
+        if self.stop.is_none()
+            && self
+                .target
+                .settings
+                .applier
+                .profile()
+                .stops_at_broken_document
+        {
             self.stop = Some(Stop::At(self.findings.len()));
         }
         self.report(rule, span, message).severity(Severity::Error)
@@ -223,10 +230,6 @@ impl FileReader<'_> {
     }
 }
 
-fn is_kubectl(applier: Applier) -> bool {
-    matches!(applier, Applier::Kubectl | Applier::KubectlServerSide)
-}
-
 /// Reports input without objects, unless a finding already says why there are none.
 fn require_objects(bundle: &mut Bundle, first_file: FileId, applier: Applier) {
     let is_explained = |finding: &Finding| {
@@ -236,7 +239,7 @@ fn require_objects(bundle: &mut Bundle, first_file: FileId, applier: Applier) {
     if !bundle.objects.is_empty() || bundle.findings.iter().any(is_explained) {
         return;
     }
-    let severity = if is_kubectl(applier) {
+    let severity = if applier.profile().needs_objects {
         Severity::Error
     } else {
         Severity::Warning

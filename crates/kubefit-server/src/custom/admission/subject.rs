@@ -2,7 +2,7 @@
 
 use kubefit_api::{Struct, Type};
 use kubefit_cel::Value;
-use kubefit_model::{Applier, Target};
+use kubefit_model::Target;
 use kubefit_yaml::{Node, Value as Written};
 
 use crate::custom::Definition;
@@ -134,28 +134,16 @@ impl Subject<'_> {
             entries.push(("namespace".into(), self.namespace.into()));
         }
         let is_template = self.body.get("kind").is_none();
-        let (labels, annotations) = match target.settings.applier {
-            _ if is_template => {
-                may_gain += " generateName ownerReferences";
-                (
-                    "pod-template-hash controller-revision-hash controller-uid job-name",
-                    "",
-                )
-            }
-            Applier::Kubectl => ("", "kubectl.kubernetes.io/last-applied-configuration"),
-            Applier::KubectlServerSide => ("", ""),
-            Applier::Argocd => (
-                "app.kubernetes.io/instance",
-                "argocd.argoproj.io/tracking-id",
-            ),
-            Applier::Flux => (
-                "kustomize.toolkit.fluxcd.io/name kustomize.toolkit.fluxcd.io/namespace",
-                "",
-            ),
-            _ => (
-                "app.kubernetes.io/managed-by",
-                "meta.helm.sh/release-name meta.helm.sh/release-namespace",
-            ),
+        let (labels, annotations) = if is_template {
+            may_gain += " generateName ownerReferences";
+            let labels = "pod-template-hash controller-revision-hash controller-uid job-name";
+            (labels.to_owned(), String::new())
+        } else {
+            let applier = target.settings.applier.profile();
+            (
+                applier.added_labels.join(" "),
+                applier.added_annotations.join(" "),
+            )
         };
         for (name, added) in [("labels", labels), ("annotations", annotations)] {
             let mut map = self.members(written.and_then(|metadata| metadata.get(name)), Type::Str);
@@ -168,7 +156,7 @@ impl Subject<'_> {
                 map.push(("kubernetes.io/metadata.name".into(), own_name.into()));
             }
             if !map.is_empty() || !added.is_empty() {
-                entries.push((name.into(), Value::partial_map(map, added)));
+                entries.push((name.into(), Value::partial_map(map, &added)));
             }
         }
         Value::partial_map(entries, &may_gain)

@@ -9,7 +9,7 @@ use kubefit_yaml::{Entry, Node, NodeId, Value};
 
 use super::{Check, Datum, Role, embedded, unknown_field};
 use crate::custom::schema::{JsonType, Schema, words};
-use crate::decode::{VALUE_NULL, client_prunes_nulls, client_validates, refuses_unknown_field};
+use crate::decode::VALUE_NULL;
 use crate::inspection::Cursor;
 use crate::vocabulary::checks::FIELD_REQUIRED;
 
@@ -265,7 +265,8 @@ impl<'a> Preparer<'a> {
 
     fn client_knows_schema(&self) -> bool {
         let target = self.check.inspection.target;
-        client_validates(target) && target.has_gate(&gates::CUSTOM_RESOURCE_PUBLISH_OPEN_API)
+        self.check.inspection.request.client_validates()
+            && target.has_gate(&gates::CUSTOM_RESOURCE_PUBLISH_OPEN_API)
     }
 
     /// Reports a null item or value that kubectl refuses.
@@ -287,7 +288,7 @@ impl<'a> Preparer<'a> {
     /// Whether an entry without a value is gone by the time of validation.
     fn prunes_null(&self, entry: Entry<'a>, schema: Option<&Schema>, above: Above<'a>) -> bool {
         let target = self.check.inspection.target;
-        if above.default_of.is_none() && client_prunes_nulls(target) {
+        if above.default_of.is_none() && self.check.inspection.request.client_prunes_nulls() {
             return true;
         }
         let is_free_map = schema.is_some_and(|schema| schema.properties.is_empty());
@@ -308,14 +309,18 @@ impl<'a> Preparer<'a> {
         if is_null && !has_fields && self.refuses_null(entry.value, above) {
             return true;
         }
-        let is_noticed = || match target.settings.applier.is_server_side() {
+        let is_noticed = || match self.check.inspection.request.is_server_side() {
             _ if target.since(25) => true,
             true => has_fields,
             false => has_fields && above.is_published && self.client_knows_schema(),
         };
         let is_refused = match self.check.role {
-            Role::Default { .. } => !is_null || !client_prunes_nulls(target),
-            Role::Resource { .. } => refuses_unknown_field(target, is_null) && is_noticed(),
+            Role::Default { .. } => {
+                !is_null || !self.check.inspection.request.client_prunes_nulls()
+            }
+            Role::Resource { .. } => {
+                self.check.inspection.request.refuses_unknown_field(is_null) && is_noticed()
+            }
         };
         if is_refused || !is_null {
             let holders = if schema.is_some() && self.suggestions_left > 0 {

@@ -1,0 +1,48 @@
+//! The program that applies the manifests.
+//!
+//! [`Applier`] only names the program. A check asks its [`Profile`] about the input as a whole,
+//! and a [`Request`] about one object, so that no check needs to know which program it is under.
+
+mod profile;
+mod request;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::profile::Profile;
+pub use self::request::Request;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Applier {
+    #[default]
+    Kubectl,
+    KubectlServerSide,
+    Helm3,
+    Helm4,
+    Argocd,
+    Flux,
+}
+
+impl Applier {
+    /// As options spell them, with the default first.
+    pub const NAMES: &[&str] = &[
+        "kubectl",
+        "kubectl-server-side",
+        "helm3",
+        "helm4",
+        "argocd",
+        "flux",
+    ];
+
+    pub fn profile(self) -> &'static Profile {
+        match self {
+            Self::Kubectl => &profile::KUBECTL,
+            Self::KubectlServerSide => &profile::KUBECTL_SERVER_SIDE,
+            Self::Helm3 => &profile::HELM_3,
+            Self::Helm4 => &profile::HELM_4,
+            Self::Argocd => &profile::ARGO_CD,
+            Self::Flux => &profile::FLUX,
+        }
+    }
+}
