@@ -4,6 +4,7 @@ mod gate;
 #[rustfmt::skip]
 mod generated;
 mod kind;
+mod merging;
 mod quantity;
 mod release;
 mod schema;
@@ -12,6 +13,7 @@ mod table;
 pub use gate::Gate;
 pub use generated::gates;
 pub use kind::Kind;
+pub use merging::{ListKey, ListType, Merging, PatchStrategy};
 pub use quantity::Quantity;
 pub use release::{Release, Releases};
 pub use schema::{Field, Layout, Type};

@@ -1,6 +1,6 @@
 //! The fields of built-in kinds.
 
-use crate::{Gate, Release, Releases, Struct};
+use crate::{Gate, Merging, Release, Releases, Struct};
 
 /// What a [`Struct`] holds. API versions share one wherever they agree, so it can have fields in releases that lack
 /// the kind through which it was reached.
@@ -24,6 +24,8 @@ pub struct Field {
     pub required: Releases,
     /// While this is off, the server discards the field.
     pub gate: Option<&'static Gate>,
+    /// Leaves out the releases in which it merges plainly.
+    pub(crate) mergings: Vec<Merging>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -106,6 +108,19 @@ impl Layout {
         self.fields_named(name)
             .iter()
             .find(|field| field.present.contains(release))
+    }
+}
+
+impl Field {
+    pub fn merging(&self, release: Release) -> Merging {
+        let mut others = Releases::NONE;
+        for merging in &self.mergings {
+            if merging.releases.contains(release) {
+                return *merging;
+            }
+            others = others | merging.releases;
+        }
+        Merging::plain(!others)
     }
 }
 

@@ -7,7 +7,15 @@
 //! = core.v1.Pod 5-        A label, by which structs are sorted, and the releases of fields that name none.
 //! spec Object:PodSpec     A name and a type. A label may leave out the package if it is the same.
 //! tags List:Str 9-12,20- required=9-12 gate=Tags
+//!   20- merge set         How the field above merges in these releases, unless it merges plainly.
 //! ```
+//!
+//! | Word | [`Merging`] |
+//! | --- | --- |
+//! | `replace`, `merge`, `merge=KEY` | `patch` |
+//! | `retainKeys` | `retains_keys` |
+//! | `set`, `keys=KEY,KEY:DEFAULT` | `list` |
+//! | `atomic` | `is_atomic` |
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -15,7 +23,9 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 use crate::generated::STRUCT_COUNT;
-use crate::{Field, Layout, Release, Releases, Type, gate};
+use crate::{
+    Field, Layout, ListKey, ListType, Merging, PatchStrategy, Release, Releases, Type, gate,
+};
 
 static TEXT: &str = include_str!("generated/structs.txt");
 
@@ -92,9 +102,12 @@ fn read_layout(text: &'static str) -> Option<Layout> {
     let mut lines = text.lines().take_while(|line| !line.is_empty());
     let (label, releases) = lines.next()?.split_once(' ')?;
     let ((package, name), present) = (label.rsplit_once('.')?, read_releases(releases)?);
-    let mut fields = Vec::new();
+    let mut fields = Vec::<Field>::new();
     for line in lines {
-        fields.push(read_field(line, package, present)?);
+        match line.strip_prefix("  ") {
+            Some(words) => fields.last_mut()?.mergings.push(read_merging(words)?),
+            None => fields.push(read_field(line, package, present)?),
+        }
     }
     Some(Layout::new(name, fields.leak()))
 }
@@ -108,6 +121,7 @@ fn read_field(line: &'static str, package: &str, present: Releases) -> Option<Fi
         present,
         required: Releases::NONE,
         gate: None,
+        mergings: Vec::new(),
     };
     for word in words {
         match word.split_once('=') {
@@ -118,6 +132,34 @@ fn read_field(line: &'static str, package: &str, present: Releases) -> Option<Fi
         }
     }
     Some(field)
+}
+
+fn read_merging(line: &'static str) -> Option<Merging> {
+    let mut words = line.split(' ');
+    let mut merging = Merging::plain(read_releases(words.next()?)?);
+    for word in words {
+        match word.split_once('=').unwrap_or((word, "")) {
+            ("replace", "") => merging.patch = PatchStrategy::Replace,
+            ("merge", "") => merging.patch = PatchStrategy::MergeValues,
+            ("merge", key) => merging.patch = PatchStrategy::MergeByKey(key),
+            ("retainKeys", "") => merging.retains_keys = true,
+            ("set", "") => merging.list = ListType::Set,
+            ("keys", keys) => {
+                merging.list = ListType::Map(Vec::from_iter(keys.split(',').map(read_key)).leak());
+            }
+            ("atomic", "") => merging.is_atomic = true,
+            _ => return None,
+        }
+    }
+    Some(merging)
+}
+
+fn read_key(word: &'static str) -> ListKey {
+    let (name, default) = word.split_once(':').unzip();
+    ListKey {
+        name: name.unwrap_or(word),
+        default,
+    }
 }
 
 fn read_type(word: &str, package: &str) -> Option<Type> {
@@ -171,9 +213,9 @@ mod tests {
 
     #[test]
     fn every_line_is_read() {
-        let fields: usize = STRUCTS.iter().map(|known| known.fields.len()).sum();
+        let fields = STRUCTS.iter().flat_map(|known| known.fields);
         assert_eq!(
-            fields,
+            fields.map(|field| 1 + field.mergings.len()).sum::<usize>(),
             TEXT.lines()
                 .filter(|line| !line.is_empty() && !line.starts_with(['#', '=']))
                 .count()

@@ -7,4 +7,4 @@ pub mod kinds;
 
 pub const OLDEST: u8 = 5;
 pub const NEWEST: u8 = 37;
-pub const STRUCT_COUNT: usize = 804;
+pub const STRUCT_COUNT: usize = 817;

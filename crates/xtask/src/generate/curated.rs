@@ -17,6 +17,15 @@ pub struct Curated {
     pub gates: BTreeMap<String, GateFacts>,
     /// By `Type.field`: each gate, and the releases in which it guards the field.
     pub gated_fields: BTreeMap<String, Vec<(String, Minors)>>,
+    /// By `Type.field`.
+    key_defaults: BTreeMap<String, KeyDefault>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct KeyDefault {
+    default: String,
+    releases: ReleaseList,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -44,7 +53,8 @@ impl Curated {
         let mut curated = Self {
             kinds,
             gates: read_yaml(&folder.join("gates.yaml"))?,
-            ..Self::default()
+            key_defaults: read_yaml(&folder.join("list-keys.yaml"))?,
+            gated_fields: BTreeMap::new(),
         };
         for (gate, entries) in
             read_yaml::<BTreeMap<String, Vec<String>>>(&folder.join("gated-fields.yaml"))?
@@ -67,6 +77,11 @@ impl Curated {
             }
         }
         Ok(curated)
+    }
+
+    pub fn key_default(&self, type_name: &str, field: &str, minor: u8) -> Option<&str> {
+        let key = self.key_defaults.get(&format!("{type_name}.{field}"))?;
+        key.releases.0.contains(&minor).then_some(&key.default)
     }
 
     pub fn gate_of(&self, type_name: &str, field: &str, minor: u8) -> Option<&str> {

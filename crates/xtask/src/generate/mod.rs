@@ -2,6 +2,7 @@
 
 mod curated;
 mod kinds;
+mod merging;
 mod openapi;
 mod releases;
 mod render;

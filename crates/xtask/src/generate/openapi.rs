@@ -29,6 +29,16 @@ pub struct Schema {
     pub additional_properties: Option<Box<Schema>>,
     pub properties: BTreeMap<String, Schema>,
     pub required: Vec<String>,
+    #[serde(rename = "x-kubernetes-patch-strategy")]
+    pub patch_strategy: Option<String>,
+    #[serde(rename = "x-kubernetes-patch-merge-key")]
+    pub patch_merge_key: Option<String>,
+    #[serde(rename = "x-kubernetes-list-type")]
+    pub list_type: Option<String>,
+    #[serde(rename = "x-kubernetes-list-map-keys")]
+    pub list_map_keys: Vec<String>,
+    #[serde(rename = "x-kubernetes-map-type")]
+    pub map_type: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -151,6 +151,15 @@ impl Renderer {
                     line += &format!(" gate={gate}");
                 }
                 lines.push(line);
+                let mut mergings = Vec::from_iter(&releases.merging);
+                mergings.sort_by_key(|(_, minors)| minors.first());
+                for (words, minors) in mergings {
+                    lines.push(format!(
+                        "  {} {}",
+                        self.releases_word(minors),
+                        words.join(" ")
+                    ));
+                }
             }
         }
         lines

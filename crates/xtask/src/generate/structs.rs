@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::curated::Curated;
 use super::kinds::Kind;
+use super::merging::{self, FIRST_WITH_STRATEGIES};
 use super::openapi::{Schema, Spec, short_name};
 use super::releases::Minors;
 
@@ -26,6 +27,7 @@ struct Property<'a> {
     value: Type<'a>,
     required: bool,
     gate: Option<&'a str>,
+    merging: Vec<String>,
 }
 
 /// A definition's properties in each release that has it.
@@ -43,6 +45,8 @@ pub struct Field<'a> {
 pub struct FieldReleases {
     pub present: Minors,
     pub required: Minors,
+    /// By the words that say how it merges. Releases in which it merges plainly are left out.
+    pub merging: BTreeMap<Vec<String>, Minors>,
 }
 
 #[derive(Default)]
@@ -100,7 +104,8 @@ impl<'a> Structs<'a> {
 
     pub fn fields(&self, definition: &'a str) -> BTreeMap<Field<'a>, FieldReleases> {
         let mut fields = BTreeMap::<_, FieldReleases>::new();
-        for (minor, properties) in &self.histories[definition] {
+        let history = &self.histories[definition];
+        for (minor, properties) in history {
             for (name, property) in properties {
                 let definition = property.value.definition.map(|inner| self.resolve(inner));
                 let value = Type {
@@ -116,6 +121,13 @@ impl<'a> Structs<'a> {
                     .or_default();
                 releases.present.insert(*minor);
                 releases.required.extend(property.required.then_some(minor));
+                let described = history
+                    .get(minor.max(&FIRST_WITH_STRATEGIES))
+                    .and_then(|properties| properties.get(name));
+                if let Some(described) = described.filter(|it| !it.merging.is_empty()) {
+                    let minors = releases.merging.entry(described.merging.clone());
+                    minors.or_default().insert(*minor);
+                }
             }
         }
         fields
@@ -137,8 +149,9 @@ impl<'a> Structs<'a> {
             .with_context(|| format!("{definition} is not defined"))?;
         let mut properties = BTreeMap::new();
         for (name, property) in &schema.properties {
-            let value =
-                type_of(spec, property).with_context(|| format!("in {definition}.{name}"))?;
+            let place = || format!("in {definition}.{name}");
+            let value = type_of(spec, property).with_context(place)?;
+            let merging = merging::words(spec, property, curated).with_context(place)?;
             let required = spec.minor <= LAST_TO_ENFORCE_REQUIRED && schema.required.contains(name);
             let gate = curated.gate_of(short_name(definition), name, spec.minor);
             properties.insert(
@@ -147,6 +160,7 @@ impl<'a> Structs<'a> {
                     value,
                     required,
                     gate,
+                    merging,
                 },
             );
         }
@@ -245,6 +259,7 @@ impl<'a> Structs<'a> {
                 inner,
                 property.required,
                 property.gate,
+                property.merging.clone(),
             )
         };
         self.histories[a].iter().all(|(minor, ours)| {
