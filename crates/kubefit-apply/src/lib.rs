@@ -1,30 +1,32 @@
 //! Applies a bundle, step by step, to a model of the cluster.
 //!
-//! An [`applier`] turns the bundle into steps. The [`Cluster`] admits or refuses each one, by asking in the server's
-//! order whether its [`needs`] are met, whether a [`webhook`] can answer, and whether a [`policy`] objects.
+//! Each folder uses only those before it:
+//!
+//! - [`inventory`] indexes the objects.
+//! - [`applier`] turns them into steps, as each program would.
+//! - [`cluster`] knows how far each object has come.
+//! - [`needs`], [`update`], [`webhook`] and [`policy`] are the checks on one step.
+//! - [`simulation`] runs the steps through the checks, in the server's order.
+//! - [`order`] finds steps that pass.
 
-mod allocation;
 mod applier;
-mod backend;
 mod cluster;
-mod immutable;
 mod inventory;
-mod matching;
 mod needs;
 mod order;
 mod policy;
-mod selector;
+mod simulation;
 mod update;
 mod webhook;
 
-use kubefit_model::{Finding, Rule, Target};
+use kubefit_model::Rule;
 
-use self::cluster::Cluster;
 pub use self::inventory::{Inventory, Item};
 pub use self::order::{Awaited, Round, arrange};
+pub use self::simulation::simulate;
 
 pub static RULES: &[&Rule] = &[
-    &allocation::SERVICE_ADDRESS_TAKEN,
+    &needs::allocation::SERVICE_ADDRESS_TAKEN,
     &needs::class::CLASS_CONFLICT,
     &needs::kind::CRD_MISSING,
     &needs::kind::CRD_NOT_ESTABLISHED,
@@ -45,16 +47,10 @@ pub static RULES: &[&Rule] = &[
     &policy::limit_range::LIMIT_RANGE_VIOLATED,
     &policy::quota::QUOTA_EXCEEDED,
     &update::OBJECT_DUPLICATE,
-    &immutable::FIELD_IMMUTABLE,
+    &update::immutable::FIELD_IMMUTABLE,
     &webhook::admission::WEBHOOK_NOT_READY,
     &webhook::admission::WEBHOOK_UNCHECKED,
     &webhook::dry_run::WEBHOOK_BLOCKS_DRY_RUN,
     &webhook::own_backend::WEBHOOK_BACKEND_MISSING,
     &webhook::own_backend::WEBHOOK_BLOCKS_OWN_PODS,
 ];
-
-/// What the bundle's objects do to each other. `refused` marks those that fail on their own.
-pub fn simulate(inventory: &Inventory<'_>, refused: &[bool], target: &Target<'_>) -> Vec<Finding> {
-    let steps = applier::steps(inventory, target.settings);
-    Cluster::new(inventory, refused, target).run(&steps)
-}

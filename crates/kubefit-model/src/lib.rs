@@ -10,6 +10,6 @@ mod wording;
 
 pub use bundle::Bundle;
 pub use finding::{Edits, Finding, LIMIT_EXCEEDED, Migration, Repair, Rule, Severity};
-pub use source::{File, FileId, Object, Place};
+pub use source::{File, FileId, HelmSources, Object, Place};
 pub use target::{Applier, Level, Profile, Request, Settings, Silences, Target};
 pub use wording::{alternatives, closest, printable, quoted};

@@ -1,9 +1,11 @@
 //! An Argo CD sync: by phase, wave, kind and name, waiting for each wave to be healthy.
 
-use kubefit_model::{Edits, edit};
+use std::cell::OnceCell;
 
-use super::{Step, helm, listed_in, rank, sort_by_cached_key};
-use crate::inventory::{Identity, Inventory, Item};
+use kubefit_model::edit;
+
+use super::{Fix, Hurdle, Program, Remedy, Step, helm, listed_in, rank};
+use crate::inventory::{Identity, Inventory, Item, startup};
 
 const WAVE_ANNOTATION: &str = "argocd.argoproj.io/sync-wave";
 
@@ -14,66 +16,110 @@ enum Phase {
     PostSync,
 }
 
-pub(super) fn steps(inventory: &Inventory<'_>, mut items: Vec<&Item<'_>>) -> Vec<Step> {
-    let mut turns: Vec<_> = items
-        .iter()
-        .map(|item| Some((phase(item)?, wave(item))))
-        .collect();
-    items.retain(|item| turns[item.id].is_some());
-    // A Namespace or CRD is moved up to the first object that needs it.
-    for item in &items {
-        let namespaces = inventory
-            .copies(Identity::of_namespace(item.identity.namespace))
-            .map(|namespace| namespace.id);
-        for needed in namespaces.chain(
-            inventory
-                .definitions(item.identity.group, item.identity.kind)
-                .iter()
-                .copied(),
-        ) {
-            if needed < turns.len() {
-                turns[needed] = turns[needed].min(turns[item.id]);
-            }
-        }
-    }
-    sort_by_cached_key(&mut items, |item| {
-        (
-            turns[item.id],
-            rank(helm::KIND_ORDER, item.identity.kind),
-            item.identity.name,
-        )
-    });
-
-    let mut steps = Vec::new();
-    for wave in items.chunk_by(|a, b| turns[a.id] == turns[b.id]) {
-        for item in wave {
-            steps.push(Step::Apply(item.id));
-            steps.extend(item.is_crd().then_some(Step::Await(item.id)));
-        }
-        // Argo CD counts a CronJob as healthy without a run.
-        steps.extend(
-            wave.iter()
-                .filter(|item| !item.is("batch", "CronJob"))
-                .map(|item| Step::Await(item.id)),
-        );
-    }
-    steps
+pub(super) struct ArgoCd<'a> {
+    inventory: &'a Inventory<'a>,
+    /// For each first copy, whether a webhook's backend cannot come up without it.
+    backend_needs: OnceCell<Vec<bool>>,
 }
 
-/// A fix that puts `item` in the wave after that of `needed`. Waves do not reach across phases.
-pub(super) fn delay(item: &Item<'_>, needed: &Item<'_>) -> Option<(String, Edits)> {
-    let later = wave(needed)
-        .checked_add(1)
-        .filter(|later| phase(item) == phase(needed) && *later > wave(item))?;
-    let title = format!(
-        "put {} in sync wave {later}, after {}",
-        item.label(),
-        needed.label()
-    );
-    Some((
-        title,
-        edit::annotate(item.object, WAVE_ANNOTATION, &later.to_string()),
-    ))
+impl<'a> ArgoCd<'a> {
+    pub fn new(inventory: &'a Inventory<'a>) -> Self {
+        Self {
+            inventory,
+            backend_needs: OnceCell::new(),
+        }
+    }
+}
+
+impl Program for ArgoCd<'_> {
+    fn steps(&self) -> Vec<Step> {
+        let inventory = self.inventory;
+        let mut items: Vec<_> = inventory.input().iter().collect();
+        let mut turns: Vec<_> = items
+            .iter()
+            .map(|item| Some((phase(item)?, wave(item))))
+            .collect();
+        items.retain(|item| turns[item.id].is_some());
+        // A Namespace or CRD is moved up to the first object that needs it.
+        for item in &items {
+            let namespaces = inventory
+                .copies(Identity::of_namespace(item.identity.namespace))
+                .map(|namespace| namespace.id);
+            for needed in namespaces.chain(
+                inventory
+                    .definitions(item.identity.group, item.identity.kind)
+                    .iter()
+                    .copied(),
+            ) {
+                if needed < turns.len() {
+                    turns[needed] = turns[needed].min(turns[item.id]);
+                }
+            }
+        }
+        items.sort_by_cached_key(|item| {
+            (
+                turns[item.id],
+                rank(helm::KIND_ORDER, item.identity.kind),
+                item.identity.name,
+            )
+        });
+
+        let mut steps = Vec::new();
+        for wave in items.chunk_by(|a, b| turns[a.id] == turns[b.id]) {
+            for item in wave {
+                steps.push(Step::Apply(item.id));
+                steps.extend(item.is_crd().then_some(Step::Await(item.id)));
+            }
+            // Argo CD counts a CronJob as healthy without a run.
+            steps.extend(
+                wave.iter()
+                    .filter(|item| !item.is("batch", "CronJob"))
+                    .map(|item| Step::Await(item.id)),
+            );
+        }
+        steps
+    }
+
+    fn remedy(&self, item: &Item<'_>, hurdle: Hurdle, needed: &Item<'_>) -> Remedy {
+        let is_fixable = !matches!(hurdle, Hurdle::Running) || self.can_delay(item);
+        Remedy::advice(format!(
+            "give this object a higher `{WAVE_ANNOTATION}` than {}",
+            hurdle.label(needed)
+        ))
+        .with_fix(is_fixable.then(|| self.delay(item, needed)).flatten())
+    }
+
+    /// Puts `item` in the wave after that of `needed`. Waves do not reach across phases.
+    fn delay(&self, item: &Item<'_>, needed: &Item<'_>) -> Option<Fix> {
+        let later = wave(needed)
+            .checked_add(1)
+            .filter(|later| phase(item) == phase(needed) && *later > wave(item))?;
+        let title = format!(
+            "put {} in sync wave {later}, after {}",
+            item.label(),
+            needed.label()
+        );
+        Some((
+            title,
+            edit::annotate(item.object, WAVE_ANNOTATION, &later.to_string()),
+        ))
+    }
+
+    fn can_delay(&self, item: &Item<'_>) -> bool {
+        let needs = self
+            .backend_needs
+            .get_or_init(|| startup::needed_by_backends(self.inventory));
+        !needs[item.first_copy]
+    }
+
+    fn tolerates_missing_kind(&self, item: &Item<'_>) -> bool {
+        listed_in(item, "argocd.argoproj.io/sync-options")
+            .any(|option| option == "SkipDryRunOnMissingResource=true")
+    }
+
+    fn option_to_create_namespace(&self) -> Option<&'static str> {
+        Some("the sync option `CreateNamespace=true`")
+    }
 }
 
 /// The first phase of a successful sync that applies the object, if any does. Helm's hooks count as Argo CD's.

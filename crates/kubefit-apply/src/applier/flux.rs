@@ -1,7 +1,7 @@
 //! A Flux Kustomization: definitions, then classes, then the rest, with a wait after the first two stages.
 
-use super::{Step, apply_then_await, rank, sort_by_cached_key};
-use crate::inventory::Item;
+use super::{Hurdle, Program, Remedy, SecondCopy, Step, apply_then_await, rank};
+use crate::inventory::{Inventory, Item};
 
 const KIND_ORDER: &str = "CustomResourceDefinition Namespace ClusterRole ClusterRoleBinding ResourceQuota ServiceAccount \
     Role RoleBinding ConfigMap Secret Service LimitRange Deployment StatefulSet CronJob PodDisruptionBudget";
@@ -13,25 +13,52 @@ enum Stage {
     Rest,
 }
 
-pub(super) fn steps(mut items: Vec<&Item<'_>>) -> Vec<Step> {
-    sort_by_cached_key(&mut items, |item| {
-        let id = item.identity;
-        let is_webhook = id.kind.ends_with("WebhookConfiguration");
-        (
-            stage(item),
-            is_webhook,
-            rank(KIND_ORDER, id.kind),
-            id.group,
-            id.kind,
-            id.namespace,
-            id.name,
-        )
-    });
-    let mut steps = Vec::new();
-    for batch in items.chunk_by(|a, b| stage(a) == stage(b)) {
-        apply_then_await(&mut steps, batch, |item| stage(item) != Stage::Rest);
+pub(super) struct Flux<'a> {
+    pub inventory: &'a Inventory<'a>,
+}
+
+impl Program for Flux<'_> {
+    fn steps(&self) -> Vec<Step> {
+        let mut items: Vec<_> = self.inventory.input().iter().collect();
+        items.sort_by_cached_key(|item| {
+            let id = item.identity;
+            let is_webhook = id.kind.ends_with("WebhookConfiguration");
+            (
+                stage(item),
+                is_webhook,
+                rank(KIND_ORDER, id.kind),
+                id.group,
+                id.kind,
+                id.namespace,
+                id.name,
+            )
+        });
+        let mut steps = Vec::new();
+        for batch in items.chunk_by(|a, b| stage(a) == stage(b)) {
+            apply_then_await(&mut steps, batch, |item| stage(item) != Stage::Rest);
+        }
+        steps
     }
-    steps
+
+    fn remedy(&self, _item: &Item<'_>, hurdle: Hurdle, needed: &Item<'_>) -> Remedy {
+        Remedy::advice(format!(
+            "move this object to a Kustomization that `dependsOn` the one with {}, and set \
+             `wait: true` on that one",
+            hurdle.label(needed)
+        ))
+    }
+
+    fn dry_runs_first(&self) -> bool {
+        true
+    }
+
+    fn removes_placeholder_certificate(&self) -> bool {
+        true
+    }
+
+    fn second_copy(&self, _item: &Item<'_>, _first: &Item<'_>) -> SecondCopy {
+        SecondCopy::Refused("Flux refuses to build the Kustomization")
+    }
 }
 
 fn stage(item: &Item<'_>) -> Stage {

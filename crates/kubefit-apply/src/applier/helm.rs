@@ -1,8 +1,8 @@
 //! `helm install`, read from the output of `helm template --include-crds` or from a chart's plain files.
 
-use kubefit_model::Applier;
+use kubefit_model::HelmSources;
 
-use super::{Step, apply_then_await, listed_in, rank, sort_by_cached_key};
+use super::{Hurdle, Program, Remedy, SecondCopy, Step, apply_then_await, listed_in, rank};
 use crate::inventory::{Inventory, Item};
 
 /// Argo CD shares this order from `Namespace` on.
@@ -12,79 +12,127 @@ pub(super) const KIND_ORDER: &str = "Namespace NetworkPolicy ResourceQuota Limit
     ReplicationController ReplicaSet Deployment HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass Ingress \
     APIService";
 
-pub(super) fn steps(inventory: &Inventory<'_>, applier: Applier) -> Vec<Step> {
-    let in_crds_folder = in_crds_folder(inventory);
-    let (crds, mut templates): (Vec<_>, Vec<_>) = inventory
-        .input()
-        .iter()
-        .partition(|item| in_crds_folder[item.id]);
-    sort_by_cached_key(&mut templates, |item| {
-        (kind_rank(item.identity.kind, applier), item.identity.kind)
-    });
-    let (hooks, plain): (Vec<_>, Vec<_>) = templates
-        .into_iter()
-        .partition(|item| events(item).next().is_some());
-
-    let mut steps = Vec::new();
-    apply_then_await(&mut steps, &crds, |item| item.is_crd());
-    run_hooks(&mut steps, &hooks, |item| {
-        events(item).any(|event| event == "pre-install")
-    });
-    // Helm 3 knows these kinds in time for its later hooks, but it has looked up those of the templates by now.
-    apply_then_await(&mut steps, &plain, |item| {
-        item.is_crd() && applier == Applier::Helm3
-    });
-    run_hooks(&mut steps, &hooks, is_post_install_hook);
-    steps
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Major {
+    Three,
+    Four,
 }
 
-fn kind_rank(kind: &str, applier: Applier) -> Option<usize> {
+pub(super) struct Helm<'a> {
+    inventory: &'a Inventory<'a>,
+    major: Major,
+    /// For each object of the input, whether it comes from the chart's `crds/`.
+    in_crds_folder: Vec<bool>,
+}
+
+impl<'a> Helm<'a> {
+    pub fn new(inventory: &'a Inventory<'a>, major: Major) -> Self {
+        let mut in_crds_folder = Vec::new();
+        for items in inventory
+            .input()
+            .chunk_by(|a, b| a.object.file == b.object.file)
+        {
+            let file = inventory.file_of(&items[0]);
+            let sources = HelmSources::new(&file.text);
+            in_crds_folder.extend(items.iter().map(|item| {
+                let path = sources.at(item.root().span()).unwrap_or(&file.name);
+                HelmSources::is_in_crds_folder(path)
+            }));
+        }
+        Self {
+            inventory,
+            major,
+            in_crds_folder,
+        }
+    }
+
+    fn is_in_crds_folder(&self, item: &Item<'_>) -> bool {
+        !item.is_installed && self.in_crds_folder[item.id]
+    }
+}
+
+impl Program for Helm<'_> {
+    fn steps(&self) -> Vec<Step> {
+        let (crds, mut templates): (Vec<_>, Vec<_>) = self
+            .inventory
+            .input()
+            .iter()
+            .partition(|item| self.is_in_crds_folder(item));
+        templates.sort_by_cached_key(|item| {
+            (
+                kind_rank(item.identity.kind, self.major),
+                item.identity.kind,
+            )
+        });
+        let (hooks, plain): (Vec<_>, Vec<_>) = templates
+            .into_iter()
+            .partition(|item| events(item).next().is_some());
+
+        let mut steps = Vec::new();
+        apply_then_await(&mut steps, &crds, |item| item.is_crd());
+        run_hooks(&mut steps, &hooks, |item| {
+            events(item).any(|event| event == "pre-install")
+        });
+        // Under Helm 3 a CRD among the templates is established in time for the later hooks. It is too
+        // late for the other templates, whose kinds were all looked up at the start.
+        apply_then_await(&mut steps, &plain, |item| {
+            item.is_crd() && self.major == Major::Three
+        });
+        run_hooks(&mut steps, &hooks, is_post_install_hook);
+        steps
+    }
+
+    fn remedy(&self, _item: &Item<'_>, hurdle: Hurdle, needed: &Item<'_>) -> Remedy {
+        let label = hurdle.label(needed);
+        Remedy::advice(match hurdle {
+            Hurdle::Exists => format!(
+                "make {label} a `pre-install` hook, with a lower `helm.sh/hook-weight` than any \
+                 hook that needs it"
+            ),
+            Hurdle::Established => format!(
+                "move {label} to the chart's `crds/` folder (and render with `--include-crds`), \
+                 or make this object a `post-install` hook and install with `--wait`"
+            ),
+            Hurdle::Running => format!(
+                "make this object a `post-install` hook and install with `--wait`, so that \
+                 {label} is ready first, or move it to a later release"
+            ),
+        })
+    }
+
+    /// With `--wait`, the templates are ready before the `post-install` hooks run.
+    fn may_wait_between(&self, awaited: &Item<'_>, item: &Item<'_>) -> bool {
+        is_post_install_hook(item) && !is_post_install_hook(awaited)
+    }
+
+    fn option_to_create_namespace(&self) -> Option<&'static str> {
+        Some("`--create-namespace`")
+    }
+
+    fn second_copy(&self, item: &Item<'_>, first: &Item<'_>) -> SecondCopy {
+        // Helm deletes a hook before it creates it again, and subcharts often bring the same CRD.
+        if events(item).next().is_some() || self.is_in_crds_folder(item) {
+            SecondCopy::Harmless
+        } else if self.is_in_crds_folder(first) {
+            SecondCopy::Refused("Helm does not take over what `crds/` created")
+        } else if self.major == Major::Three {
+            SecondCopy::Refused("Helm fails because it exists already")
+        } else {
+            SecondCopy::Updates
+        }
+    }
+}
+
+fn kind_rank(kind: &str, major: Major) -> Option<usize> {
     match kind {
         "PriorityClass" => None,
         "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration"
-            if applier == Applier::Helm4 =>
+            if major == Major::Four =>
         {
             Some(KIND_ORDER.len())
         }
         _ => Some(rank(KIND_ORDER, kind)),
     }
-}
-
-/// For each object of the input, whether it comes from the chart's `crds/`.
-pub(crate) fn in_crds_folder(inventory: &Inventory<'_>) -> Vec<bool> {
-    origins(inventory)
-        .into_iter()
-        .map(is_in_crds_folder)
-        .collect()
-}
-
-/// Each object's path in its chart: the last `# Source:` comment before it, or else its file's name.
-fn origins<'a>(inventory: &Inventory<'a>) -> Vec<&'a str> {
-    let mut origins = Vec::new();
-    for items in inventory
-        .input()
-        .chunk_by(|a, b| a.object.file == b.object.file)
-    {
-        let file = inventory.file_of(&items[0]);
-        let (mut origin, mut read_to) = (file.name.as_str(), 0);
-        for item in items {
-            let span = item.root().span().range();
-            let between = file.text.get(read_to..span.start).unwrap_or_default();
-            origin = between
-                .lines()
-                .rev()
-                .find_map(|line| line.strip_prefix("# Source: "))
-                .unwrap_or(origin);
-            origins.push(origin);
-            read_to = span.end;
-        }
-    }
-    origins
-}
-
-fn is_in_crds_folder(path: &str) -> bool {
-    let folders = || path.split(['/', '\\']);
-    folders().any(|folder| folder == "crds") && !folders().any(|folder| folder == "templates")
 }
 
 pub(super) fn events<'a>(item: &Item<'a>) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
@@ -95,7 +143,7 @@ pub(super) fn weight(item: &Item<'_>) -> i64 {
     item.annotation("helm.sh/hook-weight").parse().unwrap_or(0)
 }
 
-pub(crate) fn is_post_install_hook(item: &Item<'_>) -> bool {
+fn is_post_install_hook(item: &Item<'_>) -> bool {
     events(item).any(|event| event == "post-install")
         && !events(item).any(|event| event == "pre-install")
 }

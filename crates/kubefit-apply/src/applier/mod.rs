@@ -1,15 +1,21 @@
-//! The order in which each program sends a bundle to the server, and what it waits for on the way.
+//! What each program does with a bundle: the order, the waits, and how to get past them.
+//!
+//! How it sends a single object is in the model's `Request`, where the server's rules can ask.
 
 mod argocd;
 mod flux;
 mod helm;
+mod kubectl;
 mod remedy;
 
-pub(crate) use self::helm::{in_crds_folder, is_post_install_hook};
-pub(crate) use self::remedy::{Hurdle, Remedy};
 use kubefit_model::{Applier, Settings};
 
-use super::inventory::{Inventory, Item, ItemId};
+use self::argocd::ArgoCd;
+use self::flux::Flux;
+use self::helm::{Helm, Major};
+use self::kubectl::Kubectl;
+pub(crate) use self::remedy::{Fix, Hurdle, Remedy};
+use crate::inventory::{Inventory, Item, ItemId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
@@ -18,23 +24,79 @@ pub(crate) enum Step {
     Await(ItemId),
 }
 
-pub(crate) fn steps(inventory: &Inventory<'_>, settings: &Settings) -> Vec<Step> {
-    let items: Vec<_> = inventory.input().iter().collect();
-    match settings.applier {
-        Applier::Kubectl | Applier::KubectlServerSide => kubectl(&items, settings.each_file),
-        Applier::Helm3 | Applier::Helm4 => helm::steps(inventory, settings.applier),
-        Applier::Argocd => argocd::steps(inventory, items),
-        Applier::Flux => flux::steps(items),
+/// What comes of a second manifest for an object that the input has already created.
+pub(crate) enum SecondCopy {
+    Updates,
+    Harmless,
+    /// With a clause that says why.
+    Refused(&'static str),
+}
+
+/// One program, about to apply one bundle.
+pub(crate) trait Program {
+    fn steps(&self) -> Vec<Step>;
+
+    /// How to get `item` in after `needed`, in the program's own terms.
+    fn remedy(&self, item: &Item<'_>, hurdle: Hurdle, needed: &Item<'_>) -> Remedy;
+
+    /// A fix that has `item` sent only once `needed` is ready, if an annotation can say so.
+    fn delay(&self, _item: &Item<'_>, _needed: &Item<'_>) -> Option<Fix> {
+        None
+    }
+
+    /// False if delaying the object would hold up the very backend that it is to wait for.
+    fn can_delay(&self, _item: &Item<'_>) -> bool {
+        true
+    }
+
+    /// Whether a flag, which the manifests do not show, makes it wait for `awaited` before `item`.
+    fn may_wait_between(&self, _awaited: &Item<'_>, _item: &Item<'_>) -> bool {
+        false
+    }
+
+    /// Whether it tries all that it applies together as a dry run, before it creates any of it.
+    fn dry_runs_first(&self) -> bool {
+        false
+    }
+
+    /// Whether it goes on without an object whose kind the cluster lacks, and tries again later.
+    fn tolerates_missing_kind(&self, _item: &Item<'_>) -> bool {
+        false
+    }
+
+    /// Whether it takes a `caBundle` that holds no certificate out of a CRD.
+    fn removes_placeholder_certificate(&self) -> bool {
+        false
+    }
+
+    /// What has it create the namespace of the `namespace` option.
+    fn option_to_create_namespace(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether it refuses an object that names another namespace than the `namespace` option.
+    fn refuses_other_namespaces(&self) -> bool {
+        false
+    }
+
+    fn second_copy(&self, _item: &Item<'_>, _first: &Item<'_>) -> SecondCopy {
+        SecondCopy::Updates
     }
 }
 
-/// kubectl keeps the order of its input and waits for nothing. It looks up every kind before it applies anything.
-fn kubectl(items: &[&Item<'_>], each_file: bool) -> Vec<Step> {
-    let mut steps = Vec::with_capacity(items.len());
-    for command in items.chunk_by(|a, b| !each_file || a.object.file == b.object.file) {
-        apply_then_await(&mut steps, command, |item| each_file && item.is_crd());
+pub(crate) fn program<'a>(
+    inventory: &'a Inventory<'a>,
+    settings: &'a Settings,
+) -> Box<dyn Program + 'a> {
+    match settings.applier {
+        Applier::Kubectl | Applier::KubectlServerSide => {
+            Box::new(Kubectl::new(inventory, settings))
+        }
+        Applier::Helm3 => Box::new(Helm::new(inventory, Major::Three)),
+        Applier::Helm4 => Box::new(Helm::new(inventory, Major::Four)),
+        Applier::Argocd => Box::new(ArgoCd::new(inventory)),
+        Applier::Flux => Box::new(Flux { inventory }),
     }
-    steps
 }
 
 fn apply_then_await(
@@ -49,15 +111,6 @@ fn apply_then_await(
             .filter(|item| is_awaited(item))
             .map(|item| Step::Await(item.id)),
     );
-}
-
-fn sort_by_cached_key<'a, 'b, K: Ord>(
-    items: &mut Vec<&'a Item<'b>>,
-    key: impl Fn(&'a Item<'b>) -> K,
-) {
-    let mut keyed: Vec<_> = items.drain(..).map(|item| (key(item), item)).collect();
-    keyed.sort_by(|(a, _), (b, _)| a.cmp(b));
-    items.extend(keyed.into_iter().map(|(_, item)| item));
 }
 
 /// A kind's place in a space-separated list. Unlisted kinds tie at the end.
@@ -77,10 +130,4 @@ fn listed_in<'a>(
         .split(',')
         .map(str::trim)
         .filter(|entry| !entry.is_empty())
-}
-
-/// Argo CD goes on without a kind that it does not know, and retries, if the object asks for that.
-pub(crate) fn tolerates_missing_kind(applier: Applier, item: &Item<'_>) -> bool {
-    let mut options = listed_in(item, "argocd.argoproj.io/sync-options");
-    applier == Applier::Argocd && options.any(|option| option == "SkipDryRunOnMissingResource=true")
 }

@@ -1,14 +1,14 @@
 //! Kinds that take a running server of their own: aggregated APIs, and CRDs with a conversion webhook.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use kubefit_model::{Applier, Target, quoted, rule};
+use kubefit_model::{Severity, quoted, rule};
 use kubefit_server::Definition;
 use kubefit_yaml::Node;
 
 use crate::applier::Hurdle;
-use crate::backend::{Backend, Health};
+use crate::cluster::backend::Health;
 use crate::cluster::{Cluster, State, Supply};
-use crate::inventory::{Identity, Inventory, Item, Lenient};
+use crate::inventory::{Backend, Identity, Inventory, Item, Lenient};
 
 rule! {
     /// An object's kind comes from an aggregated API whose server is not running yet.
@@ -131,21 +131,31 @@ pub(super) fn check_aggregated<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>
                 .related(api.place(), "its APIService"),
         );
     } else if cluster.state(api) != State::Ready {
-        let remedy = cluster.remedy(item, Hurdle::Running, api);
+        let remedy = cluster.applier.remedy(item, Hurdle::Running, api);
         let message =
             format!("the kind {kind} comes from an aggregated API that is not available yet");
         remedy
             .attach(cluster.report(&API_SERVICE_NOT_READY, item, node, message))
             .related(api.place(), "its APIService");
-    } else if cluster.is_news(&API_SERVICE_UNCHECKED, api.identity, item, node) {
+    } else {
         let message = format!(
             "{kind} was not checked, because its schema is known only to the server behind {}",
             api.label()
         );
-        cluster.report(&API_SERVICE_UNCHECKED, item, node, message);
+        cluster.report_cause(
+            &API_SERVICE_UNCHECKED,
+            Severity::Note,
+            api.identity,
+            item,
+            node,
+            message,
+        );
     }
     true
 }
+
+/// From here client-go fails on a CA bundle that holds no certificate, where it used to trust none.
+const CA_BUNDLE_PARSED_SINCE: u8 = 22;
 
 /// A conversion webhook that a resource cannot do without.
 pub(crate) struct Conversion<'a> {
@@ -166,18 +176,16 @@ pub(crate) fn conversion_client<'a>(crd: &Item<'a>) -> Option<Node<'a>> {
 }
 
 impl<'a> Conversion<'a> {
-    pub fn needed_by(
-        item: &Item<'_>,
-        crd: &Item<'a>,
-        inventory: &Inventory<'a>,
-        target: &Target<'_>,
-    ) -> Option<Self> {
+    pub fn needed_by(item: &Item<'_>, crd: &Item<'a>, cluster: &Cluster<'a>) -> Option<Self> {
+        let inventory = cluster.inventory;
         let client = conversion_client(crd).filter(|_| !inventory.is_installed(crd))?;
-        // Flux removes a placeholder before it applies the CRD.
         let placeholder = (client
             .get("caBundle")
             .filter(|bundle| is_placeholder(*bundle)))
-        .filter(|_| target.settings.applier != Applier::Flux && target.since(22));
+        .filter(|_| {
+            !cluster.applier.removes_placeholder_certificate()
+                && cluster.target.since(CA_BUNDLE_PARSED_SINCE)
+        });
         let is_stored_as_it_is =
             Definition::of(crd.object)?.storage_version() == Some(item.object.version());
         (placeholder.is_some() || !is_stored_as_it_is).then(|| Self {
@@ -205,7 +213,7 @@ pub(super) fn check_conversion<'a>(
     let Some(Conversion {
         backend,
         placeholder,
-    }) = Conversion::needed_by(item, crd, cluster.inventory, cluster.target)
+    }) = Conversion::needed_by(item, crd, cluster)
     else {
         return;
     };

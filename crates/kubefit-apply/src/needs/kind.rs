@@ -5,7 +5,7 @@ use kubefit_server::Definition;
 
 use super::extension;
 use super::projects::project_of;
-use crate::applier::{Hurdle, tolerates_missing_kind};
+use crate::applier::Hurdle;
 use crate::cluster::{Cluster, State, Supply};
 use crate::inventory::{Identity, Inventory, Item};
 
@@ -110,6 +110,9 @@ fn crds<'a>(
 }
 
 pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+    if item.object.built_in.is_some() {
+        return;
+    }
     let inventory = cluster.inventory;
     match cluster.supply(serving_crds(inventory, item)) {
         Supply::Present(crd) if cluster.state(crd) == State::Ready => {
@@ -148,7 +151,7 @@ fn not_established(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {
             "the kind {kind} does not exist yet: its CRD is in the same apply, and kinds are looked up before anything is created"
         )
     };
-    let remedy = cluster.remedy(item, Hurdle::Established, crd);
+    let remedy = cluster.applier.remedy(item, Hurdle::Established, crd);
     let finding = cluster.report(&CRD_NOT_ESTABLISHED, item, item.nearest(&["kind"]), message);
     remedy.attach(finding).related(crd.place(), "its CRD");
 }
@@ -192,16 +195,11 @@ fn version_not_served(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>
 fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let Identity { group, kind, .. } = item.identity;
     let node = item.nearest(&["kind"]);
-    let severity = if tolerates_missing_kind(cluster.applier, item) {
+    let severity = if cluster.applier.tolerates_missing_kind(item) {
         Severity::Warning
     } else {
         cluster.severity_of_absence()
     };
-    if severity == Severity::Warning
-        && !cluster.is_news(&CRD_MISSING, Identity::new(group, kind, "", ""), item, node)
-    {
-        return;
-    }
     let subject = format!("no CRD is known for {} in {}", quoted(kind), quoted(group));
     let message = match severity {
         Severity::Error => format!("{subject}, so the cluster has no such kind"),
@@ -209,14 +207,16 @@ fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
             "{subject}: objects of this kind were not checked, and apply only if the cluster has the CRD"
         ),
     };
-    let help = near_match(cluster.inventory, group, kind).unwrap_or_else(|| {
+    let (inventory, cause) = (cluster.inventory, Identity::new(group, kind, "", ""));
+    let Some(finding) = cluster.report_cause(&CRD_MISSING, severity, cause, item, node, message)
+    else {
+        return;
+    };
+    let help = near_match(inventory, group, kind).unwrap_or_else(|| {
         let provider = project_of(group).unwrap_or("the CRD");
         format!("install {provider} first; if the cluster has it, give kubefit the output of `kubectl get crd -o yaml` as installed")
     });
-    cluster
-        .report(&CRD_MISSING, item, node, message)
-        .severity(severity)
-        .help(help);
+    finding.help(help);
 }
 
 fn near_match(inventory: &Inventory<'_>, group: &str, kind: &str) -> Option<String> {

@@ -1,5 +1,6 @@
 //! What has to be in the cluster before an object can join it.
 
+pub(super) mod allocation;
 pub(super) mod class;
 pub(super) mod extension;
 pub(super) mod kind;

@@ -1,10 +1,10 @@
 //! A namespaced object needs its Namespace.
 
-use kubefit_model::{Applier, Severity, closest, quoted, rule};
+use kubefit_model::{Severity, closest, quoted, rule};
 
 use crate::applier::Hurdle;
 use crate::cluster::{Cluster, Supply};
-use crate::inventory::{Identity, Item};
+use crate::inventory::{BUILT_IN_NAMESPACES, Identity, Item, is_built_in_namespace};
 
 rule! {
     /// An object is applied before its Namespace.
@@ -51,12 +51,6 @@ rule! {
     pub(crate) NAMESPACE_OPTION_CONFLICT = "namespace-option-conflict", Warning
 }
 
-const BUILT_IN: [&str; 4] = ["default", "kube-system", "kube-public", "kube-node-lease"];
-
-pub(crate) fn is_built_in_namespace(name: &str) -> bool {
-    BUILT_IN.contains(&name)
-}
-
 pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let name = item.identity.namespace;
     // An unknown kind may be cluster-scoped.
@@ -79,7 +73,7 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
                 "the namespace {} does not exist yet: it is created after this object",
                 quoted(name)
             );
-            let remedy = cluster.remedy(item, Hurdle::Exists, namespace);
+            let remedy = cluster.applier.remedy(item, Hurdle::Exists, namespace);
             remedy
                 .attach(cluster.report(&NAMESPACE_TOO_LATE, item, node, message))
                 .related(namespace.place(), "it is created here");
@@ -103,22 +97,19 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
 fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>, namespace: Identity<'a>) {
     let settings = cluster.target.settings;
     let is_chosen = settings.namespace.as_deref() == Some(namespace.name);
-    let creating_option = match cluster.applier {
-        _ if is_chosen && !settings.fresh => return,
-        Applier::Helm3 | Applier::Helm4 if is_chosen => Some("`--create-namespace`"),
-        Applier::Argocd if is_chosen => Some("the sync option `CreateNamespace=true`"),
-        _ => None,
-    };
+    if is_chosen && !settings.fresh {
+        return;
+    }
+    let creating_option = cluster
+        .applier
+        .option_to_create_namespace()
+        .filter(|_| is_chosen);
     let severity = if creating_option.is_some() {
         Severity::Warning
     } else {
         cluster.severity_of_absence()
     };
     let node = item.nearest(&["metadata", "namespace"]);
-    if severity == Severity::Warning && !cluster.is_news(&NAMESPACE_MISSING, namespace, item, node)
-    {
-        return;
-    }
     let name = quoted(namespace.name);
     let message = match severity {
         Severity::Error => {
@@ -128,13 +119,18 @@ fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>, namespace: Identit
             "nothing here creates the namespace {name}, so its objects apply only if the cluster has it"
         ),
     };
+    let inventory = cluster.inventory;
+    let Some(finding) =
+        cluster.report_cause(&NAMESPACE_MISSING, severity, namespace, item, node, message)
+    else {
+        return;
+    };
     // A bound on the candidates keeps thousands of missing namespaces from being compared with thousands of others.
-    let known = cluster
-        .inventory
+    let known = inventory
         .of_kind("", "Namespace")
         .take(100)
         .map(|known| known.identity.name)
-        .chain(BUILT_IN);
+        .chain(BUILT_IN_NAMESPACES);
     let help = match (creating_option, closest(namespace.name, known)) {
         (Some(option), _) => format!("install with {option}"),
         (None, Some(near)) => format!(
@@ -145,10 +141,7 @@ fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>, namespace: Identit
             "add the Namespace before its objects, or give it to kubefit as installed".to_owned()
         }
     };
-    cluster
-        .report(&NAMESPACE_MISSING, item, node, message)
-        .severity(severity)
-        .help(help);
+    finding.help(help);
 }
 
 fn check_option<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
@@ -158,29 +151,25 @@ fn check_option<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
         .settings
         .namespace
         .as_deref()
-        .filter(|chosen| *chosen != name)
+        .filter(|chosen| *chosen != name && cluster.applier.refuses_other_namespaces())
     else {
         return;
     };
     let node = item.nearest(&["metadata", "namespace"]);
-    let is_kubectl = matches!(
-        cluster.applier,
-        Applier::Kubectl | Applier::KubectlServerSide
+    let message = format!(
+        "`kubectl apply -n` with {} refuses objects in the namespace {}",
+        quoted(chosen),
+        quoted(name)
     );
-    if is_kubectl
-        && cluster.is_news(
-            &NAMESPACE_OPTION_CONFLICT,
-            Identity::of_namespace(name),
-            item,
-            node,
-        )
-    {
-        let message = format!(
-            "`kubectl apply -n` with {} refuses objects in the namespace {}",
-            quoted(chosen),
-            quoted(name)
-        );
-        let finding = cluster.report(&NAMESPACE_OPTION_CONFLICT, item, node, message);
+    let cause = Identity::of_namespace(name);
+    if let Some(finding) = cluster.report_cause(
+        &NAMESPACE_OPTION_CONFLICT,
+        Severity::Warning,
+        cause,
+        item,
+        node,
+        message,
+    ) {
         finding.help("apply them with a command of their own, or set the namespace in the kubeconfig context instead");
     }
 }

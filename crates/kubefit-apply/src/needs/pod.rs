@@ -1,11 +1,13 @@
 //! What pods need from other objects.
 
-use kubefit_model::{Applier, Severity, quoted, rule};
+use kubefit_model::{Severity, quoted, rule};
 use kubefit_yaml::Node;
 
 use crate::applier::Hurdle;
 use crate::cluster::{Cluster, State, Supply};
-use crate::inventory::{Identity, Inventory, Item, ItemId, Lenient};
+use crate::inventory::references::{Reference, account, needed_for_admission, needed_to_start};
+use crate::inventory::startup::grants;
+use crate::inventory::{Identity, Inventory, Item, ItemId, Lenient, is_built_in_namespace};
 
 rule! {
     /// A pod needs an object that nothing provides.
@@ -48,116 +50,6 @@ rule! {
     pub(crate) POD_DEPENDENCY_TOO_LATE = "pod-dependency-too-late", Error
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Reference<'a> {
-    pub to: Identity<'a>,
-    pub node: Node<'a>,
-}
-
-fn reference<'a>(
-    group: &'a str,
-    kind: &'a str,
-    namespace: &'a str,
-    node: Option<Node<'a>>,
-) -> Option<Reference<'a>> {
-    let name = node?.as_str().filter(|name| !name.is_empty())?;
-    Some(Reference {
-        to: Identity::new(group, kind, namespace, name),
-        node: node?,
-    })
-}
-
-fn pod_spec<'a>(item: &Item<'a>) -> Option<Node<'a>> {
-    item.pod?.get("spec")
-}
-
-/// The account that the pods name, unless it is `default`.
-pub(crate) fn account<'a>(item: &Item<'a>) -> Option<Reference<'a>> {
-    let named = |key| {
-        reference(
-            "",
-            "ServiceAccount",
-            item.identity.namespace,
-            pod_spec(item)?.get(key),
-        )
-    };
-    named("serviceAccountName")
-        .or_else(|| named("serviceAccount"))
-        .filter(|account| account.to.name != "default")
-}
-
-/// What the server looks up before it admits a pod.
-pub(crate) fn needed_for_admission<'a>(
-    item: &Item<'a>,
-) -> impl Iterator<Item = Reference<'a>> + use<'a> {
-    let class = |group, kind, key| reference(group, kind, "", pod_spec(item)?.get(key));
-    let priority =
-        class("scheduling.k8s.io", "PriorityClass", "priorityClassName").filter(|class| {
-            !matches!(
-                class.to.name,
-                "system-cluster-critical" | "system-node-critical"
-            )
-        });
-    [
-        account(item),
-        priority,
-        class("node.k8s.io", "RuntimeClass", "runtimeClassName"),
-    ]
-    .into_iter()
-    .flatten()
-}
-
-/// The ConfigMaps, Secrets and claims without which the containers do not start.
-pub(crate) fn needed_to_start<'a>(item: &Item<'a>) -> Vec<Reference<'a>> {
-    let Some(spec) = pod_spec(item) else {
-        return Vec::new();
-    };
-    let mut references = Vec::new();
-    let mut add = |kind, source: Option<Node<'a>>, key| {
-        let required =
-            source.filter(|source| source.get("optional").and_then(Node::as_bool) != Some(true));
-        references.extend(reference(
-            "",
-            kind,
-            item.identity.namespace,
-            required.and_then(|source| source.get(key)),
-        ));
-    };
-    for volume in spec.list("volumes") {
-        add("ConfigMap", volume.get("configMap"), "name");
-        add("Secret", volume.get("secret"), "secretName");
-        add(
-            "PersistentVolumeClaim",
-            volume.get("persistentVolumeClaim"),
-            "claimName",
-        );
-        for source in volume
-            .get("projected")
-            .into_iter()
-            .flat_map(|projected| projected.list("sources"))
-        {
-            add("ConfigMap", source.get("configMap"), "name");
-            add("Secret", source.get("secret"), "name");
-        }
-    }
-    for container in spec.list("initContainers").chain(spec.list("containers")) {
-        for source in container.list("envFrom") {
-            add("ConfigMap", source.get("configMapRef"), "name");
-            add("Secret", source.get("secretRef"), "name");
-        }
-        for source in container
-            .list("env")
-            .filter_map(|variable| variable.get("valueFrom"))
-        {
-            add("ConfigMap", source.get("configMapKeyRef"), "name");
-            add("Secret", source.get("secretKeyRef"), "name");
-        }
-    }
-    // Every namespace is given this one.
-    references.retain(|reference| reference.to.name != "kube-root-ca.crt");
-    references
-}
-
 /// The Namespace whose `default` account a bare Pod needs, if the input creates that Namespace but not the account.
 pub(crate) fn awaited_namespace<'a>(cluster: &Cluster<'a>, pod: &Item<'a>) -> Option<&'a Item<'a>> {
     let name = pod.identity.namespace;
@@ -165,8 +57,7 @@ pub(crate) fn awaited_namespace<'a>(cluster: &Cluster<'a>, pod: &Item<'a>) -> Op
         || cluster
             .current(Identity::new("", "ServiceAccount", name, "default"))
             .is_some();
-    let is_new =
-        !super::namespace::is_built_in_namespace(name) && !cluster.inventory.has_installed_in(name);
+    let is_new = !is_built_in_namespace(name) && !cluster.inventory.has_installed_in(name);
     cluster
         .current(Identity::of_namespace(name))
         .filter(|_| is_new && !has_account)
@@ -179,9 +70,8 @@ pub(crate) fn check_bare_pod<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) 
     for needed in needed_for_admission(item) {
         let reason = match cluster.supply_of(needed.to) {
             Supply::Later(provider) => (provider, "it is created after this Pod"),
-            // Flux tries a whole stage as a dry run before it applies any of it.
             Supply::Present(provider)
-                if cluster.applier == Applier::Flux && cluster.state(provider) != State::Ready =>
+                if cluster.applier.dry_runs_first() && cluster.state(provider) != State::Ready =>
             {
                 (
                     provider,
@@ -194,7 +84,7 @@ pub(crate) fn check_bare_pod<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) 
             }
         };
         let (provider, label) = (reason.0, needed.to.label());
-        let remedy = cluster.remedy(item, Hurdle::Exists, provider);
+        let remedy = cluster.applier.remedy(item, Hurdle::Exists, provider);
         let message = format!("{label} does not exist yet: {}", reason.1);
         let finding = cluster.report(&POD_DEPENDENCY_TOO_LATE, item, needed.node, message);
         remedy
@@ -226,7 +116,7 @@ pub(crate) fn check_awaited(cluster: &mut Cluster<'_>, id: ItemId) {
     for needed in needed_for_admission(item).chain(needed_to_start(item)) {
         if let Supply::Later(provider) = cluster.supply_of(needed.to) {
             let label = needed.to.label();
-            let remedy = cluster.remedy(item, Hurdle::Exists, provider);
+            let remedy = cluster.applier.remedy(item, Hurdle::Exists, provider);
             let message = format!(
                 "the install stalls here: it waits for these pods, which need {label}, which comes later"
             );
@@ -239,7 +129,7 @@ pub(crate) fn check_awaited(cluster: &mut Cluster<'_>, id: ItemId) {
     }
 }
 
-/// Controllers keep trying, so for a workload only the end state counts.
+/// A controller keeps trying to create its pods, so a workload lacks only what is missing at the end.
 pub(crate) fn check_workloads(cluster: &mut Cluster<'_>) {
     let inventory = cluster.inventory;
     let fresh = cluster.target.settings.fresh;
@@ -292,11 +182,6 @@ fn may_be_created_at_run_time(inventory: &Inventory<'_>, resource: &str) -> bool
     })
 }
 
-/// Whether a list of an RBAC rule covers a word.
-pub(crate) fn grants(rule: Node<'_>, list: &str, wanted: &str) -> bool {
-    rule.words(list).any(|word| word == "*" || word == wanted)
-}
-
 #[derive(PartialEq)]
 enum Consequence {
     Refused,
@@ -317,9 +202,11 @@ fn report_missing<'a>(
     };
     let is_certain = refused.is_some() || cluster.target.settings.fresh;
     let is_error = is_certain && consequence == Consequence::Refused;
-    if !is_error && !cluster.is_news(&POD_DEPENDENCY_MISSING, needed.to, item, needed.node) {
-        return;
-    }
+    let severity = if is_error {
+        Severity::Error
+    } else {
+        Severity::Warning
+    };
     let label = needed.to.label();
     let cause = if refused.is_some() {
         format!("{label} is refused")
@@ -339,12 +226,16 @@ fn report_missing<'a>(
             " unless the cluster has it"
         }
     );
-    let finding = cluster.report(&POD_DEPENDENCY_MISSING, item, needed.node, message);
-    finding.severity(if is_error {
-        Severity::Error
-    } else {
-        Severity::Warning
-    });
+    let Some(finding) = cluster.report_cause(
+        &POD_DEPENDENCY_MISSING,
+        severity,
+        needed.to,
+        item,
+        needed.node,
+        message,
+    ) else {
+        return;
+    };
     match refused {
         Some(provider) => finding
             .help(format!("mend {label}"))

@@ -3,15 +3,15 @@
 use kubefit_model::Target;
 
 use super::graph::{Graph, Vertex};
-use super::startup;
-use crate::backend::{Backend, Health};
 use crate::cluster::Cluster;
-use crate::inventory::{Identity, Inventory, Item, ItemId, Lenient};
-use crate::matching::Request;
+use crate::cluster::backend::Health;
+use crate::cluster::matching::Request;
+use crate::inventory::{
+    Backend, Identity, Inventory, Item, ItemId, Lenient, Webhook, references, startup,
+};
 use crate::needs::extension::Conversion;
 use crate::needs::projects::is_within;
 use crate::needs::{extension, kind, pod};
-use crate::webhook::Webhook;
 
 struct Finder<'a, 'b> {
     /// The cluster as it will be when everything is applied.
@@ -36,7 +36,7 @@ pub(super) fn find<'a>(
     let mut previous = vec![None; refused.len()];
     for item in items() {
         previous[item.id] = finder.cluster.previous(item);
-        finder.cluster.create(item, item.id + 1);
+        finder.cluster.store(item);
     }
 
     let mut seen = vec![Vec::new(); inventory.webhooks.len()];
@@ -69,7 +69,7 @@ impl<'a> Finder<'a, '_> {
     }
 
     fn after(&mut self, vertex: Vertex, needed: Identity<'_>) {
-        // An installed copy comes first.
+        // An installed copy is the first of the copies, and then there is nothing to wait for.
         let provider = self
             .cluster
             .inventory
@@ -90,7 +90,7 @@ impl<'a> Finder<'a, '_> {
             self.add_kind(item);
         }
         if item.is_bare_pod() {
-            for needed in pod::needed_for_admission(item) {
+            for needed in references::needed_for_admission(item) {
                 self.after(vertex, needed.to);
             }
             match pod::awaited_namespace(&self.cluster, item) {
@@ -113,7 +113,7 @@ impl<'a> Finder<'a, '_> {
         let (inventory, vertex) = (self.cluster.inventory, Vertex::Applied(item.id));
         if let Some(crd) = self.provider(kind::serving_crds(inventory, item)) {
             // The backend goes first: a CRD with a placeholder certificate is not established without it.
-            if let Some(backend) = Conversion::needed_by(item, crd, inventory, self.cluster.target)
+            if let Some(backend) = Conversion::needed_by(item, crd, &self.cluster)
                 .and_then(|conversion| conversion.backend)
             {
                 self.after_backend(
@@ -161,7 +161,8 @@ impl<'a> Finder<'a, '_> {
         }
     }
 
-    /// What a webhook is meant to see waits for it. Only what it cannot come up without goes ahead of it.
+    /// Puts the objects that a webhook is meant to see after it, except for those that its backend
+    /// needs in order to start.
     fn add_webhook(&mut self, webhook: &'a Webhook<'a>, mut seen: Vec<ItemId>) {
         let configuration = self.cluster.item(webhook.configuration);
         if configuration.is_installed || !self.cluster.holds(configuration) {

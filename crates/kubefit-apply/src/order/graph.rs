@@ -114,7 +114,8 @@ impl Graph {
     /// except that what one needs is pulled ahead of it.
     pub fn sort(&self, left_out: &[bool]) -> Result<Vec<(usize, ItemId)>, Cycle> {
         let mut by_round = self.walk((0..self.items).filter(|&id| !left_out[id]).collect())?;
-        // Round by round, or a later object would pull what it needs ahead within an earlier round.
+        // The second walk goes round by round. Otherwise an object of a later round would pull what it
+        // needs ahead of the other objects of an earlier round.
         by_round.sort();
         self.walk(by_round.into_iter().map(|(_, id)| id).collect())
     }

@@ -2,17 +2,15 @@
 
 mod dependencies;
 mod graph;
-mod startup;
 
 use kubefit_model::{Finding, Target, rule};
 
 use self::graph::{Cycle, Graph, Vertex};
-pub(super) use self::startup::needed_by_backends;
-use super::applier::Step;
-use super::cluster::Cluster;
-use super::inventory::{Inventory, Item};
-use super::needs::namespace::NAMESPACE_OPTION_CONFLICT;
-use super::webhook::admission::WEBHOOK_NOT_READY;
+use crate::applier::Step;
+use crate::inventory::{Inventory, Item};
+use crate::needs::namespace::NAMESPACE_OPTION_CONFLICT;
+use crate::simulation::Simulation;
+use crate::webhook::admission::WEBHOOK_NOT_READY;
 
 rule! {
     /// Objects need each other in a circle, so that no order applies them. Only `plan` looks for this.
@@ -84,7 +82,8 @@ pub fn arrange<'a>(
             Ok(mut sorted) => {
                 postpone_unknown_kinds(inventory, &graph, &mut sorted);
                 let rounds = rounds(inventory, &graph, &sorted);
-                let mut findings = Cluster::new(inventory, &refused, target).run(&steps(&rounds));
+                let mut findings =
+                    Simulation::new(inventory, &refused, target).run(&steps(&rounds));
                 // The script applies such objects without `-n`.
                 findings.retain(|finding| finding.rule.name != NAMESPACE_OPTION_CONFLICT.name);
                 if !findings
@@ -100,7 +99,8 @@ pub fn arrange<'a>(
                     .collect()
             }
         };
-        // What a webhook refuses may be saved by going before it, once its backend is known to be lost.
+        // If another error loses a webhook's backend, the next pass puts what the webhook would refuse
+        // ahead of it. So those objects are given up only when no other error is left.
         if errors
             .iter()
             .any(|error| error.rule.name != WEBHOOK_NOT_READY.name)

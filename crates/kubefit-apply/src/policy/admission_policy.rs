@@ -1,7 +1,6 @@
 //! ValidatingAdmissionPolicies and their bindings.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 use kubefit_model::{Severity, printable, quoted, rule};
 use kubefit_server::{Admission, Binding, Outcome};
@@ -9,9 +8,9 @@ use kubefit_yaml::Node;
 
 use super::{limit_range, unchecked};
 use crate::cluster::Cluster;
+use crate::cluster::matching::{Match, Request};
+use crate::inventory::selector::Labels;
 use crate::inventory::{Identity, Inventory, Item, Lenient};
-use crate::matching::{Match, Request};
-use crate::selector::Labels;
 
 rule! {
     /// An object fails a ValidatingAdmissionPolicy that a binding puts in force.
@@ -57,7 +56,7 @@ enum Verdict<'a> {
     Objects(Node<'a>, String),
 }
 
-pub(super) fn bindings<'a>(inventory: &'a Inventory<'a>) -> Rc<[Bound<'a>]> {
+pub(super) fn bindings<'a>(inventory: &'a Inventory<'a>) -> Vec<Bound<'a>> {
     let bound = |binding: &'a Item<'a>| {
         let name = binding.object.text_at(&["spec", "policyName"]);
         let policies =
@@ -75,9 +74,13 @@ pub(super) fn bindings<'a>(inventory: &'a Inventory<'a>) -> Rc<[Bound<'a>]> {
 }
 
 /// True if a policy denies the object or its pods.
-pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
+pub(super) fn check<'a>(
+    cluster: &mut Cluster<'a>,
+    bindings: &[Bound<'a>],
+    item: &'a Item<'a>,
+) -> bool {
     let is_exempt = item.resource.is_empty() || item.identity.group == GROUP;
-    if cluster.policies.bindings.is_empty() || is_exempt || cluster.is_never_sent(item) {
+    if bindings.is_empty() || is_exempt || cluster.is_never_sent(item) {
         return false;
     }
     let own = Request::to_apply(item, cluster.previous(item));
@@ -85,7 +88,6 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
         Some(own),
         Request::for_pod_of(item).filter(|_| !item.is_bare_pod()),
     ];
-    let bindings = Rc::clone(&cluster.policies.bindings);
     let mut is_denied = false;
     for (bound, request) in bindings.iter().flat_map(|bound| {
         requests

@@ -38,14 +38,9 @@ struct Breach<'a> {
 }
 
 pub(super) fn ranges_for<'a>(cluster: &Cluster<'a>, item: &Item<'a>) -> Vec<&'a Item<'a>> {
-    let ranges = cluster
-        .policies
-        .limit_ranges
-        .get(item.identity.namespace)
-        .into_iter()
-        .flatten();
-    ranges
-        .copied()
+    cluster
+        .inventory
+        .limits_in("LimitRange", item.identity.namespace)
         .filter(|range| cluster.holds(range))
         .collect()
 }

@@ -6,13 +6,10 @@ pub(super) mod pod_security;
 pub(super) mod quota;
 mod resources;
 
-use std::rc::Rc;
-
-use foldhash::HashMap;
 use kubefit_model::{Severity, rule};
 
-use super::cluster::{Cluster, State};
-use super::inventory::{Inventory, Item};
+use crate::cluster::{Cluster, State};
+use crate::inventory::{Inventory, Item};
 
 rule! {
     /// A policy applies to an object, but the manifests alone do not decide the outcome.
@@ -34,43 +31,34 @@ rule! {
     pub(crate) POLICY_UNCHECKED = "policy-unchecked", Note
 }
 
-type ByNamespace<'a> = HashMap<&'a str, Vec<&'a Item<'a>>>;
-
 pub(crate) struct Policies<'a> {
-    limit_ranges: ByNamespace<'a>,
-    quotas: ByNamespace<'a>,
     ledger: quota::Ledger<'a>,
-    bindings: Rc<[admission_policy::Bound<'a>]>,
+    bindings: Vec<admission_policy::Bound<'a>>,
 }
 
 impl<'a> Policies<'a> {
     pub fn new(inventory: &'a Inventory<'a>) -> Self {
-        let by_namespace = |kind| {
-            let mut found = ByNamespace::default();
-            for item in inventory.of_kind("", kind) {
-                found.entry(item.identity.namespace).or_default().push(item);
-            }
-            found
-        };
         Self {
-            limit_ranges: by_namespace("LimitRange"),
-            quotas: by_namespace("ResourceQuota"),
             ledger: quota::Ledger::default(),
             bindings: admission_policy::bindings(inventory),
         }
     }
 }
 
-pub(super) fn admit<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+pub(super) fn admit<'a>(
+    cluster: &mut Cluster<'a>,
+    policies: &mut Policies<'a>,
+    item: &'a Item<'a>,
+) {
     // Policies read an object's values, which mean nothing in one that is refused anyway.
     if cluster.state(item) == State::Refused {
         return;
     }
     if !limit_range::check(cluster, item)
         && !pod_security::check(cluster, item)
-        && !admission_policy::check(cluster, item)
+        && !admission_policy::check(cluster, &policies.bindings, item)
     {
-        quota::check(cluster, item);
+        quota::check(cluster, &mut policies.ledger, item);
     }
 }
 
@@ -112,13 +100,18 @@ impl Cluster<'_> {
 
 fn unchecked<'a>(cluster: &mut Cluster<'a>, item: &Item<'_>, policy: &Item<'a>, reason: &str) {
     let node = item.nearest(&["kind"]);
-    if cluster.is_news(&POLICY_UNCHECKED, policy.identity, item, node) {
-        let message = format!(
-            "{} was not checked against this object, because {reason}",
-            policy.label()
-        );
-        cluster
-            .report(&POLICY_UNCHECKED, item, node, message)
-            .related(policy.place(), "the policy");
+    let message = format!(
+        "{} was not checked against this object, because {reason}",
+        policy.label()
+    );
+    if let Some(finding) = cluster.report_cause(
+        &POLICY_UNCHECKED,
+        Severity::Note,
+        policy.identity,
+        item,
+        node,
+        message,
+    ) {
+        finding.related(policy.place(), "the policy");
     }
 }

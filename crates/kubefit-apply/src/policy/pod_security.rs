@@ -1,5 +1,6 @@
 //! The Pod Security level that a Namespace enforces.
 
+use kubefit_api::gates;
 use kubefit_model::{quoted, rule};
 use kubefit_server::pod_security::{Level, parse_version, violations};
 
@@ -44,7 +45,9 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
         return false;
     };
     // A Pod that exists may stay.
-    if cluster.target.before(23) || (item.is_bare_pod() && cluster.previous(item).is_some()) {
+    if !cluster.target.has_gate(&gates::POD_SECURITY)
+        || (item.is_bare_pod() && cluster.previous(item).is_some())
+    {
         return false;
     }
     let found = violations(

@@ -50,15 +50,14 @@ struct Pods<'a> {
     count: i64,
 }
 
-pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
-    let Some(quotas) = cluster
-        .policies
-        .quotas
-        .get(item.identity.namespace)
-        .cloned()
-    else {
+pub(super) fn check<'a>(cluster: &mut Cluster<'a>, ledger: &mut Ledger<'a>, item: &'a Item<'a>) {
+    let quotas: Vec<_> = cluster
+        .inventory
+        .limits_in("ResourceQuota", item.identity.namespace)
+        .collect();
+    if quotas.is_empty() {
         return;
-    };
+    }
     if cluster.previous(item).is_some() {
         return;
     }
@@ -90,14 +89,11 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     }
     // A refused object uses nothing.
     if !charges.iter().any(|charge| {
-        cluster.holds(charge.quota) && objects_to(cluster, item, charge, pods.as_ref())
+        cluster.holds(charge.quota) && objects_to(cluster, ledger, item, charge, pods.as_ref())
     }) {
         for charge in charges {
-            let usage = usage_with(cluster, &charge);
-            cluster
-                .policies
-                .ledger
-                .insert((charge.quota.id, charge.resource), usage);
+            let usage = usage_with(ledger, &charge);
+            ledger.insert((charge.quota.id, charge.resource), usage);
         }
     }
 }
@@ -135,10 +131,8 @@ fn charges_to<'a>(
     entries.filter_map(charge).collect()
 }
 
-fn usage_with(cluster: &Cluster<'_>, charge: &Charge<'_>) -> Usage {
-    let before = cluster
-        .policies
-        .ledger
+fn usage_with(ledger: &Ledger<'_>, charge: &Charge<'_>) -> Usage {
+    let before = ledger
         .get(&(charge.quota.id, charge.resource))
         .copied()
         .unwrap_or_else(|| {
@@ -169,6 +163,7 @@ fn usage_with(cluster: &Cluster<'_>, charge: &Charge<'_>) -> Usage {
 /// Reports the charge if its quota refuses it.
 fn objects_to(
     cluster: &mut Cluster<'_>,
+    ledger: &Ledger<'_>,
     item: &Item<'_>,
     charge: &Charge<'_>,
     pods: Option<&Pods<'_>>,
@@ -179,7 +174,7 @@ fn objects_to(
     let (quota, resource, usage) = (
         charge.quota.label(),
         quoted(charge.resource),
-        usage_with(cluster, charge),
+        usage_with(ledger, charge),
     );
     let (section, name) = split(charge.resource);
     let lacks_it = |container: &&Demand<'_>| !section_of(container, section).contains_key(name);

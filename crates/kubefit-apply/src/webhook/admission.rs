@@ -1,12 +1,12 @@
 //! An object meets the webhooks that are in the cluster when it arrives.
 
-use kubefit_model::{Applier, Severity, rule};
+use kubefit_model::{Severity, rule};
 
-use super::Webhook;
-use crate::backend::Outage;
+use crate::applier::Remedy;
 use crate::cluster::Cluster;
-use crate::inventory::Item;
-use crate::matching::{Match, Request};
+use crate::cluster::backend::Outage;
+use crate::cluster::matching::{Match, Request};
+use crate::inventory::{Item, Webhook};
 
 rule! {
     /// A webhook that fails closed intercepts an object before the webhook's backend can be up.
@@ -88,7 +88,7 @@ pub(crate) fn admit<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let mut doubtful = None;
     for (webhook, answer) in cluster.webhooks_for(Request::to_apply(item, previous), |_| true) {
         let backend = webhook.backend.as_ref().filter(|_| !webhook.is_running);
-        // Explaining an outage costs more than knowing of it, and one explanation is enough.
+        // Working out the remedy for an outage is slow, so skip those that will not be reported.
         let is_moot =
             !webhook.fails_closed || (doubtful.is_some() && answer.min(is_sent) != Match::Yes);
         if is_moot && backend.is_some_and(|backend| cluster.is_down(backend)) {
@@ -131,10 +131,12 @@ fn not_ready(
     let is_own_backend = (webhook.backend.as_ref()).is_some_and(|backend| {
         backend.service == item.identity || backend.workloads().contains(&item.id)
     });
-    if is_own_backend
-        || (cluster.applier == Applier::Argocd && cluster.is_needed_by_a_backend(item))
-    {
-        outage.remedy = cluster.remedy_by_delaying(cluster.item(webhook.configuration), item);
+    if is_own_backend || !cluster.applier.can_delay(item) {
+        let help = "a webhook's backend needs this object: apply it before the webhook, or exempt it with a selector";
+        let delay = cluster
+            .applier
+            .delay(cluster.item(webhook.configuration), item);
+        outage.remedy = Remedy::advice(help).with_fix(delay);
         outage.cause = outage.cause.filter(|cause| cause.id != item.id);
     }
     outage.explain(
@@ -146,24 +148,27 @@ fn not_ready(
 
 fn unchecked<'a>(cluster: &mut Cluster<'a>, item: &Item<'_>, webhook: &Webhook<'_>) {
     let node = item.nearest(&["kind"]);
-    if cluster.is_news(
-        &WEBHOOK_UNCHECKED,
+    let power = if webhook.is_mutating {
+        "change or refuse"
+    } else {
+        "refuse"
+    };
+    let message = format!(
+        "{} may {power} this object, which was not checked",
+        webhook.label()
+    );
+    let (cause, place) = (
         cluster.item(webhook.configuration).identity,
+        webhook.place(cluster.inventory),
+    );
+    if let Some(finding) = cluster.report_cause(
+        &WEBHOOK_UNCHECKED,
+        Severity::Note,
+        cause,
         item,
         node,
+        message,
     ) {
-        let power = if webhook.is_mutating {
-            "change or refuse"
-        } else {
-            "refuse"
-        };
-        let message = format!(
-            "{} may {power} this object, which was not checked",
-            webhook.label()
-        );
-        let place = webhook.place(cluster.inventory);
-        cluster
-            .report(&WEBHOOK_UNCHECKED, item, node, message)
-            .related(place, "the webhook");
+        finding.related(place, "the webhook");
     }
 }

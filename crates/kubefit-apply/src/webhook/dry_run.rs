@@ -1,11 +1,11 @@
 //! Webhooks that the server will not call in a dry run.
 
-use kubefit_model::{Applier, Severity, rule};
+use kubefit_api::gates;
+use kubefit_model::{Severity, rule};
 
-use super::Webhook;
 use crate::cluster::Cluster;
-use crate::inventory::{Item, Lenient};
-use crate::matching::{Match, Request};
+use crate::cluster::matching::{Match, Request};
+use crate::inventory::{Item, Lenient, Webhook};
 
 rule! {
     /// A webhook's `sideEffects` breaks `kubectl diff` and server dry runs.
@@ -40,8 +40,7 @@ pub(super) fn check(cluster: &mut Cluster<'_>) {
         cluster.holds(cluster.item(webhook.configuration))
             && webhook.node.list("rules").next().is_some()
     });
-    // Dry runs came in 1.13.
-    if culprits.is_empty() || cluster.target.before(13) {
+    if culprits.is_empty() || !cluster.target.has_gate(&gates::DRY_RUN) {
         return;
     }
     let mut victims = vec![Vec::new(); inventory.webhooks.len()];
@@ -103,28 +102,25 @@ fn report_on_object<'a>(
     is_certain: bool,
 ) {
     let (node, configuration) = (item.nearest(&["kind"]), cluster.item(webhook.configuration));
-    let is_refused = is_certain && cluster.applier == Applier::Flux;
-    if is_refused || cluster.is_news(&WEBHOOK_BLOCKS_DRY_RUN, configuration.identity, item, node) {
-        let effect = if is_refused {
-            "Flux, which tries one first, cannot apply"
-        } else {
-            "`kubectl diff` fails for"
-        };
-        let message = format!(
-            "{} does not support dry runs, so {effect} this object",
-            webhook.label()
-        );
-        let finding = cluster
-            .report(&WEBHOOK_BLOCKS_DRY_RUN, item, node, message)
-            .help(HELP);
-        finding.severity(if is_refused {
-            Severity::Error
-        } else {
-            Severity::Warning
-        });
-        finding.related(
-            configuration.object.place_of(webhook.field("sideEffects")),
-            "the installed webhook",
-        );
+    let (severity, effect) = if is_certain && cluster.applier.dry_runs_first() {
+        (Severity::Error, "Flux, which tries one first, cannot apply")
+    } else {
+        (Severity::Warning, "`kubectl diff` fails for")
+    };
+    let message = format!(
+        "{} does not support dry runs, so {effect} this object",
+        webhook.label()
+    );
+    let cause = configuration.identity;
+    if let Some(finding) = cluster.report_cause(
+        &WEBHOOK_BLOCKS_DRY_RUN,
+        severity,
+        cause,
+        item,
+        node,
+        message,
+    ) {
+        let place = configuration.object.place_of(webhook.field("sideEffects"));
+        finding.help(HELP).related(place, "the installed webhook");
     }
 }

@@ -1,13 +1,13 @@
 //! Whether a webhook's backend can ever come up.
 
-use kubefit_model::{quoted, rule};
+use kubefit_api::gates;
+use kubefit_model::{Severity, quoted, rule};
 
-use super::Webhook;
-use crate::backend::{Backend, Health};
+use crate::cluster::backend::Health;
+use crate::cluster::matching::{Match, Request};
 use crate::cluster::{Cluster, State};
-use crate::inventory::Item;
-use crate::matching::{Match, Request};
-use crate::selector::NAMESPACE_NAME_LABEL;
+use crate::inventory::selector::NAMESPACE_NAME_LABEL;
+use crate::inventory::{Backend, Item, Webhook};
 
 rule! {
     /// Neither the input nor `installed` has a webhook's Service, or pods for it.
@@ -114,14 +114,6 @@ fn missing<'a>(cluster: &mut Cluster<'a>, webhook: &Webhook<'a>, backend: &Backe
         .node
         .at(&["clientConfig", "service", "name"])
         .unwrap_or(webhook.node);
-    if !cluster.is_news(
-        &WEBHOOK_BACKEND_MISSING,
-        backend.service,
-        configuration,
-        node,
-    ) {
-        return;
-    }
     let service = cluster.current(backend.service);
     let lack = if service.is_some() {
         "runs pods for"
@@ -138,7 +130,16 @@ fn missing<'a>(cluster: &mut Cluster<'a>, webhook: &Webhook<'a>, backend: &Backe
         backend.label(),
         webhook.label()
     );
-    let finding = cluster.report(&WEBHOOK_BACKEND_MISSING, configuration, node, message);
+    let Some(finding) = cluster.report_cause(
+        &WEBHOOK_BACKEND_MISSING,
+        Severity::Warning,
+        backend.service,
+        configuration,
+        node,
+        message,
+    ) else {
+        return;
+    };
     finding.help("add the backend, or give its Service to kubefit as installed");
     if let Some(service) = service {
         finding.related(
@@ -160,7 +161,10 @@ fn blocks_own_pods<'a>(cluster: &mut Cluster<'a>, webhook: &Webhook<'a>, workloa
         "so they are never created unless the first one beats the webhook to the cluster"
     };
     let namespace = quoted(workload.identity.namespace);
-    let help = if cluster.target.since(21) {
+    let help = if cluster
+        .target
+        .has_gate(&gates::NAMESPACE_DEFAULT_LABEL_NAME)
+    {
         format!(
             "give the webhook a `namespaceSelector` that leaves out {namespace} by its label `{NAMESPACE_NAME_LABEL}`"
         )

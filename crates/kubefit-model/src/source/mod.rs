@@ -1,5 +1,6 @@
 //! The input: files, places in them, and the objects that they hold.
 
+mod helm;
 mod object;
 
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use kubefit_yaml::Span;
 use serde::{Deserialize, Serialize};
 
+pub use self::helm::HelmSources;
 pub use self::object::Object;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,8 +5,7 @@ mod position;
 use std::cell::OnceCell;
 use std::ops::AddAssign;
 
-use kubefit_model::{File, FileId, Finding, Object, Place, Severity};
-use kubefit_yaml::Span;
+use kubefit_model::{File, FileId, Finding, HelmSources, Object, Place, Severity};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::position::PositionIndex;
@@ -185,7 +184,8 @@ impl<'a> Locator<'a> {
             source: self
                 .index(finding.place.file)
                 .1
-                .source_at(finding.place.span)
+                .sources
+                .at(finding.place.span)
                 .map(cut),
             related: finding.related.into_iter().map(related).collect(),
             fix: finding.repair.map(|repair| Fix {
@@ -215,38 +215,14 @@ impl<'a> Locator<'a> {
 
 struct FileIndex<'a> {
     positions: PositionIndex<'a>,
-    /// Where each document ends, and the template that it came from. Empty unless Helm wrote the file.
-    sources: Vec<(usize, Option<&'a str>)>,
+    sources: HelmSources<'a>,
 }
 
 impl<'a> FileIndex<'a> {
     fn new(text: &'a str) -> Self {
-        const HEADER: &str = "# Source: ";
-        let (mut sources, mut end) = (Vec::new(), 0);
-        if memchr::memmem::find(text.as_bytes(), HEADER.as_bytes()).is_some() {
-            for document in text.split_inclusive("\n---") {
-                end += document.len();
-                sources.push((
-                    end,
-                    document
-                        .lines()
-                        .take(2)
-                        .find_map(|line| line.strip_prefix(HEADER)),
-                ));
-            }
-        }
         Self {
             positions: PositionIndex::new(text),
-            sources,
+            sources: HelmSources::new(text),
         }
-    }
-
-    fn source_at(&self, span: Span) -> Option<&'a str> {
-        self.sources
-            .get(
-                self.sources
-                    .partition_point(|(end, _)| *end < span.range().start),
-            )?
-            .1
     }
 }

@@ -1,13 +1,14 @@
 //! Applying an object that the cluster already holds, from `installed` or from earlier in the input.
 
+pub(super) mod immutable;
+
 use foldhash::HashMap;
-use kubefit_model::{Applier, Severity, rule};
+use kubefit_model::{Severity, rule};
 use kubefit_yaml::Node;
 
-use super::applier::in_crds_folder;
-use super::cluster::Cluster;
-use super::immutable;
-use super::inventory::Item;
+use crate::applier::SecondCopy;
+use crate::cluster::Cluster;
+use crate::inventory::Item;
 
 rule! {
     /// The input has two manifests for the same object.
@@ -33,24 +34,11 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let Some(previous) = cluster.previous(item) else {
         return;
     };
-    let is_hook = |item: &Item<'_>| !item.annotation("helm.sh/hook").is_empty();
-    let is_in_crds_folder = |item: &Item<'_>| {
-        cluster
-            .in_crds_folder
-            .get_or_init(|| in_crds_folder(cluster.inventory))[item.id]
-    };
-    let complaint = match cluster.applier {
+    let complaint = match cluster.applier.second_copy(item, previous) {
         _ if previous.is_installed => None,
-        // Helm deletes a hook before it creates it again.
-        Applier::Helm3 | Applier::Helm4 if is_hook(item) => return,
-        // Subcharts often bring the same CRD.
-        Applier::Helm3 | Applier::Helm4 if is_in_crds_folder(item) => return,
-        Applier::Helm3 | Applier::Helm4 if is_in_crds_folder(previous) => {
-            Some("Helm does not take over what `crds/` created")
-        }
-        Applier::Helm3 => Some("Helm fails because it exists already"),
-        Applier::Flux => Some("Flux refuses to build the Kustomization"),
-        _ => None,
+        SecondCopy::Updates => None,
+        SecondCopy::Harmless => return,
+        SecondCopy::Refused(complaint) => Some(complaint),
     };
     if complaint.is_none() && immutable::check(cluster, item, previous) {
         return;

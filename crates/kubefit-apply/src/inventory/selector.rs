@@ -3,7 +3,7 @@
 use kubefit_server::selector::meets;
 use kubefit_yaml::Node;
 
-use super::inventory::Lenient;
+use super::Lenient;
 
 /// The labels of an object or a pod template.
 #[derive(Clone, Copy)]

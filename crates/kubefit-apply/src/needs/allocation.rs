@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use kubefit_model::{quoted, rule};
 use kubefit_yaml::{Node, Value};
 
-use super::cluster::{Cluster, State};
-use super::inventory::{Inventory, Item, Lenient};
+use crate::cluster::{Cluster, State};
+use crate::inventory::{Inventory, Item, Lenient};
 
 rule! {
     /// A Service asks for a node port or cluster IP that another Service has.
@@ -36,7 +36,7 @@ pub(crate) enum Address<'a> {
 /// The Service that last asked for each address, and where.
 pub(crate) type Allocations<'a> = HashMap<Address<'a>, (&'a Item<'a>, Node<'a>)>;
 
-pub(super) fn installed<'a>(inventory: &'a Inventory<'a>) -> Allocations<'a> {
+pub(crate) fn installed<'a>(inventory: &'a Inventory<'a>) -> Allocations<'a> {
     inventory
         .of_kind("", "Service")
         .filter(|service| service.is_installed)
@@ -62,17 +62,21 @@ fn claims<'a>(
         .filter_map(move |node| Some((address(node)?, (service, node))))
 }
 
-pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+pub(crate) fn check<'a>(
+    cluster: &mut Cluster<'a>,
+    allocations: &mut Allocations<'a>,
+    item: &'a Item<'a>,
+) {
     if !item.is("", "Service") || cluster.state(item) == State::Refused {
         return;
     }
     let conflict = claims(item).find_map(|(address, (_, node))| {
-        let &(owner, claim) = cluster.allocations.get(&address)?;
+        let &(owner, claim) = allocations.get(&address)?;
         (owner.identity != item.identity && cluster.holds(owner))
             .then_some((address, node, owner, claim))
     });
     let Some((address, node, owner, claim)) = conflict else {
-        return cluster.allocations.extend(claims(item));
+        return allocations.extend(claims(item));
     };
     let address = match address {
         Address::NodePort(port) => format!("the node port {port}"),

@@ -1,18 +1,10 @@
-//! The pods behind a webhook or an aggregated API, and whether they can answer yet.
+//! Whether the pods behind a webhook or an aggregated API can answer yet.
 
-use kubefit_model::{Applier, Finding, Severity, quoted};
-use kubefit_yaml::Node;
+use kubefit_model::{Finding, Severity};
 
-use super::applier::{Hurdle, Remedy, is_post_install_hook};
-use super::cluster::{Cluster, State, Supply};
-use super::inventory::{Identity, Inventory, Item, ItemId, Lenient};
-use super::selector::Labels;
-
-pub(crate) struct Backend<'a> {
-    pub service: Identity<'a>,
-    /// The workloads that the Service selects. None if it has no selector, and so leads outside the manifests.
-    pub workloads: Option<Vec<ItemId>>,
-}
+use super::{Cluster, State, Supply};
+use crate::applier::{Hurdle, Remedy};
+use crate::inventory::{Backend, Item};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Health<'a> {
@@ -23,51 +15,6 @@ pub(crate) enum Health<'a> {
     Broken(&'a Item<'a>),
     /// Nothing provides the Service, or its pods.
     Missing,
-}
-
-impl<'a> Backend<'a> {
-    /// `reference` has the Service's `namespace` and `name`.
-    pub fn new(inventory: &Inventory<'a>, reference: Node<'a>) -> Self {
-        let service = Identity::new(
-            "",
-            "Service",
-            reference.text("namespace"),
-            reference.text("name"),
-        );
-        let Some(manifest) = inventory.copies(service).last() else {
-            return Self {
-                service,
-                workloads: Some(Vec::new()),
-            };
-        };
-        let selector = manifest
-            .root()
-            .at(&["spec", "selector"])
-            .filter(|selector| selector.entries().len() > 0);
-        let workloads = selector.map(|selector| {
-            let servers = inventory
-                .workloads_in(service.namespace)
-                .filter(|workload| workload.identity.group != "batch");
-            servers
-                .filter(|workload| Labels::of(workload.pod).include(selector))
-                .map(|workload| workload.id)
-                .collect()
-        });
-        Self { service, workloads }
-    }
-
-    pub fn workloads(&self) -> &[ItemId] {
-        self.workloads.as_deref().unwrap_or_default()
-    }
-
-    /// As in "Service `guard` in namespace `shop`".
-    pub fn label(&self) -> String {
-        format!(
-            "{} in namespace {}",
-            self.service.label(),
-            quoted(self.service.namespace)
-        )
-    }
 }
 
 impl<'a> Cluster<'a> {
@@ -104,7 +51,7 @@ impl<'a> Cluster<'a> {
     }
 
     /// Why `item` cannot be served by a backend, or nothing if it can, as far as anyone can tell.
-    pub fn outage(&mut self, backend: &Backend<'a>, item: &Item<'_>) -> Option<Outage<'a>> {
+    pub fn outage(&self, backend: &Backend<'a>, item: &Item<'_>) -> Option<Outage<'a>> {
         let (severity, cause, state, remedy) = match self.health(backend) {
             Health::Up => return None,
             Health::Missing if !self.is_down(backend) => return None,
@@ -136,7 +83,7 @@ impl<'a> Cluster<'a> {
                 Severity::Error,
                 Some(cause),
                 "its backend cannot be up yet",
-                self.remedy(item, Hurdle::Running, cause),
+                self.applier.remedy(item, Hurdle::Running, cause),
             ),
         };
         Some(Outage {
@@ -147,13 +94,9 @@ impl<'a> Cluster<'a> {
         })
     }
 
-    /// Only the command line shows whether Helm waits before its `post-install` hooks.
+    /// Whether `awaited` is ready before `item` is sent, if the applier was told to wait.
     pub fn may_have_waited_for(&self, awaited: &Item<'_>, item: &Item<'_>) -> bool {
-        let is_helm = matches!(self.applier, Applier::Helm3 | Applier::Helm4);
-        is_helm
-            && is_post_install_hook(item)
-            && self.holds(awaited)
-            && !is_post_install_hook(awaited)
+        self.holds(awaited) && self.applier.may_wait_between(awaited, item)
     }
 }
 

@@ -1,38 +1,29 @@
 //! An index of everything that is in the cluster or on its way there. It is the same for every release and order.
 
+mod backend;
+mod item;
+mod lenient;
+pub(crate) mod references;
+pub(crate) mod selector;
+pub(crate) mod startup;
+mod webhook;
+
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
-use kubefit_model::{File, FileId, Object, Place, quoted};
+use kubefit_model::{File, FileId, Object};
 use kubefit_server::{Definition, pod_template};
-use kubefit_yaml::Node;
 
-use super::webhook::Webhook;
+pub(crate) use self::backend::Backend;
+pub(crate) use self::item::ItemId;
+pub use self::item::{Identity, Item};
+pub(crate) use self::lenient::Lenient;
+pub(crate) use self::webhook::Webhook;
 
-/// An index into [`Inventory::items`]. For an object of the input it is also its index in the bundle.
-pub(crate) type ItemId = usize;
+/// The namespaces that every cluster has.
+pub(crate) const BUILT_IN_NAMESPACES: [&str; 4] =
+    ["default", "kube-system", "kube-public", "kube-node-lease"];
 
-pub struct Item<'a> {
-    pub id: ItemId,
-    pub object: &'a Object,
-    pub identity: Identity<'a>,
-    /// The name in URLs and webhook rules. Empty if the kind is unknown.
-    pub resource: &'a str,
-    pub is_installed: bool,
-    /// The `metadata` and `spec` of its pods: a Pod itself, or a workload's template.
-    pub pod: Option<Node<'a>>,
-    /// The first item with the same identity, which may be this one.
-    pub first_copy: ItemId,
-    /// The next item with the same identity.
-    next_copy: Option<ItemId>,
-}
-
-/// What makes two manifests the same object, whatever their API versions.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Identity<'a> {
-    pub group: &'a str,
-    pub kind: &'a str,
-    /// Empty if it is cluster-scoped.
-    pub namespace: &'a str,
-    pub name: &'a str,
+pub(crate) fn is_built_in_namespace(name: &str) -> bool {
+    BUILT_IN_NAMESPACES.contains(&name)
 }
 
 pub struct Inventory<'a> {
@@ -50,6 +41,8 @@ pub struct Inventory<'a> {
     definitions: HashMap<(&'a str, &'a str), Vec<ItemId>>,
     /// Pods and whatever makes pods, by namespace.
     workloads: HashMap<&'a str, Vec<ItemId>>,
+    /// LimitRanges and ResourceQuotas, by kind and namespace.
+    limits: HashMap<(&'a str, &'a str), Vec<ItemId>>,
     /// The namespaces that are installed, or hold something that is.
     installed_namespaces: HashSet<&'a str>,
 }
@@ -72,6 +65,7 @@ impl<'a> Inventory<'a> {
             by_kind: Vec::new(),
             definitions: HashMap::new(),
             workloads: HashMap::new(),
+            limits: HashMap::new(),
             installed_namespaces: HashSet::new(),
         };
         for (id, definition) in
@@ -158,6 +152,10 @@ impl<'a> Inventory<'a> {
                 .or_default()
                 .push(item.id);
         }
+        if item.is("", "LimitRange") || item.is("", "ResourceQuota") {
+            let key = (item.identity.kind, item.identity.namespace);
+            self.limits.entry(key).or_default().push(item.id);
+        }
         if item.is_installed {
             let Identity {
                 name, namespace, ..
@@ -224,95 +222,17 @@ impl<'a> Inventory<'a> {
         crds.filter_map(|item| Some((item, Definition::of(item.object)?)))
     }
 
+    /// `kind` is `LimitRange` or `ResourceQuota`.
+    pub fn limits_in(&self, kind: &'a str, namespace: &'a str) -> impl Iterator<Item = &Item<'a>> {
+        let ids = self.limits.get(&(kind, namespace));
+        ids.into_iter().flatten().map(|&id| &self.items[id])
+    }
+
     pub fn workloads_in(&self, namespace: &'a str) -> impl Iterator<Item = &Item<'a>> {
         self.workloads
             .get(namespace)
             .into_iter()
             .flatten()
             .map(|&id| &self.items[id])
-    }
-}
-
-impl<'a> Identity<'a> {
-    pub fn new(group: &'a str, kind: &'a str, namespace: &'a str, name: &'a str) -> Self {
-        Self {
-            group,
-            kind,
-            namespace,
-            name,
-        }
-    }
-
-    pub fn of_namespace(name: &'a str) -> Self {
-        Self::new("", "Namespace", "", name)
-    }
-
-    /// As in "Deployment `web`".
-    pub fn label(self) -> String {
-        format!("{} {}", self.kind.escape_debug(), quoted(self.name))
-    }
-}
-
-impl<'a> Item<'a> {
-    pub fn is(&self, group: &str, kind: &str) -> bool {
-        self.identity.kind == kind && self.identity.group == group
-    }
-
-    pub fn is_crd(&self) -> bool {
-        self.is("apiextensions.k8s.io", "CustomResourceDefinition")
-    }
-
-    pub fn root(&self) -> Node<'a> {
-        self.object.root()
-    }
-
-    /// The value at these keys, or as far towards it as the object goes: something to point at.
-    pub fn nearest(&self, keys: &[&str]) -> Node<'a> {
-        (0..=keys.len())
-            .rev()
-            .find_map(|depth| self.root().at(&keys[..depth]))
-            .unwrap_or_else(|| self.root())
-    }
-
-    pub fn name_node(&self) -> Node<'a> {
-        self.nearest(&["metadata", "name"])
-    }
-
-    pub fn place(&self) -> Place {
-        self.object.place_of(self.name_node())
-    }
-
-    pub fn label(&self) -> String {
-        self.identity.label()
-    }
-
-    pub fn annotation(&self, key: &str) -> &'a str {
-        self.object.text_at(&["metadata", "annotations", key])
-    }
-
-    /// The server admits a bare Pod when it is applied, but a workload's pods only later, out of the applier's sight.
-    pub fn is_bare_pod(&self) -> bool {
-        self.is("", "Pod")
-    }
-}
-
-/// Reading manifests that may be malformed: whatever is absent or of another type is empty.
-pub(crate) trait Lenient<'a> {
-    fn text(self, key: &str) -> &'a str;
-    fn list(self, key: &str) -> impl Iterator<Item = Node<'a>> + Clone + use<'a, Self>;
-    fn words(self, key: &str) -> impl Iterator<Item = &'a str> + Clone + use<'a, Self>;
-}
-
-impl<'a> Lenient<'a> for Node<'a> {
-    fn text(self, key: &str) -> &'a str {
-        self.get(key).and_then(Node::as_str).unwrap_or_default()
-    }
-
-    fn list(self, key: &str) -> impl Iterator<Item = Node<'a>> + Clone + use<'a> {
-        self.get(key).into_iter().flat_map(Node::items)
-    }
-
-    fn words(self, key: &str) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        self.list(key).filter_map(Node::as_str)
     }
 }

@@ -4,9 +4,9 @@ use kubefit_api::Quantity;
 use kubefit_model::rule;
 use kubefit_yaml::{Node, Value};
 
-use super::cluster::Cluster;
-use super::inventory::{Item, Lenient};
-use super::update::paired_entries;
+use super::paired_entries;
+use crate::cluster::Cluster;
+use crate::inventory::{Item, Lenient};
 
 rule! {
     /// An object exists already, and the manifest changes a field that cannot be changed.

@@ -1,19 +1,21 @@
-//! What a workload may need in order to become ready. It errs towards more: a plan that waits for a backend and holds
-//! back something that the backend needs never ends.
+//! What a workload may need in order to become ready.
+//!
+//! When in doubt it counts an object as needed, because a plan never ends if it waits for a backend
+//! while it holds back something that the backend needs.
 
 use foldhash::{HashSet, HashSetExt};
 use kubefit_yaml::Node;
 
-use crate::inventory::{Identity, Inventory, Item, Lenient};
-use crate::needs::pod;
-use crate::needs::pod::grants;
-use crate::selector::Labels;
+use super::selector::Labels;
+use super::{Identity, Inventory, Item, Lenient, references};
 
 const RBAC: &str = "rbac.authorization.k8s.io";
+/// cert-manager's API group, and the one that it had before 0.11.
+const CERT_MANAGER: [&str; 2] = ["cert-manager.io", "certmanager.k8s.io"];
 
 struct Needs<'a> {
     inventory: &'a Inventory<'a>,
-    /// In the order found. Each is looked into in its turn.
+    /// In the order found. What each of them needs is added in its turn.
     found: Vec<Identity<'a>>,
     known: HashSet<Identity<'a>>,
 }
@@ -43,7 +45,7 @@ pub(crate) fn needed_by_backends<'a>(inventory: &'a Inventory<'a>) -> Vec<bool> 
 }
 
 /// The objects themselves, and all that they need.
-pub(super) fn needs<'a>(
+pub(crate) fn needs<'a>(
     inventory: &'a Inventory<'a>,
     objects: Vec<Identity<'a>>,
 ) -> Vec<Identity<'a>> {
@@ -58,7 +60,11 @@ pub(super) fn needs<'a>(
         next += 1;
         match inventory.copies(identity).last() {
             Some(item) if item.pod.is_some() => needs.of_pods(item),
-            Some(item) if item.object.built_in.is_none() => needs.of_certificate(item),
+            Some(item) if CERT_MANAGER.contains(&item.identity.group) => match identity.kind {
+                "Certificate" => needs.of_certificate(item),
+                "Issuer" => needs.of_issuer(item),
+                _ => {}
+            },
             None if identity.kind == "Secret" => needs.of_generated_secret(identity),
             _ => {}
         }
@@ -77,12 +83,12 @@ impl<'a> Needs<'a> {
 
     fn of_pods(&mut self, workload: &Item<'a>) {
         self.add(
-            pod::needed_for_admission(workload)
-                .chain(pod::needed_to_start(workload))
+            references::needed_for_admission(workload)
+                .chain(references::needed_to_start(workload))
                 .map(|reference| reference.to),
         );
         let (inventory, namespace) = (self.inventory, workload.identity.namespace);
-        let account = pod::account(workload).map_or("default", |account| account.to.name);
+        let account = references::account(workload).map_or("default", |account| account.to.name);
         for binding in inventory
             .of_kind(RBAC, "RoleBinding")
             .chain(inventory.of_kind(RBAC, "ClusterRoleBinding"))
@@ -177,24 +183,33 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// A Certificate needs its issuer, which may in turn need the Secret of another Certificate.
-    fn of_certificate(&mut self, item: &Item<'a>) {
+    /// A Certificate is signed by its issuer, which is an Issuer unless it says otherwise.
+    fn of_certificate(&mut self, certificate: &Item<'a>) {
         let Identity {
             group, namespace, ..
-        } = item.identity;
-        if let Some(issuer) = item.root().at(&["spec", "issuerRef"]) {
-            let name = issuer.text("name");
-            self.add([
-                Identity::new(group, "Issuer", namespace, name),
-                Identity::new(group, "ClusterIssuer", "", name),
-            ]);
-        }
-        if let Some(secret) = item
-            .root()
-            .at(&["spec", "ca", "secretName"])
-            .and_then(Node::as_str)
-        {
-            self.add([Identity::new("", "Secret", namespace, secret)]);
+        } = certificate.identity;
+        let issuer = |key| certificate.object.text_at(&["spec", "issuerRef", key]);
+        self.add([match issuer("kind") {
+            "ClusterIssuer" => Identity::new(group, "ClusterIssuer", "", issuer("name")),
+            _ => Identity::new(group, "Issuer", namespace, issuer("name")),
+        }]);
+    }
+
+    /// An Issuer may sign with a Secret, which often comes from another Certificate.
+    fn of_issuer(&mut self, issuer: &Item<'a>) {
+        let secret = issuer.object.text_at(&["spec", "ca", "secretName"]);
+        if !secret.is_empty() {
+            self.add([Identity::new(
+                "",
+                "Secret",
+                issuer.identity.namespace,
+                secret,
+            )]);
         }
     }
+}
+
+/// Whether a list of an RBAC rule covers a word.
+pub(crate) fn grants(rule: Node<'_>, list: &str, wanted: &str) -> bool {
+    rule.words(list).any(|word| word == "*" || word == wanted)
 }

@@ -1,13 +1,12 @@
 //! Which requests a webhook or an admission policy applies to.
 
+use kubefit_api::gates;
 use kubefit_server::{Binding, Definition, Review, Subject};
 use kubefit_yaml::Node;
 
-use super::cluster::Cluster;
-use super::inventory::{Identity, Item, Lenient};
-use super::needs::namespace::is_built_in_namespace;
-use super::selector;
-use super::selector::{Labels, NAMESPACE_NAME_LABEL};
+use super::Cluster;
+use crate::inventory::selector::{self, Labels, NAMESPACE_NAME_LABEL};
+use crate::inventory::{Identity, Item, Lenient, is_built_in_namespace};
 
 /// Ordered, so that the weakest of several answers is their `min`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -170,7 +169,10 @@ impl<'a> Cluster<'a> {
 
     fn namespace_labels(&self, name: &'a str, manifest: Option<Node<'a>>) -> Labels<'a> {
         let mut labels = Labels::of(manifest);
-        labels.automatic_name = self.target.since(21).then_some(name);
+        labels.automatic_name = self
+            .target
+            .has_gate(&gates::NAMESPACE_DEFAULT_LABEL_NAME)
+            .then_some(name);
         labels
     }
 

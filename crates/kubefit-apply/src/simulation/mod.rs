@@ -1,0 +1,90 @@
+//! Sends the objects to the model of the cluster, step by step.
+
+use kubefit_model::{Finding, Target};
+
+use crate::applier::Step;
+use crate::cluster::{Cluster, State};
+use crate::inventory::{Inventory, Item};
+use crate::needs::allocation::{self, Allocations};
+use crate::policy::{self, Policies};
+use crate::{needs, update, webhook};
+
+/// What the bundle's objects do to each other. `refused` marks those that fail on their own.
+pub fn simulate(inventory: &Inventory<'_>, refused: &[bool], target: &Target<'_>) -> Vec<Finding> {
+    let simulation = Simulation::new(inventory, refused, target);
+    let steps = simulation.cluster.applier.steps();
+    simulation.run(&steps)
+}
+
+pub(crate) struct Simulation<'a> {
+    cluster: Cluster<'a>,
+    policies: Policies<'a>,
+    allocations: Allocations<'a>,
+}
+
+impl<'a> Simulation<'a> {
+    pub fn new(inventory: &'a Inventory<'a>, refused: &[bool], target: &'a Target<'a>) -> Self {
+        Self {
+            cluster: Cluster::new(inventory, refused, target),
+            policies: Policies::new(inventory),
+            allocations: allocation::installed(inventory),
+        }
+    }
+
+    pub fn run(mut self, steps: &[Step]) -> Vec<Finding> {
+        for step in steps {
+            if let Step::Apply(id) = *step {
+                self.cluster.advance(id, State::Skipped, State::Pending);
+            }
+        }
+        for step in steps {
+            match *step {
+                Step::Apply(id) => self.apply(self.cluster.item(id)),
+                Step::Await(id) => {
+                    needs::pod::check_awaited(&mut self.cluster, id);
+                    self.cluster.advance(id, State::Created, State::Ready);
+                }
+            }
+        }
+        needs::pod::check_workloads(&mut self.cluster);
+        webhook::review(&mut self.cluster);
+        self.cluster.into_findings()
+    }
+
+    fn apply(&mut self, item: &'a Item<'a>) {
+        if self.admit(item) && self.cluster.state(item) == State::Pending {
+            self.cluster.store(item);
+        } else {
+            self.cluster
+                .advance(item.id, State::Pending, State::Refused);
+        }
+    }
+
+    /// Whether the object passes each check. Like the server, it stops at the first refusal.
+    fn admit(&mut self, item: &'a Item<'a>) -> bool {
+        let settings = self.cluster.target.settings;
+        if item
+            .object
+            .built_in
+            .is_some_and(|kind| !self.cluster.target.serves(kind))
+        {
+            return false;
+        }
+        let checks: [fn(&mut Self, &'a Item<'a>); 8] = [
+            |this, item| needs::kind::check(&mut this.cluster, item),
+            |this, item| needs::namespace::check(&mut this.cluster, item),
+            |this, item| update::check(&mut this.cluster, item),
+            |this, item| needs::pod::check_bare_pod(&mut this.cluster, item),
+            |this, item| needs::class::check(&mut this.cluster, item),
+            |this, item| webhook::admit(&mut this.cluster, item),
+            |this, item| policy::admit(&mut this.cluster, &mut this.policies, item),
+            |this, item| allocation::check(&mut this.cluster, &mut this.allocations, item),
+        ];
+        checks.into_iter().all(|check| {
+            let earlier = self.cluster.findings().len();
+            check(self, item);
+            let found = &self.cluster.findings()[earlier..];
+            !found.iter().any(|finding| settings.refuses(finding))
+        })
+    }
+}
