@@ -43,7 +43,8 @@ impl Program for Flux<'_> {
     fn remedy(&self, _item: &Item<'_>, hurdle: Hurdle, needed: &Item<'_>) -> Remedy {
         Remedy::advice(format!(
             "move this object to a Kustomization that `dependsOn` the one with {}, and set \
-             `wait: true` on that one",
+             `wait: true` on that one; if the object is live already, first annotate it \
+             `kustomize.toolkit.fluxcd.io/prune: disabled`, or Flux may delete it",
             hurdle.label(needed)
         ))
     }

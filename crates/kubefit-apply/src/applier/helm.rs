@@ -84,7 +84,7 @@ impl Program for Helm<'_> {
 
     fn remedy(&self, _item: &Item<'_>, hurdle: Hurdle, needed: &Item<'_>) -> Remedy {
         let label = hurdle.label(needed);
-        Remedy::advice(match hurdle {
+        let advice = match hurdle {
             Hurdle::Exists => format!(
                 "make {label} a `pre-install` hook, with a lower `helm.sh/hook-weight` than any \
                  hook that needs it"
@@ -97,7 +97,12 @@ impl Program for Helm<'_> {
                 "make this object a `post-install` hook and install with `--wait`, so that \
                  {label} is ready first, or move it to a later release"
             ),
-        })
+        };
+        Remedy::advice(format!(
+            "{advice}; beware that Helm deletes a hook, with all that it holds, before it runs it \
+             again, and that an upgrade deletes what has left the release unless it is annotated \
+             `helm.sh/resource-policy: keep`"
+        ))
     }
 
     /// With `--wait`, the templates are ready before the `post-install` hooks run.

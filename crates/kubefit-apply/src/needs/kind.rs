@@ -141,7 +141,8 @@ fn not_established(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>) {
         finding
             .severity(Severity::Warning)
             .related(crd.place(), "its CRD");
-        finding.help("install with `--wait`, or move the CRD to the chart's `crds/` folder");
+        finding.help("install with `--wait`, or move the CRD to the chart's `crds/` folder; if the chart is installed anywhere, \
+             first annotate the CRD `helm.sh/resource-policy: keep`, or an upgrade deletes it and all of its resources");
         return;
     }
     let message = if cluster.target.settings.each_file && crd.object.file > item.object.file {

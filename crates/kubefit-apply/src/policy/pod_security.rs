@@ -70,7 +70,7 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
         .report(&POD_SECURITY, item, node, message)
         .severity(outcome.severity);
     finding.help(format!(
-        "make the pod meet {level}, or give the Namespace a looser level"
+        "make the pod meet {level}, or give the Namespace a looser level, which then holds for all of its pods"
     ));
     for &(node, problem) in others.iter().take(MOST_RELATED) {
         finding.related(item.object.place_of(node), format!("also, {problem}"));

@@ -11,7 +11,8 @@ use crate::inventory::{Item, Lenient};
 rule! {
     /// An object exists already, and the manifest changes a field that cannot be changed.
     ///
-    /// Keep the old value, or delete the object and create it again.
+    /// Keep the old value. Deleting the object and creating it again also works, but can destroy data: a claim may take
+    /// its volume with it, and a CRD takes all of its resources. The finding says what its object would lose.
     ///
     /// ```yaml bad
     /// apiVersion: scheduling.k8s.io/v1
@@ -119,11 +120,51 @@ pub(super) fn check(cluster: &mut Cluster<'_>, item: &Item<'_>, previous: &Item<
             };
             let finding = cluster.report(&FIELD_IMMUTABLE, item, new, message);
             finding.related(previous.object.place_of(old), origin);
-            finding.help("keep the old value, or delete the object before you apply this one");
+            finding.help(format!(
+                "keep the old value, or {}",
+                way_to_replace(item.identity.kind)
+            ));
             return true;
         }
     }
     false
+}
+
+/// How to get a new object in place of the old one, and what that costs.
+fn way_to_replace(kind: &str) -> &'static str {
+    match kind {
+        "PersistentVolumeClaim" => {
+            "make a claim with another name and copy the data to it; deleting this claim can delete its volume and \
+             all data on it"
+        }
+        "PersistentVolume" => {
+            "make a volume with another name and copy the data to it; deleting this one can destroy its data, unless \
+             its `persistentVolumeReclaimPolicy` is `Retain`"
+        }
+        "CustomResourceDefinition" => {
+            "back up every resource of this kind before you delete the CRD and apply it again; deleting a CRD deletes \
+             all of its resources, in every namespace"
+        }
+        "StatefulSet" => {
+            "delete it with `--cascade=orphan` and apply it again; without that flag its pods stop, and its claims \
+             and their data go too if `persistentVolumeClaimRetentionPolicy` says so"
+        }
+        "Deployment" | "ReplicaSet" | "DaemonSet" | "Job" | "Pod" => {
+            "delete the object and apply it again, which stops its containers and loses what they hold outside \
+             persistent volumes"
+        }
+        "Secret" | "ConfigMap" => {
+            "give this one another name; deleting the old one loses any value that only the cluster has"
+        }
+        "Service" => {
+            "delete it and apply it again, which interrupts its traffic and gives up its addresses, a load \
+             balancer's too"
+        }
+        "RoleBinding" | "ClusterRoleBinding" => {
+            "delete it and apply it again; in between, its subjects lose the access that it grants"
+        }
+        _ => "delete the object and apply it again; whatever relies on it is without it in between",
+    }
 }
 
 /// Keys to which the server never gives a value, and maps to which it never adds a key.

@@ -132,7 +132,8 @@ fn not_ready(
         backend.service == item.identity || backend.workloads().contains(&item.id)
     });
     if is_own_backend || !cluster.applier.can_delay(item) {
-        let help = "a webhook's backend needs this object: apply it before the webhook, or exempt it with a selector";
+        let help = "a webhook's backend needs this object: apply it before the webhook, or \
+                    exempt it with a selector, after which the webhook never checks it";
         let delay = cluster
             .applier
             .delay(cluster.item(webhook.configuration), item);

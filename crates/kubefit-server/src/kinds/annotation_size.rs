@@ -60,7 +60,7 @@ pub(super) fn check(object: Cursor<'_>) {
                 &ANNOTATIONS_TOO_LARGE,
                 format!("the annotations take {own} bytes, and the limit is {LIMIT}"),
             )
-            .help("move the large values to a ConfigMap");
+            .help("move the large values to a ConfigMap, or to a Secret if they are confidential");
     } else if adds_copy {
         let total = own + LAST_APPLIED.len() + copy_length(root, object);
         if total > LIMIT {

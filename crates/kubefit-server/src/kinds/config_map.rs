@@ -42,7 +42,7 @@ pub(super) fn check_data<'a>(
                 &VALUE_OUT_OF_RANGE,
                 format!("the values take {size} bytes, and the limit is {MOST_BYTES}"),
             )
-            .help("split the object, or put the large files in an image or a volume");
+            .help("split the object, or put the large files in a volume");
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) fn check_mounts<'a>(pod: &Pod<'a>, container: Cursor<'a>, mounts: Cur
         {
             propagation.conflicts(
                 "in a container that is not privileged",
-                "use `HostToContainer`, or set `privileged: true`",
+                "use `HostToContainer`, or set `privileged: true`, which gives the container full access to its node",
             );
         }
         let recursive =

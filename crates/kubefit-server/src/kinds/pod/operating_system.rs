@@ -102,7 +102,7 @@ pub(super) fn check_host_process<'a>(pod: &Pod<'a>) {
     } else if !pod.spec.get("hostNetwork").is_true() {
         chosen.conflicts(
             "without `hostNetwork`",
-            "set `hostNetwork: true` in the pod's `spec`",
+            "set `hostNetwork: true` in the pod's `spec`, which puts the pod on its node's network",
         );
     }
 }

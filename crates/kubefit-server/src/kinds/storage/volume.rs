@@ -58,7 +58,7 @@ pub(crate) fn check(object: Cursor<'_>) {
                 "use `Retain`",
             );
         } else {
-            policy.deprecated("Recycle", 33, "use dynamic provisioning, or `Retain`");
+            policy.deprecated("Recycle", 33, "use `Retain`, or dynamic provisioning, which by default deletes a volume and its data with its claim");
         }
     }
     node_selector::check_required(spec.get("nodeAffinity").need("required"));
