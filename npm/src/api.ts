@@ -100,6 +100,11 @@ export function format(report: Report, input: Input, output: Format = "human", h
   return call((bindings) => bindings.format(json, toFiles(input), JSON.stringify(String(output)), color));
 }
 
+/** Whether a text might hold a Secret. It need not parse, and a doubt counts as yes. */
+export function mayHoldSecret(text: string): boolean {
+  return call((bindings) => bindings.mayHoldSecret(toText(text, "text")));
+}
+
 /** Every release that can be checked against, oldest first, such as `"1.34"`. */
 export function releases(): string[] {
   return call((bindings) => bindings.releases());

@@ -21,7 +21,7 @@ mod webhook;
 
 use kubefit_model::Rule;
 
-pub use self::inventory::{Inventory, Item};
+pub use self::inventory::{Inventory, Item, is_built_in_namespace};
 pub use self::order::{Awaited, Round, arrange};
 pub use self::simulation::simulate;
 

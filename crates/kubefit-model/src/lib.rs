@@ -9,7 +9,9 @@ mod target;
 mod wording;
 
 pub use bundle::Bundle;
-pub use finding::{Edits, Finding, LIMIT_EXCEEDED, Migration, Repair, Rule, Severity};
+pub use finding::{
+    Edits, Finding, LIMIT_EXCEEDED, MOST_FINDINGS, Migration, Repair, Rule, Severity,
+};
 pub use source::{File, FileId, HelmSources, Object, Place};
 pub use target::{Applier, Level, Profile, Request, Settings, Silences, Target};
-pub use wording::{alternatives, closest, printable, quoted};
+pub use wording::{alternatives, closest, printable, quoted, steers_terminal};

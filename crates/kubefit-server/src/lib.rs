@@ -14,4 +14,5 @@ pub use decode::is_one_slip;
 pub use kinds::RULES as BUILT_IN_RULES;
 pub use kinds::{pod_security, pod_template};
 pub use request::inspect;
+pub use vocabulary::names::dns_label;
 pub use vocabulary::selector;

@@ -75,6 +75,11 @@ pub fn format(
     Ok(printer.report(&parse("report", report)?, parse("format", format)?))
 }
 
+#[wasm_bindgen(js_name = mayHoldSecret)]
+pub fn may_hold_secret(text: &str) -> bool {
+    kubefit::may_hold_secret(text)
+}
+
 #[wasm_bindgen]
 pub fn releases() -> Vec<String> {
     kubefit::releases()

@@ -5,12 +5,12 @@ mod config;
 mod diagnostic;
 mod editor;
 mod fix;
-mod json;
 mod migration;
 mod plan;
 mod reading;
 mod report;
 mod rules;
+mod secrets;
 
 pub use check::{Checker, Options, OptionsError, ReleaseOutcome};
 pub use config::{Config, ConfigError};
@@ -20,9 +20,10 @@ pub use diagnostic::{
 pub use editor::Hover;
 pub use fix::{AppliedFix, Fixed};
 pub use kubefit_model::{Applier, File, Level, Rule, Severity, closest, printable};
-pub use plan::{Plan, Stage, Wait};
+pub use plan::{Omission, Plan, Stage, Wait};
 pub use report::{Format, Printer, RuleDescription};
 pub use rules::{all_rules, rule_named};
+pub use secrets::{Secrets, may_hold_secret};
 
 /// Every release that can be checked against, oldest first.
 pub fn releases() -> Vec<String> {

@@ -57,6 +57,22 @@ fn reading_stops_after_too_many_findings() {
 }
 
 #[test]
+fn the_findings_of_all_files_and_objects_have_a_limit() {
+    let faults = repeated("  k: x\n", 51_000);
+    let on_text = vec![File::new("text.yaml", format!("{CONFIG_MAP}data:\n{faults}")); 3];
+    let object = format!(
+        "---\n{CONFIG_MAP}data: {{{}}}\n",
+        repeated("k@: [],", 5_000)
+    );
+    let on_objects = vec![File::new("objects.yaml", object.repeat(22))];
+    for files in [on_text, on_objects] {
+        let found = checker().check(&files).diagnostics;
+        let limits = found.iter().filter(|found| found.rule == "limit-exceeded");
+        assert_eq!((found.len(), limits.count()), (100_001, 1));
+    }
+}
+
+#[test]
 fn slips_that_aliases_multiply_get_few_fixes_and_are_all_cured() {
     let rule = format!(
         "- &rule {{verbs: [{}], apiGroups: [a], resources: [a]}}\n",

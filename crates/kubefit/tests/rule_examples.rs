@@ -23,19 +23,25 @@ fn examples(documentation: &str) -> Vec<Example> {
             "unknown fence `{fence}`"
         );
         let mut options = json!({ "kubernetes": "1.34" });
-        for word in words.filter(|word| *word != "plan") {
-            let (name, value) = word
-                .split_once('=')
-                .map_or((word, Value::Bool(true)), |(name, value)| {
-                    (name, value.into())
-                });
-            options[name] = value;
+        let mut text = text.to_owned();
+        for word in words {
+            match (word, word.split_once('=')) {
+                ("plan", _) => {}
+                ("carriage-returns", _) => text = text.replace('\n', "\r"),
+                ("first-installed", _) => {
+                    let (first, rest) = text.split_once("---\n").unwrap();
+                    options["installed"] = json!([{ "name": "installed.yaml", "text": first }]);
+                    text = rest.to_owned();
+                }
+                (_, Some((name, value))) => options[name] = value.into(),
+                (name, None) => options[name] = Value::Bool(true),
+            }
         }
         Some(Example {
             is_bad: verdict == "bad",
             is_for_plan: fence.ends_with(" plan"),
             options: serde_json::from_value(options).unwrap(),
-            text: text.to_owned(),
+            text,
         })
     };
     blocks.filter_map(example).collect()

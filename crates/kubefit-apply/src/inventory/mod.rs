@@ -22,7 +22,7 @@ pub(crate) use self::webhook::Webhook;
 pub(crate) const BUILT_IN_NAMESPACES: [&str; 4] =
     ["default", "kube-system", "kube-public", "kube-node-lease"];
 
-pub(crate) fn is_built_in_namespace(name: &str) -> bool {
+pub fn is_built_in_namespace(name: &str) -> bool {
     BUILT_IN_NAMESPACES.contains(&name)
 }
 

@@ -28,7 +28,8 @@ rule! {
     /// Nothing provides an object's namespace.
     ///
     /// There is one warning for each namespace, since the cluster may have it. Each object is an error with `fresh`,
-    /// or if the input has the Namespace and it is refused.
+    /// or if the input has the Namespace and it is refused. The namespace that the `namespace` option names is taken to
+    /// exist, unless `installed` lists the cluster's namespaces.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -97,7 +98,12 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
 fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>, namespace: Identity<'a>) {
     let settings = cluster.target.settings;
     let is_chosen = settings.namespace.as_deref() == Some(namespace.name);
-    if is_chosen && !settings.fresh {
+    // An export of the cluster's namespaces has these, unlike the manifests of something installed.
+    let are_namespaces_known = ["default", "kube-system"].iter().any(|name| {
+        let mut copies = cluster.inventory.copies(Identity::of_namespace(name));
+        copies.any(|copy| copy.is_installed)
+    });
+    if is_chosen && !settings.fresh && !are_namespaces_known {
         return;
     }
     let creating_option = cluster

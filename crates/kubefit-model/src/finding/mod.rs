@@ -6,7 +6,7 @@ mod rule;
 use kubefit_api::Kind;
 use kubefit_yaml::Node;
 
-pub use self::limit::LIMIT_EXCEEDED;
+pub use self::limit::{LIMIT_EXCEEDED, MOST_FINDINGS};
 pub use self::rule::{Rule, Severity};
 use crate::{Object, Place};
 

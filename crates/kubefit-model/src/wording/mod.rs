@@ -51,7 +51,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// Control characters, line separators, the marks that reverse the direction of text, and the two that XML forbids.
-fn steers_terminal(character: char) -> bool {
+pub fn steers_terminal(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }

@@ -144,6 +144,16 @@ impl<'a> Definition<'a> {
         .filter(|node| node.is_map())
     }
 
+    /// Whether it is without a schema that it must have. Only a CRD that keeps unknown fields needs none.
+    pub(super) fn lacks_schema(self, version: &str) -> bool {
+        let says_something = |schema: Node<'_>| {
+            ["type", "properties", "x-kubernetes-preserve-unknown-fields"]
+                .iter()
+                .any(|keyword| schema.get(keyword).is_some())
+        };
+        self.prunes() && !self.schema_node(version).is_some_and(says_something)
+    }
+
     pub(super) fn subresources(self, version: &str) -> Option<Node<'a>> {
         let own = self
             .version(version)

@@ -31,6 +31,7 @@ pub static RULES: &[&Rule] = &[
     &expression::CEL_INVALID,
     &expression::CEL_TOO_COSTLY,
     &expression::EXPRESSION_NOT_CHECKED,
+    &resource::CRD_SCHEMA_UNREADABLE,
     &resource::CRD_VERSION_DEPRECATED,
 ];
 

@@ -1,7 +1,7 @@
 //! A custom resource: its metadata, its version, and its data against the schema.
 
 use kubefit_api::gates;
-use kubefit_model::{quoted, rule};
+use kubefit_model::{FileId, quoted, rule};
 use kubefit_yaml::{Node, Value};
 
 use super::data::{Check, Datum, Role};
@@ -36,6 +36,29 @@ rule! {
     pub(super) CRD_VERSION_DEPRECATED = "crd-version-deprecated", Warning
 }
 
+rule! {
+    /// An installed CRD has no schema that can be read, so a resource's fields were not checked.
+    ///
+    /// A server takes no such CRD, so the copy that kubefit was given is cut short or damaged. Give it the output of
+    /// `kubectl get crd -o yaml` instead.
+    ///
+    /// ```yaml bad first-installed
+    /// apiVersion: apiextensions.k8s.io/v1
+    /// kind: CustomResourceDefinition
+    /// metadata: {name: widgets.example.com}
+    /// spec:
+    ///   group: example.com
+    ///   scope: Namespaced
+    ///   names: {kind: Widget, plural: widgets}
+    ///   versions: [{name: v1, served: true, storage: true}]
+    /// ---
+    /// apiVersion: example.com/v1
+    /// kind: Widget
+    /// metadata: {name: sample}
+    /// ```
+    pub(super) CRD_SCHEMA_UNREADABLE = "crd-schema-unreadable", Note
+}
+
 /// Checks a custom resource against its CRD. Whether the CRD is there in time is the apply simulation's question.
 pub(crate) fn check(root: Cursor<'_>, definitions: &Definitions<'_>) {
     let inspection = root.inspection;
@@ -51,6 +74,23 @@ pub(crate) fn check(root: Cursor<'_>, definitions: &Definitions<'_>) {
     }
     let Some((crd, schema)) = served else { return };
     check_version(root, crd);
+    // A CRD of the input has findings of its own.
+    if matches!(crd.object.file, FileId::Installed(_)) && crd.lacks_schema(object.version()) {
+        let message = format!(
+            "the installed CRD of {} has no readable schema for {}, so this object's fields were not checked",
+            quoted(object.kind()),
+            quoted(object.version())
+        );
+        let version = crd.version(object.version()).unwrap_or(crd.object.root());
+        root.get("kind")
+            .report(&CRD_SCHEMA_UNREADABLE, message)
+            .help("give kubefit the whole CRD, as `kubectl get crd -o yaml` prints it")
+            .related(
+                crd.object.place_of(version),
+                "`schema.openAPIV3Schema` belongs here",
+            );
+        return;
+    }
     let Some(schema) =
         schema.filter(|_| root.target().has_gate(&gates::CUSTOM_RESOURCE_VALIDATION))
     else {

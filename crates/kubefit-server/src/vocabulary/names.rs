@@ -225,7 +225,7 @@ pub(crate) static RELATIVE_PATH: Format = Format {
     advice: "use a path inside the volume, without a leading `/` and without `..`",
 };
 
-pub(crate) fn dns_label(text: &str) -> Verdict {
+pub fn dns_label(text: &str) -> Verdict {
     word(text, 63, is_dns_character)
 }
 

@@ -10,11 +10,15 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use kubefit_api::Release;
 use kubefit_apply::Inventory;
-use kubefit_model::{Bundle, File, FileId, Finding, Level, Settings, Severity, Target, parallel};
+use kubefit_model::{
+    Bundle, File, FileId, Finding, LIMIT_EXCEEDED, Level, MOST_FINDINGS, Settings, Severity,
+    Target, parallel,
+};
 use kubefit_server::{Catalog, Definitions};
 
 use self::inspection::inspect;
 use crate::diagnostic::Locator;
+use crate::secrets::Guard;
 use crate::{Diagnostic, Report, Summary, reading, rules};
 
 pub use self::options::{Options, OptionsError};
@@ -25,6 +29,8 @@ pub use self::versions::ReleaseOutcome;
 pub struct Checker {
     pub(crate) settings: Settings,
     installed: Arc<Installed>,
+    /// See [`Checker::sparing_secrets`].
+    spares_secrets: bool,
 }
 
 struct Installed {
@@ -65,7 +71,16 @@ impl Checker {
                 bundle,
                 catalog,
             }),
+            spares_secrets: false,
         })
+    }
+
+    /// This checker, but without the repairs whose diff would show a Secret's value.
+    pub fn sparing_secrets(&self) -> Self {
+        Self {
+            spares_secrets: true,
+            ..self.clone()
+        }
     }
 
     /// What will happen when these files are applied, in this order.
@@ -112,16 +127,33 @@ impl Checker {
         findings.extend_from_slice(&silences.findings);
         findings.extend(self.installed.unread());
         findings.retain(|finding| !silences.cover(finding));
+        if self.spares_secrets {
+            let guard = Guard::new(files, &self.installed.files);
+            for finding in &mut findings {
+                finding
+                    .repair
+                    .take_if(|repair| guard.hides_lines_of(repair));
+            }
+        }
         findings
     }
 
     fn inspect_all(&self, bundle: &Bundle) -> Vec<Finding> {
         let catalog = Catalog::new(&bundle.objects);
         let definitions = self.definitions(bundle, &catalog);
-        let inspected = parallel::map(&bundle.objects, |_, object| {
-            inspect(object, &self.target(), &definitions)
-        });
+        let inspected = parallel::map_within(
+            &bundle.objects,
+            bundle.room_for_findings(),
+            |_, object| self.wanted(inspect(object, &self.target(), &definitions)),
+            Vec::len,
+        );
         bundle.findings_with(inspected)
+    }
+
+    /// Without those that are off or silenced, which should not count towards the limit.
+    pub(crate) fn wanted(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+        findings.retain(|finding| self.severity_of(finding).is_some());
+        findings
     }
 
     /// `catalog` is the bundle's.
@@ -169,6 +201,7 @@ impl Checker {
                 .map(|severity| finding.severity = severity)
                 .is_some()
         });
+        keep_within_limit(&mut findings);
         findings.sort_by_key(|finding| (finding.place.file, finding.place.span.start));
         let count = |severity| {
             findings
@@ -206,11 +239,15 @@ impl Checker {
         bundle: &Bundle,
         findings: Vec<Finding>,
     ) -> Vec<Diagnostic> {
-        let locator = Locator::new(files, &self.installed.files);
+        let locator = self.locator(files);
         findings
             .into_iter()
             .map(|finding| locator.diagnostic(finding, &bundle.objects))
             .collect()
+    }
+
+    pub(crate) fn locator<'a>(&'a self, files: &'a [File]) -> Locator<'a> {
+        Locator::new(files, &self.installed.files)
     }
 
     /// A finding's severity at the level that the user chose for its rule. None if it is off or silenced.
@@ -223,5 +260,19 @@ impl Checker {
             Some(Level::Warning) => Some(Severity::Warning),
             Some(Level::Error) => Some(Severity::Error),
         }
+    }
+}
+
+/// Of too many findings it keeps the most severe, and one that says that there are more.
+fn keep_within_limit(findings: &mut Vec<Finding>) {
+    if findings.len() <= MOST_FINDINGS {
+        return;
+    }
+    let is_limit = |finding: &Finding| finding.rule.name == LIMIT_EXCEEDED.name;
+    findings.sort_by_key(|finding| (!is_limit(finding), finding.severity));
+    findings.dedup_by(|next, earlier| is_limit(next) && next.message == earlier.message);
+    findings.truncate(MOST_FINDINGS + 1);
+    if !is_limit(&findings[0]) {
+        findings[MOST_FINDINGS] = Finding::too_many(findings[MOST_FINDINGS].place);
     }
 }

@@ -62,10 +62,7 @@ impl Options {
                 .as_deref()
                 .map_or(Ok(Release::NEWEST), parse_release)?,
             applier: self.applier,
-            namespace: self
-                .namespace
-                .clone()
-                .filter(|namespace| !namespace.is_empty()),
+            namespace: parse_namespace(self.namespace.as_deref().unwrap_or_default())?,
             feature_gates: self.feature_gates.clone(),
             apis: self
                 .apis
@@ -99,6 +96,21 @@ pub(crate) fn parse_release(version: &str) -> Result<Release, OptionsError> {
             let (oldest, newest) = (Release::OLDEST, Release::NEWEST);
             OptionsError(format!(
                 "unknown Kubernetes release `{version}`: choose one from {oldest} to {newest}"
+            ))
+        })
+}
+
+/// An empty name is none, as it is to kubectl.
+pub(crate) fn parse_namespace(name: &str) -> Result<Option<String>, OptionsError> {
+    if name.is_empty() {
+        return Ok(None);
+    }
+    kubefit_server::dns_label(name)
+        .map(|()| Some(name.to_owned()))
+        .map_err(|fault| {
+            OptionsError(format!(
+                "no cluster can have the namespace {}: {fault}",
+                quoted(name)
             ))
         })
 }

@@ -64,12 +64,24 @@ impl Checker {
     fn outcomes(&self, files: &[File], bundle: &Bundle, releases: Releases) -> Vec<ReleaseOutcome> {
         let catalog = Catalog::new(&bundle.objects);
         let definitions = self.definitions(bundle, &catalog);
-        let inspected: Vec<Variants> = parallel::map(&bundle.objects, |_, object| {
-            let mut variants =
-                self.on_each(releases, |target| inspect(object, target, &definitions));
+        let inspect_on_each = |_, object| {
+            let mut variants = self.on_each(releases, |target| {
+                self.wanted(inspect(object, target, &definitions))
+            });
             variants.retain(|(_, findings)| !findings.is_empty());
             variants
-        });
+        };
+        let most_on_one_release = |variants: &Variants| {
+            let counts = variants.iter().map(|(_, findings)| findings.len());
+            counts.max().unwrap_or_default()
+        };
+        let inspected = parallel::map_within(
+            &bundle.objects,
+            bundle.room_for_findings(),
+            inspect_on_each,
+            most_on_one_release,
+        );
+        let stop = bundle.stopped_after(inspected.len());
 
         let refused_on = self.refused_on(bundle, &inspected);
         let inventory = self.inventory(files, bundle);
@@ -90,6 +102,7 @@ impl Checker {
             let on_bundle = bundle
                 .findings
                 .iter()
+                .chain(&stop)
                 .chain(on(release, &simulated))
                 .map(|finding| (finding, finding.object));
             let (outcome, mut errors) = self.tally(release, on_objects.chain(on_bundle));

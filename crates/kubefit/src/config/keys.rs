@@ -6,7 +6,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use super::{Config, Draft, Mistake};
 use crate::OptionsError;
-use crate::check::options::{known_gate, parse_api, parse_kind, parse_release};
+use crate::check::options::{known_gate, parse_api, parse_kind, parse_namespace, parse_release};
 use crate::rules::{all_rules, known_rule};
 
 struct Key {
@@ -47,7 +47,9 @@ const KEYS: &[Key] = &[
         about: "The namespace of objects that name none.",
         schema: || r#""type": "string""#.to_owned(),
         read: |draft, value| {
-            text(value).map(|name| draft.config.options.namespace = Some(name.to_owned()))
+            let name = checked(value, |name| parse_namespace(name).map(drop))?;
+            draft.config.options.namespace = Some(name);
+            Ok(())
         },
     },
     Key {

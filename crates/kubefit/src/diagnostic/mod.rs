@@ -3,13 +3,15 @@
 mod position;
 
 use std::cell::OnceCell;
+use std::fmt;
 use std::ops::AddAssign;
 
 use kubefit_model::{File, FileId, Finding, HelmSources, Object, Place, Severity};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::position::PositionIndex;
 pub use self::position::{Position, Range};
+pub(crate) use self::position::{PositionIndex, starts_with_lone_return};
+use crate::secrets::{Censor, Guard};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -129,6 +131,29 @@ impl ObjectRef {
             namespace: object.namespace().map(cut),
         }
     }
+
+    /// A name that runs over several lines may have swallowed a Secret's value. Only such a name has a space.
+    pub(crate) fn censored(mut self, censor: &Censor<'_>) -> Self {
+        [&mut self.api_version, &mut self.kind, &mut self.name]
+            .into_iter()
+            .chain(&mut self.namespace)
+            .filter(|text| text.contains(char::is_whitespace))
+            .for_each(|text| censor.withhold(text));
+        self
+    }
+}
+
+/// Such as `Deployment shop/web`.
+impl fmt::Display for ObjectRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // No valid name is longer than 253 characters.
+        let Self { kind, name, .. } = self;
+        match &self.namespace {
+            _ if name.is_empty() => write!(f, "{kind:.253}"),
+            Some(namespace) => write!(f, "{kind:.253} {namespace:.253}/{name:.253}"),
+            None => write!(f, "{kind:.253} {name:.253}"),
+        }
+    }
 }
 
 /// For text that is repeated with every finding of an object.
@@ -137,12 +162,13 @@ fn cut(text: &str) -> String {
     text.chars().take(LONGEST).collect()
 }
 
-/// Turns findings into diagnostics. Only the files that have findings get indexed.
+/// Turns findings into diagnostics, which show no Secret's values. Only the files that have findings get indexed.
 pub(crate) struct Locator<'a> {
     input: &'a [File],
     installed: &'a [File],
     /// For the input, then for what is installed.
     indexes: Vec<OnceCell<FileIndex<'a>>>,
+    guard: Guard<'a>,
 }
 
 impl<'a> Locator<'a> {
@@ -155,10 +181,12 @@ impl<'a> Locator<'a> {
                 .chain(installed)
                 .map(|_| OnceCell::new())
                 .collect(),
+            guard: Guard::new(input, installed),
         }
     }
 
-    pub fn diagnostic(&self, finding: Finding, objects: &[Object]) -> Diagnostic {
+    pub fn diagnostic(&self, mut finding: Finding, objects: &[Object]) -> Diagnostic {
+        let censor = self.guard.clean(&mut finding);
         let related = |(place, message)| {
             let (file, range) = self.locate(place);
             Related {
@@ -179,7 +207,9 @@ impl<'a> Locator<'a> {
             help: finding.help,
             file,
             range,
-            object: finding.object.map(|index| ObjectRef::to(&objects[index])),
+            object: finding
+                .object
+                .map(|index| ObjectRef::to(&objects[index]).censored(&censor)),
             path: finding.path,
             source: self
                 .index(finding.place.file)

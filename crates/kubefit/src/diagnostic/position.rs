@@ -37,8 +37,9 @@ impl<'a> PositionIndex<'a> {
             column: 1,
             offset: 0,
         }];
-        for (index, chunk) in text.as_bytes().chunks(STRIDE).enumerate() {
-            checkpoints.push(advance(checkpoints[index], chunk));
+        for (index, start) in (0..text.len()).step_by(STRIDE).enumerate() {
+            let rest = &text.as_bytes()[start..];
+            checkpoints.push(advance(checkpoints[index], rest, STRIDE.min(rest.len())));
         }
         Self {
             bytes: text.as_bytes(),
@@ -57,14 +58,37 @@ impl<'a> PositionIndex<'a> {
         let offset = offset.min(self.bytes.len());
         advance(
             self.checkpoints[offset / STRIDE],
-            &self.bytes[offset - offset % STRIDE..offset],
+            &self.bytes[offset - offset % STRIDE..],
+            offset % STRIDE,
         )
+    }
+
+    /// The way back. None if the text has no such position.
+    pub fn byte_at(&self, wanted: Position) -> Option<usize> {
+        let passed = self
+            .checkpoints
+            .partition_point(|it| it.offset < wanted.offset);
+        let start = passed.saturating_sub(1) * STRIDE;
+        let starts_character = |at: &usize| !matches!(self.bytes.get(*at), Some(0x80..=0xBF));
+        (start..=self.bytes.len())
+            .filter(starts_character)
+            .map(|at| (at, self.position(at)))
+            .find(|(_, position)| position.offset >= wanted.offset)
+            .and_then(|(at, position)| (position == wanted).then_some(at))
     }
 }
 
-fn advance(mut position: Position, bytes: &[u8]) -> Position {
+/// Whether the text starts with a carriage return that ends a line by itself, as it does in YAML and in editors.
+pub(crate) fn starts_with_lone_return(text: &[u8]) -> bool {
+    text.starts_with(b"\r") && !text.starts_with(b"\r\n") && !text.starts_with(b"\r\r\n")
+}
+
+/// Moves over the first `length` bytes of `rest`.
+fn advance(mut position: Position, rest: &[u8], length: usize) -> Position {
+    let bytes = &rest[..length];
+    let is_lone_return = |at: usize| starts_with_lone_return(&rest[at..]);
     // Nearly all text is ASCII, whose lines can be counted many bytes at a time.
-    if bytes.is_ascii() {
+    if bytes.is_ascii() && !memchr::memchr_iter(b'\r', bytes).any(is_lone_return) {
         let last_line = bytes
             .iter()
             .rposition(|&byte| byte == b'\n')
@@ -75,7 +99,7 @@ fn advance(mut position: Position, bytes: &[u8]) -> Position {
             offset: position.offset + bytes.len() as u32,
         };
     }
-    for &byte in bytes {
+    for (at, &byte) in bytes.iter().enumerate() {
         let units = match byte {
             0x80..=0xBF => 0, // continues a character
             0xF0.. => 2,      // starts one that takes a surrogate pair
@@ -83,7 +107,7 @@ fn advance(mut position: Position, bytes: &[u8]) -> Position {
         };
         position.offset += units;
         position.column += units;
-        if byte == b'\n' {
+        if byte == b'\n' || is_lone_return(at) {
             position.line += 1;
             position.column = 1;
         }
@@ -117,6 +141,18 @@ mod tests {
                 offset: 1000
             }
         );
+    }
+
+    #[test]
+    fn counts_each_sort_of_line_end_once_and_finds_the_way_back() {
+        for line_end in ["\n", "\r\n", "\r", "\r\r\n"] {
+            let text = format!("a: b{line_end}😀 é{line_end}").repeat(100);
+            let index = PositionIndex::new(&text);
+            assert_eq!(index.position(text.len()).line, 201);
+            for (at, _) in text.char_indices() {
+                assert_eq!(index.byte_at(index.position(at)), Some(at));
+            }
+        }
     }
 
     #[test]

@@ -1,40 +1,55 @@
 //! Objects as documents of a new file.
 
 use kubefit_apply::{Inventory, Item};
-use kubefit_model::Object;
-use kubefit_yaml::{Node, Style};
+use kubefit_model::{Object, Target};
+use kubefit_yaml::{Node, Style, Value};
 
-use crate::Printer;
-use crate::json::Json;
+/// YAML takes no longer key, in characters, unless `?` comes before it.
+const LONGEST_PLAIN_KEY: usize = 1024;
 
-/// Every document starts with `---`. Without that, kubectl takes a file that starts with `{` for JSON throughout.
-pub(super) fn join(inventory: &Inventory<'_>, items: &[&Item<'_>]) -> String {
-    let mut manifest = String::new();
-    for item in items {
-        manifest.push_str("---\n");
-        write_document(&mut manifest, &inventory.file_of(item).text, item);
-        if !manifest.ends_with('\n') {
-            manifest.push('\n');
-        }
+/// An object in its own text if that reads back as the same values, and otherwise as JSON.
+///
+/// It starts with `---`. Without that, kubectl takes a file that starts with `{` for JSON throughout.
+pub(super) fn document(inventory: &Inventory<'_>, item: &Item<'_>, target: &Target<'_>) -> String {
+    let (object, source) = (item.object, &inventory.file_of(item).text);
+    let mut text = String::from("---\n");
+    if object.is_list_item() {
+        write_list_item(&mut text, source, object.root());
+    } else {
+        text.push_str(source[object.document.range()].trim_start_matches('\u{feff}'));
     }
-    manifest
+    if !text.ends_with('\n') {
+        text.push('\n');
+    }
+    if reads_back(&text, object, target) {
+        text
+    } else {
+        as_json(object)
+    }
 }
 
-fn write_document(out: &mut String, source: &str, item: &Item<'_>) {
-    let root = item.root();
-    // JSON has two escapes that YAML lacks.
-    let is_json_only = root.style() == Style::Flow
-        && ["\\/", "\\ud", "\\uD"]
-            .iter()
-            .any(|escape| root.raw().contains(escape));
-    let takes_kind_from_list = root.get("kind").is_none() || root.get("apiVersion").is_none();
-    if is_json_only || takes_kind_from_list || (item.object.is_list_item() && shares_text(root)) {
-        out.push_str(&Printer::json(&with_kind(item.object)));
-    } else if item.object.is_list_item() {
-        write_list_item(out, source, root);
-    } else {
-        out.push_str(source[item.object.document.range()].trim_start_matches('\u{feff}'));
-    }
+fn reads_back(text: &str, object: &Object, target: &Target<'_>) -> bool {
+    let documents = kubefit_yaml::read(&text.into(), target);
+    let [document] = documents.as_slice() else {
+        return false;
+    };
+    document.tree.as_ref().is_ok_and(|tree| {
+        // An item of a typed list may have left these to the list.
+        let has = |key, text| tree.root().get(key).and_then(Node::as_str) == Some(text);
+        has("apiVersion", object.api_version())
+            && has("kind", object.kind())
+            && is_same(tree.root(), object.root())
+    })
+}
+
+fn is_same(a: Node<'_>, b: Node<'_>) -> bool {
+    a.value() == b.value()
+        && a.items().len() == b.items().len()
+        && a.entries().len() == b.entries().len()
+        && a.items().zip(b.items()).all(|(a, b)| is_same(a, b))
+        && a.entries()
+            .zip(b.entries())
+            .all(|(a, b)| a.name == b.name && is_same(a.value, b.value))
 }
 
 /// Moves an item to the left margin, with the comment lines above it.
@@ -47,9 +62,8 @@ fn write_list_item(out: &mut String, source: &str, item: Node<'_>) {
         .rfind('\n')
         .map_or(0, |newline| newline + 1);
     let margin = span.start - line_start;
-    let is_comment = |line: &&str| {
-        line.trim_start().starts_with('#') && line.len() - line.trim_start().len() < margin
-    };
+    let indentation = |line: &str| line.len() - line.trim_start_matches(' ').len();
+    let is_comment = |line: &&str| line.trim_start().starts_with('#') && indentation(line) < margin;
     let comments: Vec<_> = source[..line_start]
         .lines()
         .rev()
@@ -61,36 +75,98 @@ fn write_list_item(out: &mut String, source: &str, item: Node<'_>) {
             .rev()
             .flat_map(|comment| [comment.trim_start(), "\n"]),
     );
+
     let line_end = if item.raw().ends_with('\n') {
         span.end
     } else {
         source[span.end..]
             .find('\n')
-            .map_or(source.len(), |newline| span.end + newline)
+            .map_or(source.len(), |newline| span.end + newline + 1)
     };
-    let lines = || source[span.start..line_end].split_inclusive('\n');
-    let indentation = |line: &str| line.len() - line.trim_start_matches(' ').len();
-    for line in lines() {
+    // Empty lines below the item are part of its last value if that is written with `|+`.
+    let empty_lines = source[line_end..]
+        .split_inclusive('\n')
+        .take_while(|line| line.trim().is_empty());
+    for line in source[span.start..line_end]
+        .split_inclusive('\n')
+        .chain(empty_lines)
+    {
         out.push_str(&line[indentation(line).min(margin)..]);
     }
 }
 
-/// An anchor may lie in another item, which can end up in another stage.
-fn shares_text(node: Node<'_>) -> bool {
-    node.is_shared()
-        || node.items().any(shares_text)
-        || node.entries().any(|entry| shares_text(entry.value))
-}
-
-fn with_kind(object: &Object) -> Json {
+/// JSON that also reads as YAML, since it shares a file with other documents.
+fn as_json(object: &Object) -> String {
     let mut entries = vec![
-        ("apiVersion", Json::text(object.api_version())),
-        ("kind", Json::text(object.kind())),
+        ("apiVersion", json_string(object.api_version())),
+        ("kind", json_string(object.kind())),
     ];
     let others = object
         .root()
         .entries()
         .filter(|entry| !matches!(entry.name, "apiVersion" | "kind"));
-    entries.extend(others.map(|entry| (entry.name, Json::of(entry.value))));
-    Json::map(entries)
+    entries.extend(others.map(|entry| (entry.name, json(entry.value, 1))));
+    format!("---\n{}\n", json_map(entries, 0))
+}
+
+fn json(node: Node<'_>, depth: usize) -> String {
+    match node.value() {
+        Value::Null => "null".to_owned(),
+        Value::Bool(flag) => flag.to_string(),
+        Value::Int(number) => number.to_string(),
+        Value::Float(number) => serde_json::Value::from(number).to_string(),
+        Value::Str(text) => json_string(text),
+        Value::List => enclosed(
+            ['[', ']'],
+            node.items().map(|item| json(item, depth + 1)),
+            depth,
+        ),
+        Value::Map => json_map(
+            node.entries()
+                .map(|entry| (entry.name, json(entry.value, depth + 1))),
+            depth,
+        ),
+    }
+}
+
+fn json_map<'a>(entries: impl IntoIterator<Item = (&'a str, String)>, depth: usize) -> String {
+    let entries = entries.into_iter().map(|(name, value)| {
+        let key = json_string(name);
+        let mark = if key.chars().count() < LONGEST_PLAIN_KEY {
+            ""
+        } else {
+            "? "
+        };
+        format!("{mark}{key}: {value}")
+    });
+    enclosed(['{', '}'], entries, depth)
+}
+
+fn enclosed([open, close]: [char; 2], parts: impl Iterator<Item = String>, depth: usize) -> String {
+    let margin = "  ".repeat(depth);
+    let lines: Vec<_> = parts.map(|part| format!("\n{margin}  {part}")).collect();
+    if lines.is_empty() {
+        format!("{open}{close}")
+    } else {
+        format!("{open}{}\n{margin}{close}", lines.join(","))
+    }
+}
+
+/// It also escapes the characters that JSON allows, but that YAML refuses or takes for a line break.
+fn json_string(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in serde_json::Value::from(text).to_string().chars() {
+        match character {
+            '\u{7f}'..='\u{9f}'
+            | '\u{2028}'
+            | '\u{2029}'
+            | '\u{feff}'
+            | '\u{fffe}'
+            | '\u{ffff}' => {
+                escaped += &format!("\\u{:04x}", u32::from(character));
+            }
+            _ => escaped.push(character),
+        }
+    }
+    escaped
 }

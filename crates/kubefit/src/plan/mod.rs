@@ -1,17 +1,22 @@
 //! An order that applies the first time, as stages for kubectl.
 
+mod assumptions;
 mod manifest;
+mod omissions;
 mod script;
 
-use kubefit_apply::{Awaited, Inventory, Item, Round, arrange};
+use kubefit_apply::{Awaited, Item, Round, arrange};
 use kubefit_model::{Applier, Bundle, File, Finding, Settings, Target, parallel};
 use kubefit_server::Catalog;
 use serde::{Deserialize, Serialize};
 
+pub use self::omissions::Omission;
+use self::script::Script;
 use crate::check::inspection::inspect;
 use crate::{Checker, Diagnostic, ObjectRef, Summary};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Plan {
     /// The release that was planned for, such as `1.34`.
@@ -20,6 +25,10 @@ pub struct Plan {
     /// What is still wrong in this order. An object with an error is in no stage.
     pub diagnostics: Vec<Diagnostic>,
     pub summary: Summary,
+    /// What no stage applies. If there is anything, `apply.sh` stops unless it is told to go on.
+    pub left_out: Vec<Omission>,
+    /// What has to be true of the cluster, since neither the input nor `installed` provides it. Each is a sentence.
+    pub assumptions: Vec<String>,
     /// The numbered manifests, and last `apply.sh`, which applies them.
     pub files: Vec<File>,
 }
@@ -80,11 +89,8 @@ impl Checker {
         let catalog = Catalog::new(&bundle.objects);
         let definitions = self.definitions(bundle, &catalog);
         let inspect = |id: usize, settings| {
-            inspect(
-                &bundle.objects[id],
-                &Target::new(settings, self.settings.release),
-                &definitions,
-            )
+            let target = Target::new(settings, self.settings.release);
+            self.wanted(inspect(&bundle.objects[id], &target, &definitions))
         };
         let passes = |findings: &[Finding]| {
             !findings
@@ -92,22 +98,31 @@ impl Checker {
                 .any(|finding| self.settings.refuses(finding))
         };
         // Server-side apply, which came in 1.16, saves an object that is too large for the other kind.
-        let inspected = parallel::map(&bundle.objects, |id, _| match inspect(id, &usual) {
+        let in_best_mode = |id, _| match inspect(id, &usual) {
             findings if passes(&findings) || self.target().before(16) => {
                 (findings, always_server_side)
             }
             findings => Some(inspect(id, &server_side))
                 .filter(|other| passes(other))
                 .map_or((findings, false), |other| (other, true)),
-        });
+        };
+        let inspected = parallel::map_within(
+            &bundle.objects,
+            bundle.room_for_findings(),
+            in_best_mode,
+            |(findings, _)| findings.len(),
+        );
         let (inspected, needs_server_side): (Vec<_>, Vec<_>) = inspected.into_iter().unzip();
+        let inspected_count = inspected.len();
         let mut findings = bundle.findings_with(inspected);
+        let mut refused = self.refused(bundle, &findings);
+        refused[inspected_count..].fill(true);
 
         let (inventory, target) = (
             self.inventory(files, bundle),
             Target::new(&usual, self.settings.release),
         );
-        let (rounds, mut simulated) = arrange(&inventory, self.refused(bundle, &findings), &target);
+        let (rounds, mut simulated) = arrange(&inventory, refused, &target);
         findings.append(&mut simulated);
         let allows_server_side = |id| needs_server_side[id] || passes(&inspect(id, &server_side));
         let batches: Vec<_> = rounds
@@ -115,16 +130,36 @@ impl Checker {
             .flat_map(|round| batches(round, &needs_server_side, allows_server_side, &usual))
             .collect();
 
+        let left_out = omissions::find(
+            bundle,
+            &findings,
+            &batches,
+            &inventory,
+            &self.locator(files),
+        );
+        let assumptions = assumptions::find(&inventory, &batches, &findings);
+        let documents = parallel::map(inventory.input(), |_, item| {
+            let target = Target::new(&usual, self.settings.release);
+            manifest::document(&inventory, item, &target)
+        });
+        let script = Script {
+            documents: &documents,
+            namespace: usual.namespace.as_deref(),
+            left_out: &left_out,
+            assumptions: &assumptions,
+        };
         let report = self.report(files, bundle, findings);
         Plan {
             kubernetes: report.kubernetes,
             diagnostics: report.diagnostics,
             summary: report.summary,
-            files: script::files(&inventory, &batches, usual.namespace.as_deref()),
+            files: script.files(&batches),
             stages: batches
                 .into_iter()
-                .map(|batch| stage(&inventory, batch))
+                .map(|batch| stage(&documents, batch))
                 .collect(),
+            left_out,
+            assumptions,
         }
     }
 }
@@ -198,9 +233,17 @@ fn wait(Awaited { item, reason }: Awaited<'_>, settings: &Settings) -> Wait {
     }
 }
 
-fn stage(inventory: &Inventory<'_>, batch: Batch<'_>) -> Stage {
+/// `documents` has the text of each object of the input.
+fn joined(documents: &[String], items: &[&Item<'_>]) -> String {
+    items
+        .iter()
+        .map(|item| documents[item.id].as_str())
+        .collect()
+}
+
+fn stage(documents: &[String], batch: Batch<'_>) -> Stage {
     Stage {
-        manifest: manifest::join(inventory, &batch.items),
+        manifest: joined(documents, &batch.items),
         server_side: batch.server_side,
         waits: batch.waits,
         objects: batch

@@ -1,5 +1,7 @@
 # It applies the numbered manifests beside it, in an order that works the first time. It is safe to run again.
 # KUBECTL names another kubectl; TIMEOUT is how many seconds each step may take.
+# ALLOW_INCOMPLETE=1 applies a plan that leaves part of its input out.
+# FORCE_CONFLICTS=1 lets server-side apply take over the fields of other managers.
 set -eu
 cd "$(dirname "$0")"
 KUBECTL=${KUBECTL:-kubectl}
@@ -10,6 +12,15 @@ fail() {
   exit 1
 }
 
+left_out() { printf 'Left out: %s\n' "$1" >&2; }
+assumes() { printf 'This plan assumes that %s\n' "$1"; }
+
+stop_unless_incomplete_is_allowed() {
+  [ "${ALLOW_INCOMPLETE:-}" != 1 ] || return 0
+  echo 'apply.sh: this plan is incomplete, so nothing was applied; ALLOW_INCOMPLETE=1 applies the rest' >&2
+  exit 1
+}
+
 # A webhook can still lack its caBundle when its backend is up, and a new kind takes a moment to be listed.
 apply() {
   deadline=$(($(date +%s) + TIMEOUT))
@@ -17,6 +28,7 @@ apply() {
   until output=$("$KUBECTL" apply "$@" 2>&1); do
     case $output in
       *'failed calling webhook'* | *'conversion webhook for'* | *'error resolving resource'* | *'no matches for kind'*) ;;
+      *'Apply failed with '*' conflict'*) fail "other managers own fields that this changes; FORCE_CONFLICTS=1 takes them over" ;;
       *) fail "kubectl apply $* failed" ;;
     esac
     [ "$(date +%s)" -lt "$deadline" ] || fail "kubectl apply $* still fails after $TIMEOUT seconds"
@@ -25,6 +37,11 @@ apply() {
     sleep 2
   done
   printf '%s\n' "$output"
+}
+
+apply_server_side() {
+  [ "${FORCE_CONFLICTS:-}" != 1 ] || set -- --force-conflicts "$@"
+  apply --server-side "$@"
 }
 
 # wait_for TEST KIND/NAME [--namespace=NAMESPACE]

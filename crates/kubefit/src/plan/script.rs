@@ -2,66 +2,95 @@
 
 use std::fmt::Write;
 
-use kubefit_apply::{Inventory, Item};
-use kubefit_model::File;
+use kubefit_apply::Item;
+use kubefit_model::{File, printable};
 
-use super::{Batch, Plan, Wait, manifest, runs};
+use super::{Batch, Omission, Plan, Wait, joined, runs};
 
-const MARK: &str = "# Written by kubefit plan, which may replace this file.\n";
-const SHEBANG: &str = "#!/bin/sh\n";
+const MARK: &str = "# Written by kubefit plan, which may replace this file.";
+const SHEBANG: &str = "#!/bin/sh";
 
 impl Plan {
     /// Whether a text is one of [`Plan::files`], of this plan or another. No other file may be overwritten.
     pub fn wrote(text: &str) -> bool {
-        text.strip_prefix(SHEBANG).unwrap_or(text).starts_with(MARK)
+        text.lines().find(|line| *line != SHEBANG) == Some(MARK)
     }
 }
 
-pub(super) fn files(
-    inventory: &Inventory<'_>,
-    batches: &[Batch<'_>],
-    namespace: Option<&str>,
-) -> Vec<File> {
-    let mut files = Vec::new();
-    let mut script = [SHEBANG, MARK, include_str!("prelude.sh")].concat();
-    for (number, batch) in (1..).zip(batches) {
-        let _ = write!(script, "\necho 'Stage {number} of {}'\n", batches.len());
-        // `kubectl apply -n` refuses an object that names another namespace, so those go without the flag.
-        let wants_flag = |item: &Item<'_>| match item.object.namespace() {
-            _ if item.identity.namespace.is_empty() => None,
-            Some(own) => (own != namespace?).then_some(false),
-            None => namespace.map(|_| true),
-        };
-        let parts = runs(&batch.items, wants_flag);
-        for (part, (wants_flag, items)) in (1..).zip(&parts) {
-            let name = if parts.len() == 1 {
-                format!("{number:02}.yaml")
-            } else {
-                format!("{number:02}-{part:02}.yaml")
-            };
-            let mode = if batch.server_side {
-                " --server-side --force-conflicts"
-            } else {
-                ""
-            };
-            let flag = namespace_flag(namespace.filter(|_| *wants_flag == Some(true)));
-            let _ = writeln!(script, "apply{mode}{flag} -f {name}");
-            files.push(File::new(
-                name,
-                [MARK, &manifest::join(inventory, items)].concat(),
-            ));
+/// What a plan's files are made of, apart from its stages.
+pub(super) struct Script<'a> {
+    /// The text of each object of the input.
+    pub documents: &'a [String],
+    pub namespace: Option<&'a str>,
+    pub left_out: &'a [Omission],
+    pub assumptions: &'a [String],
+}
+
+impl Script<'_> {
+    pub fn files(&self, batches: &[Batch<'_>]) -> Vec<File> {
+        let mut files = Vec::new();
+        let mut script = format!("{SHEBANG}\n{MARK}\n{}", include_str!("prelude.sh"));
+        script += &self.caveats();
+        for (number, batch) in (1..).zip(batches) {
+            let _ = write!(script, "\necho 'Stage {number} of {}'\n", batches.len());
+            let parts = runs(&batch.items, |item| self.wants_namespace_flag(item));
+            for (part, (wants_flag, items)) in (1..).zip(&parts) {
+                let name = if parts.len() == 1 {
+                    format!("{number:02}.yaml")
+                } else {
+                    format!("{number:02}-{part:02}.yaml")
+                };
+                let apply = if batch.server_side {
+                    "apply_server_side"
+                } else {
+                    "apply"
+                };
+                let flag = namespace_flag(self.namespace.filter(|_| *wants_flag == Some(true)));
+                let _ = writeln!(script, "{apply}{flag} -f {name}");
+                files.push(File::new(
+                    name,
+                    format!("{MARK}\n{}", joined(self.documents, items)),
+                ));
+            }
+            for wait in &batch.waits {
+                let _ = writeln!(script, "# {}\n{}", printable(&wait.reason), command(wait));
+            }
         }
-        for wait in &batch.waits {
-            let _ = writeln!(
-                script,
-                "# {}\n{}",
-                wait.reason.replace(char::is_control, " "),
-                command(wait)
-            );
+        files.push(File::new("apply.sh", script));
+        files
+    }
+
+    /// `kubectl apply -n` refuses an object that names another namespace. None if it makes no difference.
+    fn wants_namespace_flag(&self, item: &Item<'_>) -> Option<bool> {
+        match item.object.namespace() {
+            _ if item.identity.namespace.is_empty() => None,
+            Some(own) => (own != self.namespace?).then_some(false),
+            None => self.namespace.map(|_| true),
         }
     }
-    files.push(File::new("apply.sh", script));
-    files
+
+    /// The lines that say what is left out and what is assumed, before anything is applied.
+    fn caveats(&self) -> String {
+        let mut lines = String::new();
+        for omission in self.left_out {
+            let _ = writeln!(
+                lines,
+                "left_out {}",
+                quote(&printable(&omission.to_string()))
+            );
+        }
+        if !self.left_out.is_empty() {
+            lines += "stop_unless_incomplete_is_allowed\n";
+        }
+        for assumption in self.assumptions {
+            let _ = writeln!(lines, "assumes {}", quote(&printable(assumption)));
+        }
+        if lines.is_empty() {
+            lines
+        } else {
+            format!("\n{lines}")
+        }
+    }
 }
 
 fn command(wait: &Wait) -> String {

@@ -1,9 +1,10 @@
 //! Files that are encrypted with SOPS.
 
-use kubefit_model::rule;
-use kubefit_yaml::{Document, Span};
+use kubefit_model::{File, Finding, rule};
+use kubefit_yaml::{Document, Latest, Span};
 
 use super::FileReader;
+use crate::ObjectRef;
 
 rule! {
     /// The file is encrypted with SOPS, so it was not checked.
@@ -42,6 +43,32 @@ impl FileReader<'_> {
         )
         .help("decrypt it into a pipe: `sops --decrypt FILE | kubefit check -`");
     }
+}
+
+pub(crate) fn is_encrypted(finding: &Finding) -> bool {
+    finding.rule.name == FILE_ENCRYPTED.name
+}
+
+/// Where each encrypted document of a file starts, and what it is, as far as that is not encrypted too.
+pub(crate) fn encrypted_objects(file: &File) -> Vec<(Span, String)> {
+    let describe = |document: &Document| {
+        let root = sops_key(document).and(document.tree.as_ref().ok())?.root();
+        let plain = |keys: &[&str]| {
+            let text = root.at(keys)?.as_str()?;
+            (!text.starts_with("ENC[")).then(|| text.to_owned())
+        };
+        let object = ObjectRef {
+            api_version: String::new(),
+            kind: plain(&["kind"]).unwrap_or_else(|| "an object".to_owned()),
+            name: plain(&["metadata", "name"]).unwrap_or_default(),
+            namespace: plain(&["metadata", "namespace"]),
+        };
+        Some((root.span(), object.to_string()))
+    };
+    kubefit_yaml::read(&file.text, &Latest)
+        .iter()
+        .filter_map(describe)
+        .collect()
 }
 
 fn sops_key(document: &Document) -> Option<Span> {

@@ -1,5 +1,6 @@
 //! Files that sit among manifests but are meant for other tools.
 
+use foldhash::HashSet;
 use kubefit_model::{File, FileId, Finding, Place, rule};
 use kubefit_yaml::{Document, Node, Span};
 
@@ -50,10 +51,10 @@ const CONFIGURATION_GROUPS: &[&str] = &[
 
 /// A note on the file, if none of its documents is meant as a manifest.
 pub(super) fn recognise(file: &File, id: FileId, documents: &[Document]) -> Option<Finding> {
+    let by_name = purpose_by_name(&file.name).filter(|_| !reads_as_manifest(&file.text));
     let mut purposes = documents.iter().map(|document| match &document.tree {
-        Ok(tree) => purpose(tree.root(), &file.name),
-        Err(_) => purpose_by_name(&file.name)
-            .filter(|_| !file.text[document.span.range()].contains("\nmetadata:")),
+        Ok(tree) => purpose(tree.root(), by_name),
+        Err(_) => by_name,
     });
     let (what, help) = purposes.next()??;
     if !purposes.all(|purpose| purpose.is_some()) {
@@ -78,7 +79,7 @@ pub(super) fn recognise(file: &File, id: FileId, documents: &[Document]) -> Opti
     Some(note)
 }
 
-fn purpose(root: Node<'_>, file_name: &str) -> Option<Purpose> {
+fn purpose(root: Node<'_>, by_name: Option<Purpose>) -> Option<Purpose> {
     let has = |key| root.get(key).is_some();
     let api_version = text(root, "apiVersion").unwrap_or_default();
     match api_version
@@ -93,7 +94,7 @@ fn purpose(root: Node<'_>, file_name: &str) -> Option<Purpose> {
         _ if is_typed(root) || root.is_null() => None,
         "v1" | "v2" if has("name") && has("version") && !has("kind") => Some(CHART),
         _ if has("metadata") && (has("apiVersion") || has("kind")) => None,
-        _ => purpose_by_name(file_name).or_else(|| purpose_by_shape(root)),
+        _ => by_name.or_else(|| purpose_by_shape(root)),
     }
 }
 
@@ -139,16 +140,47 @@ fn purpose_by_shape(root: Node<'_>) -> Option<Purpose> {
 
 /// Whether it is more likely a manifest with a slip in it than anything else.
 fn resembles_manifest(node: Node<'_>) -> bool {
-    let is_sign = |name: &str| {
-        ["apiVersion", "kind", "metadata", "spec"]
-            .iter()
-            .any(|s| s.eq_ignore_ascii_case(name))
-    };
-    match node.entries().filter(|entry| is_sign(entry.name)).count() {
+    match node.entries().filter_map(|entry| sign(entry.name)).count() {
         0 => node
             .as_str()
             .is_some_and(|text| text.contains("apiVersion")),
         1 => node.entries().len() <= 3 || node.at(&["metadata", "name"]).is_some(),
         _ => true,
     }
+}
+
+/// Whether a text, which may not parse, is so like a manifest that its file's name counts for nothing: it starts with
+/// a manifest's key or has one at the margin, and has another anywhere.
+fn reads_as_manifest(text: &str) -> bool {
+    let mut signs = HashSet::default();
+    let mut has_outer_sign = false;
+    let lines = text
+        .split(['\n', '\r'])
+        .filter(|line| !line.trim_start().starts_with('#'));
+    let mut is_first = true;
+    for line in lines {
+        let mut is_outer = !line.starts_with([' ', '\t', '-']);
+        // A line may have several keys, in JSON or in flow style.
+        for piece in line.split(['{', ',']) {
+            let Some(word) = piece
+                .split(|character: char| !character.is_alphanumeric())
+                .find(|word| !word.is_empty())
+            else {
+                continue;
+            };
+            has_outer_sign |= sign(word).is_some() && (is_outer || is_first);
+            signs.extend(sign(word));
+            (is_outer, is_first) = (false, false);
+        }
+    }
+    let is_kustomization =
+        text.contains("kustomize.config.k8s.io") || text.contains("kind: Kustomization");
+    has_outer_sign && signs.len() > 1 && !is_kustomization
+}
+
+/// The key of a manifest that this is, in whatever case it is written.
+fn sign(key: &str) -> Option<&'static str> {
+    ["apiVersion", "kind", "metadata", "spec"]
+        .into_iter()
+        .find(|sign| sign.eq_ignore_ascii_case(key))
 }

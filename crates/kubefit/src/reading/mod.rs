@@ -2,6 +2,7 @@
 
 mod encrypted;
 mod foreign;
+mod line_ends;
 mod lookalikes;
 mod objects;
 mod remarks;
@@ -12,18 +13,18 @@ mod tests;
 use std::sync::Arc;
 
 use kubefit_model::{
-    Applier, Bundle, Edits, File, FileId, Finding, LIMIT_EXCEEDED, Object, Place, Rule, Severity,
-    Target, parallel, rule,
+    Applier, Bundle, Edits, File, FileId, Finding, LIMIT_EXCEEDED, MOST_FINDINGS, Object, Place,
+    Rule, Severity, Target, parallel, rule,
 };
 use kubefit_yaml::{Document, Span};
 
-/// On the text of one file, as opposed to its objects.
-const MOST_FINDINGS: usize = 100_000;
+pub(crate) use self::encrypted::{encrypted_objects, is_encrypted};
 
 pub(crate) static RULES: &[&Rule] = &[
     &OBJECTS_MISSING,
     &encrypted::FILE_ENCRYPTED,
     &foreign::FILE_NOT_MANIFEST,
+    &line_ends::LINE_ENDS_UNUSUAL,
     &lookalikes::CHARACTER_LOOKALIKE,
     &objects::DOCUMENT_NOT_OBJECT,
     &objects::LIST_INVALID,
@@ -54,13 +55,20 @@ rule! {
 pub(crate) fn read(files: &[File], id: fn(usize) -> FileId, target: &Target<'_>) -> Bundle {
     // A target cannot be shared between threads, so each file has its own and reports what it was asked.
     let (settings, release) = (target.settings, target.release());
-    let parts = parallel::map(files, |index, file| {
+    let read_one = |index, file| {
         let target = Target::new(settings, release);
         let mut part = read_file(file, id(index), &target);
         if settings.each_file && part.findings.is_empty() {
             require_objects(&mut part, id(index), settings.applier);
         }
         (part, target.alike())
+    };
+    let parts = parallel::map_within(files, MOST_FINDINGS, read_one, |(part, _)| {
+        part.findings.len()
+    });
+    let first_unread = (parts.len() < files.len()).then(|| Place {
+        file: id(parts.len()),
+        span: Span::default(),
     });
 
     let mut bundle = Bundle::default();
@@ -79,6 +87,7 @@ pub(crate) fn read(files: &[File], id: fn(usize) -> FileId, target: &Target<'_>)
         bundle.objects.append(&mut part.objects);
         bundle.findings.append(&mut part.findings);
     }
+    bundle.findings.extend(first_unread.map(Finding::too_many));
     if !files.is_empty() {
         require_objects(&mut bundle, id(0), settings.applier);
     }
@@ -94,6 +103,14 @@ pub(crate) static LOSSES: [&Rule; 5] = [
     &syntax::TEMPLATE_UNRENDERED,
 ];
 
+/// Whether a finding means that some text which is meant as a manifest gives no object.
+pub(crate) fn loses_objects(finding: &Finding) -> bool {
+    let is = |rule: &Rule| finding.rule.name == rule.name;
+    let is_unread = finding.object.is_none() && (finding.is_error() || is(&objects::LIST_INVALID));
+    let is_no_manifest = is(&OBJECTS_MISSING) || is(&foreign::FILE_NOT_MANIFEST);
+    (is_unread && !is_no_manifest) || is(&remarks::SEPARATOR_MISSING) || is(&remarks::TEXT_SKIPPED)
+}
+
 fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
     let mut documents = kubefit_yaml::read(&file.text, target);
     let mut reader = FileReader {
@@ -108,17 +125,14 @@ fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
     if let Some(note) = foreign::recognise(file, id, &documents) {
         reader.findings.push(note);
     } else {
+        reader.report_line_ends();
         reader.set_templates_aside(&mut documents);
         documents
             .into_iter()
             .for_each(|document| reader.read_document(document));
     }
     if reader.is_full() {
-        let message =
-            format!("kubefit stops reading a file after {MOST_FINDINGS} findings on its text");
-        reader
-            .report(&LIMIT_EXCEEDED, Span::default(), message)
-            .help("correct these, and check it again");
+        reader.add(Finding::too_many(reader.place(Span::default())));
     }
     Bundle {
         objects: reader.objects,

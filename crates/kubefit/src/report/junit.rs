@@ -1,84 +1,70 @@
 //! JUnit XML: a test case for each finding, and one that passes for each file that has none.
 
 use foldhash::HashSet;
-use kubefit_model::{File, Severity};
+use kubefit_model::{File, Severity, printable};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite, XmlString};
 
-use super::{for_ci, location, plain_lines, printable, severity_name};
+use super::{for_ci, location, plain_lines, severity_name};
 use crate::{Diagnostic, Report};
 
 pub(super) fn report(report: &Report, files: &[File]) -> String {
-    let mut cases: Vec<_> = for_ci(&report.diagnostics).iter().map(case).collect();
     let with_findings: HashSet<_> = report
         .diagnostics
         .iter()
         .map(|diagnostic| diagnostic.file.as_str())
         .collect();
-    for file in files
+    let clean_files = files
         .iter()
         .filter(|file| !with_findings.contains(file.name.as_str()))
-    {
-        let name = escaped(&file.name);
-        cases.push(format!(
-            "    <testcase classname=\"{name}\" name=\"{name}\" file=\"{name}\"/>\n"
-        ));
-    }
+        .map(|file| case(&file.name, &file.name, TestCaseStatus::success()));
 
-    let (failures, skipped) = (report.summary.errors, report.summary.notes);
-    let counts = format!(
-        "tests=\"{}\" failures=\"{failures}\" errors=\"0\"",
-        cases.len()
-    );
-    let (release, cases) = (escaped(&report.kubernetes), cases.concat());
-    format!(
-        r#"<?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="kubefit" {counts}>
-  <testsuite name="Kubernetes {release}" {counts} skipped="{skipped}">
-{cases}  </testsuite>
-</testsuites>
-"#
-    )
+    let mut suite = TestSuite::new(text(&format!("Kubernetes {}", report.kubernetes)));
+    suite.add_test_cases(for_ci(&report.diagnostics).iter().map(finding));
+    suite.add_test_cases(clean_files);
+    let mut junit = quick_junit::Report::new("kubefit");
+    junit.add_test_suite(suite);
+    junit.to_string().expect("writing to memory cannot fail")
 }
 
-fn case(diagnostic: &Diagnostic) -> String {
-    let Diagnostic {
-        rule,
-        severity,
-        message,
-        file,
-        range,
-        ..
-    } = diagnostic;
-    let (rule, message, place) = (
-        escaped(rule),
-        escaped(message),
-        escaped(&location(file, *range)),
-    );
-    let lines: Vec<_> = plain_lines(diagnostic)
-        .iter()
-        .map(|line| escaped(line))
-        .collect();
+fn finding(diagnostic: &Diagnostic) -> TestCase {
+    let place = location(&diagnostic.file, diagnostic.range);
     let details = format!(
-        "{place}: {}: {}",
-        severity_name(*severity),
-        lines.join("\n")
+        "{}: {}: {}",
+        printable(&place),
+        severity_name(diagnostic.severity),
+        plain_lines(diagnostic).join("\n")
     );
-    let outcome = match severity {
+    let name = format!("{} at {place}", diagnostic.rule);
+    let mut case = case(&name, &diagnostic.file, TestCaseStatus::success());
+    let line = diagnostic.range.start.line.to_string();
+    case.extra.insert("line".into(), line.into());
+    match diagnostic.severity {
         Severity::Error => {
-            format!("<failure type=\"{rule}\" message=\"{message}\">{details}</failure>")
+            case.status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+            case.status
+                .set_type(text(&diagnostic.rule))
+                .set_message(text(&diagnostic.message))
+                .set_description(details);
         }
-        Severity::Warning => format!("<system-out>{details}</system-out>"),
-        Severity::Note => format!("<skipped message=\"{message}\"/>"),
-    };
-    let (file, line) = (escaped(file), range.start.line);
-    let attributes =
-        format!("classname=\"{file}\" name=\"{rule} at {place}\" file=\"{file}\" line=\"{line}\"");
-    format!("    <testcase {attributes}>\n      {outcome}\n    </testcase>\n")
+        Severity::Warning => {
+            case.set_system_out(details);
+        }
+        Severity::Note => {
+            case.status = TestCaseStatus::skipped();
+            case.status.set_message(text(&diagnostic.message));
+        }
+    }
+    case
 }
 
-fn escaped(text: &str) -> String {
-    printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
+fn case(name: &str, file: &str, status: TestCaseStatus) -> TestCase {
+    let mut case = TestCase::new(text(name), status);
+    case.set_classname(text(file));
+    case.extra.insert("file".into(), text(file));
+    case
+}
+
+/// Control characters are spelled out, where the library would drop them.
+fn text(text: &str) -> XmlString {
+    XmlString::new(printable(text))
 }

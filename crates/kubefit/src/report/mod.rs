@@ -1,5 +1,6 @@
 //! Results as text, for people and for CI systems.
 
+mod block;
 mod excerpt;
 mod folding;
 mod github;
@@ -18,7 +19,7 @@ use std::borrow::Cow;
 use kubefit_model::{File, Severity, printable};
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Fixed, ObjectRef, Plan, Range, ReleaseOutcome, Report, Summary};
+use crate::{Diagnostic, Fixed, Plan, Range, ReleaseOutcome, Report, Summary};
 
 pub use self::rules::RuleDescription;
 
@@ -123,24 +124,12 @@ fn location(file: &str, range: Range) -> String {
     format!("{file}:{}:{}", range.start.line, range.start.column)
 }
 
-/// Such as `Deployment shop/web`.
-fn object_name(object: &ObjectRef) -> String {
-    // No valid name is longer.
-    let cut = |text: &str| text.chars().take(253).collect::<String>();
-    let (kind, name) = (cut(&object.kind), cut(&object.name));
-    match &object.namespace {
-        _ if name.is_empty() => kind,
-        Some(namespace) => format!("{kind} {}/{name}", cut(namespace)),
-        None => format!("{kind} {name}"),
-    }
-}
-
 /// A finding in a few printable lines, for formats that show no source.
 fn plain_lines(diagnostic: &Diagnostic) -> Vec<String> {
     let subject = diagnostic
         .object
         .as_ref()
-        .map(|object| object_name(object) + ": ")
+        .map(|object| format!("{object}: "))
         .unwrap_or_default();
     let mut lines = vec![subject + &diagnostic.message];
     for related in &diagnostic.related {

@@ -3,7 +3,7 @@
 use anstyle::AnsiColor;
 
 use super::human::{headline, report};
-use super::{Printer, counted, object_name, printable};
+use super::{Printer, counted, printable};
 use crate::{Fixed, Report};
 
 pub(super) fn fixed(printer: Printer<'_>, fixed: &Fixed, is_preview: bool) -> String {
@@ -12,7 +12,7 @@ pub(super) fn fixed(printer: Printer<'_>, fixed: &Fixed, is_preview: bool) -> St
         let object = fix
             .object
             .as_ref()
-            .map(|object| object_name(object) + ": ")
+            .map(|object| format!("{object}: "))
             .unwrap_or_default();
         let grade = if fix.safe { "" } else { "(unsafe) " };
         text += &(printable(&format!("{}: {object}{grade}{}", fix.file, fix.title)) + "\n");

@@ -100,6 +100,12 @@ fn caption(fence: &str) -> String {
     let words: Vec<_> = fence.split_whitespace().collect();
     let (verdict, options) = match words.as_slice() {
         [_, "bad", "plan"] => return "Reported by `kubefit plan`:\n\n".to_owned(),
+        [_, "bad", "first-installed"] => {
+            return "Reported if the first object is installed:\n\n".to_owned();
+        }
+        [_, "bad", "carriage-returns"] => {
+            return "Reported if saved with such line ends:\n\n".to_owned();
+        }
         [_, "bad", options @ ..] => ("Reported", options),
         [_, "good", options @ ..] => ("Fine", options),
         _ => return String::new(),

@@ -1,12 +1,124 @@
 //! SARIF 2.1.0, which code-scanning services read.
 
 use foldhash::HashSet;
-use kubefit_model::Rule;
+use kubefit_model::{Severity, printable};
+use serde::Serialize;
 
-use super::{Printer, RuleDescription, for_ci, object_name, severity_name};
-use crate::json::Json;
-use crate::rules::all_rules;
+use super::{Printer, RuleDescription, for_ci};
 use crate::{Diagnostic, Range, Report};
+
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    runs: [Run<'a>; 1],
+    version: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    column_kind: &'static str,
+    properties: Properties<'a>,
+    results: Vec<Outcome<'a>>,
+    tool: Tool,
+}
+
+#[derive(Serialize)]
+struct Properties<'a> {
+    kubernetes: &'a str,
+}
+
+#[derive(Serialize)]
+struct Tool {
+    driver: Driver,
+}
+
+#[derive(Serialize)]
+struct Driver {
+    name: &'static str,
+    rules: Vec<Descriptor>,
+    version: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Descriptor {
+    default_configuration: Configuration,
+    help: Help,
+    id: &'static str,
+    short_description: Message,
+}
+
+#[derive(Serialize)]
+struct Configuration {
+    level: Severity,
+}
+
+#[derive(Serialize)]
+struct Help {
+    markdown: String,
+    text: String,
+}
+
+/// SARIF calls this a result.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Outcome<'a> {
+    level: Severity,
+    locations: [Location; 1],
+    message: Message,
+    related_locations: Vec<RelatedLocation>,
+    rule_id: &'a str,
+}
+
+#[derive(Serialize)]
+struct Message {
+    text: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Location {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    logical_locations: Option<[LogicalLocation; 1]>,
+    physical_location: PhysicalLocation,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct RelatedLocation {
+    id: usize,
+    message: Message,
+    physical_location: PhysicalLocation,
+}
+
+#[derive(Serialize)]
+struct LogicalLocation {
+    kind: &'static str,
+    name: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PhysicalLocation {
+    artifact_location: ArtifactLocation,
+    region: Region,
+}
+
+#[derive(Serialize)]
+struct ArtifactLocation {
+    uri: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Region {
+    end_column: u32,
+    end_line: u32,
+    start_column: u32,
+    start_line: u32,
+}
 
 pub(super) fn report(report: &Report) -> String {
     let reported: HashSet<_> = report
@@ -14,129 +126,102 @@ pub(super) fn report(report: &Report) -> String {
         .iter()
         .map(|diagnostic| diagnostic.rule.as_str())
         .collect();
-    let rules = all_rules()
+    let rules = RuleDescription::all()
         .into_iter()
-        .filter(|rule| reported.contains(rule.name))
-        .map(descriptor);
-    let driver = Json::map(vec![
-        ("name", Json::text("kubefit")),
-        ("rules", Json::List(rules.collect())),
-        ("version", Json::text(env!("CARGO_PKG_VERSION"))),
-    ]);
-    let run = Json::map(vec![
-        ("columnKind", Json::text("utf16CodeUnits")),
-        (
-            "properties",
-            single("kubernetes", Json::text(&report.kubernetes)),
-        ),
-        (
-            "results",
-            Json::List(for_ci(&report.diagnostics).iter().map(result).collect()),
-        ),
-        ("tool", single("driver", driver)),
-    ]);
-    Printer::json(&Json::map(vec![
-        (
-            "$schema",
-            Json::text("https://json.schemastore.org/sarif-2.1.0.json"),
-        ),
-        ("runs", Json::List(vec![run])),
-        ("version", Json::text("2.1.0")),
-    ]))
+        .filter(|rule| reported.contains(rule.name));
+    let diagnostics = for_ci(&report.diagnostics);
+    Printer::json(&Log {
+        schema: "https://json.schemastore.org/sarif-2.1.0.json",
+        runs: [Run {
+            column_kind: "utf16CodeUnits",
+            properties: Properties {
+                kubernetes: &report.kubernetes,
+            },
+            results: diagnostics.iter().map(outcome).collect(),
+            tool: Tool {
+                driver: Driver {
+                    name: "kubefit",
+                    rules: rules.map(descriptor).collect(),
+                    version: env!("CARGO_PKG_VERSION"),
+                },
+            },
+        }],
+        version: "2.1.0",
+    })
 }
 
-fn descriptor(rule: &Rule) -> Json {
-    let RuleDescription {
-        name,
-        severity,
-        summary,
-        documentation,
-    } = rule.into();
-    Json::map(vec![
-        (
-            "defaultConfiguration",
-            single("level", Json::text(severity_name(severity))),
-        ),
-        (
-            "help",
-            Json::map(vec![
-                ("markdown", Json::text(&documentation)),
-                ("text", Json::text(&documentation)),
-            ]),
-        ),
-        ("id", Json::text(name)),
-        ("shortDescription", single("text", Json::text(&summary))),
-    ])
-}
-
-fn result(diagnostic: &Diagnostic) -> Json {
-    let mut place = Vec::new();
-    if let Some(object) = &diagnostic.object {
-        let location = Json::map(vec![
-            ("kind", Json::text("resource")),
-            ("name", Json::Text(object_name(object))),
-        ]);
-        place.push(("logicalLocations", Json::List(vec![location])));
+fn descriptor(rule: RuleDescription) -> Descriptor {
+    Descriptor {
+        default_configuration: Configuration {
+            level: rule.severity,
+        },
+        help: Help {
+            markdown: rule.documentation.clone(),
+            text: rule.documentation,
+        },
+        id: rule.name,
+        short_description: Message { text: rule.summary },
     }
-    place.push((
-        "physicalLocation",
-        physical_location(&diagnostic.file, diagnostic.range),
-    ));
-    let related = diagnostic.related.iter().zip(0..).map(|(related, id)| {
-        Json::map(vec![
-            ("id", Json::Int(id)),
-            ("message", message(&related.message)),
-            (
-                "physicalLocation",
-                physical_location(&related.file, related.range),
-            ),
-        ])
+}
+
+fn outcome(diagnostic: &Diagnostic) -> Outcome<'_> {
+    let resource = diagnostic.object.as_ref().map(|object| {
+        [LogicalLocation {
+            kind: "resource",
+            name: printable(&object.to_string()).into_owned(),
+        }]
     });
-    let line = |name, text: &Option<String>| {
-        text.as_ref()
-            .map(|text| format!("\n{name}: {text}"))
-            .unwrap_or_default()
-    };
-    let text = diagnostic.message.clone()
-        + &line("source", &diagnostic.source)
-        + &line("help", &diagnostic.help);
-    Json::map(vec![
-        ("level", Json::text(severity_name(diagnostic.severity))),
-        ("locations", Json::List(vec![Json::map(place)])),
-        ("message", message(&text)),
-        ("relatedLocations", Json::List(related.collect())),
-        ("ruleId", Json::text(&diagnostic.rule)),
-    ])
+    let related = diagnostic.related.iter().enumerate();
+    let related = related.map(|(id, related)| RelatedLocation {
+        id,
+        message: Message {
+            text: literal(&related.message),
+        },
+        physical_location: physical_location(&related.file, related.range),
+    });
+    let mut text = literal(&diagnostic.message);
+    for (name, line) in [("source", &diagnostic.source), ("help", &diagnostic.help)] {
+        text.extend(
+            line.iter()
+                .map(|line| format!("\n{name}: {}", literal(line))),
+        );
+    }
+    Outcome {
+        level: diagnostic.severity,
+        locations: [Location {
+            logical_locations: resource,
+            physical_location: physical_location(&diagnostic.file, diagnostic.range),
+        }],
+        message: Message { text },
+        related_locations: related.collect(),
+        rule_id: &diagnostic.rule,
+    }
 }
 
-fn physical_location(file: &str, Range { start, end }: Range) -> Json {
-    let region = [
-        ("endColumn", end.column),
-        ("endLine", end.line),
-        ("startColumn", start.column),
-        ("startLine", start.line),
-    ];
-    Json::map(vec![
-        ("artifactLocation", single("uri", Json::Text(uri(file)))),
-        (
-            "region",
-            Json::map(
-                region
-                    .iter()
-                    .map(|&(name, number)| (name, Json::Int(number.into())))
-                    .collect(),
-            ),
-        ),
-    ])
+fn physical_location(file: &str, Range { start, end }: Range) -> PhysicalLocation {
+    PhysicalLocation {
+        artifact_location: ArtifactLocation { uri: uri(file) },
+        region: Region {
+            end_column: end.column,
+            end_line: end.line,
+            start_column: start.column,
+            start_line: start.line,
+        },
+    }
 }
 
-/// Viewers read `[text](target)` in a message as a link.
-fn message(text: &str) -> Json {
-    single("text", Json::Text(text.replace("](", "\\](")))
-}
-
-fn single(name: &str, value: Json) -> Json {
-    Json::map(vec![(name, value)])
+/// A line of a message, in which viewers would otherwise read `[text](target)` as a link and `{0}` as a placeholder.
+fn literal(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in printable(text).chars() {
+        match character {
+            '\\' | '[' | ']' => escaped.push('\\'),
+            '{' | '}' => escaped.push(character),
+            _ => {}
+        }
+        escaped.push(character);
+    }
+    escaped
 }
 
 fn uri(file: &str) -> String {

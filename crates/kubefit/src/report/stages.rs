@@ -3,8 +3,8 @@
 use anstyle::AnsiColor;
 
 use super::human::headline;
-use super::{Printer, counted, object_name, printable};
-use crate::{ObjectRef, Plan, Stage, Summary};
+use super::{Printer, counted, printable};
+use crate::{ObjectRef, Plan, Stage};
 
 pub(super) fn plan(printer: Printer<'_>, plan: &Plan) -> String {
     let mut text = printer.diagnostics(&plan.diagnostics);
@@ -24,9 +24,9 @@ pub(super) fn plan(printer: Printer<'_>, plan: &Plan) -> String {
         );
         text += &contents(stage);
     }
-    let Summary {
-        objects, errors, ..
-    } = plan.summary;
+    text += &caveats(printer, "Left out:", &plan.left_out);
+    text += &caveats(printer, "The plan assumes that:", &plan.assumptions);
+
     let planned: usize = plan.stages.iter().map(|stage| stage.objects.len()).sum();
     let summary = format!(
         "Kubernetes {}: {} in {}",
@@ -34,9 +34,9 @@ pub(super) fn plan(printer: Printer<'_>, plan: &Plan) -> String {
         counted(planned, "object"),
         counted(plan.stages.len(), "stage")
     );
-    text + &match (errors, objects - planned) {
-        (0, _) => headline(printer, AnsiColor::Green, &summary),
-        (_, 0) => headline(
+    text + &match (plan.summary.errors, plan.left_out.len()) {
+        (0, 0) => headline(printer, AnsiColor::Green, &summary),
+        (errors, 0) => headline(
             printer,
             AnsiColor::Red,
             &format!("{summary}; {}", counted(errors, "error")),
@@ -44,16 +44,34 @@ pub(super) fn plan(printer: Printer<'_>, plan: &Plan) -> String {
         (_, left_out) => headline(
             printer,
             AnsiColor::Red,
-            &format!("{summary}; {left_out} left out, which no order can save"),
+            &format!("{summary}; {left_out} left out"),
         ),
     }
+}
+
+fn caveats(printer: Printer<'_>, title: &str, caveats: &[impl ToString]) -> String {
+    const MOST_SHOWN: usize = 200;
+    if caveats.is_empty() {
+        return String::new();
+    }
+    let mut text = headline(printer, AnsiColor::Yellow, title);
+    for caveat in caveats.iter().take(MOST_SHOWN) {
+        text += &format!("  {}\n", printable(&caveat.to_string()));
+    }
+    if caveats.len() > MOST_SHOWN {
+        text += &format!(
+            "  and {} more: `--output json` lists all\n",
+            caveats.len() - MOST_SHOWN
+        );
+    }
+    text + "\n"
 }
 
 fn contents(stage: &Stage) -> String {
     let mut lines: Vec<_> = stage
         .objects
         .iter()
-        .map(|object| format!("  {}", object_name(object)))
+        .map(|object| format!("  {object}"))
         .collect();
     lines.extend((!stage.waits.is_empty()).then(|| "Then wait for:".to_owned()));
     for wait in &stage.waits {
@@ -63,7 +81,7 @@ fn contents(stage: &Stage) -> String {
             name: wait.name.clone(),
             namespace: wait.namespace.clone(),
         };
-        lines.push(format!("  {}", object_name(&awaited)));
+        lines.push(format!("  {awaited}"));
         lines.push(format!("    {}", wait.reason));
     }
     lines

@@ -5,4 +5,6 @@ mod custom;
 mod decode;
 mod kinds;
 mod plan;
+mod reading;
 mod samples;
+mod secrets;

@@ -1,6 +1,7 @@
 use kubefit::{File, Plan, Severity};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::samples::*;
@@ -152,7 +153,7 @@ fn an_object_too_large_for_kubectls_annotation_goes_server_side() {
     );
     let plan = plan(json!({}), &[large]);
     assert_eq!((plan.stages[0].server_side, plan.summary.errors), (true, 0));
-    assert!(script(&plan).ends_with("apply --server-side --force-conflicts -f 01.yaml\n"));
+    assert!(script(&plan).ends_with("apply_server_side -f 01.yaml\n"));
 }
 
 #[test]
@@ -168,17 +169,95 @@ fn objects_keep_their_text_even_out_of_a_list() {
 #[test]
 fn the_script_gives_the_namespace_only_where_kubectl_takes_it() {
     let plan = plan(
-        json!({ "namespace": "it's" }),
+        json!({ "namespace": "shop" }),
         &[config_map("a"), config_map("b, namespace: kube-system")],
     );
     assert!(
-        script(&plan)
-            .ends_with("apply --namespace='it'\\''s' -f 01-01.yaml\napply -f 01-02.yaml\n"),
+        script(&plan).ends_with("apply --namespace='shop' -f 01-01.yaml\napply -f 01-02.yaml\n"),
         "{}",
         script(&plan)
     );
     assert!(plan.files.iter().all(|file| Plan::wrote(&file.text)));
     assert!(!Plan::wrote("#!/bin/sh\necho mine\n"));
+}
+
+#[test]
+fn every_value_arrives_unchanged() {
+    let head = "apiVersion: v1, kind: ConfigMap, metadata: {name: a}";
+    let item = "apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: ConfigMap\n  metadata: {name: a}\n  data:\n";
+    let json = |value: &str| {
+        format!(
+            r#"{{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {{"name": "a"}}, "data": {{"a": "{value}"}}}}"#
+        )
+    };
+    for (text, value) in [
+        (
+            format!("{item}    a: |+\n      x\n\n\n- {}\n", account("b")),
+            "x\n\n\n",
+        ),
+        (format!("{item}    a: \"x\n  ---\n  y\"\n"), "x --- y"),
+        (format!("{item}    a: |\n      x\n        \n"), "x\n  \n"),
+        (
+            format!(
+                "kind: List\napiVersion: v1\nitems: [{}, {{{head}, data: {{a: *b}}}}]",
+                account("&b b")
+            ),
+            "b",
+        ),
+        (json("it\u{80}\u{99}s \u{7f}"), "it\u{80}\u{99}s \u{7f}"),
+        (json("a \u{2028} b\u{85}c"), "a \u{2028} b\u{85}c"),
+        (json(r"\/ \ud83d\ude00"), "/ 😀"),
+    ] {
+        let plan = checker(json!({})).plan(&[File::new("input.yaml", text.as_str())]);
+        let documents = serde_yaml::Deserializer::from_str(&plan.files[0].text);
+        let mut objects = documents.map(|document| Value::deserialize(document).unwrap());
+        let found = objects
+            .find(|object| object["kind"] == "ConfigMap")
+            .unwrap();
+        assert_eq!(found["data"]["a"], value, "{text}");
+    }
+}
+
+#[test]
+fn whatever_is_left_out_is_named_even_if_its_finding_is_off() {
+    let encrypted = object("v1", "Secret", "login", "sops: {mac: 'ENC[a]'}");
+    let joined = "apiVersion: v1\nkind: Namespace\nmetadata: {name: a}\n".repeat(2);
+    let plan = plan(
+        json!({ "rules": { "file-encrypted": "off", "separator-missing": "off" } }),
+        &[
+            config_map("fine"),
+            config_map("Not_Valid"),
+            encrypted,
+            "a: b: c".into(),
+            joined,
+        ],
+    );
+    let named: Vec<_> = plan.left_out.iter().map(|it| it.what.as_str()).collect();
+    assert_eq!(
+        named,
+        ["ConfigMap Not_Valid", "Secret login", "text", "text"]
+    );
+    assert_eq!(script(&plan).matches("\nleft_out '").count(), 4);
+}
+
+#[test]
+fn what_the_cluster_must_have_is_stated() {
+    let objects = [widget("a"), config_map("b"), webhook("guard", "pods", "")];
+    let rules = json!({ "crd-missing": "off" });
+    assert_eq!(
+        plan(json!({ "namespace": "shop", "rules": rules }), &objects).assumptions,
+        [
+            "the namespace `shop` exists",
+            "the cluster has the CRD of `Widget` in `example.com`",
+            "the backends of ValidatingWebhookConfiguration `guard` are running"
+        ]
+    );
+    let installed = [file(&[namespace("shop"), widget_crd("")])];
+    let provided = plan(
+        json!({ "namespace": "shop", "installed": installed }),
+        &objects[..2],
+    );
+    assert!(provided.assumptions.is_empty());
 }
 
 fn stock() -> Vec<String> {

@@ -1,0 +1,65 @@
+//! The words that give a Secret away, even if they are misspelt or their text does not parse.
+
+/// Whether a word is another, but for its case and one slip of the hand.
+pub(super) fn resembles(word: &str, meant: &str) -> bool {
+    // One slip leaves the first or the last letter alone, which rules out most words cheaply.
+    let is_same = |a: Option<u8>, b: Option<u8>| {
+        a.map(|a| a.to_ascii_lowercase()) == b.map(|b| b.to_ascii_lowercase())
+    };
+    word.len().abs_diff(meant.len()) <= 1
+        && (is_same(word.bytes().next(), meant.bytes().next())
+            || is_same(word.bytes().next_back(), meant.bytes().next_back()))
+        && strsim::osa_distance(&word.to_ascii_lowercase(), &meant.to_ascii_lowercase()) <= 1
+}
+
+pub(super) fn is_secret_kind(word: &str) -> bool {
+    resembles(word.strip_suffix("List").unwrap_or(word), "Secret")
+}
+
+/// A key that holds a Secret's values wherever it stands. The second is Kustomize's.
+pub(super) fn is_secret_key(word: &str) -> bool {
+    resembles(word, "stringData") || word == "secretGenerator"
+}
+
+/// A key that holds a Secret's values if it stands in one.
+pub(super) fn is_data_key(word: &str) -> bool {
+    resembles(word, "data") || is_secret_key(word)
+}
+
+/// Whether the text has `kind: Secret` or `stringData` in it.
+pub(super) fn names_secret(text: &str) -> bool {
+    kinds(text).any(is_secret_kind) || words(text).any(is_secret_key)
+}
+
+/// Whether the text names a Secret and has values too, unlike a mere reference to one.
+pub(super) fn spells_out_secret(text: &str) -> bool {
+    has_data_key(text) && names_secret(text)
+}
+
+/// Whether the text has `data` in it that may not be a ConfigMap's.
+pub(super) fn has_doubtful_data(text: &str) -> bool {
+    has_data_key(text) && !kinds(text).any(|kind| resembles(kind, "ConfigMap"))
+}
+
+pub(super) fn names_kind(text: &str) -> bool {
+    kinds(text).next().is_some()
+}
+
+fn has_data_key(text: &str) -> bool {
+    let before_colons = text.rsplit(':').skip(1);
+    before_colons
+        .filter_map(|before| words(before).next_back())
+        .any(is_data_key)
+}
+
+/// The word after each `kind`.
+fn kinds(text: &str) -> impl Iterator<Item = &str> {
+    let mut previous = "";
+    words(text).filter(move |word| resembles(std::mem::replace(&mut previous, word), "kind"))
+}
+
+/// Anchors and tags are left out, since they may stand between a key and its value.
+fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|character: char| !character.is_ascii_alphanumeric() && !"&!".contains(character))
+        .filter(|word| !word.is_empty() && !word.starts_with(['&', '!']))
+}
