@@ -4,6 +4,7 @@ mod custom;
 mod decode;
 mod inspection;
 mod kinds;
+mod references;
 mod request;
 mod vocabulary;
 
@@ -13,6 +14,7 @@ pub use decode::RULES as DECODING_RULES;
 pub use decode::is_one_slip;
 pub use kinds::RULES as BUILT_IN_RULES;
 pub use kinds::{pod_security, pod_template};
+pub use references::RULES as REFERENCE_RULES;
 pub use request::inspect;
 pub use vocabulary::names::dns_label;
 pub use vocabulary::selector;

@@ -4,7 +4,7 @@ use kubefit_model::{Finding, Object, Target};
 
 use crate::custom::{self, Definitions};
 use crate::inspection::Inspection;
-use crate::{decode, kinds};
+use crate::{decode, kinds, references};
 
 /// What the server finds wrong with a new object.
 pub fn inspect(
@@ -19,11 +19,13 @@ pub fn inspect(
         if !inspection.has_errors() && !inspection.is_full() {
             kinds::check(inspection.root(), kind);
             custom::check_built_in(inspection.root(), kind);
+            references::check(&inspection);
         }
     } else {
         let has_definition = definitions.find(object.group(), object.kind()).is_some();
         if !decode::check_unknown_kind(&inspection, has_definition) {
             custom::check_resource(inspection.root(), definitions);
+            references::check(&inspection);
         }
     }
     inspection.finish()

@@ -15,10 +15,11 @@ mod stream;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod written;
 mod yaml;
 
 pub use document::{Cutoff, Document, Remark};
-pub use edit::{Edit, Editor, New, line_break};
+pub use edit::{Edit, Editor, Items, New, line_break, part_into_items};
 pub use error::{Error, Problem};
 pub use span::Span;
 pub use stream::{Dialect, Latest, read};

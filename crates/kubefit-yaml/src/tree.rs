@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::Span;
+use crate::written::Overridden;
 
 /// In a map with more keys than this, a key is looked up in an index.
 const MOST_KEYS_SCANNED: usize = 256;
@@ -27,6 +28,7 @@ pub struct Tree {
     pub(crate) span: Span,
     /// Where each alias is written, and where the value is that it stands for.
     pub(crate) aliases: Box<[(Span, Span)]>,
+    pub(crate) overridden: Box<[Overridden]>,
     /// Worked out on first use, because only a finding needs its path.
     pub(crate) parents: OnceLock<Vec<Option<NodeId>>>,
     /// The keys of wide maps, each with its map's first slot, sorted by that and by name. Worked out on first use.
@@ -147,7 +149,7 @@ impl Tree {
     }
 
     #[inline]
-    fn text(&self, content: Content) -> Option<&str> {
+    pub(crate) fn text(&self, content: Content) -> Option<&str> {
         match content {
             Content::Source(span) => self.source.get(span.range()),
             Content::Decoded(span) => self.decoded.get(span.range()),

@@ -218,8 +218,8 @@ fn slips_in_a_pod_are_put_right() {
             "    # why\n    imagePullPolicy: Never # c\n",
         ),
         (
-            "    hostNetwork: true\n    hostPID: true\n",
-            "  hostNetwork: true\n  hostPID: true\n",
+            "    hostname: a\n    subdomain: b\n",
+            "  hostname: a\n  subdomain: b\n",
         ),
         (
             "    ports:\n      containerPort: 80 # c\n",

@@ -1,8 +1,9 @@
 //! The edits that a check attaches to its finding, through `Finding::fix` or `Finding::guess`.
 
+pub mod access;
 mod reorder;
 
-use kubefit_yaml::{Editor, Node};
+use kubefit_yaml::{Edit, Editor, Node};
 
 pub use self::reorder::move_before;
 use crate::{Edits, Object, Place};
@@ -21,21 +22,13 @@ pub fn edit<'a>(object: &'a Object, change: impl FnOnce(&mut Editor<'a>)) -> Edi
 }
 
 pub fn finish(object: &Object, editor: Editor<'_>) -> Edits {
-    Some(
-        editor
-            .finish()?
-            .into_iter()
-            .map(|(span, text)| {
-                (
-                    Place {
-                        file: object.file,
-                        span,
-                    },
-                    text,
-                )
-            })
-            .collect(),
-    )
+    in_file_of(object, editor.finish()?)
+}
+
+pub fn in_file_of(object: &Object, edits: Vec<Edit>) -> Edits {
+    let file = object.file;
+    let placed = |(span, text)| (Place { file, span }, text);
+    Some(edits.into_iter().map(placed).collect())
 }
 
 pub fn annotate(object: &Object, key: &str, value: &str) -> Edits {

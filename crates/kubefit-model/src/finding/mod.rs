@@ -28,13 +28,15 @@ pub struct Finding {
     pub migration: Option<Migration>,
 }
 
-/// A rewrite of a whole object that a check asks for.
+/// A rewrite of a whole object that a check asks for, or its part in that of others.
 #[derive(Clone, Copy, Debug)]
 pub enum Migration {
     /// Moves it to another API version or kind.
     To(&'static Kind),
     /// Its `apiVersion` was changed by hand, and its fields are still those of the earlier version.
     Reshape,
+    /// It refers to objects by this version. Its own repair goes along with any migration from there.
+    Follow(&'static Kind),
 }
 
 /// None where the text is written in a way that cannot be edited, in which case no fix is offered.
@@ -47,6 +49,8 @@ pub struct Repair {
     /// The intent is certain, and behaviour and comments are kept.
     pub safe: bool,
     pub edits: Vec<(Place, String)>,
+    /// The values that it takes out of the text, which its title names. `fix` makes no repair that loses any other.
+    pub drops: Vec<Place>,
 }
 
 impl Finding {
@@ -100,6 +104,7 @@ impl Finding {
             title: title.into(),
             safe: true,
             edits,
+            drops: Vec::new(),
         });
         self
     }
@@ -110,6 +115,7 @@ impl Finding {
             title: title.into(),
             safe: false,
             edits,
+            drops: Vec::new(),
         });
         self
     }

@@ -55,8 +55,8 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
         let mut finding = inspection.report(&VALUE_NULL, null, message);
         finding.severity(severity).help(help);
         if collection.is_map() && matches!(holder, "annotations" | "labels") {
-            finding.fix(
-                "write `\"\"`",
+            finding.guess(
+                "write `\"\"`: check that the null is not there to delete the key",
                 repair::respell(inspection, null, &|editor, node| editor.replace(node, "")),
             );
         }

@@ -1,8 +1,10 @@
-//! Repairs for slips in an object's shape. One is safe only if nothing else can have been meant.
+//! Repairs for slips in an object's shape. One is safe only if nothing else can have been meant, and a guess that
+//! could grant access never is.
 
 use kubefit_api::{Kind, Type};
+use kubefit_model::edit::access::{could_grant, is_kind_about_access, may_mean_all};
 use kubefit_model::{Edits, Finding, Object, edit, quoted};
-use kubefit_yaml::{Editor, Entry, New, Node, Style, Value};
+use kubefit_yaml::{Editor, Entry, New, Node, Style, Value, part_into_items};
 
 use super::near_miss::{Destination, NearMiss, holders};
 use crate::inspection::{Inspection, repair};
@@ -13,12 +15,33 @@ pub fn is_one_slip(word: &str, other: &str) -> bool {
         && strsim::osa_distance(&word.to_ascii_lowercase(), &other.to_ascii_lowercase()) <= 1
 }
 
-fn offer(finding: &mut Finding, is_certain: bool, title: &str, edits: Edits) {
-    if is_certain {
-        finding.fix(title, edits);
-    } else {
-        finding.guess(format!("{title}: check that this is what was meant"), edits);
+#[derive(Clone, Copy)]
+enum Grade {
+    Certain,
+    Guess,
+    /// However likely it is, being wrong could grant access or privilege.
+    Grants,
+}
+
+impl Grade {
+    fn of(is_certain: bool, could_grant: bool) -> Self {
+        match (is_certain, could_grant) {
+            (_, true) => Self::Grants,
+            (true, false) => Self::Certain,
+            (false, false) => Self::Guess,
+        }
     }
+}
+
+fn offer(finding: &mut Finding, grade: Grade, title: &str, edits: Edits) {
+    match grade {
+        Grade::Certain => finding.fix(title, edits),
+        Grade::Guess => finding.guess(format!("{title}: check that this is what was meant"), edits),
+        Grade::Grants => finding.guess(
+            format!("{title}: check that this grants no more than was meant"),
+            edits,
+        ),
+    };
 }
 
 pub(super) fn near_miss(
@@ -33,9 +56,11 @@ pub(super) fn near_miss(
             let edits = repair::respell(inspection, entry.value, &|editor, node| {
                 editor.rename(node, name)
             });
+            let map = entry.value.parent().unwrap_or(entry.value);
+            let grants = could_grant(object.kind(), map, &[name], entry.value);
             return offer(
                 finding,
-                *is_certain,
+                Grade::of(*is_certain, grants),
                 &format!("rename {key} to `{name}`"),
                 edits,
             );
@@ -59,9 +84,11 @@ pub(super) fn near_miss(
     let follows_directly = between.is_some_and(|between| between.trim().is_empty());
     let is_near = place.to_add.is_empty() && (place.up == 0 || place.down.is_empty());
     let is_certain = is_near && !place.has_rival && (follows_directly || !place.is_loose);
+    let keys = [&place.to_add[..], &[entry.name]].concat();
+    let grants = could_grant(object.kind(), place.written, &keys, entry.value);
     offer(
         finding,
-        is_certain,
+        Grade::of(is_certain, grants),
         &title,
         edit::edit(object, |editor| relocate(editor, inspection, entry, place)),
     );
@@ -98,6 +125,8 @@ fn relocate(
             .is_some_and(|schema| schema.field(other.name, release).is_some())
             && own.is_some_and(|own| own.schema.fields_named(other.name).is_empty())
             && place.written.get(other.name).is_none()
+            // What could grant something has a fix of its own, which says so.
+            && !could_grant(object.kind(), place.written, &[other.name], other.value)
     };
     let below = map
         .entries()
@@ -116,6 +145,9 @@ pub(super) fn retype(
     node: Node<'_>,
     expected: Type,
 ) {
+    if node.has_overridden_entries() {
+        return add_dashes(finding, inspection.object, node, expected);
+    }
     let Some((title, is_certain)) =
         as_type(node, expected).map(|(title, _, is_certain)| (title, is_certain))
     else {
@@ -126,14 +158,31 @@ pub(super) fn retype(
             editor.replace(node, value);
         }
     });
-    offer(finding, is_certain, title, edits);
+    let grants = is_empty(node) && may_mean_all(inspection.object.kind(), node);
+    offer(finding, Grade::of(is_certain, grants), title, edits);
+}
+
+/// For several items of a list that have no dashes, and so read as one map with repeated keys.
+fn add_dashes(finding: &mut Finding, object: &Object, map: Node<'_>, expected: Type) {
+    let (Type::List(Type::Object(schema)), Some(items)) = (expected, part_into_items(map)) else {
+        return;
+    };
+    let is_known = |name: &str| !schema.fields_named(name).is_empty();
+    if !map.entries().all(|entry| is_known(entry.name)) {
+        return;
+    }
+    // Otherwise a key that only some items have may as well open the next item as close its own.
+    let starts_with_name = map.raw().starts_with("name:");
+    let is_certain = starts_with_name || items.keys.iter().all(|keys| *keys == items.keys[0]);
+    let grade = Grade::of(is_certain, could_grant(object.kind(), map, &[], map));
+    let edits = edit::in_file_of(object, items.edits);
+    offer(finding, grade, "add the missing dashes", edits);
 }
 
 /// What to do, the value that results, and whether that is certain.
 fn as_type(node: Node<'_>, expected: Type) -> Option<(&'static str, New, bool)> {
     const UNQUOTE: &str = "remove the quotes";
-    let is_empty =
-        node.as_str() == Some("") || ((node.is_map() || node.is_list()) && members(node) == 0);
+    let is_empty = is_empty(node);
     let is_alias = node.raw().starts_with('*');
     let entries =
         |map: Node<'_>| New::map(map.entries().map(|entry| (entry.name, entry.value.into())));
@@ -193,6 +242,10 @@ fn as_type(node: Node<'_>, expected: Type) -> Option<(&'static str, New, bool)> 
     })
 }
 
+fn is_empty(node: Node<'_>) -> bool {
+    node.as_str() == Some("") || ((node.is_map() || node.is_list()) && members(node) == 0)
+}
+
 fn members(node: Node<'_>) -> usize {
     node.items().len() + node.entries().len()
 }
@@ -214,5 +267,10 @@ pub(super) fn retype_object(finding: &mut Finding, object: &Object, meant: &Kind
             }
         }
     });
-    offer(finding, is_certain, &format!("write `{meant}`"), edits);
+    let is_other_word = !object.kind().eq_ignore_ascii_case(meant.name);
+    let grade = Grade::of(
+        is_certain,
+        is_other_word && is_kind_about_access(meant.name),
+    );
+    offer(finding, grade, &format!("write `{meant}`"), edits);
 }

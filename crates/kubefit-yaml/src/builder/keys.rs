@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashMapExt};
 use super::Builder;
 use crate::error::Parsed;
 use crate::tree::{Content, Slot, key_hash, key_mark};
+use crate::written::Overridden;
 use crate::{Error, NodeId, Problem, Remark, Span, Style};
 
 /// Up to this many keys, comparing them is quicker than hashing them.
@@ -71,6 +72,13 @@ impl Builder<'_> {
         for (index, candidate) in candidates.iter().enumerate().rev() {
             let remark = if let Some(later) = replaced_by[index] {
                 ids[index] = ids[later];
+                if candidate.merge.is_none() {
+                    self.overridden.push(Overridden {
+                        key: candidate.key.span,
+                        value: candidate.value,
+                        winner: ids[index],
+                    });
+                }
                 self.remark_on_loss(ids[index], candidate, &candidates[later])
             } else {
                 next_id -= 2;

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use self::aliases::Aliases;
 use crate::error::Parsed;
 use crate::tree::{Content, Slot};
+use crate::written::Overridden;
 use crate::{Document, Error, MAX_DEPTH, MAX_VALUES, NodeId, Problem, Remark, Span, Style, Tree};
 
 pub(crate) struct Builder<'a> {
@@ -23,6 +24,7 @@ pub(crate) struct Builder<'a> {
     /// How many keys and values the file has had so far.
     values: usize,
     aliases: Aliases<'a>,
+    overridden: Vec<Overridden>,
 }
 
 /// A collection that is being read.
@@ -44,6 +46,7 @@ impl<'a> Builder<'a> {
             depth: 0,
             values: 0,
             aliases: Aliases::default(),
+            overridden: Vec::new(),
         }
     }
 
@@ -147,6 +150,7 @@ impl<'a> Builder<'a> {
         self.remarks.clear();
         self.pending.clear();
         self.slots.clear();
+        self.overridden.clear();
         self.depth = 0;
         self.aliases.forget_document();
         document
@@ -163,6 +167,7 @@ impl<'a> Builder<'a> {
             root: id,
             span,
             aliases: self.aliases.used.as_slice().into(),
+            overridden: self.overridden.as_slice().into(),
             parents: OnceLock::new(),
             wide_keys: OnceLock::new(),
         }

@@ -4,14 +4,17 @@
 //! anchors, `block` and `flow` place them in the text, and `writer` spells new values in the style of their neighbours.
 
 mod block;
+mod dashes;
 mod flow;
 mod lines;
+mod losses;
 mod new;
 mod sharing;
 mod writer;
 
 use std::collections::BTreeMap;
 
+pub use self::dashes::{Items, part_into_items};
 pub use self::lines::line_break;
 use self::new::Member;
 pub use self::new::New;
@@ -135,7 +138,8 @@ impl<'a> Editor<'a> {
         read_one(self.outcome(node).to_json())
     }
 
-    /// The edits, in order. None if there are none, or if the text is written in a way that they would not survive.
+    /// The edits, in order. None if there are none, if the text is written in a way that they would not survive, or if
+    /// they would take with them an entry that a repeated key overrides.
     pub fn finish(mut self) -> Option<Vec<Edit>> {
         let root = self.tree.root();
         if self.is_impossible || self.changes.get(&root.id())?.is_gone() {
@@ -147,18 +151,18 @@ impl<'a> Editor<'a> {
             .then(|| self.outcome(root));
         self.confine()?;
         let edits = writer::edits(&self, root).filter(|edits| !edits.is_empty())?;
+        let rewrites_overridden = self.rewrites_overridden(&edits);
         let Some(expected) = expected else {
-            return Some(edits);
+            return (!rewrites_overridden).then_some(edits);
         };
         let edited = read_one(lines::edited(
             &self.tree.source,
             self.tree.span.range(),
             &edits,
         ))?;
-        Editor::new(edited.root())
-            .outcome(edited.root())
-            .means(&expected)
-            .then_some(edits)
+        let keeps_overridden = edited.overridden.len() >= self.tree.overridden.len();
+        let outcome = Editor::new(edited.root()).outcome(edited.root());
+        (keeps_overridden && outcome.means(&expected)).then_some(edits)
     }
 
     fn change(&mut self, node: Node<'_>) -> &mut Change {

@@ -49,6 +49,52 @@ fn wrap(text: &str, path: &str) -> String {
 }
 
 #[test]
+fn no_edit_takes_an_overridden_entry_with_it() {
+    let text = "m:\n  a: 1\n  b: 2\n  a: 3\nz: 4\n";
+    for path in ["m", "m.a"] {
+        assert_eq!(
+            try_edit(text, |editor, root| editor.remove(at(root, path))),
+            None
+        );
+    }
+    assert_eq!(
+        try_edit(text, |editor, root| editor.rename(at(root, "m.a"), "c")),
+        None
+    );
+    assert_eq!(set(text, "m.b", 5), text.replace('2', "5"));
+    assert!(wrap(text, "m").contains("    a: 1\n    b: 2\n    a: 3\n"));
+}
+
+#[test]
+fn what_is_dropped_is_told_from_what_is_moved() {
+    let tree = parse("a: {b: 1, c: [2]}\nd: {e: 3}\nf: 4\ng: 5\nh: ~\n").unwrap();
+    let (root, mut editor) = (tree.root(), Editor::new(tree.root()));
+    ["a", "d", "h"]
+        .iter()
+        .for_each(|path| editor.remove(at(root, path)));
+    editor.set(root, &["moved"], at(root, "a.b"));
+    editor.replace(at(root, "f"), New::List(vec![4.into()]));
+    editor.replace(at(root, "g"), 6);
+    let dropped: Vec<_> = editor
+        .dropped()
+        .iter()
+        .map(|node| node.path_from(root))
+        .collect();
+    assert_eq!(dropped, ["a.c", "d", "g"]);
+}
+
+#[test]
+fn overridden_scalars_count_as_written_and_aliases_do_not() {
+    let tree = parse("a: &x {b: 0x10}\nc: [one]\nc: *x\nd: {<<: *x, e: yes, f: ~}\n").unwrap();
+    let texts: Vec<_> = tree
+        .written_scalars()
+        .into_iter()
+        .map(|(_, text)| text)
+        .collect();
+    assert_eq!(texts, ["16", "one", "true"]);
+}
+
+#[test]
 fn a_string_keeps_its_quotes_and_gets_them_where_it_needs_them() {
     assert_eq!(set("a: 'x' # c\n", "a", "it's"), "a: 'it''s' # c\n");
     assert_eq!(set("a: \"x\"\n", "a", "y/z"), "a: \"y/z\"\n");
@@ -167,14 +213,6 @@ fn an_alias_stays_if_it_changes_with_its_anchor() {
         editor.rename(at(root, "b.k"), "l");
     });
     assert_eq!(both, "a: &x {l: 1}\nb: *x\n");
-}
-
-#[test]
-fn a_repeated_key_does_not_come_back() {
-    assert_eq!(
-        remove("m:\n  a: 1\n  b: 2\n  a: 3\n", "m.a"),
-        "m:\n  b: 2\n"
-    );
 }
 
 #[test]

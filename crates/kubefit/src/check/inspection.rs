@@ -12,16 +12,10 @@ pub(crate) fn inspect(
 ) -> Vec<Finding> {
     let mut findings = kubefit_server::inspect(object, target, definitions);
     for finding in &mut findings {
-        match finding.migration.take() {
+        match finding.migration {
             Some(Migration::To(kind)) => migration::offer_migration(finding, object, kind, target),
-            Some(Migration::Reshape) => {
-                let title = format!(
-                    "write the object in the shape of `{}`",
-                    object.api_version()
-                );
-                finding.fix(title, migration::reshape(object));
-            }
-            None => {}
+            Some(Migration::Reshape) => finding.repair = migration::reshape(object),
+            Some(Migration::Follow(_)) | None => {}
         }
     }
     findings

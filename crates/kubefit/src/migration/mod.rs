@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use kubefit_api::{Kind, Type};
 use kubefit_model::edit::finish;
-use kubefit_model::{Edits, Finding, Object, Target};
+use kubefit_model::{Finding, Object, Place, Repair, Target, quoted};
 use kubefit_server::{Catalog, Definitions, inspect};
 use kubefit_yaml::{Editor, New, Node};
 
@@ -28,6 +28,9 @@ struct Migration<'a> {
     /// What has to be assumed, and how to verify it.
     guesses: Vec<String>,
 }
+
+/// How many of the values that a migration drops are named in its title.
+const MOST_NAMED_DROPS: usize = 12;
 
 /// Why there is no migration, to follow "because".
 type Obstacle = String;
@@ -54,25 +57,23 @@ pub(crate) fn offer_migration(
     } else {
         to.to_string()
     };
-    let title = format!("move to `{name}`");
-    match finish(object, migration.editor) {
-        None => finding.no_fix(
-            "of the way in which its YAML is written, with tags, `?` keys or a merge at the top",
-        ),
-        edits if migration.guesses.is_empty() => finding.fix(title, edits),
-        edits => finding.guess(format!("{title}, {}", migration.guesses.join("; ")), edits),
-    };
+    finding.repair = migration.into_repair(object, format!("move to `{name}`"));
+    if finding.repair.is_none() {
+        finding.no_fix(
+            "of the way in which its YAML is written, with repeated keys, tags, `?` keys or a merge at the top",
+        );
+    }
 }
 
 /// For an object whose `apiVersion` was changed by hand, and whose fields are still those of the earlier version.
-pub(crate) fn reshape(object: &Object) -> Edits {
+pub(crate) fn reshape(object: &Object) -> Option<Repair> {
     let mut migration = Migration::new(object, object.built_in?)?;
-    match object.kind() {
-        "Ingress" => ingress::convert(&mut migration),
-        "HorizontalPodAutoscaler" => autoscaler::convert(&mut migration),
-        _ => return None,
-    }
-    finish(object, migration.editor)
+    migration.convert_lists();
+    let title = format!(
+        "write the object in the shape of `{}`",
+        object.api_version()
+    );
+    migration.into_repair(object, title)
 }
 
 impl<'a> Migration<'a> {
@@ -130,6 +131,50 @@ impl<'a> Migration<'a> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Converts the kinds whose old and new fields tell themselves apart, in whatever part of the object is written.
+    fn convert_lists(&mut self) {
+        match self.to.name {
+            "Ingress" => ingress::convert(self),
+            "HorizontalPodAutoscaler" => autoscaler::convert(self),
+            _ => {}
+        }
+    }
+
+    /// The title goes on to name whatever does not stay as it was written, and then each guess.
+    fn into_repair(self, object: &Object, mut title: String) -> Option<Repair> {
+        let dropped = self.editor.dropped();
+        let mut paths: Vec<_> = dropped
+            .iter()
+            .map(|node| node.path_from(self.root))
+            .collect();
+        paths.retain(|path| path != "apiVersion" && path != "kind");
+        if !paths.is_empty() {
+            let named = paths
+                .iter()
+                .take(MOST_NAMED_DROPS)
+                .map(|path| quoted(&shortened(path)));
+            let named = named.collect::<Vec<_>>().join(", ");
+            title += &format!(" without the old {named}");
+        }
+        if paths.len() > MOST_NAMED_DROPS {
+            title += &format!(" and {} more", paths.len() - MOST_NAMED_DROPS);
+        }
+        if !self.guesses.is_empty() {
+            title += &format!(", {}", self.guesses.join("; "));
+        }
+        let place = |node: &Node<'_>| Place {
+            file: object.file,
+            span: node.span(),
+        };
+        Some(Repair {
+            title,
+            // A repair is safe only if it names all that it drops.
+            safe: self.guesses.is_empty() && paths.len() <= MOST_NAMED_DROPS,
+            drops: dropped.iter().map(place).collect(),
+            edits: finish(object, self.editor)?,
+        })
     }
 
     /// Checks the result, since a later version is often stricter.
@@ -268,6 +313,14 @@ impl<'a> Migration<'a> {
             self.editor
                 .insert_before(map, new_name(entry.name), entry.value);
         }
+    }
+}
+
+/// The last three steps of a path, which tell the most.
+fn shortened(path: &str) -> String {
+    match path.rmatch_indices('.').nth(2) {
+        Some((dot, _)) => format!("…{}", &path[dot + 1..]),
+        None => path.to_owned(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use kubefit_model::{Edits, Finding, Rule, quoted, rule};
-use kubefit_yaml::{Cutoff, Node, NodeId, Remark, Span, Tree, line_break};
+use kubefit_yaml::{Cutoff, Node, NodeId, Remark, Span, Tree, line_break, part_into_items};
 
 use super::FileReader;
 use super::objects::is_typed;
@@ -231,9 +231,20 @@ impl FileReader<'_> {
         } else {
             "keep one of the two, and move into it what you need of the other"
         };
+        // One fix adds all of an item's dashes, so only the repetition of its opening key has it.
+        let item = key
+            .parent()
+            .filter(|item| is_in_item && item.span().start == earlier.start);
+        let edits = item
+            .and_then(part_into_items)
+            .and_then(|items| self.edits(items.edits));
         let earlier = self.place(earlier);
         if let Some(finding) = self.report_on_key(owners, &KEY_DUPLICATE, key, later, message) {
             finding.help(help).related(earlier, "this value is dropped");
+            finding.guess(
+                "add the missing dashes: check that each starts a new item",
+                edits,
+            );
         }
     }
 

@@ -14,6 +14,7 @@ pub fn all_rules() -> Vec<&'static Rule> {
         kubefit_server::DECODING_RULES,
         kubefit_server::BUILT_IN_RULES,
         kubefit_server::CUSTOM_RULES,
+        kubefit_server::REFERENCE_RULES,
         kubefit_apply::RULES,
         &[&ignore_comment::IGNORE_COMMENT_INVALID],
     ]

@@ -1,5 +1,6 @@
 //! A field that the schema does not have, and what its author most likely meant.
 
+use kubefit_model::edit::access::could_grant;
 use kubefit_model::{Severity, closest, quoted};
 use kubefit_yaml::{Entry, Node, NodeId};
 
@@ -62,7 +63,8 @@ pub(super) fn report<'a>(
         return None;
     };
     finding.help(format!("did you mean {}?", quoted(name)));
-    if is_other_case {
+    let kind = check.inspection.object.kind();
+    if is_other_case && !could_grant(kind, map, &[name], entry.value) {
         finding.fix(format!("rename it to {}", quoted(name)), edits);
     } else {
         finding.guess(
