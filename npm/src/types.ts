@@ -84,6 +84,19 @@ export type ObjectRef = { apiVersion: string, kind: string,
  */
 name: string, namespace?: string, };
 
+/**
+ * A part of the input that no stage applies.
+ */
+export type Omission = { 
+/**
+ * An object, such as `Secret shop/login`, or `text` where none could be read.
+ */
+what: string, file: string, 
+/**
+ * From 1.
+ */
+line: number, reason: string, };
+
 export type Options = { 
 /**
  * The release to check against, such as `1.34` or `v1.29.4-eks-036c24b`. Default: the newest known.
@@ -135,6 +148,14 @@ kubernetes: string, stages: Array<Stage>,
  * What is still wrong in this order. An object with an error is in no stage.
  */
 diagnostics: Array<Diagnostic>, summary: Summary, 
+/**
+ * What no stage applies. If there is anything, `apply.sh` stops unless it is told to go on.
+ */
+leftOut: Array<Omission>, 
+/**
+ * What has to be true of the cluster, since neither the input nor `installed` provides it. Each is a sentence.
+ */
+assumptions: Array<string>, 
 /**
  * The numbered manifests, and last `apply.sh`, which applies them.
  */
