@@ -6,7 +6,7 @@ use kubefit_yaml::{Node, Value};
 
 use super::data::{Check, Datum, Role};
 use super::{Definition, Definitions};
-use crate::decode::check_metadata_shape;
+use crate::decode::{API_TOO_NEW, check_metadata_shape};
 use crate::inspection::Cursor;
 use crate::kinds::check_metadata;
 use crate::vocabulary::checks::VALUE_OUT_OF_RANGE;
@@ -73,6 +73,9 @@ pub(crate) fn check(root: Cursor<'_>, definitions: &Definitions<'_>) {
         }
     }
     let Some((crd, schema)) = served else { return };
+    if !check_installable(root, crd) {
+        return;
+    }
     check_version(root, crd);
     // A CRD of the input has findings of its own.
     if matches!(crd.object.file, FileId::Installed(_)) && crd.lacks_schema(object.version()) {
@@ -113,6 +116,33 @@ pub(crate) fn check(root: Cursor<'_>, definitions: &Definitions<'_>) {
     if let Some((datum, scale)) = check.run(object.root(), schema).zip(subresource("scale")) {
         check_replicas(check, &datum, scale);
     }
+}
+
+/// Tells whether this release can hold the CRD, if that is an installed one. A CRD in the input has its own finding.
+///
+/// A release that has removed the CRD's API version still holds it, since an upgrade converts what is stored.
+fn check_installable(root: Cursor<'_>, crd: Definition<'_>) -> bool {
+    let target = root.target();
+    let first = match (crd.object.file, crd.object.built_in) {
+        (FileId::Installed(_), Some(kind)) => kind.present.first(),
+        _ => None,
+    };
+    let Some(first) = first.filter(|first| target.before(first.minor())) else {
+        return true;
+    };
+    let message = format!(
+        "the kind {} cannot exist in Kubernetes {}: its installed CRD uses {}, which came in {first}",
+        quoted(crd.kind()),
+        target.release(),
+        quoted(crd.object.api_version()),
+    );
+    root.get("kind")
+        .report(&API_TOO_NEW, message)
+        .help(format!(
+            "check against {first} or later, or give the CRD as this cluster has it"
+        ))
+        .related(crd.object.place_of(crd.object.root()), "its CRD");
+    false
 }
 
 fn check_version(root: Cursor<'_>, crd: Definition<'_>) {

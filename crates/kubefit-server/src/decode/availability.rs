@@ -48,6 +48,7 @@ rule! {
     /// This kind or API version came in a later release.
     ///
     /// kubectl refuses the object with "no matches for kind". Use an older version of the kind, or a newer cluster.
+    /// A custom resource gets this finding if its installed CRD is in an API version that the release does not have yet.
     ///
     /// ```yaml bad kubernetes=1.20
     /// apiVersion: policy/v1

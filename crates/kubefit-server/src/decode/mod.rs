@@ -17,6 +17,7 @@ use kubefit_yaml::Node;
 
 use crate::inspection::Inspection;
 
+pub(crate) use self::availability::API_TOO_NEW;
 pub(crate) use self::nulls::VALUE_NULL;
 pub use self::repairs::is_one_slip;
 pub(crate) use self::unknown_field::FIELD_UNKNOWN;

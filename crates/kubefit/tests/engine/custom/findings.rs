@@ -1,6 +1,6 @@
 //! What findings say and where they point, and that no input takes too long.
 
-use kubefit::Diagnostic;
+use kubefit::{Checker, Diagnostic, File, Options};
 
 use super::{CRD, RESOURCE, check, fill};
 
@@ -25,6 +25,29 @@ fn only(found: &[Diagnostic]) -> (&str, &str, &str) {
 const SPEC: &str = "top: {type: string}, spec: {type: object, required: [size], \
     properties: {size: {type: integer}, tier: {type: string, enum: [Gold]}, note: {type: string}}, \
     x-kubernetes-validations: [{rule: self.size > 0, fieldPath: .size, messageExpression: \"'it is ' + string(self.size)\"}]}";
+
+#[test]
+fn no_release_fits_that_cannot_hold_the_installed_crd() {
+    let file = |text: String| File::new("test.yaml", format!("---\n{text}\n"));
+    let fitting = |crd: &str, fields: &str| -> Vec<String> {
+        let options = Options {
+            installed: vec![file(crd.replace('@', "size: {type: integer}"))],
+            ..Options::default()
+        };
+        let checker = Checker::new(options).unwrap();
+        let outcomes = checker.versions(&[file(RESOURCE.replace('@', fields))]);
+        let fits = outcomes.into_iter().filter(|outcome| outcome.errors == 0);
+        fits.map(|outcome| outcome.kubernetes).collect()
+    };
+    assert_eq!(fitting(CRD, "size: big"), [""; 0]);
+    assert_eq!(fitting(CRD, "size: 1")[0], "1.16");
+    let beta = fitting(&CRD.replace("k8s.io/v1", "k8s.io/v1beta1"), "size: 1");
+    assert_eq!(beta[0], "1.7");
+    assert!(beta.contains(&"1.34".to_owned()));
+
+    let found = check("1.15", &CRD.replace('@', ""), &fill(RESOURCE, "size: 1"));
+    assert_eq!(only(&found).0, "api-too-new");
+}
 
 #[test]
 fn one_slip_is_one_finding() {
