@@ -2,6 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
+import { unzipSync } from "fflate";
 
 export class App {
   constructor(page, url) {
@@ -16,6 +17,7 @@ export class App {
     this.strip = page.getByRole("radiogroup", { name: "Outcome on each release" });
     this.release = page.getByRole("combobox", { name: "Kubernetes" });
     this.applier = page.getByRole("combobox", { name: "Applied with" });
+    this.lastChange = page.getByRole("status", { name: "Last change" });
     this.dialog = page.getByRole("dialog");
   }
 
@@ -50,13 +52,41 @@ export class App {
     await this.page.keyboard.insertText(text);
   }
 
+  /** Pastes through the real clipboard, wherever the focus is. */
+  async paste(text) {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.page.keyboard.press("ControlOrMeta+v");
+  }
+
+  async rename(name) {
+    await this.page.getByRole("button", { name: /^Rename ./ }).click();
+    await this.dialog.getByRole("textbox").fill(name);
+    await this.button("Rename").click();
+  }
+
+  /** Makes the workers hold their answers to some operations back, as if those took for ever. Returns the release. */
+  async hold(...operations) {
+    const inWorkers = (work) => Promise.all(this.page.workers().map((worker) => worker.evaluate(work, operations)));
+    await inWorkers((held) => {
+      const answer = self.onmessage;
+      const { promise, resolve } = Promise.withResolvers();
+      self.release = resolve;
+      self.onmessage = (event) =>
+        held.includes(event.data.operation) ? promise.then(() => answer(event)) : answer(event);
+    });
+    return () => inWorkers(() => self.release());
+  }
+
   /** Opens files, given as an object of names and contents. */
   async choose(files) {
     const chooser = this.page.waitForEvent("filechooser");
     await this.button("Open files").click();
     const toPayload = ([name, content]) => ({ name, mimeType: "text/yaml", buffer: Buffer.from(content) });
+    const names = String(await this.fileNames()) + (await this.editor.textContent());
     await (await chooser).setFiles(Object.entries(files).map(toPayload));
-    await expect(this.page.getByText(/^Added \d+ file/)).toBeVisible();
+    await expect.poll(async () => String(await this.fileNames()) + (await this.editor.textContent())).not.toBe(names);
+    await expect(this.lastChange).toHaveText(/^Added \d+ file/);
   }
 
   async download(buttonName) {
@@ -64,6 +94,17 @@ export class App {
     await this.button(buttonName).click();
     const download = await started;
     return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+  }
+
+  /** Downloads several files, and gives each one's name and bytes. */
+  async downloadAll(buttonName = "Download") {
+    const files = unzipSync((await this.download(buttonName)).bytes);
+    return Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes)]));
+  }
+
+  /** Downloads the one file, as text. */
+  async downloadText() {
+    return String((await this.download("Download")).bytes);
   }
 
   fileNames() {

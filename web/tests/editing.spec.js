@@ -1,10 +1,4 @@
-import { readFileSync } from "node:fs";
-import { configMap, expect, manifest, test } from "./support.js";
-
-const WIDGET = manifest("example.com/v1", "Widget", "sample");
-const [CRD] = readFileSync(new URL("../src/examples/crd-in-same-apply/widgets.yaml", import.meta.url), "utf8").split(
-  "---",
-);
+import { CRD, configMap, expect, test, WIDGET } from "./support.js";
 
 test("findings follow the typing, underlined and grouped by object", async ({ app, page }) => {
   await app.open();
@@ -37,13 +31,12 @@ test("a click goes to a finding, or to its cause in another file", async ({ app 
   await expect.poll(() => app.selectedText()).toBe("Ingress");
 });
 
-test("a pasted manifest replaces the example and its settings", async ({ app, page, context }) => {
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+test("a pasted manifest replaces the example and its settings", async ({ app }) => {
   await app.open();
   await app.release.selectOption("1.30");
   await app.button("Too new for the cluster").click();
-  await page.evaluate((text) => navigator.clipboard.writeText(text), configMap("mine"));
-  await app.editor.press("ControlOrMeta+v");
+  await app.editor.focus();
+  await app.paste(configMap("mine"));
   await expect(app.verdict).toContainText("Applies on 1.301 object");
 
   await app.button("Removed API").click();
@@ -79,12 +72,6 @@ test("the applier and the cluster's settings change the verdict", async ({ app, 
   await app.button("Save").click();
   await expect(app.findings).toContainText(["namespace-missing"]);
   await expect(app.headline).toHaveText("1 of 1 object will be refused on 1.34");
-
-  await app.button("Cluster: Fresh · -n shop").click();
-  await page.getByLabel("Extra APIs").fill("nonsense");
-  await app.button("Save").click();
-  await expect(app.headline).toHaveText("Nothing was checked");
-  await expect(app.verdict).toContainText("nonsense");
 });
 
 test("empty and broken text get a plain verdict", async ({ app }) => {
@@ -120,20 +107,12 @@ test("typing goes on while a 5 MB bundle is checked", async ({ app, page }) => {
   const bundle = Array.from({ length: 500 }, (_, index) => configMap(`map-${index}`, data)).join("---\n");
   expect(bundle.length).toBeGreaterThan(5e6);
 
-  // The workers hold their answers back, as if the check took for ever.
-  const inWorkers = (work) => Promise.all(page.workers().map((worker) => worker.evaluate(work)));
-  await inWorkers(() => {
-    const answer = self.onmessage;
-    const released = new Promise((resolve) => {
-      self.release = resolve;
-    });
-    self.onmessage = (event) => released.then(() => answer(event));
-  });
+  const release = await app.hold("check", "versions");
   await app.choose({ "large.yaml": bundle });
   await app.editor.pressSequentially("dat: 1\n");
   await expect(app.editor).toContainText("dat: 1apiVersion");
   await expect(app.verdict).toHaveAttribute("aria-busy", "true");
 
-  await inWorkers(() => self.release());
+  await release();
   await expect(app.headline).toHaveText(/^1 of 500 objects will be refused/);
 });

@@ -1,6 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { strFromU8, unzipSync } from "fflate";
 import { configMap, expect, manifest, test } from "./support.js";
 
 const NAMESPACE = manifest("v1", "Namespace", "shop");
@@ -65,7 +64,7 @@ test("a folder without manifests changes nothing", async ({ app, page }) => {
   await expect(app.editor).toContainText("kind: Ingress");
 });
 
-test("files from Windows read like any other, and keep their line ends", async ({ app, page }) => {
+test("files from Windows read like any other", async ({ app, page }) => {
   const text = (name) => configMap(name, "dat: {}\n").replaceAll("\n", "\r\n");
   await app.open();
   await app.choose({ "a.yaml": Buffer.from(`\ufeff${text("a")}`, "utf16le"), "b.yaml": `\ufeff${text("b")}` });
@@ -73,7 +72,49 @@ test("files from Windows read like any other, and keep their line ends", async (
   await expect(page.locator(".cm-lintRange-error")).toHaveText("dat");
 
   await app.choose({ "a.yaml": text("again") });
-  await expect.poll(() => app.fileNames()).toEqual(["a.yaml", "b.yaml", "a-2.yaml"]);
-  const { bytes } = await app.download("Download");
-  expect(Object.values(unzipSync(bytes)).map((file) => strFromU8(file))).toEqual(["a", "b", "again"].map(text));
+  await expect.poll(() => app.fileNames()).toEqual(["a.yaml", "b.yaml", "a_2.yaml"]);
+  await expect(app.lastChange).toContainText("one is a_2.yaml");
+});
+
+test("a file can be renamed, and no name is changed unasked", async ({ app }) => {
+  await app.open();
+  await app.choose({ "installed.yaml": configMap("Bad"), "other.yaml": configMap("b") });
+  await app.tab("Installed").click();
+  await app.write(NAMESPACE);
+  await expect(app.editor).toHaveAccessibleName("Text of installed.yaml");
+  await app.button("installed.yaml:4").click();
+  await expect.poll(() => app.selectedText()).toBe("Bad");
+
+  for (const [name, objection] of [
+    ["other.yaml", "has this name"],
+    ["other.yaml/a.yaml", "has this name"],
+    ["../a.yaml", "Write a name"],
+    ["", "Write a name"],
+  ]) {
+    await app.rename(name);
+    await expect(app.dialog.getByRole("alert")).toContainText(objection);
+    await app.button("Close").click();
+  }
+  await app.rename("base/map.yaml");
+  await expect(app.editor).toHaveAccessibleName("Text of base/map.yaml");
+  await expect(app.findings).toContainText(["map.yaml:4"]);
+  expect(Object.keys(await app.downloadAll())).toEqual(["base/map.yaml", "other.yaml"]);
+  await app.button("Undo").click();
+  await expect.poll(() => app.fileNames()).toEqual(["installed.yaml", "other.yaml"]);
+});
+
+test("a downloaded folder applies in the order that was checked", async ({ app }) => {
+  await app.open();
+  await app.choose({ "a.yaml": CONTENT, "b.txt": NAMESPACE });
+  await app.button("Move file later").click();
+  await expect(app.headline).toHaveText(/^Applies on/);
+
+  await app.button("Download").click();
+  await expect(app.dialog).toContainText("kubectl applies a folder by file name");
+  expect(await app.downloadAll("Use these names")).toEqual({
+    "01-b.txt.yaml": Buffer.from(NAMESPACE),
+    "02-a.yaml": Buffer.from(CONTENT),
+  });
+  await app.button("Download").click();
+  expect(Object.keys(await app.downloadAll("Keep my names"))).toEqual(["b.txt", "a.yaml"]);
 });

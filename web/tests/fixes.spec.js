@@ -1,7 +1,4 @@
-import { expect, expectAccessible, manifest, test } from "./support.js";
-
-const budget = (name) =>
-  manifest("policy/v1beta1", "PodDisruptionBudget", name, "spec:\n  selector: {matchLabels: {app: web}} # kept\n");
+import { budget, expect, expectAccessible, test } from "./support.js";
 
 test("one fix is shown as a diff first, and the editor can undo it", async ({ app, page }) => {
   await app.open();

@@ -10,11 +10,15 @@ export const DIST = new URL("../dist/", import.meta.url);
 const SUB_PATH = "/tools/kubefit/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
-/** `requests` lists each path that was asked for. `alter(name, body)` may change a file, or return nothing for a 404. */
+/**
+ * `requests` lists each path that was asked for. `alter(name, body)` may change a file, or return nothing for a 404.
+ * While `trouble(response)` is set, it answers every request instead.
+ */
 export async function startHost() {
   const host = { requests: [], alter: (_, body) => body };
   const server = createServer(async (request, response) => {
     host.requests.push(request.url);
+    if (host.trouble) return host.trouble(response);
     const { pathname } = new URL(request.url, host.url);
     const name = pathname.slice(SUB_PATH.length) || "index.html";
     const file = pathname.startsWith(SUB_PATH) && (await readFile(new URL(`./${name}`, DIST)).catch(() => undefined));

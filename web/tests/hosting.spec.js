@@ -20,6 +20,19 @@ test("the first load is at most 1 MB gzipped", () => {
   expect(total).toBeLessThanOrEqual(FIRST_LOAD_BYTES);
 });
 
+test("the tests notice an error that is thrown or logged", async ({ app, page, uncaught }) => {
+  await app.open();
+  await page.evaluate(() => {
+    console.error(new Error("logged"));
+    Promise.reject(new Error("rejected"));
+    setTimeout(() => {
+      throw new Error("thrown");
+    });
+  });
+  await expect.poll(() => uncaught.length).toBe(3);
+  uncaught.length = 0;
+});
+
 test("a checker that does not load says so, and Reload tries again", async ({ app, page, host }) => {
   host.alter = (name, body) => (name.endsWith(".wasm") ? undefined : body);
   await page.goto(host.url);
@@ -51,4 +64,18 @@ test.describe("with the service worker", () => {
     await app.write(configMap("offline"));
     await expect(app.headline).toHaveText(/^Applies on/);
   });
+
+  for (const [title, trouble] of [
+    ["answers 503", (response) => response.writeHead(503).end("Down")],
+    ["hangs", () => {}],
+    ["hangs halfway", (response) => response.writeHead(200, { "content-type": "text/html" }).write("<p>".repeat(999))],
+  ]) {
+    test(`the stored page is used when the host ${title}`, async ({ app, page, host }) => {
+      await app.open();
+      await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
+      host.trouble = trouble;
+      await app.open("?again");
+      await expect(app.headline).toHaveText(/will be refused/);
+    });
+  }
 });

@@ -1,11 +1,12 @@
 import { strFromU8, unzipSync } from "fflate";
-import { configMap, expect, test } from "./support.js";
+import { configMap, expect, test, WIDGET } from "./support.js";
 
 test("the plan runs from left to right, and can be copied and downloaded", async ({ app, page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.open();
   await app.button("Webhook not ready").click();
   await app.button("See the plan").click();
+  await expect(app.tab("Plan")).toBeFocused();
 
   const steps = page.getByRole("list", { name: "Stages" }).locator("> li");
   await expect(steps).toHaveText([
@@ -33,4 +34,20 @@ test("the plan says what it leaves out", async ({ app }) => {
   await app.tab("Plan").click();
   await expect(app.results.getByRole("alert")).toContainText("leaves out 1 object");
   await expect(app.findings).toContainText(["field-unknown"]);
+
+  await app.write(`${configMap("good")}---\nkind: [`);
+  await expect(app.results.getByRole("alert")).toContainText("incomplete: it leaves out what cannot be read");
+  await app.write(
+    `${configMap("good")}---\n${configMap("locked", "sops:\n  mac: ENC[AES256_GCM,data:x]\n  version: 3.9.0\n")}`,
+  );
+  await expect(app.findings).toContainText(["file-encrypted"]);
+  await expect(app.results.getByRole("alert")).toContainText("incomplete");
+});
+
+test("a plan that may fail says so, and shows its warnings", async ({ app }) => {
+  await app.open();
+  await app.write(WIDGET);
+  await app.tab("Plan").click();
+  await expect(app.results.getByRole("alert")).toContainText("The plan may fail");
+  await expect(app.findings).toContainText(["crd-missing"]);
 });

@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
-import { configMap, expect, manifest, test } from "./support.js";
+import { App } from "./app.js";
+import { configMap, expect, manifest, packed, test } from "./support.js";
 
 // Samples of released formats. They must open for ever, so never regenerate them.
 const sample = (name) => readFileSync(new URL(`samples/${name}`, import.meta.url), "utf8").trim();
-const packed = (text) => `#v1.${deflateSync(text).toString("base64url")}`;
 
 test("a link is made on request, and brings back files and settings", async ({ app, page, host }) => {
   await app.open();
@@ -36,6 +35,7 @@ test("a link with a Secret is made only after a warning", async ({ app }) => {
     await expect(app.dialog.getByRole("textbox")).toBeHidden();
     await app.button("Make the link anyway").click();
     await expect(app.dialog.getByRole("textbox")).toHaveValue(/#v1\./);
+    await expect(app.dialog.getByRole("textbox")).toBeFocused();
     await app.button("Close").click();
   }
 });
@@ -51,6 +51,57 @@ test("a link of version 1 opens", async ({ app }) => {
   await expect(app.editor).toContainText("kind: Namespace");
 });
 
+test("punctuation after a link does no harm", async ({ app, page }) => {
+  for (const ending of [".", ")", ").", "%3E,"]) {
+    await page.goto("about:blank");
+    await app.open(sample("link-v1.txt") + ending);
+    await expect(app.editor).toContainText("# Größe 🦀");
+  }
+});
+
+test("any change takes the link out of the address, and then leaving asks first", async ({ app, page }) => {
+  const asked = [];
+  page.on("dialog", (dialog) => asked.push(dialog.type()) && dialog.accept());
+  for (const change of [() => app.release.selectOption("1.30"), () => app.button("Move file later").click()]) {
+    await page.goto("about:blank");
+    await app.open(sample("link-v1.txt"));
+    await app.tab("Installed").click();
+    await app.tab("Manifests").click();
+    await page.reload();
+    await expect(app.editor).toContainText("# Größe 🦀");
+    expect(asked).toEqual([]);
+
+    await change();
+    await expect(page).toHaveURL(app.url);
+    await page.reload();
+    await expect(app.editor).toContainText("kind: Ingress");
+    expect(asked.splice(0)).toEqual(["beforeunload"]);
+  }
+});
+
+test("a refused clipboard is reported in the dialog", async ({ app, page }) => {
+  await app.open();
+  await page.evaluate(() => {
+    navigator.clipboard.writeText = () => Promise.reject(new DOMException("", "NotAllowedError"));
+  });
+  await app.button("Share").click();
+  await app.button("Copy link").click();
+  await expect(app.dialog.getByRole("alert")).toContainText("clipboard");
+});
+
+test("a second tab keeps what the first has saved", async ({ app, context }) => {
+  const second = new App(await context.newPage(), app.url);
+  await second.open();
+  await app.open();
+  await app.release.selectOption("1.30");
+  await app.applier.selectOption("Flux");
+  await second.button("Switch between light and dark").click();
+  await second.open();
+  await expect(second.release).toHaveValue("1.30");
+  await expect(second.applier).toHaveValue("flux");
+  await expect(second.page.locator("html")).toHaveCSS("color-scheme", "dark");
+});
+
 test("a link that cannot be opened says why, and costs no work", async ({ app, page }) => {
   const link = sample("link-v1.txt");
   await app.open(link.slice(0, -20));
@@ -58,15 +109,20 @@ test("a link that cannot be opened says why, and costs no work", async ({ app, p
   await expect(app.headline).toHaveText("Will it apply?");
 
   await app.write(configMap("mine"));
+  await expect(page.getByRole("alert")).toBeHidden();
+  await expect(page).toHaveURL(app.url);
   for (const [fragment, message] of [
     ["#v1.%%%", "damaged"],
+    ["#v1", "damaged"],
+    ["#v", "damaged"],
     [packed('{"files":[{"name":1}],"installed":[],"settings":{}}'), "damaged"],
     [packed(`{"files":[],"installed":[],"settings":{}}${" ".repeat(65 << 20)}`), "damaged"],
     [link.replace("#v1.", "#v2."), "a newer kubefit"],
   ]) {
-    await app.button("Dismiss").click();
     await page.evaluate((hash) => location.assign(hash), fragment);
     await expect(page.getByRole("alert")).toContainText(message);
+    await app.button("Dismiss").click();
+    await expect(app.headline).toBeFocused();
   }
   await expect(app.editor).toContainText("mine");
 });

@@ -1,6 +1,6 @@
 /** What the editor can do, and the classes that it gives to syntax. */
 
-import { defaultKeymap, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, foldGutter, foldKeymap, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
@@ -16,6 +16,8 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { pasteInEditor } from "../model/paste.js";
+import { history } from "../model/workspace.js";
 
 const syntax = HighlightStyle.define([
   { tag: tags.propertyName, class: "syntax-key" },
@@ -24,8 +26,21 @@ const syntax = HighlightStyle.define([
   { tag: [tags.comment, tags.meta, tags.punctuation], class: "syntax-quiet" },
 ]);
 
+/** The editor has no history of its own: however the user asks to undo, the workspace's answers. */
+const workspaceEvents = EditorView.domEventHandlers({
+  beforeinput({ inputType }) {
+    if (inputType === "historyUndo") history.undo();
+    if (inputType === "historyRedo") history.redo();
+    return inputType.startsWith("history");
+  },
+  paste({ clipboardData }, { state }) {
+    const text = clipboardData?.getData("text/plain");
+    return text ? pasteInEditor(text, state.selection.main) : false;
+  },
+});
+
 /** Tab is left alone, so that it moves the focus as everywhere else. */
-export function extensions(fileName: string, invitation: string): Extension {
+export function extensions(fileName: () => string, invitation: string): Extension {
   return [
     lintGutter(),
     lineNumbers(),
@@ -38,11 +53,11 @@ export function extensions(fileName: string, invitation: string): Extension {
     yaml(),
     syntaxHighlighting(syntax),
     placeholder(invitation),
-    EditorView.contentAttributes.of({ "aria-label": `Text of ${fileName}`, tabindex: "0" }),
+    EditorView.contentAttributes.of(() => ({ "aria-label": `Text of ${fileName()}`, tabindex: "0" })),
+    workspaceEvents,
     keymap.of([
       { key: "F8", run: nextDiagnostic, shift: previousDiagnostic },
       ...defaultKeymap,
-      ...historyKeymap,
       ...searchKeymap,
       ...foldKeymap,
     ]),

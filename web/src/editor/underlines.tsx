@@ -1,8 +1,11 @@
 import type { Diagnostic as Underline } from "@codemirror/lint";
 import type { Diagnostic } from "kubefit";
 import { render } from "preact";
-import { worstFirst } from "../model/findings.js";
+import { type Finding, worstFirst } from "../model/findings.js";
 import { propose } from "../model/fixes.js";
+import { checkedName, rangeIn } from "../model/places.js";
+import type { Source } from "../model/source.js";
+import type { ShelfName } from "../model/workspace.js";
 import { Message } from "../ui/Message.js";
 
 /** More would slow typing down. The list still has them all. */
@@ -20,21 +23,21 @@ function tooltip({ message, help }: Diagnostic): Node {
   return container;
 }
 
-function underline(diagnostic: Diagnostic): Underline {
-  const { range, severity, message, rule, fix } = diagnostic;
+function underline(finding: Finding, source: Source): Underline {
+  const { range, severity, message, rule, fix } = finding;
   return {
-    from: range.start.offset,
-    to: range.end.offset,
+    ...rangeIn(source, range),
     severity: severity === "note" ? "info" : severity,
     message,
     source: rule,
-    renderMessage: () => tooltip(diagnostic),
-    actions: fix && [{ name: fix.safe ? "Fix…" : "Unsafe fix…", apply: () => propose({ fix }) }],
+    renderMessage: () => tooltip(finding),
+    actions: fix && [{ name: fix.safe ? "Fix…" : "Unsafe fix…", apply: () => propose({ finding }) }],
   };
 }
 
-export function underlines(diagnostics: readonly Diagnostic[], fileName: string): Underline[] {
-  return worstFirst(diagnostics.filter(({ file }) => file === fileName))
+/** `source` is the version that the findings are about. */
+export function underlines(findings: readonly Finding[], shelf: ShelfName, source: Source): Underline[] {
+  return worstFirst(findings.filter(({ file }) => file === checkedName(shelf, source)))
     .slice(0, MOST_UNDERLINES)
-    .map(underline);
+    .map((finding) => underline(finding, source));
 }

@@ -37,5 +37,7 @@ export function follow<Question, T>(
     return () => clearTimeout(timer);
   });
 
-  return { value: computed(() => last.value?.value), error: computed(() => last.value?.error), isStale };
+  // Other effects may run before the one above, and must not see an answer when there is no question.
+  const standing = computed(() => (question.value === undefined ? undefined : last.value));
+  return { value: computed(() => standing.value?.value), error: computed(() => standing.value?.error), isStale };
 }

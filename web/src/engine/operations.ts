@@ -42,6 +42,10 @@ function compare(before: File[], after: File[]): Rewrite[] {
 export const operations = {
   load: (module: WebAssembly.Module) => init(module),
   reference: () => ({ releases: releases(), rules: rules() }),
+  /** Throws if the options cannot be used. */
+  validate(options: Options): void {
+    new Checker(options);
+  },
   check: (files: File[], options: Options) => checkerFor(options).check(files),
   versions: (files: File[], options: Options) => checkerFor(options).versions(files),
   plan: (files: File[], options: Options) => checkerFor(options).plan(files),

@@ -1,9 +1,12 @@
 /** Reads the files that the user drops or chooses. */
 
-import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
-import { problem } from "./notices.js";
+import { addFiles } from "./actions.js";
+import { decode } from "./encoding.js";
+import { inApplyOrder, isManifestName } from "./names.js";
+import { problem } from "./problem.js";
+import type { Incoming } from "./source.js";
 import { messageOf } from "./wording.js";
-import { addFiles, shelf } from "./workspace.js";
+import { shown } from "./workspace.js";
 
 interface Found {
   path: string;
@@ -12,22 +15,20 @@ interface Found {
 
 /** As kubectl does, take any file that is named outright, but only manifests from a folder. */
 function isWanted(path: string): boolean {
-  return !path.includes("/") || /\.(yaml|yml|json)$/.test(path);
+  return !path.includes("/") || isManifestName(path);
 }
 
-/** The order of `kubectl apply -R -f`: by name, with each subfolder in its turn. */
-function inApplyOrder(one: Found, other: Found): number {
-  return one.path.replaceAll("/", "\0") < other.path.replaceAll("/", "\0") ? -1 : 1;
+async function read({ path, file }: Found): Promise<Incoming> {
+  const original = decode(new Uint8Array(await file.arrayBuffer()));
+  return { name: path, text: original.text, original };
 }
 
 async function open(search: Promise<Found[]>): Promise<void> {
-  const target = shelf.value;
+  const target = shown.value;
   try {
-    const found = (await search).sort(inApplyOrder);
+    const found = (await search).sort((one, other) => inApplyOrder(one.path, other.path));
     if (found.length === 0) throw new Error("The folder holds no .yaml, .yml or .json file.");
-    const read = async ({ path, file }: Found) => ({ name: path, text: decode(await file.arrayBuffer()) });
     addFiles(target, await Promise.all(found.map(read)));
-    problem.value = undefined;
   } catch (error) {
     problem.value = `Nothing was added. ${messageOf(error)}`;
   }

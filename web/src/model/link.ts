@@ -12,7 +12,8 @@ export interface Shared {
 }
 
 const VERSION = 1;
-const LINK = /^#v(\d+)\.(.*)$/s;
+/** It takes a link that is cut short anywhere, and leaves off punctuation from the sentence that a link stood in. */
+const LINK = /^#v(?:$|(\d+)\.?([\w-]*))/;
 /** A short link can unpack to gigabytes. */
 const MOST_BYTES = 64 << 20;
 

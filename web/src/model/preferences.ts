@@ -33,7 +33,8 @@ export const preferences = signal(read());
 export function prefer(change: Preferences): void {
   preferences.value = { ...preferences.value, ...change };
   try {
-    localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...preferences.value }));
+    // Another tab may have stored its own choices since this one read them.
+    localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...read(), ...change }));
   } catch {
     // Where storage is forbidden, the choice lasts for this visit.
   }

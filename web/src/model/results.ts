@@ -1,13 +1,15 @@
 /** What the checker says about the workspace, kept up to date. */
 
 import { computed, signal } from "@preact/signals";
-import type { File, Options, RuleDescription } from "kubefit";
+import type { Diagnostic, File, Options, RuleDescription } from "kubefit";
 import { Engine } from "../engine/client.js";
 import { follow } from "../engine/follow.js";
+import type { Finding } from "./findings.js";
+import { checkedName } from "./places.js";
 import { type Settings, settings } from "./settings.js";
-import { textOf } from "./source.js";
+import { toFile } from "./source.js";
 import { messageOf } from "./wording.js";
-import { contents } from "./workspace.js";
+import { type Contents, contents } from "./workspace.js";
 
 /** Findings have a worker to themselves, so that they never wait for all releases to be checked. */
 export const foreground = new Engine();
@@ -32,11 +34,16 @@ export const release = computed(() => settings.value.kubernetes ?? reference.val
 /** Which results are on show. */
 export const view = signal<"findings" | "plan" | "rules">("findings");
 
-export type Question = typeof contents.value & { settings: Settings };
+export type Question = Contents & { settings: Settings };
 
 export function toArguments({ manifests, installed, settings }: Question): [File[], Options] {
-  const toFiles = (files: typeof manifests) => files.map(({ name, doc }) => ({ name, text: textOf(doc) }));
-  return [toFiles(manifests), { ...settings, installed: toFiles(installed) }];
+  const running = installed.map((source) => ({ ...toFile(source), name: checkedName("installed", source) }));
+  return [manifests.map(toFile), { ...settings, installed: running }];
+}
+
+function withFindings<T extends { diagnostics: Diagnostic[] }>(answer: T, checked: Question) {
+  const diagnostics = answer.diagnostics.map((diagnostic): Finding => ({ ...diagnostic, checked }));
+  return { ...(answer as Omit<T, "diagnostics">), diagnostics };
 }
 
 function questionWith(settings: Settings): Question | undefined {
@@ -48,7 +55,9 @@ export const question = computed(() => questionWith(settings.value));
 /** As text, which stays equal when only the release changes. */
 const otherSettings = computed(() => JSON.stringify({ ...settings.value, kubernetes: undefined }));
 
-export const report = follow(question, 100, (asked) => foreground.ask("check", ...toArguments(asked)));
+export const report = follow(question, 100, async (asked) =>
+  withFindings(await foreground.ask("check", ...toArguments(asked)), asked),
+);
 
 export const outcomes = follow(
   computed(() => questionWith(JSON.parse(otherSettings.value))),
@@ -59,5 +68,5 @@ export const outcomes = follow(
 export const plan = follow(
   computed(() => (view.value === "plan" ? question.value : undefined)),
   100,
-  (asked) => background.ask("plan", ...toArguments(asked)),
+  async (asked) => withFindings(await background.ask("plan", ...toArguments(asked)), asked),
 );

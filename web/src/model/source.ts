@@ -1,47 +1,68 @@
-import { history, isolateHistory } from "@codemirror/commands";
-import { EditorState, type Text } from "@codemirror/state";
-import { computed, type Signal, signal } from "@preact/signals";
+/** One version of an open file. */
+
+import { ChangeSet, type ChangeSpec, Text } from "@codemirror/state";
 import type { File } from "kubefit";
+import type { Original } from "./encoding.js";
+import type { Loan } from "./settings.js";
 
-const texts = new WeakMap<Text, string>();
-
-/** Joining megabytes takes a moment, so it happens once for each version of a file. */
-export function textOf(doc: Text): string {
-  const text = texts.get(doc) ?? doc.toString().toWellFormed();
-  texts.set(doc, text);
-  return text;
+export interface Source {
+  /** The same in every version of a file, whatever its name. */
+  readonly id: number;
+  readonly name: string;
+  /** The text as it is checked and downloaded. A line that ends in CRLF holds its CR. */
+  readonly exact: Text;
+  /** The same lines without those CRs, as the editor shows them. */
+  readonly doc: Text;
+  /** Only a file that was opened or dropped has one. */
+  readonly original?: Original;
+  /** The settings of the example or link that the file's text came from. */
+  readonly loan?: Loan;
 }
 
-/** One open file, with its own selection and undo history. Its lines end in LF until it is saved. */
-export class Source {
-  readonly name: string;
-  readonly state: Signal<EditorState>;
-  readonly doc = computed(() => this.state.value.doc);
-  readonly isBlank = computed(() => this.doc.value.length === 0);
-  readonly isEdited = computed(() => !this.doc.value.eq(this.#opened));
-  readonly #opened: Text;
-  readonly #lineEnd: string;
+export type Incoming = File & Pick<Source, "original" | "loan">;
 
-  constructor({ name, text }: File) {
-    this.name = name;
-    this.state = signal(EditorState.create({ doc: text, extensions: history() }));
-    this.#opened = this.state.peek().doc;
-    this.#lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
-  }
+let nextId = 0;
 
-  /** The file with the line ends that it came with. */
-  toFile(): File {
-    return { name: this.name, text: textOf(this.doc.value).replaceAll("\n", this.#lineEnd) };
-  }
+function linesOf(text: string): Pick<Source, "exact" | "doc"> {
+  const exact = Text.of(text.split("\n"));
+  return { exact, doc: text.includes("\r\n") ? Text.of(text.split(/\r?\n/)) : exact };
+}
 
-  /** Changes the text in one step of the undo history. What is alike at both ends stays, and with it the cursor. */
-  rewrite(text: string): void {
-    const old = textOf(this.doc.value);
-    const shorter = Math.min(old.length, text.length);
-    let [head, tail] = [0, 0];
-    while (head < shorter && old[head] === text[head]) head++;
-    while (head + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-    const changes = { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) };
-    this.state.value = this.state.value.update({ changes, annotations: isolateHistory.of("full") }).state;
-  }
+export function createSource({ text, ...others }: Incoming): Source {
+  return { id: nextId++, ...others, ...linesOf(text) };
+}
+
+export function toFile({ name, exact }: Source): File {
+  return { name, text: exact.toString().toWellFormed() };
+}
+
+export function withText(source: Source, text: string): Source {
+  return { ...source, ...linesOf(text) };
+}
+
+/** Makes changes that were made to `doc`. A new line ends as the line does that it is added to. */
+export function withChanges(source: Source, changes: ChangeSet): Source {
+  const { doc, exact } = source;
+  const exactChanges: ChangeSpec[] = [];
+  let loan = source.loan;
+  changes.iterChanges((from, to, _newFrom, _newTo, inserted) => {
+    const text = inserted.sliceString(0, inserted.length, lineEndAt(source, from));
+    const insert = Text.of(text.split("\n"));
+    exactChanges.push({ from: samePlace(from, doc, exact), to: samePlace(to, doc, exact), insert });
+    if (to - from === doc.length) loan = undefined;
+  });
+  return { ...source, loan, doc: changes.apply(doc), exact: ChangeSet.of(exactChanges, exact.length).apply(exact) };
+}
+
+function lineEndAt({ doc, exact }: Source, position: number): string {
+  // The last line has no end, so it follows the one before it.
+  const number = Math.min(doc.lineAt(position).number, doc.lines - 1);
+  return number > 0 && exact.line(number).length > doc.line(number).length ? "\r\n" : "\n";
+}
+
+/** Carries a position between a source's `exact` and its `doc`, by line and column. */
+export function samePlace(position: number, from: Text, to: Text): number {
+  const line = from.lineAt(position);
+  const twin = to.line(line.number);
+  return Math.min(twin.from + position - line.from, twin.to);
 }

@@ -1,6 +1,6 @@
 /** Results in plain words. */
 
-import type { Diagnostic, ReleaseOutcome, Report, Severity } from "kubefit";
+import type { Diagnostic, Plan, ReleaseOutcome, Report, Severity } from "kubefit";
 import { counted, listed } from "./wording.js";
 
 export type Tone = Severity | "ok";
@@ -11,11 +11,15 @@ export interface Verdict {
   details: string[];
 }
 
-/** Like notes, these leave something unchecked: text that cannot be read, or a resource without its CRD. */
-const HIDING_RULES = ["syntax-invalid", "template-unrendered", "crd-missing"];
+const UNREADABLE_RULES = ["syntax-invalid", "template-unrendered"];
 
-function leavesUnchecked({ severity, rule }: Diagnostic): boolean {
-  return severity === "note" || HIDING_RULES.includes(rule);
+function isUnreadable({ rule }: Diagnostic): boolean {
+  return UNREADABLE_RULES.includes(rule);
+}
+
+/** Like a note, text that cannot be read leaves something unchecked, and so does a resource without its CRD. */
+function leavesUnchecked(diagnostic: Diagnostic): boolean {
+  return diagnostic.severity === "note" || diagnostic.rule === "crd-missing" || isUnreadable(diagnostic);
 }
 
 export function verdictOn({ kubernetes, diagnostics, summary }: Report): Verdict {
@@ -27,13 +31,37 @@ export function verdictOn({ kubernetes, diagnostics, summary }: Report): Verdict
     ...(unchecked > 0 ? [`${counted(unchecked, "thing")} not checked`] : []),
   ];
   if (errors > 0) {
-    const what = refused === 0 ? "This" : `${refused.toLocaleString("en")} of ${counted(objects, "object")}`;
+    // A count would suggest that the rest applies, which is unknown if an error is about more than one object.
+    const isCountable = diagnostics.every(
+      (found) => found.severity !== "error" || (found.object && !isUnreadable(found)),
+    );
+    const what = isCountable ? `${refused.toLocaleString("en")} of ${counted(objects, "object")}` : "This";
+    if (diagnostics.some(isUnreadable)) details.push("The apply stops at text that cannot be read");
     return { tone: "error", headline: `${what} will be refused on ${kubernetes}`, details };
   }
   const tone = warnings > 0 ? "warning" : unchecked > 0 ? "note" : "ok";
   const caveat =
     unchecked > 0 ? ", as far as could be checked" : warnings > 0 ? `, with ${counted(warnings, "warning")}` : "";
   return { tone, headline: `Applies on ${kubernetes}${caveat}`, details };
+}
+
+/** What stands between a plan and a clean first apply, if anything does. */
+export function doubtAbout({ stages, diagnostics, summary }: Plan): { tone: Tone; text: string } | undefined {
+  const missing = summary.objects - stages.reduce((sum, { objects }) => sum + objects.length, 0);
+  const isUnread = (found: Diagnostic) =>
+    found.rule === "file-encrypted" || (found.severity === "error" && !found.object);
+  const leftOut = [
+    ...(missing > 0 ? [counted(missing, "object")] : []),
+    ...(diagnostics.some(isUnread) ? ["what cannot be read"] : []),
+  ];
+  if (leftOut.length > 0) {
+    return { tone: "error", text: `The plan is incomplete: it leaves out ${listed(leftOut)}. The findings say why.` };
+  }
+  if (summary.errors > 0) return { tone: "error", text: "The plan will fail: no order cures the errors below." };
+  if (summary.warnings > 0) {
+    return { tone: "warning", text: "The plan may fail, or not do what you meant. The warnings below say why." };
+  }
+  return summary.notes > 0 ? { tone: "note", text: "The plan works as far as could be checked." } : undefined;
 }
 
 export function toneOf({ errors, warnings }: ReleaseOutcome): Tone {

@@ -1,5 +1,7 @@
 import type { Applier, ObjectRef } from "kubefit";
 
+const MOST_NAMES = 4;
+
 export const APPLIERS: Record<Applier, string> = {
   kubectl: "kubectl",
   "kubectl-server-side": "kubectl, server-side",
@@ -17,13 +19,15 @@ export function listed(items: string[]): string {
   return new Intl.ListFormat("en-GB").format(items);
 }
 
+/** Names the first few, and counts the others. */
+export function listedFiles(names: string[]): string {
+  const others = names.length > MOST_NAMES ? [counted(names.length - MOST_NAMES, "other file")] : [];
+  return listed([...names.slice(0, MOST_NAMES), ...others]);
+}
+
 /** Such as `shop/web`. */
 export function qualifiedName({ name, namespace }: Pick<ObjectRef, "name" | "namespace">): string {
   return namespace && name ? `${namespace}/${name}` : name;
-}
-
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
 }
 
 export function messageOf(error: unknown): string {

@@ -4,8 +4,8 @@ import { FixDialog } from "./FixDialog.js";
 import { Header } from "./Header.js";
 import { InputPane } from "./InputPane.js";
 import { Intake } from "./Intake.js";
-import { Problem, Toast } from "./Notices.js";
 import { Pickers } from "./Pickers.js";
+import { Problem } from "./Problem.js";
 import { ReleaseStrip } from "./ReleaseStrip.js";
 import { ResultsPane } from "./ResultsPane.js";
 import { Verdict } from "./Verdict.js";
@@ -25,7 +25,6 @@ export function App() {
           <InputPane />
           <ResultsPane />
         </div>
-        <Toast />
         <FixDialog />
         <Intake />
       </main>

@@ -21,19 +21,24 @@ export function Button({ icon, look = "", label, children, ...others }: Props) {
 }
 
 export function CopyButton({ text, ...others }: Props & { text: string }) {
-  const isCopied = useSignal(false);
+  const outcome = useSignal<"copied" | "refused">();
   async function onClick() {
-    isCopied.value = await copy(text);
+    outcome.value = (await copy(text)) ? "copied" : "refused";
     setTimeout(() => {
-      isCopied.value = false;
+      if (outcome.value === "copied") outcome.value = undefined;
     }, 2000);
   }
   return (
     <>
-      <Button icon={isCopied.value ? "tick" : "copy"} onClick={onClick} {...others} />
+      <Button icon={outcome.value === "copied" ? "tick" : "copy"} onClick={onClick} {...others} />
       <span class="unseen" aria-live="polite">
-        {isCopied.value && "Copied"}
+        {outcome.value === "copied" && "Copied"}
       </span>
+      {outcome.value === "refused" && (
+        <p class="objection" role="alert">
+          The browser does not let this page use the clipboard. Select the text, or download it.
+        </p>
+      )}
     </>
   );
 }

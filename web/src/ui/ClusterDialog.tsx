@@ -1,12 +1,16 @@
-import "./ClusterDialog.css";
-import type { ComponentProps } from "preact";
+import { useSignal } from "@preact/signals";
 import { useId } from "preact/hooks";
+import { foreground } from "../model/results.js";
 import { choose, type Settings, settings } from "../model/settings.js";
-import { counted } from "../model/wording.js";
+import { counted, messageOf } from "../model/wording.js";
 import { Button } from "./Button.js";
 import { Dialog } from "./Dialog.js";
+import { Setting } from "./Setting.js";
 
-const GATES_PATTERN = String.raw`[\s,]*(\w+=(true|false)([\s,]+|$))*`;
+type Field = "namespace" | "featureGates" | "apis";
+type Objections = Partial<Record<Field, string>>;
+
+const TEXT_FIELDS: Field[] = ["namespace", "featureGates", "apis"];
 
 /** How the cluster differs from the defaults, in a few words. */
 export function describeCluster({ namespace, eachFile, fresh, featureGates = {}, apis = [] }: Settings): string {
@@ -21,34 +25,60 @@ export function describeCluster({ namespace, eachFile, fresh, featureGates = {},
   return differences.filter(Boolean).join(" · ") || "Defaults";
 }
 
+function wordsOf(form: FormData, field: Field): string[] {
+  return String(form.get(field)).match(/[^\s,]+/g) ?? [];
+}
+
 function toSettings(form: FormData): Settings {
-  const words = (name: string) => String(form.get(name)).match(/[^\s,]+/g) ?? [];
-  const gates = words("featureGates").map((word) => word.split("="));
+  const gates = wordsOf(form, "featureGates").map((word) => word.split("="));
   return {
     namespace: String(form.get("namespace")).trim() || undefined,
     eachFile: form.has("eachFile"),
     fresh: form.has("fresh"),
     featureGates: Object.fromEntries(gates.map(([gate, state]) => [gate, state === "true"])),
-    apis: words("apis"),
+    apis: wordsOf(form, "apis"),
   };
 }
 
-function Setting({ label, hint, ...input }: { label: string; hint: string } & ComponentProps<"input">) {
-  return (
-    <label class="setting">
-      <strong>{label}</strong>
-      <input class={input.type ? undefined : "field"} autocomplete="off" spellcheck={false} {...input} />
-      <small>{hint}</small>
-    </label>
-  );
+/** The checker is asked about each field alone, so that its answer can stand beside that field. */
+async function objectionsTo(form: FormData): Promise<Objections> {
+  const entered = toSettings(form);
+  const objections: Objections = {};
+  for (const field of TEXT_FIELDS) {
+    await foreground.ask("validate", { [field]: entered[field] }).catch((error) => {
+      objections[field] = messageOf(error);
+    });
+  }
+  if (entered.namespace && !/^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/.test(entered.namespace)) {
+    objections.namespace ??= "A namespace has up to 63 lower-case letters, digits and inner dashes.";
+  }
+  if (!wordsOf(form, "featureGates").every((word) => /^\w+=(true|false)$/.test(word))) {
+    objections.featureGates = "Write `Gate=true` or `Gate=false`, with commas between.";
+  }
+  return objections;
+}
+
+/** What the user left alone may belong to an example or a link, and must not become their own. */
+function changed(entered: Settings): Settings {
+  const differs = ([name, value]: [string, unknown]) =>
+    JSON.stringify(value) !== JSON.stringify(settings.value[name as keyof Settings]);
+  return Object.fromEntries(Object.entries(entered).filter(differs));
 }
 
 export function ClusterDialog({ onClose }: { onClose: () => void }) {
   const id = useId();
+  const objections = useSignal<Objections>({});
   const { namespace, eachFile, fresh, featureGates = {}, apis = [] } = settings.value;
-  function onSubmit(event: SubmitEvent) {
+  async function onSubmit(event: SubmitEvent) {
     event.preventDefault();
-    choose(toSettings(new FormData(event.currentTarget as HTMLFormElement)));
+    const form = event.currentTarget as HTMLFormElement;
+    const entered = new FormData(form);
+    objections.value = await objectionsTo(entered);
+    // The user may have closed the dialog while the checker was busy.
+    if (!form.isConnected) return;
+    const wrong = TEXT_FIELDS.find((field) => objections.value[field]);
+    if (wrong) return form.querySelector<HTMLElement>(`[name=${wrong}]`)?.focus();
+    choose(changed(toSettings(entered)));
     onClose();
   }
   const save = (
@@ -76,6 +106,7 @@ export function ClusterDialog({ onClose }: { onClose: () => void }) {
         <Setting
           name="namespace"
           defaultValue={namespace}
+          objection={objections.value.namespace}
           placeholder="default"
           label="Namespace"
           hint="For objects that name none, as with kubectl apply -n."
@@ -85,14 +116,14 @@ export function ClusterDialog({ onClose }: { onClose: () => void }) {
           defaultValue={Object.entries(featureGates)
             .map(([gate, isOn]) => `${gate}=${isOn}`)
             .join(", ")}
-          pattern={GATES_PATTERN}
-          title="Gate=true or Gate=false, with commas between"
+          objection={objections.value.featureGates}
           label="Feature gates"
           hint="Those that differ from the defaults, such as SidecarContainers=false."
         />
         <Setting
           name="apis"
           defaultValue={apis.join(", ")}
+          objection={objections.value.apis}
           label="Extra APIs"
           hint="Off-by-default versions that are served, such as resource.k8s.io/v1beta1."
         />

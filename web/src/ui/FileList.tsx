@@ -1,26 +1,23 @@
 import "./FileList.css";
 import { computed, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
+import { moveFile, removeSelected } from "../model/actions.js";
 import { groupBy } from "../model/findings.js";
+import { baseName, folderOf } from "../model/names.js";
+import { checkedName } from "../model/places.js";
 import { report } from "../model/results.js";
 import type { Source } from "../model/source.js";
-import { baseName, counted } from "../model/wording.js";
-import { removeSelected, shelf } from "../model/workspace.js";
+import { counted } from "../model/wording.js";
+import { shelf, show, shown } from "../model/workspace.js";
 import { Button } from "./Button.js";
 import { ToneIcon } from "./Icon.js";
 
 const findingsByFile = computed(() => groupBy(report.value.value?.diagnostics ?? [], ({ file }) => file));
 
-function folderOf(source: Source | undefined): string {
-  return source?.name.slice(0, source.name.lastIndexOf("/") + 1) ?? "";
-}
-
 /** The files in the order of applying, which buttons and dragging change. */
 export function FileList() {
-  const current = shelf.value;
-  const [sources, selected] = [current.sources.value, current.selected.value];
-  const position = sources.indexOf(selected);
-  const dragged = useSignal<Source>();
+  const { sources, selected: position } = shelf.value;
+  const dragged = useSignal<number>();
   const list = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
@@ -29,18 +26,18 @@ export function FileList() {
     if (!row || !list.current) return;
     const lowest = row.offsetTop + row.offsetHeight - list.current.clientHeight;
     list.current.scrollTop = Math.min(row.offsetTop, Math.max(list.current.scrollTop, lowest));
-  }, [selected, position]);
+  }, [shown.value, position]);
 
-  const drag = (source?: Source) => () => {
-    dragged.value = source;
+  const drag = (index?: number) => () => {
+    dragged.value = index;
   };
 
   function row(source: Source, index: number) {
-    const found = findingsByFile.value.get(source.name);
-    const folder = folderOf(source);
+    const found = findingsByFile.value.get(checkedName(shown.value, source));
+    const folder = folderOf(source.name);
     return (
-      <div key={source.name}>
-        {folder !== folderOf(sources[index - 1]) && (
+      <div key={source.id}>
+        {folder !== folderOf(sources[index - 1]?.name ?? "") && (
           <p class="folder" aria-hidden="true">
             {folder || "./"}
           </p>
@@ -48,18 +45,18 @@ export function FileList() {
         <label
           title={source.name}
           draggable
-          onDragStart={drag(source)}
+          onDragStart={drag(index)}
           onDragEnd={drag()}
-          onDragOver={(event) => dragged.value && event.preventDefault()}
-          onDrop={() => dragged.value && current.move(dragged.value, index)}
+          onDragOver={(event) => dragged.value !== undefined && event.preventDefault()}
+          onDrop={() => dragged.value !== undefined && moveFile(dragged.value, index)}
         >
           <input
             class="unseen"
             type="radio"
             name="file"
-            checked={source === selected}
+            checked={index === position}
             aria-label={found ? `${source.name}, ${counted(found.length, "finding")}` : source.name}
-            onChange={() => current.select(source)}
+            onChange={() => show(shown.value, index)}
           />
           <span>{baseName(source.name)}</span>
           {found && <ToneIcon tone={found[0].severity} />}
@@ -74,7 +71,7 @@ export function FileList() {
       icon={icon}
       label={label}
       aria-disabled={!sources[to]}
-      onClick={() => current.move(selected, to)}
+      onClick={() => moveFile(position, to)}
     />
   );
   return (

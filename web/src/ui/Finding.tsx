@@ -1,10 +1,11 @@
 import "./Finding.css";
 import { useSignal } from "@preact/signals";
 import type { Diagnostic, Related } from "kubefit";
+import type { Finding as Found } from "../model/findings.js";
 import { propose } from "../model/fixes.js";
+import { baseName } from "../model/names.js";
+import { goTo } from "../model/places.js";
 import { reference, view } from "../model/results.js";
-import { baseName } from "../model/wording.js";
-import { goTo } from "../model/workspace.js";
 import { Button } from "./Button.js";
 import { Icon, ToneIcon } from "./Icon.js";
 import { Markdown } from "./Markdown.js";
@@ -18,8 +19,8 @@ function showPlan(): void {
   view.value = "plan";
 }
 
-export function Finding({ diagnostic }: { diagnostic: Diagnostic }) {
-  const { severity, message, help, rule, related, fix, source } = diagnostic;
+export function Finding({ diagnostic }: { diagnostic: Found }) {
+  const { severity, message, help, rule, related, fix, source, checked } = diagnostic;
   const isExplained = useSignal(false);
   function toggleExplanation() {
     isExplained.value = !isExplained.value;
@@ -34,13 +35,13 @@ export function Finding({ diagnostic }: { diagnostic: Diagnostic }) {
         {source && <p class="quiet">From the template {source}</p>}
       </div>
       {related.map((cause, index) => (
-        <button key={index} type="button" class="cause" title={cause.file} onClick={() => goTo(cause)}>
+        <button key={index} type="button" class="cause" title={cause.file} onClick={() => goTo(cause, checked)}>
           <Icon name="cause" />
           <Message text={cause.message} /> <span class="place">{location(cause)}</span>
         </button>
       ))}
       <div class="row">
-        <button type="button" class="place whole" title={diagnostic.file} onClick={() => goTo(diagnostic)}>
+        <button type="button" class="place whole" title={diagnostic.file} onClick={() => goTo(diagnostic, checked)}>
           {location(diagnostic)}
         </button>
         <button type="button" class="rule-name" aria-expanded={isExplained.value} onClick={toggleExplanation}>
@@ -53,7 +54,7 @@ export function Finding({ diagnostic }: { diagnostic: Diagnostic }) {
           </Button>
         )}
         {fix && (
-          <Button look="small" icon="wand" title={fix.title} onClick={() => propose({ fix })}>
+          <Button look="small" icon="wand" title={fix.title} onClick={() => propose({ finding: diagnostic })}>
             {fix.safe ? "Fix…" : "Unsafe fix…"}
           </Button>
         )}

@@ -1,7 +1,6 @@
 import "./FindingList.css";
 import { useComputed, useSignal } from "@preact/signals";
-import type { Diagnostic } from "kubefit";
-import { groupBy, objectKey, worstFirst } from "../model/findings.js";
+import { type Finding as Found, groupBy, objectKey, worstFirst } from "../model/findings.js";
 import { report } from "../model/results.js";
 import { counted, qualifiedName } from "../model/wording.js";
 import { Button } from "./Button.js";
@@ -14,7 +13,7 @@ const PAGE = 50;
 const SUMMARY_FROM = 6;
 
 /** Findings under their objects, the worst first, a page at a time. */
-export function FindingGroups({ diagnostics }: { diagnostics: Diagnostic[] }) {
+export function FindingGroups({ diagnostics }: { diagnostics: Found[] }) {
   const limit = useSignal(PAGE);
   const groups = groupBy(worstFirst(diagnostics).slice(0, limit.value), objectKey);
   const hidden = diagnostics.length - limit.value;

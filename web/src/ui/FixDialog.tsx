@@ -88,7 +88,12 @@ function Review({ wanted }: { wanted: Proposal }) {
     </>
   );
   return (
-    <Dialog title={"fix" in wanted ? "Review the fix" : "Review all fixes"} isWide onClose={close} actions={actions}>
+    <Dialog
+      title={"finding" in wanted ? "Review the fix" : "Review all fixes"}
+      isWide
+      onClose={close}
+      actions={actions}
+    >
       <div class="stack" aria-busy={preview.isStale.value}>
         <Changes />
       </div>

@@ -2,8 +2,9 @@ import "./Header.css";
 import { useSignal } from "@preact/signals";
 import { examples } from "../examples/index.js";
 import logo from "../logo.svg";
+import { openExample } from "../model/actions.js";
 import { prefer, preferences } from "../model/preferences.js";
-import { example, manifests, openExample } from "../model/workspace.js";
+import { example, hasManifests } from "../model/workspace.js";
 import { Button } from "./Button.js";
 import { Icon } from "./Icon.js";
 import { ShareDialog } from "./ShareDialog.js";
@@ -42,7 +43,7 @@ export function Header() {
         ))}
       </nav>
       <div class="row">
-        <Button icon="link" disabled={manifests.isBlank.value} onClick={setSharing(true)}>
+        <Button icon="link" disabled={!hasManifests.value} onClick={setSharing(true)}>
           Share
         </Button>
         <Button look="plain" icon="theme" label="Switch between light and dark" onClick={switchTheme} />

@@ -1,14 +1,16 @@
 import "./InputPane.css";
 import { useRef } from "preact/hooks";
 import { Editor } from "../editor/Editor.js";
-import { download } from "../model/export.js";
+import { addBlankFile, clear } from "../model/actions.js";
 import { openChosen } from "../model/import.js";
-import type { Shelf } from "../model/shelf.js";
-import { addBlankFile, clear, example, installed, manifests, shelf } from "../model/workspace.js";
+import { contents, example, type ShelfName, selected, shelf, show, shown } from "../model/workspace.js";
 import { Button } from "./Button.js";
+import { DownloadButton } from "./DownloadButton.js";
 import { FileList } from "./FileList.js";
+import { HistoryBar } from "./HistoryBar.js";
 import { Message } from "./Message.js";
 import { Pane } from "./Pane.js";
+import { RenameButton } from "./RenameButton.js";
 
 function Chooser({ what }: { what: "files" | "folder" }) {
   const input = useRef<HTMLInputElement>(null);
@@ -34,31 +36,26 @@ function Chooser({ what }: { what: "files" | "folder" }) {
 }
 
 function Tools() {
-  const { isBlank, sources } = shelf.value;
-  const save = () =>
-    download(
-      sources.value.map((source) => source.toFile()),
-      "manifests.zip",
-    );
   return (
     <>
       <Chooser what="files" />
       <Chooser what="folder" />
       <Button look="plain" icon="plus" label="New file" onClick={addBlankFile} />
-      <Button
-        look="plain"
-        icon="download"
-        label="Download"
-        aria-disabled={isBlank.value}
-        onClick={() => isBlank.value || save()}
-      />
+      <DownloadButton />
       <Button look="plain" icon="trash" label="Clear" onClick={clear} />
     </>
   );
 }
 
 function Hint() {
-  if (shelf.value === installed) {
+  if (selected.value.original?.hasInvalidBytes) {
+    return (
+      <p class="hint" data-tone="warning">
+        This file is not valid UTF-8, so kubectl reads � for some of its bytes. A download keeps them.
+      </p>
+    );
+  }
+  if (shown.value === "installed") {
     const text = "What the cluster already runs: CRD files, or the output of `kubectl get crd,namespace -o yaml`.";
     return <Message class="hint" text={text} />;
   }
@@ -70,24 +67,23 @@ function Hint() {
   );
 }
 
-function fileCount({ isBlank, sources }: Shelf): number {
-  return isBlank.value ? 0 : sources.value.length;
-}
-
 export function InputPane() {
-  const tabs = [
-    { value: manifests, title: "Manifests", count: fileCount(manifests) },
-    { value: installed, title: "Installed", count: fileCount(installed) },
+  const tabs: { value: ShelfName; title: string; count: number }[] = [
+    { value: "manifests", title: "Manifests", count: contents.value.manifests.length },
+    { value: "installed", title: "Installed", count: contents.value.installed.length },
   ];
   return (
-    <Pane label="Input" selected={shelf} tabs={tabs} tools={<Tools />}>
+    <Pane label="Input" selected={shown.value} onSelect={show} tabs={tabs} tools={<Tools />}>
       <Hint />
       <div class="input">
         <div>
-          {shelf.value.sources.value.length > 1 && <FileList />}
+          {shelf.value.sources.length > 1 && <FileList />}
           <Editor />
         </div>
       </div>
+      <HistoryBar>
+        <RenameButton />
+      </HistoryBar>
     </Pane>
   );
 }

@@ -2,20 +2,16 @@ import "./Intake.css";
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { openDropped } from "../model/import.js";
-import { example, manifests, replaceExample, shelf } from "../model/workspace.js";
+import { pasteOnPage } from "../model/paste.js";
+import { shown } from "../model/workspace.js";
+import { isTextField } from "./focus.js";
 
-/** A whole manifest takes the place of an untouched example. Anything less is an edit of it. */
 function onPaste(event: ClipboardEvent): void {
   const text = event.clipboardData?.getData("text/plain") ?? "";
-  const isIn = (selector: string) => event.target instanceof Element && event.target.closest(selector) !== null;
-  if (isIn("dialog, .cm-panel, [type=search]")) return;
-  const selected = shelf.value.selected.value;
-  const isWhole = text.includes("apiVersion") && text.includes("kind");
-  if (shelf.value === manifests && example.value && isWhole) replaceExample(text);
-  else if (selected.isBlank.value && !isIn(".cm-content")) selected.rewrite(text);
-  else return;
+  const isClaimed = event.target instanceof Element && event.target.closest("dialog, .cm-content");
+  if (isClaimed || isTextField(event.target) || text.trim() === "") return;
   event.preventDefault();
-  event.stopPropagation();
+  pasteOnPage(text);
 }
 
 /** Takes files and text that are dropped or pasted anywhere on the page. */
@@ -40,5 +36,5 @@ export function Intake() {
   }, []);
 
   if (!isDragging.value) return null;
-  return <p class="drop-zone">Drop to add to {shelf.value === manifests ? "the manifests" : "what is installed"}</p>;
+  return <p class="drop-zone">Drop to add to {shown.value === "manifests" ? "the manifests" : "what is installed"}</p>;
 }

@@ -1,19 +1,19 @@
-import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 
 interface Props<T> {
   label: string;
-  selected: Signal<T>;
+  selected: T;
+  onSelect: (value: T) => void;
   tabs: { value: T; title: string; count?: number }[];
   tools?: ComponentChildren;
   children: ComponentChildren;
 }
 
 /** A card with tabs. `children` is the content of the selected one. */
-export function Pane<T>({ label, selected, tabs, tools, children }: Props<T>) {
+export function Pane<T>({ label, selected, onSelect, tabs, tools, children }: Props<T>) {
   const id = useId();
-  const current = tabs.findIndex(({ value }) => value === selected.value);
+  const current = tabs.findIndex(({ value }) => value === selected);
 
   function onKeyDown(event: KeyboardEvent) {
     const wanted = { ArrowLeft: current - 1, ArrowRight: (current + 1) % tabs.length, Home: 0, End: -1 }[event.key];
@@ -25,7 +25,7 @@ export function Pane<T>({ label, selected, tabs, tools, children }: Props<T>) {
   }
 
   return (
-    <section class="pane" aria-labelledby={id}>
+    <section class="pane" id={label.toLowerCase()} aria-labelledby={id}>
       <h2 class="unseen" id={id}>
         {label}
       </h2>
@@ -40,9 +40,8 @@ export function Pane<T>({ label, selected, tabs, tools, children }: Props<T>) {
               aria-controls={`${id}-panel`}
               aria-selected={index === current}
               tabIndex={index === current ? 0 : -1}
-              onClick={() => {
-                selected.value = value;
-              }}
+              data-takes-focus={index === current || undefined}
+              onClick={() => onSelect(value)}
             >
               {title} {count ? <span class="badge">{count.toLocaleString("en")}</span> : null}
             </button>

@@ -1,8 +1,10 @@
 import "./PlanView.css";
 import type { Stage, Wait } from "kubefit";
 import { Fragment } from "preact";
+import { encode } from "../model/encoding.js";
 import { download } from "../model/export.js";
 import { plan } from "../model/results.js";
+import { doubtAbout } from "../model/verdict.js";
 import { counted, qualifiedName } from "../model/wording.js";
 import { Button, CopyButton } from "./Button.js";
 import { Callout, Placeholder } from "./Callout.js";
@@ -79,13 +81,18 @@ export function PlanView() {
       </div>
     );
   }
-  const { stages, files, diagnostics, kubernetes, summary } = plan.value.value;
-  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  const { stages, files, diagnostics, kubernetes } = plan.value.value;
+  const doubt = doubtAbout(plan.value.value);
   const planned = stages.reduce((sum, { objects }) => sum + objects.length, 0);
   const script = files.at(-1);
   return (
     <div aria-busy={plan.isStale.value}>
       <div class="plan stack">
+        {doubt && (
+          <Callout tone={doubt.tone}>
+            <p>{doubt.text}</p>
+          </Callout>
+        )}
         {script && stages.length > 0 && (
           <div class="row plan-bar">
             <p>
@@ -99,19 +106,17 @@ export function PlanView() {
               icon="download"
               disabled={plan.isStale.value}
               title="The script and its manifests, as a zip file"
-              onClick={() => download(files, "plan.zip", script.name)}
+              onClick={() =>
+                download(
+                  files.map(({ name, text }) => ({ name, ...encode(text) })),
+                  "plan.zip",
+                  script.name,
+                )
+              }
             >
               Download all
             </Button>
           </div>
-        )}
-        {errors.length > 0 && (
-          <Callout tone="error">
-            <p>
-              No order cures the {errors.length === 1 ? "error" : "errors"} below, so the plan leaves out{" "}
-              {summary.objects > planned ? counted(summary.objects - planned, "object") : "what cannot be read"}.
-            </p>
-          </Callout>
         )}
         {script && stages.length > 0 && (
           <>
@@ -132,7 +137,7 @@ export function PlanView() {
           </>
         )}
       </div>
-      <FindingGroups diagnostics={errors} />
+      <FindingGroups diagnostics={diagnostics} />
     </div>
   );
 }

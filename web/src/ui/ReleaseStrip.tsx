@@ -7,7 +7,7 @@ import { describeOutcome, toneOf } from "../model/verdict.js";
 import { qualifiedName } from "../model/wording.js";
 import { Icon } from "./Icon.js";
 import { Message } from "./Message.js";
-import { useWindowKeys } from "./useWindowKeys.js";
+import { useWindowEvent } from "./useWindowEvent.js";
 
 const MARKS = { ok: "tick", warning: "warning", error: "cross", note: "note" } as const;
 
@@ -38,13 +38,15 @@ export function ReleaseStrip() {
   function leave() {
     pointedAt.value = undefined;
   }
-  useWindowKeys(({ key }) => key === "Escape" && leave());
+  useWindowEvent("keydown", ({ key }) => key === "Escape" && leave());
+  // A finger leaves as soon as it has tapped, so what it opened stays until the next tap.
+  useWindowEvent("pointerdown", ({ pointerType }) => pointerType === "touch" && leave());
 
   const releases = reference.value?.releases ?? [];
   const { index: pointed = -1, position = 0 } = pointedAt.value ?? {};
-  const explained = outcomes.value.value?.[pointed];
+  const explained = outcomes.isStale.value ? undefined : outcomes.value.value?.[pointed];
   return (
-    <div class="strip" onPointerLeave={leave}>
+    <div class="strip" onPointerLeave={({ pointerType }) => pointerType === "touch" || leave()}>
       <div role="radiogroup" aria-label="Outcome on each release" aria-busy={outcomes.isStale.value}>
         {releases.map((name, index) => {
           const outcome = outcomes.value.value?.[index];
@@ -52,7 +54,9 @@ export function ReleaseStrip() {
             <label
               key={name}
               data-tone={outcome ? toneOf(outcome) : "none"}
-              onPointerEnter={({ currentTarget }) => point(index, currentTarget)}
+              onPointerEnter={({ pointerType, currentTarget }) =>
+                pointerType === "touch" || point(index, currentTarget)
+              }
             >
               <input
                 class="unseen"
@@ -61,7 +65,11 @@ export function ReleaseStrip() {
                 checked={name === release.value}
                 aria-label={outcome ? `${name}: ${describeOutcome(outcome)}` : name}
                 aria-describedby={index === pointed ? "release-tip" : undefined}
-                onChange={() => choose({ kubernetes: name })}
+                // Unlike a change, a click also comes from the release that an example has selected.
+                onClick={({ currentTarget: radio }) => {
+                  choose({ kubernetes: name });
+                  point(index, radio.parentElement);
+                }}
                 onFocus={({ currentTarget: radio }) =>
                   radio.matches(":focus-visible") && point(index, radio.parentElement)
                 }

@@ -8,6 +8,10 @@ import { RuleReference } from "./RuleReference.js";
 
 const VIEWS = { findings: FindingList, plan: PlanView, rules: RuleReference };
 
+function select(wanted: typeof view.value): void {
+  view.value = wanted;
+}
+
 export function ResultsPane() {
   const tabs: { value: typeof view.value; title: string; count?: number }[] = [
     { value: "findings", title: "Findings", count: report.value.value?.diagnostics.length },
@@ -21,7 +25,7 @@ export function ResultsPane() {
   );
   const View = VIEWS[view.value];
   return (
-    <Pane label="Results" selected={view} tabs={tabs} tools={fixAll}>
+    <Pane label="Results" selected={view.value} onSelect={select} tabs={tabs} tools={fixAll}>
       <div class="scroller" key={view.value}>
         <View />
       </div>

@@ -3,9 +3,9 @@ import { useEffect, useMemo } from "preact/hooks";
 import { mayHoldSecret, type Shared, toFragment } from "../model/link.js";
 import { release } from "../model/results.js";
 import { settings } from "../model/settings.js";
-import type { Shelf } from "../model/shelf.js";
-import { counted, listed } from "../model/wording.js";
-import { installed, manifests } from "../model/workspace.js";
+import { toFile } from "../model/source.js";
+import { counted, listedFiles } from "../model/wording.js";
+import { contents } from "../model/workspace.js";
 import { Button, CopyButton } from "./Button.js";
 import { Callout } from "./Callout.js";
 import { Dialog } from "./Dialog.js";
@@ -14,23 +14,20 @@ import { Dialog } from "./Dialog.js";
 const LONGEST_LINK = 2 << 20;
 /** Chat and mail programs cut longer ones. */
 const LONG_LINK = 4000;
-const MOST_NAMES = 4;
 
 function snapshot(): Shared {
-  const filesOf = ({ isBlank, sources }: Shelf) =>
-    isBlank.value ? [] : sources.value.map((source) => source.toFile());
+  const { manifests, installed } = contents.value;
   // The release is always named, since the newest one changes.
   const pinned = { ...settings.value, kubernetes: release.value };
-  return { files: filesOf(manifests), installed: filesOf(installed), settings: pinned };
+  return { files: manifests.map(toFile), installed: installed.map(toFile), settings: pinned };
 }
 
 function SecretWarning({ names }: { names: string[] }) {
-  const others = names.length > MOST_NAMES ? [counted(names.length - MOST_NAMES, "other file")] : [];
   return (
     <Callout tone="warning">
       <p>
-        <strong>There seems to be a Secret in {listed([...names.slice(0, MOST_NAMES), ...others])}.</strong> Anyone who
-        sees the link can read it, and a link cannot be taken back.
+        <strong>There seems to be a Secret in {listedFiles(names)}.</strong> Anyone who sees the link can read it, and a
+        link cannot be taken back.
       </p>
     </Callout>
   );
@@ -66,6 +63,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
         <input
           class="field"
           readOnly
+          data-takes-focus
           aria-label="Link"
           value={usable}
           onFocus={(event) => event.currentTarget.select()}
@@ -73,7 +71,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
       )}
       {length > LONG_LINK && (
         <Callout tone={usable ? "note" : "error"}>
-          <p>
+          <p tabIndex={-1} data-takes-focus>
             The link has {counted(length, "character")}.{" "}
             {usable ? "Chat and mail programs may cut it short." : "No browser opens that: download the files instead."}
           </p>

@@ -1,7 +1,8 @@
 import "./Verdict.css";
-import { loadFailure, outcomes, reference, report } from "../model/results.js";
+import { loadFailure, outcomes, reference, report, view } from "../model/results.js";
 import { describeRanges, type Tone, verdictOn } from "../model/verdict.js";
-import { manifests } from "../model/workspace.js";
+import { counted } from "../model/wording.js";
+import { hasManifests } from "../model/workspace.js";
 import { Button } from "./Button.js";
 import { ToneIcon } from "./Icon.js";
 import { Message } from "./Message.js";
@@ -11,7 +12,7 @@ function current(): { tone: Tone | "none"; headline: string; details: string[] }
     const advice = "Check your connection, and that the browser allows WebAssembly";
     return { tone: "error", headline: "The checker did not load", details: [`${advice} (${loadFailure.value}).`] };
   }
-  if (manifests.isBlank.value) {
+  if (!hasManifests.value) {
     return { tone: "none", headline: "Will it apply?", details: ["Paste a manifest and choose your release."] };
   }
   if (report.error.value) return { tone: "error", headline: "Nothing was checked", details: [report.error.value] };
@@ -19,18 +20,34 @@ function current(): { tone: Tone | "none"; headline: string; details: string[] }
     return { tone: "none", headline: reference.value ? "Checking…" : "Loading the checker…", details: ["\u00a0"] };
   }
   const verdict = verdictOn(report.value.value);
-  const ranges = outcomes.value.value ? [describeRanges(outcomes.value.value)] : [];
+  // All releases take longer than one, and the old ranges must not stand beside a new headline.
+  const ranges = outcomes.value.value && !outcomes.isStale.value ? [describeRanges(outcomes.value.value)] : [];
   return { ...verdict, details: [...verdict.details, ...ranges] };
 }
 
+function showFindings(): void {
+  view.value = "findings";
+  const results = document.getElementById("results");
+  results?.scrollIntoView();
+  results?.querySelector<HTMLElement>("[role=tab]")?.focus();
+}
+
 export function Verdict() {
+  const findings = report.value.value?.diagnostics.length ?? 0;
   const { tone, headline, details } = current();
   return (
     <div class="verdict" data-tone={tone} role="status" aria-label="Verdict" aria-busy={report.isStale.value}>
       <ToneIcon tone={tone} />
       <div>
-        <h2>{headline}</h2>
+        <h2 tabIndex={-1} data-takes-focus>
+          {headline}
+        </h2>
         <Message class="quiet" text={details.join(" · ")} />
+        {findings > 0 && (
+          <Button look="small to-findings" icon="down" onClick={showFindings}>
+            <span>See {counted(findings, "finding")}</span>
+          </Button>
+        )}
       </div>
       {loadFailure.value && <Button onClick={() => location.reload()}>Reload</Button>}
     </div>
