@@ -1,23 +1,26 @@
 //! Which kinds, fields and feature gates each Kubernetes release has: one table for all releases.
+//! Also the API's value types: names, quantities, addresses, times and versions.
 
 mod gate;
 #[rustfmt::skip]
 mod generated;
 mod kind;
 mod merging;
-mod quantity;
 mod release;
 mod schema;
 mod table;
+mod value;
 
 pub use gate::Gate;
 pub use generated::gates;
 pub use kind::Kind;
 pub use merging::{ListKey, ListType, Merging, PatchStrategy};
-pub use quantity::Quantity;
 pub use release::{Release, Releases};
 pub use schema::{Field, Layout, Type};
 pub use table::Struct;
+pub use value::quantity::Quantity;
+pub use value::timestamp::{LocalTime, Timestamp};
+pub use value::{duration, names, network, version};
 
 /// The built-in kind with this exact name, in whichever releases have it.
 pub fn kind(group: &str, version: &str, kind: &str) -> Option<&'static Kind> {

@@ -2,6 +2,7 @@ use std::fmt;
 use std::ops::{BitAnd, BitOr, Not};
 
 use crate::generated;
+use crate::value::version;
 
 /// A Kubernetes minor release: `Release::new(34)` is 1.34.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,6 +14,16 @@ impl Release {
 
     pub const fn new(minor: u8) -> Self {
         Self(minor)
+    }
+
+    /// Reads a version as clusters print it: `1.34`, `v1.29.4-eks-036c24b`, `1.28+`. None if the tables lack it.
+    pub fn parse(text: &str) -> Option<Self> {
+        // Providers put anything after the minor number.
+        let numbers = text.trim().split(['-', '+']).next()?;
+        let patch = numbers.match_indices('.').nth(1);
+        let version = version::parse_leniently(patch.map_or(numbers, |(at, _)| &numbers[..at]))?;
+        let release = Self(version.minor.try_into().ok()?);
+        (version.major == 1 && Releases::ALL.contains(release)).then_some(release)
     }
 
     pub const fn minor(self) -> u8 {

@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use kubefit_api::Timestamp;
+use kubefit_api::network::Cidr;
+use kubefit_api::version::Version;
+
 use crate::Pattern;
 use crate::library::formats::Format;
-use crate::library::network::Cidr;
 use crate::library::quantity::Amount;
-use crate::library::semver::Semver;
-use crate::library::time::Timestamp;
 use crate::library::url::Url;
 
 /// Cheap to clone.
@@ -35,7 +36,7 @@ pub enum Value {
     Quantity(Arc<Amount>),
     Ip(IpAddr),
     Cidr(Cidr),
-    Semver(Arc<Semver>),
+    Semver(Arc<Version>),
     Format(&'static Format),
     /// Something that only a live cluster knows. Reading it is undecidable, for this reason.
     Unknown(&'static str),
@@ -131,7 +132,7 @@ impl Value {
             Self::Map(map) => map.weight,
             Self::Optional(Some(value)) => value.weight(),
             Self::Url(url) => url.len() as u64 / 10,
-            Self::Semver(version) => version.len() as u64 / 10,
+            Self::Semver(version) => version.pre.len() as u64 / 10,
             Self::Unknown(_) => u64::MAX,
             _ => 0,
         };
@@ -192,7 +193,7 @@ impl Value {
             (Self::Quantity(left), Self::Quantity(right)) => left.value == right.value,
             (Self::Ip(left), Self::Ip(right)) => left == right,
             (Self::Cidr(left), Self::Cidr(right)) => left == right,
-            (Self::Semver(left), Self::Semver(right)) => left.precedence(right).is_eq(),
+            (Self::Semver(left), Self::Semver(right)) => left.cmp_precedence(right).is_eq(),
             (Self::Format(left), Self::Format(right)) => std::ptr::eq(*left, *right),
             _ => self.compare(other) == Some(Ordering::Equal),
         }
@@ -211,7 +212,7 @@ impl Value {
             (Self::Bool(left), Self::Bool(right)) => left.cmp(right),
             (Self::Bytes(left), Self::Bytes(right)) => left.cmp(right),
             (Self::Timestamp(left), Self::Timestamp(right)) => {
-                left.since_epoch().cmp(&right.since_epoch())
+                left.nanos_since_epoch().cmp(&right.nanos_since_epoch())
             }
             _ => self.as_number()?.partial_cmp(&other.as_number()?)?,
         })

@@ -16,5 +16,4 @@ pub use kinds::RULES as BUILT_IN_RULES;
 pub use kinds::{pod_security, pod_template};
 pub use references::RULES as REFERENCE_RULES;
 pub use request::inspect;
-pub use vocabulary::names::dns_label;
 pub use vocabulary::selector;

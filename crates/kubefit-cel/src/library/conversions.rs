@@ -26,7 +26,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
             [Uint(number)] => i64::try_from(*number).or(Err(OUT_OF_RANGE))?,
             [Double(number)] => (number.abs() < TWO_TO_63).then_some(*number as i64).ok_or(OUT_OF_RANGE)?,
             [Str(text)] => text.parse::<i64>().or(Err(NO_INTEGER))?,
-            [Timestamp(time)] => time.seconds,
+            [Timestamp(time)] => time.seconds_since_epoch(),
         ),
     ),
     function(

@@ -2,9 +2,12 @@
 
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use kubefit_api::names::{
+    dns_label, dns_subdomain, label_value, letter_dns_label, prefix_of, qualified_name,
+};
+use kubefit_api::{Timestamp, duration};
 
 use super::cost::{reading, unit};
-use super::time::{Timestamp, parse_loose_duration};
 use super::url::Url;
 use super::{Function, function};
 use crate::Value::{self, Str};
@@ -33,19 +36,19 @@ macro_rules! formats {
 }
 
 formats! {
-    "dns1123Label" => is_label,
-    "dns1123Subdomain" => is_subdomain,
-    "dns1035Label" => is_letter_label,
-    "dns1123LabelPrefix" => |text| is_label(&completed(text)),
-    "dns1123SubdomainPrefix" => |text| is_subdomain(&completed(text)),
-    "dns1035LabelPrefix" => |text| is_letter_label(&completed(text)),
-    "labelValue" => |text| text.is_empty() || is_key(text),
-    "qualifiedName" => |text| text.split_once('/').map_or(is_key(text), |(domain, key)| is_subdomain(domain) && is_key(key)),
+    "dns1123Label" => |text| dns_label(text).is_ok(),
+    "dns1123Subdomain" => |text| dns_subdomain(text).is_ok(),
+    "dns1035Label" => |text| letter_dns_label(text).is_ok(),
+    "dns1123LabelPrefix" => |text| prefix_of(dns_label, text).is_ok(),
+    "dns1123SubdomainPrefix" => |text| prefix_of(dns_subdomain, text).is_ok(),
+    "dns1035LabelPrefix" => |text| prefix_of(letter_dns_label, text).is_ok(),
+    "labelValue" => |text| label_value(text).is_ok(),
+    "qualifiedName" => |text| qualified_name(text).is_ok(),
     "uri" => Url::is_valid,
     "uuid" => is_uuid,
     "byte" => |text| !text.is_empty() && decode_base64(text).is_some(),
     "date" => |text| Timestamp::parse_date(text).is_some(),
-    "datetime" => is_datetime,
+    "datetime" => |text| Timestamp::parse_leniently(text).is_some(),
 }
 
 fn named(name: &str) -> Option<Value> {
@@ -73,7 +76,7 @@ impl Value {
     pub fn from_formatted(text: &str, format: &str) -> Option<Self> {
         match format {
             "byte" => decode_base64(text).map(|bytes| Self::Bytes(bytes.into())),
-            "duration" => parse_loose_duration(text).map(Self::Duration),
+            "duration" => duration::parse_leniently(text).map(Self::Duration),
             "date" => Timestamp::parse_date(text).map(Self::Timestamp),
             "date-time" => Timestamp::parse(text).map(Self::Timestamp),
             _ => Some(text.into()),
@@ -87,46 +90,6 @@ fn decode_base64(text: &str) -> Option<Vec<u8>> {
         GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
     );
     BASE64.decode(text).ok()
-}
-
-/// Allowed characters, with a letter or digit at each end.
-fn is_word(text: &str, is_allowed: fn(u8) -> bool) -> bool {
-    let is_end = |byte: Option<u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric());
-    is_end(text.bytes().next()) && is_end(text.bytes().next_back()) && text.bytes().all(is_allowed)
-}
-
-fn is_domain_part(text: &str) -> bool {
-    is_word(
-        text,
-        |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'),
-    )
-}
-
-fn is_label(text: &str) -> bool {
-    text.len() <= 63 && is_domain_part(text)
-}
-
-fn is_letter_label(text: &str) -> bool {
-    is_label(text) && text.starts_with(char::is_alphabetic)
-}
-
-fn is_subdomain(text: &str) -> bool {
-    text.len() <= 253 && text.split('.').all(is_domain_part)
-}
-
-fn is_key(text: &str) -> bool {
-    text.len() <= 63
-        && is_word(text, |byte| {
-            byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)
-        })
-}
-
-/// A prefix may end with a dash.
-fn completed(prefix: &str) -> String {
-    prefix
-        .strip_suffix('-')
-        .filter(|stem| !stem.is_empty())
-        .map_or(prefix.to_owned(), |stem| format!("{stem}a"))
 }
 
 /// Each dash may be left out.
@@ -143,23 +106,4 @@ fn is_uuid(text: &str) -> bool {
             .then_some(rest)
     });
     rest == Some("")
-}
-
-/// Looser than RFC 3339: case does not count, any character may stand for the decimal point, and whatever follows a
-/// second `T` is ignored.
-fn is_datetime(text: &str) -> bool {
-    let text = text.to_ascii_uppercase();
-    let end = text
-        .match_indices('T')
-        .nth(1)
-        .map_or(text.len(), |(index, _)| index);
-    const POINT: usize = "2025-01-31T12:00:00".len();
-    let with_point = || {
-        Timestamp::parse(&format!(
-            "{}.{}",
-            text.get(..POINT)?,
-            text.get(POINT + 1..end)?
-        ))
-    };
-    Timestamp::parse(&text[..end]).or_else(with_point).is_some()
 }

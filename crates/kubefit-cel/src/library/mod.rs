@@ -17,13 +17,13 @@ mod conversions;
 pub(crate) mod cost;
 pub(crate) mod formats;
 pub(crate) mod formatting;
-pub(crate) mod network;
+mod network;
 mod operators;
 mod optional;
 pub(crate) mod quantity;
-pub(crate) mod semver;
+mod semver;
 mod strings;
-pub(crate) mod time;
+mod time;
 pub(crate) mod url;
 
 use self::cost::{Operands, Price};

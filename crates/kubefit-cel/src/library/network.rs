@@ -2,6 +2,10 @@
 
 use std::net::IpAddr;
 
+use kubefit_api::network::{
+    Cidr, is_link_local_multicast, is_link_local_unicast, parse_ip_strictly,
+};
+
 use super::cost::{Operands, Price, reading, reads_first, scaled, unit};
 use super::{Function, Outcome, Stop, function};
 use crate::Server;
@@ -50,16 +54,13 @@ pub(super) static FUNCTIONS: &[Function] = &[
         ".isLinkLocalUnicast",
         TEST,
         unit,
-        run!([Ip(ip)] => is_link_local(*ip)),
+        run!([Ip(ip)] => is_link_local_unicast(*ip)),
     ),
     function(
         ".isLinkLocalMulticast",
         TEST,
         unit,
-        run!(
-            [Ip(IpAddr::V4(ip))] => matches!(ip.octets(), [224, 0, 0, _]),
-            [Ip(IpAddr::V6(ip))] => ip.segments()[0] & 0xff0f == 0xff02,
-        ),
+        run!([Ip(ip)] => is_link_local_multicast(*ip)),
     ),
     function(
         ".isGlobalUnicast",
@@ -67,20 +68,20 @@ pub(super) static FUNCTIONS: &[Function] = &[
         unit,
         run!([Ip(ip)] => {
             let is_broadcast = matches!(ip, IpAddr::V4(ip) if ip.is_broadcast());
-            !(ip.is_unspecified() || ip.is_loopback() || ip.is_multicast() || is_link_local(*ip) || is_broadcast)
+            !(ip.is_unspecified() || ip.is_loopback() || ip.is_multicast() || is_link_local_unicast(*ip) || is_broadcast)
         }),
     ),
     function(
         "isCIDR",
         "string -> bool",
         reads_first,
-        run!([Str(text)] => Cidr::parse(text).is_ok()),
+        run!([Str(text)] => cidr(text).is_ok()),
     ),
     function(
         "cidr",
         "string -> CIDR",
         reads_first,
-        run!([Str(text)] => Value::Cidr(Cidr::parse(text)?)),
+        run!([Str(text)] => Value::Cidr(cidr(text)?)),
     ),
     function(".containsIP", "CIDR, IP -> bool", |_| 4.into(), contains_ip),
     function(
@@ -123,7 +124,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         "string",
         "IP -> string | CIDR -> string",
         unit,
-        run!([Ip(ip)] => ip.to_string(), [Value::Cidr(range)] => format!("{}/{}", range.address, range.prefix)),
+        run!([Ip(ip)] => ip.to_string(), [Value::Cidr(range)] => range.to_string()),
     ),
 ];
 
@@ -132,48 +133,11 @@ fn parsing(operands: Operands<'_>, comparing: u64) -> Price {
 }
 
 fn address(text: &str) -> Result<IpAddr, Stop> {
-    Ok(text
-        .parse()
-        .ok()
-        .filter(|ip: &IpAddr| ip.to_canonical() == *ip)
-        .ok_or("the text is not an IP address")?)
+    Ok(parse_ip_strictly(text).ok_or("the text is not an IP address")?)
 }
 
-fn is_link_local(ip: IpAddr) -> bool {
-    match ip {
-        IpAddr::V4(ip) => ip.is_link_local(),
-        IpAddr::V6(ip) => ip.is_unicast_link_local(),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Cidr {
-    address: IpAddr,
-    prefix: u8,
-}
-
-impl Cidr {
-    fn parse(text: &str) -> Result<Self, Stop> {
-        let range = text.split_once('/').and_then(|(ip, digits)| {
-            let (address, prefix) = (address(ip).ok()?, digits.parse::<u8>().ok()?);
-            let fits = prefix <= if address.is_ipv4() { 32 } else { 128 };
-            (fits && prefix.to_string() == digits).then_some(Self { address, prefix })
-        });
-        Ok(range.ok_or("the text is not a range of IP addresses")?)
-    }
-
-    fn masked(self) -> Self {
-        let mask = !u128::MAX.checked_shr(self.prefix.into()).unwrap_or(0);
-        let address = match self.address {
-            IpAddr::V4(ip) => IpAddr::V4((ip.to_bits() & (mask >> 96) as u32).into()),
-            IpAddr::V6(ip) => IpAddr::V6((ip.to_bits() & mask).into()),
-        };
-        Self { address, ..self }
-    }
-
-    fn contains(self, address: IpAddr) -> bool {
-        Self { address, ..self }.masked() == self.masked()
-    }
+fn cidr(text: &str) -> Result<Cidr, Stop> {
+    Ok(Cidr::parse_strictly(text).ok_or("the text is not a range of IP addresses")?)
 }
 
 fn contains_ip(arguments: &[Value], _: Server<'_>) -> Outcome {
@@ -187,7 +151,7 @@ fn contains_ip(arguments: &[Value], _: Server<'_>) -> Outcome {
 fn contains_cidr(arguments: &[Value], server: Server<'_>) -> Outcome {
     let (outer, inner) = match arguments {
         [Value::Cidr(outer), Value::Cidr(inner)] => (outer, *inner),
-        [Value::Cidr(outer), Str(text)] => (outer, Cidr::parse(text)?),
+        [Value::Cidr(outer), Str(text)] => (outer, cidr(text)?),
         _ => return Err(Stop::Mismatch),
     };
     // Older servers recognise only a range that starts where the outer one does.

@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
+use kubefit_api::Timestamp;
+
 use super::cost::{Operands, Price, comparison, reading, unit};
-use super::time::Timestamp;
 use super::{Function, Outcome, Stop, function};
 use crate::Value::{self, Bool, Bytes, Double, Duration, Int, Str, Uint};
 
@@ -152,7 +153,7 @@ fn subtract(pair: &[Value]) -> Outcome {
     match pair {
         [Value::Timestamp(time), Duration(nanos)] => later(*time, *nanos, -1),
         [Value::Timestamp(left), Value::Timestamp(right)] => Ok(Duration(
-            (left.since_epoch() - right.since_epoch())
+            (left.nanos_since_epoch() - right.nanos_since_epoch())
                 .try_into()
                 .or(Err(OUT_OF_RANGE))?,
         )),
@@ -165,7 +166,8 @@ fn subtract(pair: &[Value]) -> Outcome {
 
 fn later(time: Timestamp, nanos: i64, sign: i128) -> Outcome {
     Ok(Value::Timestamp(
-        time.plus(sign * i128::from(nanos)).ok_or(OUT_OF_RANGE)?,
+        time.plus_nanos(sign * i128::from(nanos))
+            .ok_or(OUT_OF_RANGE)?,
     ))
 }
 

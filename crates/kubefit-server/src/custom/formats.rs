@@ -1,9 +1,8 @@
 //! The values of `format` that the server enforces. It ignores any other.
 
-use kubefit_cel::{Format, Value};
-
-use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN};
-use crate::vocabulary::network::{Cidr, parse_ip};
+use kubefit_api::network::{Cidr, parse_ip};
+use kubefit_api::{Timestamp, duration, names};
+use kubefit_cel::Format;
 
 pub(super) struct StringFormat {
     /// Without dashes, which the server ignores.
@@ -31,12 +30,14 @@ static FORMATS: &[StringFormat] = &[
     format("byte", "aGVsbG8=", |text| shared("byte", text)),
     format("cidr", "192.0.2.0/24", |text| Cidr::parse(text).is_some()),
     format("creditcard", "4111111111111111", is_card_number),
-    format("date", "2025-01-31", |text| shared("date", text)),
+    format("date", "2025-01-31", |text| {
+        Timestamp::parse_date(text).is_some()
+    }),
     format("datetime", "2025-01-31T12:00:00Z", |text| {
-        shared("datetime", text)
+        Timestamp::parse_leniently(text).is_some()
     }),
     format("duration", "1h30m", |text| {
-        Value::from_formatted(text, "duration").is_some()
+        duration::parse_leniently(text).is_some()
     }),
     format("email", "team@example.com", is_email),
     format("hexcolor", "#336699", |text| {
@@ -57,9 +58,11 @@ static FORMATS: &[StringFormat] = &[
     format("isbn10", "0321751043", |text| is_isbn(text, 10)),
     format("isbn13", "978-0321751041", |text| is_isbn(text, 13)),
     format("k8slongname", "web.example", |text| {
-        DNS_SUBDOMAIN.accepts(text)
+        names::dns_subdomain(text).is_ok()
     }),
-    format("k8sshortname", "web-1", |text| DNS_LABEL.accepts(text)),
+    format("k8sshortname", "web-1", |text| {
+        names::dns_label(text).is_ok()
+    }),
     format("mac", "00:00:5e:00:53:01", is_mac),
     format("password", "", |_| true),
     format("rgbcolor", "rgb(51, 102, 153)", is_rgb),

@@ -1,6 +1,6 @@
 //! Strings that the server parses while it decodes: quantities, base64 and timestamps.
 
-use kubefit_api::Quantity;
+use kubefit_api::{Quantity, Timestamp};
 use kubefit_model::{Request, quoted, rule};
 use kubefit_yaml::Node;
 
@@ -153,8 +153,8 @@ pub(super) fn check_timestamp(
     text: &str,
     decimals: Option<usize>,
 ) {
-    if decimals_of_timestamp(text)
-        .is_some_and(|found| decimals.is_none_or(|needed| needed == found))
+    if Timestamp::parse_field(text)
+        .is_some_and(|(_, found)| decimals.is_none_or(|needed| needed == found))
     {
         return;
     }
@@ -174,48 +174,6 @@ pub(super) fn check_timestamp(
         .help(help);
 }
 
-/// The number of digits after the seconds. None if the server would not read the text as a time.
-fn decimals_of_timestamp(text: &str) -> Option<usize> {
-    let (date, rest) = text.split_once('T')?;
-    let (time, zone) = rest.split_at(rest.find(['Z', '+', '-'])?);
-    let (clock, fraction) = time
-        .split_once(['.', ','])
-        .map_or((time, None), |(clock, digits)| (clock, Some(digits)));
-    let [year, month, day] = numbers(date, '-', [4, 2, 2])?;
-    let [hour, minute, second] =
-        numbers(clock, ':', [2, 2, 2]).or_else(|| numbers(clock, ':', [1, 2, 2]))?;
-    let days = match month {
-        2 => 28 + u32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
-        4 | 6 | 9 | 11 => 30,
-        1..=12 => 31,
-        _ => return None,
-    };
-    let is_zone = zone == "Z"
-        || zone
-            .strip_prefix(['+', '-'])
-            .and_then(|offset| numbers(offset, ':', [2, 2]))
-            .is_some();
-    let is_time = hour < 24 && minute < 60 && second < 60 && fraction.is_none_or(is_digits);
-    ((1..=days).contains(&day) && is_time && is_zone).then(|| fraction.map_or(0, str::len))
-}
-
-fn numbers<const N: usize>(text: &str, separator: char, widths: [usize; N]) -> Option<[u32; N]> {
-    let mut parts = text.splitn(N, separator);
-    let mut numbers = [0; N];
-    for (number, width) in numbers.iter_mut().zip(widths) {
-        *number = parts
-            .next()
-            .filter(|part| part.len() == width && is_digits(part))?
-            .parse()
-            .ok()?;
-    }
-    Some(numbers)
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -228,31 +186,6 @@ mod tests {
         for text in ["YQ", "Y Q==", "YQ==YQ==", "-_-_", "YQ===", "====", "YWJjé"] {
             assert!(base64_fault(text).is_some(), "{text}");
         }
-    }
-
-    #[test]
-    fn reads_timestamps_as_the_server_does() {
-        assert_eq!(decimals_of_timestamp("2020-02-29T1:00:00Z"), Some(0));
-        assert_eq!(
-            decimals_of_timestamp("2020-01-01T00:00:00.123456-02:00"),
-            Some(6)
-        );
-        for time in [
-            "",
-            "T00:00:60Z",
-            "t00:00:00z",
-            "T00:00:00",
-            "T00:00:00.Z",
-            "T00:00:00+0200",
-            "T00:00:00:00Z",
-        ] {
-            assert_eq!(
-                decimals_of_timestamp(&format!("2020-01-01{time}")),
-                None,
-                "{time}"
-            );
-        }
-        assert_eq!(decimals_of_timestamp("2021-02-29T00:00:00Z"), None);
     }
 
     #[test]

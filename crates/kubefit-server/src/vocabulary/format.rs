@@ -1,5 +1,7 @@
 //! Strings that must have a certain form.
 
+use kubefit_api::names::prefix_of;
+pub(crate) use kubefit_api::names::{Verdict, ensure};
 use kubefit_model::{Rule, quoted, rule};
 
 use crate::inspection::Cursor;
@@ -27,9 +29,6 @@ rule! {
     pub(crate) VALUE_INVALID = "value-invalid", Error
 }
 
-/// The error says what is wrong, as in "it contains `_`".
-pub(crate) type Verdict = Result<(), String>;
-
 pub(crate) struct Format {
     pub rule: &'static Rule,
     pub test: fn(&str) -> Verdict,
@@ -41,10 +40,6 @@ impl Format {
     pub fn accepts(&self, text: &str) -> bool {
         (self.test)(text).is_ok()
     }
-}
-
-pub(crate) fn ensure(holds: bool, fault: &str) -> Verdict {
-    if holds { Ok(()) } else { Err(fault.to_owned()) }
 }
 
 /// Whether it is a JSON object or list, as the bracket says, or else `null`, which Go reads as either.
@@ -64,11 +59,7 @@ impl Cursor<'_> {
 
     /// More may follow, so it may end with a dash.
     pub fn is_prefix_of(self, format: &Format) -> Self {
-        let stem = self
-            .text()
-            .strip_suffix('-')
-            .filter(|stem| !stem.is_empty());
-        if stem.is_some_and(|stem| format.accepts(&format!("{stem}a"))) {
+        if prefix_of(format.test, self.text()).is_ok() {
             self
         } else {
             self.is(format)

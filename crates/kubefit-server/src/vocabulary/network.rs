@@ -1,8 +1,10 @@
 //! Addresses, ranges, ports and URLs.
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::IpAddr;
 
 use kubefit_api::gates;
+pub(crate) use kubefit_api::network::{Cidr, ambiguity, parse_ip};
+use kubefit_api::network::{is_link_local_multicast, is_link_local_unicast};
 
 use super::format::{Format, VALUE_INVALID, Verdict, ensure};
 use super::names::{PORT_NAME, only};
@@ -31,83 +33,6 @@ pub(crate) static WEBHOOK_URL: Format = Format {
     test: webhook_url,
     advice: "write `https://host:port/path`, without a user, a query or a fragment",
 };
-
-/// Reads an address as the server does, which allows leading zeros and takes a mapped IPv4 address for IPv4.
-pub(crate) fn parse_ip(text: &str) -> Option<IpAddr> {
-    if text.contains(':') {
-        return text
-            .parse()
-            .ok()
-            .map(|address| IpAddr::V6(address).to_canonical());
-    }
-    let mut parts = text.split('.').map(decimal);
-    let octets = [
-        parts.next()??,
-        parts.next()??,
-        parts.next()??,
-        parts.next()??,
-    ];
-    parts
-        .next()
-        .is_none()
-        .then(|| Ipv4Addr::from(octets).into())
-}
-
-fn decimal(text: &str) -> Option<u8> {
-    text.parse().ok().filter(|_| !text.starts_with('+'))
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Cidr {
-    pub address: IpAddr,
-    pub prefix: u8,
-}
-
-impl Cidr {
-    pub fn parse(text: &str) -> Option<Self> {
-        let (written, prefix) = text.split_once('/')?;
-        let (address, prefix) = (parse_ip(written)?, decimal(prefix)?);
-        let mapped_bits = if address.is_ipv4() && written.contains(':') {
-            96
-        } else {
-            0
-        };
-        let prefix = prefix.saturating_sub(mapped_bits);
-        (prefix <= if address.is_ipv4() { 32 } else { 128 }).then_some(Self { address, prefix })
-    }
-
-    pub fn contains(self, address: IpAddr) -> bool {
-        let differing = left_aligned(self.address) ^ left_aligned(address);
-        self.address.is_ipv4() == address.is_ipv4()
-            && differing.leading_zeros() >= self.prefix.into()
-    }
-
-    /// Whether the address has bits set beyond the prefix, as in `10.0.0.1/8`.
-    fn has_host_bits(self) -> bool {
-        left_aligned(self.address)
-            .checked_shl(self.prefix.into())
-            .is_some_and(|rest| rest != 0)
-    }
-}
-
-/// What makes a valid address or range ambiguous, if anything.
-pub(crate) fn ambiguity(text: &str) -> Option<&'static str> {
-    let written = text.split('/').next().unwrap_or_default();
-    match (parse_ip(written)?, written.parse()) {
-        (IpAddr::V4(_), Err(_)) => Some("it has leading zeros, which some programs read as octal"),
-        (IpAddr::V4(_), Ok(IpAddr::V6(_))) => Some("it is an IPv4 address written as IPv6"),
-        _ => Cidr::parse(text)?
-            .has_host_bits()
-            .then_some("it has bits set beyond its prefix"),
-    }
-}
-
-fn left_aligned(address: IpAddr) -> u128 {
-    match address {
-        IpAddr::V4(address) => u128::from(address.to_bits()) << 96,
-        IpAddr::V6(address) => address.to_bits(),
-    }
-}
 
 fn webhook_url(text: &str) -> Verdict {
     only(text, |c| !c.is_ascii_control())?;
@@ -154,14 +79,7 @@ impl Cursor<'_> {
     pub fn routable_ip(self) -> Self {
         let checked = self.ip();
         let is_special = |address: IpAddr| {
-            let link_local = match address {
-                IpAddr::V4(address) => {
-                    address.is_link_local() || matches!(address.octets(), [224, 0, 0, _])
-                }
-                IpAddr::V6(address) => {
-                    address.is_unicast_link_local() || address.segments()[0] & 0xff0f == 0xff02
-                }
-            };
+            let link_local = is_link_local_unicast(address) || is_link_local_multicast(address);
             link_local || address.is_unspecified() || address.is_loopback()
         };
         if parse_ip(checked.text()).is_some_and(is_special) {
@@ -210,47 +128,6 @@ impl Cursor<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn reads_addresses_as_the_server_does() {
-        for text in [
-            "10.0.0.1",
-            "010.001.0.1",
-            "::1",
-            "2001:DB8::1",
-            "::ffff:1.2.3.4",
-        ] {
-            assert!(IP.accepts(text), "{text}");
-        }
-        for text in [
-            "",
-            "10.0.0",
-            "10.0.0.256",
-            "1.2.3.4.5",
-            "+1.2.3.4",
-            "1.2.3.4 ",
-            "fe80::1%eth0",
-            "1.2.3.4/32",
-        ] {
-            assert!(!IP.accepts(text), "{text}");
-        }
-    }
-
-    #[test]
-    fn ranges_hold_addresses_of_their_family() {
-        let holds = |range, address| {
-            Cidr::parse(range)
-                .unwrap()
-                .contains(parse_ip(address).unwrap())
-        };
-        assert!(
-            holds("10.0.0.0/8", "10.255.0.1")
-                && holds("0.0.0.0/0", "1.2.3.4")
-                && holds("::1/128", "::1")
-        );
-        assert!(!holds("10.0.0.0/8", "11.0.0.0") && !holds("::/0", "1.2.3.4"));
-        assert!(!CIDR.accepts("10.0.0.0/33") && !CIDR.accepts("10.0.0.0"));
-    }
 
     #[test]
     fn webhook_urls_are_plain_https() {

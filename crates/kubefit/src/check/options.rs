@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use kubefit_api::{Release, Releases};
+use kubefit_api::Release;
 use kubefit_model::{Applier, File, Level, Settings, Silences, closest, quoted};
 use serde::{Deserialize, Serialize};
 
@@ -84,20 +84,12 @@ impl Options {
 
 /// Takes versions as clusters print them: `1.34`, `v1.29.4-eks-036c24b`, `1.28+`.
 pub(crate) fn parse_release(version: &str) -> Result<Release, OptionsError> {
-    let minor = version
-        .trim()
-        .trim_start_matches('v')
-        .strip_prefix("1.")
-        .and_then(|rest| rest.split(['.', '-', '+']).next());
-    let release = minor.and_then(|minor| minor.parse().ok()).map(Release::new);
-    release
-        .filter(|release| Releases::ALL.contains(*release))
-        .ok_or_else(|| {
-            let (oldest, newest) = (Release::OLDEST, Release::NEWEST);
-            OptionsError(format!(
-                "unknown Kubernetes release `{version}`: choose one from {oldest} to {newest}"
-            ))
-        })
+    Release::parse(version).ok_or_else(|| {
+        let (oldest, newest) = (Release::OLDEST, Release::NEWEST);
+        OptionsError(format!(
+            "unknown Kubernetes release `{version}`: choose one from {oldest} to {newest}"
+        ))
+    })
 }
 
 /// An empty name is none, as it is to kubectl.
@@ -105,7 +97,7 @@ pub(crate) fn parse_namespace(name: &str) -> Result<Option<String>, OptionsError
     if name.is_empty() {
         return Ok(None);
     }
-    kubefit_server::dns_label(name)
+    kubefit_api::names::dns_label(name)
         .map(|()| Some(name.to_owned()))
         .map_err(|fault| {
             OptionsError(format!(
