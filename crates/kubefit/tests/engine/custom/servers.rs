@@ -1,9 +1,16 @@
 //! Tables of what real API servers said to `kubectl apply --dry-run=server`.
 //!
 //! A line that starts with `=` is the template for the rows below it. A row has one mark for each of the table's
-//! releases: accepted (`+`), refused (`-`), refused by a check that kubefit lacks (`~`), or not asked (`.`). Then come
-//! its changes to the template, separated by `;;`.
-//! Each is `old => new`, or just the text that takes the place of `@`.
+//! releases. Then come its changes to the template, separated by `;;`. Each is `old => new`, or just the text that
+//! takes the place of `@`.
+//!
+//! | Mark | The server | kubefit |
+//! | --- | --- | --- |
+//! | `+` | accepted it | gives no error |
+//! | `-` | refused it | gives an error |
+//! | `?` | refused it | gives no error, but says that an expression was not checked |
+//! | `~` | refused it | lacks that check, and says nothing |
+//! | `.` | was not asked | |
 
 use kubefit::Severity;
 
@@ -30,12 +37,17 @@ fn compare(table: &str, manifests: fn(&str, &str) -> (String, String)) {
                 {
                     let found = check(release, &installed, &input);
                     let error = found.iter().find(|found| found.severity == Severity::Error);
-                    // What is refused may be reported as unchecked, but must never pass in silence.
-                    let is_open = mark == '-'
-                        && found
-                            .iter()
-                            .any(|found| found.rule == "expression-not-checked");
-                    if error.is_some() != (mark == '-') && !is_open {
+                    let is_unchecked = found
+                        .iter()
+                        .any(|found| found.rule == "expression-not-checked");
+                    let agrees = match mark {
+                        '+' => error.is_none(),
+                        '-' => error.is_some(),
+                        '?' => error.is_none() && is_unchecked,
+                        '~' => error.is_none() && !is_unchecked,
+                        _ => panic!("line {} has the unknown mark `{mark}`", index + 1),
+                    };
+                    if !agrees {
                         let said = error.map_or("no error", |error| &error.message);
                         differences.push(format!("line {}, {release}: {line}: {said}", index + 1));
                     }

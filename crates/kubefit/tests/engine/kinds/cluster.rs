@@ -13,8 +13,8 @@ fn metadata() {
     table("v1 Namespace", "metadata: {$}", &[
         (34, "name: a.b", "name-invalid name"),
         (22, "name: a, labels: {pod-security.kubernetes.io/enforce: strict}", ""),
-        (23, "name: a, labels: {pod-security.kubernetes.io/enforce: strict}", "value-unsupported enforce"),
-        (34, "name: a, labels: {pod-security.kubernetes.io/warn-version: '1.29'}", "value-invalid version"),
+        (23, "name: a, labels: {pod-security.kubernetes.io/enforce: strict}", "value-unsupported pod-security.kubernetes.io/enforce"),
+        (34, "name: a, labels: {pod-security.kubernetes.io/warn-version: '1.29'}", "value-invalid pod-security.kubernetes.io/warn-version"),
     ]);
 }
 
@@ -27,7 +27,7 @@ fn configuration() {
     ]);
     table("v1 Secret", "$", &[
         (34, "type: kubernetes.io/tls, stringData: {tls.crt: ''}", "field-required type"),
-        (34, "type: kubernetes.io/dockerconfigjson, data: {.dockerconfigjson: aGk=}", "value-invalid json"),
+        (34, "type: kubernetes.io/dockerconfigjson, data: {.dockerconfigjson: aGk=}", "value-invalid .dockerconfigjson"),
         (34, "type: kubernetes.io/dockerconfigjson, data: {.dockerconfigjson: aGk=}, stringData: {.dockerconfigjson: '{}'}",
             ""),
     ]);

@@ -31,6 +31,13 @@ fn manifest(head: &str, body: &str) -> String {
     format!("---\n{{apiVersion: {version}, kind: {kind}, {metadata}{body}}}\n")
 }
 
+/// Whether `end` is the path's last steps, so that `name` does not pass for `hostname`. The root is the empty path.
+fn ends_with_steps(path: &str, end: &str) -> bool {
+    path.strip_suffix(end).is_some_and(|start| {
+        start.is_empty() || start.ends_with('.') || end.starts_with(['.', '['])
+    })
+}
+
 #[track_caller]
 fn table(head: &str, body: &str, rows: &[Row]) {
     let mut failures = Vec::new();
@@ -61,13 +68,17 @@ fn table(head: &str, body: &str, rows: &[Row]) {
             })
             .collect();
         let wanted: Vec<_> = expected
-            .split("; ")
-            .filter_map(|finding| finding.rsplit_once(' '))
+            .split_terminator("; ")
+            .map(|finding| {
+                finding
+                    .rsplit_once(' ')
+                    .unwrap_or_else(|| panic!("`{finding}` is not a rule and the end of a path"))
+            })
             .collect();
         let agrees = wanted
             .iter()
             .zip(&found)
-            .all(|((rule, end), found)| found.0 == *rule && found.1.ends_with(end));
+            .all(|((rule, end), found)| found.0 == *rule && ends_with_steps(found.1, end));
         if !agrees || wanted.len() != found.len() {
             failures.push(format!(
                 "1.{minor} {part}\n  expected {expected}\n  found {found:?}"

@@ -71,8 +71,8 @@ fn probes_and_hooks() {
 fn resources() {
     table("v1 Pod", "spec: {containers: [{name: a, image: a, resources: {$}}]}", &[
         (34, "requests: {memory: 1Gi}, limits: {memory: 1G}", "request-exceeds-limit requests.memory"),
-        (34, "requests: {example.com/gpu: 1}", "field-required gpu"),
-        (34, "limits: {example.com/gpu: 500m}", "value-out-of-range gpu"),
+        (34, "requests: {example.com/gpu: 1}", "field-required requests.example.com/gpu"),
+        (34, "limits: {example.com/gpu: 500m}", "value-out-of-range limits.example.com/gpu"),
         (34, "limits: {gpu: 1}", "name-invalid gpu"),
         (34, "limits: {memory: 100m}", "warning setting-misleading memory"),
         (34, "limits: {cpu: 1, hugepages-2Mi: 3Mi}", "value-out-of-range hugepages-2Mi"),
@@ -90,7 +90,7 @@ fn scheduling() {
     table("v1 Pod", "spec: {containers: [{name: a, image: a}], $}", &[
         (34, "tolerations: [{operator: Equal}]", "field-required key"),
         (34, "tolerations: [{key: a, tolerationSeconds: 5}]", "field-conflict tolerationSeconds"),
-        (34, "nodeSelector: {beta.kubernetes.io/os: linux}", "warning setting-deprecated os"),
+        (34, "nodeSelector: {beta.kubernetes.io/os: linux}", "warning setting-deprecated beta.kubernetes.io/os"),
         (34, "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{labelSelector: {}}]}}",
             "field-required topologyKey"),
         (25, "affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: a, labelSelector: {matchExpressions: [{key: a, operator: In, values: [a b]}]}}]}}",
@@ -121,10 +121,10 @@ fn settings() {
         (34, "securityContext: {windowsOptions: {hostProcess: true}}", "field-conflict hostProcess"),
     ]);
     table("v1 Pod", "metadata: {name: a, annotations: {$}}, spec: {containers: [{name: a, image: a}]}", &[
-        (34, "container.apparmor.security.beta.kubernetes.io/b: unconfined", "reference-undefined /b"),
-        (34, "seccomp.security.alpha.kubernetes.io/pod: default", "value-invalid /pod"),
-        (34, "seccomp.security.alpha.kubernetes.io/pod: unconfined", "warning setting-deprecated /pod"),
-        (34, "controller.kubernetes.io/pod-deletion-cost: '+1'", "value-invalid cost"),
+        (34, "container.apparmor.security.beta.kubernetes.io/b: unconfined", "reference-undefined kubernetes.io/b"),
+        (34, "seccomp.security.alpha.kubernetes.io/pod: default", "value-invalid kubernetes.io/pod"),
+        (34, "seccomp.security.alpha.kubernetes.io/pod: unconfined", "warning setting-deprecated kubernetes.io/pod"),
+        (34, "controller.kubernetes.io/pod-deletion-cost: '+1'", "value-invalid kubernetes.io/pod-deletion-cost"),
     ]);
 }
 
