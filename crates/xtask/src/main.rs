@@ -7,7 +7,6 @@ mod reference;
 mod tools;
 mod verify;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -56,14 +55,7 @@ enum Task {
     /// Write npm/src/types.ts from the Rust types
     Types,
     /// Generate the version tables from upstream's OpenAPI files
-    Generate {
-        /// Holds a v1.N.json or v1.N.json.xz for each release
-        #[arg(default_value = "../shared/kubernetes")]
-        folder: PathBuf,
-        /// Write nothing, and fail if the committed tables are stale
-        #[arg(long)]
-        check: bool,
-    },
+    Generate(generate::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -97,13 +89,6 @@ fn run(task: Task) -> Result<()> {
         Task::Rules { check: true } => reference::check(),
         Task::Rules { check: false } => reference::write(),
         Task::Types => build::write_types(),
-        Task::Generate {
-            folder,
-            check: true,
-        } => generate::check_tables(&folder),
-        Task::Generate {
-            folder,
-            check: false,
-        } => generate::tables(&folder),
+        Task::Generate(arguments) => generate::run(&arguments),
     }
 }

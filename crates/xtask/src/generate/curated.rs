@@ -93,7 +93,7 @@ impl Curated {
     }
 }
 
-fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+pub fn read_yaml<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let read = || -> Result<T> { Ok(serde_yaml::from_str(&fs::read_to_string(path)?)?) };
     read().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -7,47 +7,53 @@ mod openapi;
 mod releases;
 mod render;
 mod structs;
+mod upstream;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use self::curated::Curated;
+use self::curated::{Curated, read_yaml};
 use self::structs::Structs;
+use crate::tools::{path, target_folder};
 
-/// Writes the tables for the `v1.N.json` or `v1.N.json.xz` files in `folder`, or in its `openapi/`.
-pub fn tables(folder: &Path) -> Result<()> {
-    for (path, text) in outputs(folder)? {
-        fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    Ok(())
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Holds a v1.N.json or v1.N.json.xz for each release. Without it, they are downloaded into target/openapi
+    folder: Option<PathBuf>,
+    /// Where to download from. {tag} stands for a tag in crates/kubefit-api/data/sources.yaml
+    #[arg(long, value_name = "URL", default_value = upstream::URL, conflicts_with = "folder")]
+    from: String,
+    /// Write nothing, and fail if the committed tables are stale
+    #[arg(long)]
+    check: bool,
 }
 
-/// Fails if [`tables`] would change anything.
-pub fn check_tables(folder: &Path) -> Result<()> {
-    for (path, text) in outputs(folder)? {
-        let committed =
-            fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(
-            committed.lines().eq(text.lines()),
-            "{} is stale: run `cargo xtask generate`",
-            path.display()
-        );
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let data = path("crates/kubefit-api/data");
+    let sources = match &arguments.folder {
+        Some(folder) => upstream::in_folder(folder)?,
+        None => {
+            let tags: Vec<String> = read_yaml(&data.join("sources.yaml"))?;
+            upstream::download(&tags, &arguments.from, &target_folder()?.join("openapi"))?
+        }
+    };
+    for (name, text) in generate(&openapi::read_all(sources)?, &Curated::read(&data)?)? {
+        let file = path("crates/kubefit-api/src/generated").join(name);
+        let shown = file.display();
+        if arguments.check {
+            let committed =
+                fs::read_to_string(&file).with_context(|| format!("cannot read {shown}"))?;
+            ensure!(
+                committed.lines().eq(text.lines()),
+                "{shown} is stale: run `cargo xtask generate`"
+            );
+        } else {
+            fs::write(&file, text).with_context(|| format!("cannot write {shown}"))?;
+        }
     }
     Ok(())
-}
-
-fn outputs(folder: &Path) -> Result<Vec<(PathBuf, String)>> {
-    let api_crate = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("kubefit-api");
-    let files = generate(
-        &openapi::read_folder(folder)?,
-        &Curated::read(&api_crate.join("data"))?,
-    )?;
-    Ok(files
-        .into_iter()
-        .map(|(name, text)| (api_crate.join("src/generated").join(name), text))
-        .collect())
 }
 
 /// The name and text of each file.

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::releases::Minor;
+use super::upstream::Files;
 
 #[derive(Deserialize)]
 pub struct Spec {
@@ -76,28 +76,13 @@ pub struct Resource<'a> {
 }
 
 /// Oldest first, with no release missing in between.
-pub fn read_folder(folder: &Path) -> Result<Vec<Spec>> {
-    let nested = folder.join("openapi");
-    let folder = if nested.is_dir() { &nested } else { folder };
-    let mut paths = BTreeMap::new();
-    for entry in
-        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
-    {
-        let entry = entry?;
-        if let Some(minor) = entry.file_name().to_str().and_then(release_of_file) {
-            paths.insert(minor, entry.path());
-        }
-    }
-    let oldest = *paths
-        .keys()
-        .next()
-        .with_context(|| format!("{} holds no v1.N.json files", folder.display()))?;
+pub fn read_all(files: Files) -> Result<Vec<Spec>> {
+    let oldest = *files.keys().next().context("there are no OpenAPI files")?;
     let mut specs = Vec::new();
-    for ((minor, path), expected) in paths.into_iter().zip(oldest..) {
+    for ((minor, path), expected) in files.into_iter().zip(oldest..) {
         ensure!(
             minor == expected,
-            "{} lacks v1.{expected}.json",
-            folder.display()
+            "there is no OpenAPI file for 1.{expected}"
         );
         specs.push(Spec {
             minor,
@@ -105,15 +90,6 @@ pub fn read_folder(folder: &Path) -> Result<Vec<Spec>> {
         });
     }
     Ok(specs)
-}
-
-fn release_of_file(name: &str) -> Option<u8> {
-    let release = name
-        .strip_suffix(".xz")
-        .unwrap_or(name)
-        .strip_suffix(".json")?
-        .strip_prefix('v')?;
-    Some(release.parse::<Minor>().ok()?.0)
 }
 
 fn read(path: &Path) -> Result<Spec> {

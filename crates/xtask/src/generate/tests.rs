@@ -76,6 +76,20 @@ fn new_betas_are_off_and_their_removal_is_noticed() {
 }
 
 #[test]
+fn a_field_has_a_line_for_each_way_that_it_has_merged() {
+    let mut tags = json!({ "type": "array", "items": { "type": "string" } });
+    let plain = spec(29, &[("v1", json!({ "tags": tags }))]);
+    tags["x-kubernetes-patch-strategy"] = json!("merge");
+    let patched = spec(30, &[("v1", json!({ "tags": tags }))]);
+    tags["x-kubernetes-list-type"] = json!("atomic");
+    let text = output(&[plain, patched, spec(31, &[("v1", json!({ "tags": tags }))])]);
+    assert!(
+        text.ends_with("tags List:Str\n  30-30 merge set\n  31- merge\n"),
+        "{text}"
+    );
+}
+
+#[test]
 fn reads_lists_of_releases() {
     assert_eq!(
         Vec::from_iter("1.5-1.6 1.10 1.62-".parse::<ReleaseList>().unwrap().0),

@@ -1,0 +1,36 @@
+# The tags of kubernetes/kubernetes whose `api/openapi-spec/swagger.json` `cargo xtask generate` downloads.
+# There is one for each release, with none missing in between. To add a release, add its tag.
+
+- v1.5.3
+- v1.6.3
+- v1.7.13
+- v1.8.9
+- v1.9.4
+- v1.10.5
+- v1.11.8
+- v1.12.6
+- v1.13.4
+- v1.14.0
+- v1.15.0
+- v1.16.0
+- v1.17.5
+- v1.18.8
+- v1.19.0
+- v1.20.3
+- v1.21.2
+- v1.22.4
+- v1.23.6
+- v1.24.3
+- v1.25.3
+- v1.26.0
+- v1.27.0
+- v1.28.0
+- v1.29.4
+- v1.30.3
+- v1.31.4
+- v1.32.3
+- v1.33.4
+- v1.34.3
+- v1.35.0
+- v1.36.0
+- v1.37.0
