@@ -1,16 +1,16 @@
-//! The benchmark's inputs, all made from one workload of 20,000 real objects in 1,000 files.
+//! The benchmark's inputs, made from copies of the manifests in `bench/manifests`.
 
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 
-use crate::tools::finish;
+const APPLICATION: &str = include_str!("../../../../bench/manifests/application.yaml");
+const WEBHOOK: &str = include_str!("../../../../bench/manifests/webhook.yaml");
 
-const FILES: usize = 1000;
-const OBJECTS_PER_FILE: usize = 20;
+/// The copies of the application in the workload.
+const COPIES: usize = 1000;
 
 const SMALL: &str = "\
 apiVersion: apps/v1
@@ -37,12 +37,11 @@ spec:
 pub struct Inputs {
     pub workload: PathBuf,
     pub small: PathBuf,
-    /// kubeconform's.
-    pub schemas: PathBuf,
     pub growths: Vec<Growth>,
 }
 
 /// One input, and another that is ten times as large.
+#[derive(Clone)]
 pub struct Growth {
     pub name: &'static str,
     pub subcommand: &'static str,
@@ -52,137 +51,89 @@ pub struct Growth {
 
 impl Inputs {
     /// A child's peak memory includes this program's, so the texts pass through one at a time.
-    pub fn write(shared: &Path, folder: &Path) -> Result<Self> {
+    pub fn write(folder: &Path) -> Result<Self> {
         if folder.exists() {
             fs::remove_dir_all(folder)?;
         }
-        let [workload, small, schemas] =
-            ["workload", "small.yaml", "schemas"].map(|name| folder.join(name));
-        fs::create_dir_all(&schemas)?;
+        fs::create_dir_all(folder)?;
+        let small = folder.join("small.yaml");
         fs::write(&small, SMALL)?;
-        finish(Command::new(shared.join("tools/workload")).arg(&workload))?;
-        let archive = shared.join("corpus/kubeconform-schemas.tar.xz");
-        finish(
-            Command::new("tar")
-                .arg("-xf")
-                .arg(archive)
-                .arg("-C")
-                .arg(&schemas),
-        )?;
 
-        let source = Source {
-            workload: &workload,
-            folder,
+        let growth = |name, copies, write: &dyn Fn(usize) -> Result<PathBuf>| {
+            anyhow::Ok(Growth {
+                name,
+                subcommand: "check",
+                once: write(copies)?,
+                tenfold: write(10 * copies)?,
+            })
         };
-        let growth = |name, subcommand, (once, tenfold)| Growth {
-            name,
-            subcommand,
-            once,
-            tenfold,
+        let (misspelt, webhooks) = (APPLICATION.replace(" name:", " nmae:"), webhooks());
+        let many = growth("many files", COPIES, &|copies| {
+            as_folder(&folder.join("many"), APPLICATION, copies)
+        })?;
+        let one = growth("one file", COPIES, &|copies| {
+            as_file(&folder.join("one"), "", copies)
+        })?;
+        let errors = growth("full of errors", COPIES, &|copies| {
+            as_folder(&folder.join("errors"), &misspelt, copies)
+        })?;
+        let guarded = growth("`check` with 100 webhooks", COPIES / 10, &|copies| {
+            as_file(&folder.join("webhooks"), &webhooks, copies)
+        })?;
+        let planned = Growth {
+            name: "`plan` with 100 webhooks",
+            subcommand: "plan",
+            ..guarded.clone()
         };
-        let misspelt = |text: &str| text.replace(" name:", " nmae:");
-        let guarded = (
-            source.behind_webhooks(FILES / 10)?,
-            source.behind_webhooks(FILES)?,
-        );
-        let growths = vec![
-            growth(
-                "many files",
-                "check",
-                (
-                    workload.clone(),
-                    source.as_folder("many", 10 * FILES, str::to_owned)?,
-                ),
-            ),
-            growth(
-                "one file",
-                "check",
-                (
-                    source.as_file("one", FILES, "")?,
-                    source.as_file("one", 10 * FILES, "")?,
-                ),
-            ),
-            growth(
-                "full of errors",
-                "check",
-                (
-                    source.as_folder("errors", FILES, misspelt)?,
-                    source.as_folder("errors", 10 * FILES, misspelt)?,
-                ),
-            ),
-            growth("`check` with 100 webhooks", "check", guarded.clone()),
-            growth("`plan` with 100 webhooks", "plan", guarded),
-        ];
         Ok(Self {
-            workload,
+            workload: many.once.clone(),
             small,
-            schemas,
-            growths,
+            growths: vec![many, one, errors, guarded, planned],
         })
     }
 }
 
-struct Source<'a> {
-    workload: &'a Path,
-    folder: &'a Path,
+/// The manifests under names that no other copy has.
+fn copy(manifests: &str, index: usize) -> String {
+    manifests.replace("shop", &format!("shop{index}"))
 }
 
-impl Source<'_> {
-    /// The workload's files in turn, with other names on each lap.
-    fn text(&self, index: usize) -> Result<String> {
-        let text = fs::read_to_string(
-            self.workload
-                .join(format!("{:07}.yaml", index % FILES * OBJECTS_PER_FILE)),
+fn as_folder(parent: &Path, manifests: &str, copies: usize) -> Result<PathBuf> {
+    let folder = parent.join(copies.to_string());
+    fs::create_dir_all(&folder)?;
+    for index in 0..copies {
+        fs::write(
+            folder.join(format!("{index:05}.yaml")),
+            copy(manifests, index),
         )?;
-        Ok(text.replace("name: object-", &format!("name: object{}-", index / FILES)))
     }
+    Ok(folder)
+}
 
-    fn as_folder(
-        &self,
-        name: &str,
-        files: usize,
-        edit: impl Fn(&str) -> String,
-    ) -> Result<PathBuf> {
-        let folder = self.folder.join(format!("{name}-{files}"));
-        fs::create_dir(&folder)?;
-        for index in 0..files {
-            fs::write(
-                folder.join(format!("{index:05}.yaml")),
-                edit(&self.text(index)?),
-            )?;
-        }
-        Ok(folder)
+/// Copies of the application, after `start`.
+fn as_file(parent: &Path, start: &str, copies: usize) -> Result<PathBuf> {
+    fs::create_dir_all(parent)?;
+    let path = parent.join(format!("{copies}.yaml"));
+    let mut file = File::create(&path)?;
+    file.write_all(start.as_bytes())?;
+    for index in 0..copies {
+        write!(file, "---\n{}", copy(APPLICATION, index))?;
     }
+    Ok(path)
+}
 
-    fn as_file(&self, name: &str, files: usize, start: &str) -> Result<PathBuf> {
-        let path = self.folder.join(format!("{name}-{files}.yaml"));
-        let mut file = File::create(&path)?;
-        file.write_all(start.as_bytes())?;
-        for index in 0..files {
-            write!(file, "---\n{}", self.text(index)?)?;
-        }
-        Ok(path)
-    }
-
-    /// Each webhook has a backend of its own, and intercepts one of the workload's most common resources.
-    fn behind_webhooks(&self, files: usize) -> Result<PathBuf> {
-        let resources = [
-            "configmaps",
-            "secrets",
-            "serviceaccounts",
-            "ingresses",
-            "rolebindings",
-        ];
-        let webhook = |index: usize| {
-            let template = include_str!("webhook.yaml");
-            template
-                .replace("NAME", &format!("guard-{index}"))
-                .replace("RESOURCE", resources[index % resources.len()])
-        };
-        self.as_file(
-            "webhooks",
-            files,
-            &(0..100).map(webhook).collect::<String>(),
-        )
-    }
+/// Each webhook has a backend of its own, and intercepts one of the application's resources.
+fn webhooks() -> String {
+    let resources = [
+        "configmaps",
+        "secrets",
+        "serviceaccounts",
+        "ingresses",
+        "rolebindings",
+    ];
+    let webhook = |index: usize| {
+        let intercepting = WEBHOOK.replace("configmaps", resources[index % resources.len()]);
+        format!("---\n{}", copy(&intercepting, index))
+    };
+    (0..100).map(webhook).collect()
 }

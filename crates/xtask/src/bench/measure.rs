@@ -40,7 +40,7 @@ impl Run {
         self
     }
 
-    /// The workload has faults, such as Services that share a node port, for which a checker exits with 1.
+    /// For an input that may have faults, for which a checker exits with 1.
     pub fn finding_faults(self) -> Self {
         Self {
             highest_exit_code: 1,

@@ -10,77 +10,92 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::thread::available_parallelism;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use self::extremes::EXTREMES;
 use self::inputs::Inputs;
 use self::measure::{Cost, Run, in_turn};
 use crate::tools::{self, path};
 
+const RELEASE: &str = "1.34";
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A kubeconform binary. Without one, the comparison is with serde_yaml merely parsing the input
+    #[arg(requires = "schemas")]
     kubeconform: Option<PathBuf>,
-    /// The folder with the corpus and the tool that writes the workload
-    #[arg(long, default_value = "../shared")]
-    shared: PathBuf,
+    /// kubeconform's -schema-location: a folder that holds v1.34.0-standalone-strict
+    #[arg(long, value_name = "FOLDER", requires = "kubeconform")]
+    schemas: Option<PathBuf>,
+    /// Manifests to use as the workload, in place of copies of bench/manifests/application.yaml
+    #[arg(long, value_name = "FOLDER")]
+    workload: Option<PathBuf>,
+    /// Another kubefit binary to compare with on the workload, such as the last release's
+    #[arg(long, value_name = "PROGRAM")]
+    baseline: Option<PathBuf>,
 }
 
 struct Bench {
     inputs: Inputs,
     /// Where cargo puts optimised programs.
     programs: PathBuf,
-    kubeconform: Option<PathBuf>,
+    /// The program and its schemas.
+    kubeconform: Option<(PathBuf, PathBuf)>,
+    /// The workload, if the user gave one.
+    given: Option<PathBuf>,
+}
+
+/// Programs run in the project's root, so a path from the working folder has to become absolute.
+fn resolve(argument: &Option<PathBuf>) -> Result<Option<PathBuf>> {
+    let find = |path: &PathBuf| {
+        path.canonicalize()
+            .with_context(|| format!("cannot find {}", path.display()))
+    };
+    argument.as_ref().map(find).transpose()
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    let kubeconform = resolve(&arguments.kubeconform)?.zip(resolve(&arguments.schemas)?);
+    let (given, baseline) = (resolve(&arguments.workload)?, resolve(&arguments.baseline)?);
     // In a process of its own, because a child's peak memory is never reported as less than its parent's.
     tools::finish(Command::new(current_exe()?).args(["build", "--package"]))?;
     tools::run("cargo build --release --package kubefit-cli")?;
-    if arguments.kubeconform.is_none() {
+    if kubeconform.is_none() {
         println!(
             "No kubeconform binary was given, so the peer is serde_yaml, which merely parses the input."
         );
         tools::run("cargo build --release --package kubefit-yaml --example serde_yaml_baseline")?;
     }
-    let (target, shared) = (tools::target_folder()?, arguments.shared.canonicalize()?);
+    let target = tools::target_folder()?;
     let bench = Bench {
-        inputs: Inputs::write(&shared, &target.join("bench"))?,
+        inputs: Inputs::write(&target.join("bench"))?,
         programs: target.join("release"),
-        kubeconform: arguments
-            .kubeconform
-            .as_deref()
-            .map(Path::canonicalize)
-            .transpose()?,
+        kubeconform,
+        given,
     };
     bench.against_peer()?;
+    if let Some(baseline) = baseline {
+        bench.against_baseline(baseline)?;
+    }
     bench.against_itself()?;
     bench.at_the_limits(&target.join("bench/extreme.yaml"))?;
 
     tools::run(
         "esbuild bench/in-process.ts --bundle --platform=node --packages=external --log-level=warning --outfile=bench/dist/in-process.cjs",
     )?;
-    tools::finish(tools::command("node bench/dist/in-process.cjs")?.arg(shared.join("corpus")))
+    tools::run("node bench/dist/in-process.cjs")
 }
 
 impl Bench {
     fn against_peer(&self) -> Result<()> {
-        let Inputs {
-            workload, small, ..
-        } = &self.inputs;
+        let small = &self.inputs.small;
         let name = if self.kubeconform.is_some() {
             "kubeconform"
         } else {
             "serde_yaml"
         };
-        let [peer, native, script] = in_turn(
-            5,
-            [
-                self.peer(workload)?,
-                self.native("check", workload),
-                script(workload),
-            ],
-        )?;
+        let runs = [self.peer()?, self.native("check"), script()];
+        let [peer, native, script] = in_turn(5, runs.map(|run| self.on_workload(run)))?;
         time(&format!("Workload: {name} against native"), peer, native);
         time(
             &format!("Workload: {name} against the npx script"),
@@ -93,7 +108,8 @@ impl Bench {
             peer,
         );
 
-        let [peer, native] = in_turn(51, [self.peer(small)?, self.native("check", small)])?;
+        let runs = [self.peer()?, self.native("check")];
+        let [peer, native] = in_turn(51, runs.map(|run| run.with([small])))?;
         time(
             &format!("One small file: {name} against native"),
             peer,
@@ -116,19 +132,33 @@ impl Bench {
         Ok(())
     }
 
+    fn against_baseline(&self, baseline: PathBuf) -> Result<()> {
+        let runs = [
+            self.native("check"),
+            Run::new(baseline).with(["check", "-k", RELEASE]),
+        ];
+        let [native, baseline] = in_turn(11, runs.map(|run| self.on_workload(run)))?;
+        time("Workload: native against the baseline", native, baseline);
+        memory(
+            "Workload: memory, native against the baseline",
+            native,
+            baseline,
+        );
+        Ok(())
+    }
+
     fn against_itself(&self) -> Result<()> {
-        let workload = &self.inputs.workload;
-        let versions = Run::new(self.program("kubefit"))
-            .with(["versions"])
-            .with([workload]);
-        let [versions, check] = in_turn(
-            5,
-            [versions.finding_faults(), self.native("check", workload)],
-        )?;
+        let versions = Run::new(self.program("kubefit")).with(["versions"]);
+        let runs = [versions, self.native("check")];
+        let [versions, check] = in_turn(5, runs.map(|run| self.on_workload(run)))?;
         time("Workload: `versions` against `check`", versions, check);
 
         for growth in &self.inputs.growths {
-            let run = |input| self.native(growth.subcommand, input);
+            let run = |input| {
+                self.native(growth.subcommand)
+                    .with([input])
+                    .finding_faults()
+            };
             let [tenfold, once] = in_turn(3, [run(&growth.tenfold), run(&growth.once)])?;
             time(
                 &format!("Ten times the input, {}: time", growth.name),
@@ -147,7 +177,8 @@ impl Bench {
     fn at_the_limits(&self, file: &Path) -> Result<()> {
         for extreme in EXTREMES {
             extreme.write(file)?;
-            let costs = in_turn(1, [self.native("check", file), script(file)])?;
+            let runs = [self.native("check"), script()];
+            let costs = in_turn(1, runs.map(|run| run.with([file]).finding_faults()))?;
             let [native, wasm] = costs
                 .map(|cost| format!("{:>5.0} ms {:>5.0} MB", cost.milliseconds, cost.megabytes));
             println!("{:<40}native {native}    wasm {wasm}", extreme.name);
@@ -159,40 +190,35 @@ impl Bench {
         self.programs.join(format!("{name}{EXE_SUFFIX}"))
     }
 
-    fn native(&self, subcommand: &str, input: &Path) -> Run {
-        Run::new(self.program("kubefit"))
-            .with([subcommand, "-k", "1.34"])
-            .with([input])
-            .finding_faults()
+    /// Our own workload has no errors, so a program that finds one there is not doing the same work as the others.
+    fn on_workload(&self, run: Run) -> Run {
+        match &self.given {
+            Some(folder) => run.with([folder]).finding_faults(),
+            None => run.with([&self.inputs.workload]),
+        }
     }
 
-    fn peer(&self, input: &Path) -> Result<Run> {
-        let Some(kubeconform) = &self.kubeconform else {
-            return Ok(Run::new(self.program("examples/serde_yaml_baseline")).with([input]));
+    fn native(&self, subcommand: &str) -> Run {
+        Run::new(self.program("kubefit")).with([subcommand, "-k", RELEASE])
+    }
+
+    fn peer(&self) -> Result<Run> {
+        let Some((kubeconform, schemas)) = &self.kubeconform else {
+            return Ok(Run::new(self.program("examples/serde_yaml_baseline")));
         };
         let workers = available_parallelism()?.get().max(4).to_string();
-        let flags = [
-            "-strict",
-            "-kubernetes-version",
-            "1.34.0",
-            "-n",
-            &workers,
-            "-schema-location",
-        ];
         Ok(Run::new(kubeconform)
-            .with(flags)
-            .with([&self.inputs.schemas, input])
-            .finding_faults())
+            .with(["-strict", "-kubernetes-version", &format!("{RELEASE}.0")])
+            .with(["-n", &workers, "-schema-location"])
+            .with([schemas]))
     }
 }
 
 /// What `npx kubefit` runs.
-fn script(input: &Path) -> Run {
+fn script() -> Run {
     Run::new("node")
         .with([path("npm/dist/cli.cjs")])
-        .with(["check", "-k", "1.34"])
-        .with([input])
-        .finding_faults()
+        .with(["check", "-k", RELEASE])
 }
 
 fn time(label: &str, first: Cost, second: Cost) {
