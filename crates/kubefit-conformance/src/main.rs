@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use clap::{Parser, ValueEnum};
+use clap::Parser;
 
 use crate::harness::{Release, Session, isolation};
 use crate::suites::{Selection, Suite};
@@ -28,7 +28,7 @@ struct Arguments {
         value_name = "RELEASE"
     )]
     kubernetes: Vec<Release>,
-    /// The suites to run [default: all]
+    /// The suites to run [default: all, or manifests and mutations with --manifests]
     #[arg(long, value_delimiter = ',')]
     suite: Vec<Suite>,
     #[command(flatten)]
@@ -83,11 +83,11 @@ fn run_releases(arguments: &Arguments) -> Result<()> {
 fn run_suites(release: Release, arguments: &Arguments) -> Result<()> {
     let session = Session::enter(release)?;
     let (mut cases, mut gaps) = (0, 0);
-    for suite in if arguments.suite.is_empty() {
-        Suite::value_variants()
-    } else {
-        &arguments.suite
-    } {
+    let suites = match arguments.suite.as_slice() {
+        [] => arguments.selection.suites(),
+        named => named.to_vec(),
+    };
+    for suite in suites {
         let started = Instant::now();
         let tally = suite.run(&session, &arguments.selection)?;
         let title = format!("{release} {}", format!("{suite:?}").to_lowercase());
@@ -97,8 +97,12 @@ fn run_suites(release: Release, arguments: &Arguments) -> Result<()> {
             .map(|gap| format!("{title}: {gap}\n\n"))
             .collect();
         let agreed = tally.cases - tally.gaps.len();
+        let accuracy = tally
+            .accuracy
+            .map(|accuracy| format!("; {accuracy}"))
+            .unwrap_or_default();
         println!(
-            "{details}{title}: {agreed} of {} agree ({:.0?})",
+            "{details}{title}: {agreed} of {} agree ({:.0?}){accuracy}",
             tally.cases,
             started.elapsed()
         );

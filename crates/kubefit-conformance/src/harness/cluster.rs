@@ -168,8 +168,18 @@ impl Cluster {
 
     /// Creates objects that have to be accepted, and waits until the CRDs among them are served.
     pub fn install(&self, manifests: &str) -> Result<()> {
+        self.install_with(&[], manifests)
+    }
+
+    /// The same by server-side apply, since a CRD can be too large for the annotation of a client-side one.
+    pub fn install_definitions(&self, manifests: &str) -> Result<()> {
+        self.install_with(&["--server-side"], manifests)
+    }
+
+    fn install_with(&self, flags: &[&str], manifests: &str) -> Result<()> {
         self.kubectl()
             .args(["apply", "--filename=-"])
+            .args(flags)
             .feed(manifests)?
             .succeed()?;
         wait_until("the CRDs are served", || {

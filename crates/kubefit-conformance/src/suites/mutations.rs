@@ -1,13 +1,13 @@
-//! One everyday mistake in a valid fixture. Many turn out harmless, and those test for false errors.
+//! One everyday mistake in a valid object. Many turn out harmless, and those test for false errors.
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::objects::{compare, judges};
-use super::{Selection, Tally};
+use super::{Selection, Tally, manifests};
 use crate::fixtures::objects::Objects;
 use crate::harness::Session;
 
@@ -19,15 +19,29 @@ struct Site<'a> {
 }
 
 pub(super) fn run(session: &Session, selection: &Selection) -> Result<Tally> {
-    let objects = Objects::load(session.release.minor)?;
+    let objects = match &selection.manifests {
+        Some(folder) => manifests::load(session, folder)?.0,
+        None => Objects::load(session.release.minor)?,
+    };
     let (cluster, checker) = judges(session, &objects)?;
     let mut originals = Vec::new();
-    for fixture in objects
-        .fixtures
-        .iter()
-        .filter(|fixture| fixture.fault.is_none() && selection.includes(&fixture.name))
-    {
-        originals.push((fixture.name.as_str(), serde_yaml::from_str(&fixture.text)?));
+    for fixture in &objects.fixtures {
+        if fixture.fault.is_none() && selection.includes(&fixture.name) {
+            let object = manifests::parse(&fixture.text)
+                .with_context(|| format!("cannot read {}", fixture.name))?;
+            originals.push((fixture.name.as_str(), object));
+        }
+    }
+    // The fixtures are known to be valid. In anything else, an earlier fault would hide what the edit does.
+    if selection.manifests.is_some() {
+        let texts: Vec<_> = originals
+            .iter()
+            .map(|(_, object)| object.to_string())
+            .collect();
+        let mut verdicts = cluster
+            .dry_run(&Vec::from_iter(texts.iter().map(String::as_str)))?
+            .into_iter();
+        originals.retain(|_| verdicts.next() == Some(None));
     }
     compare(
         cluster,

@@ -18,7 +18,7 @@ pub(super) fn judges<'a>(
 ) -> Result<(&'a Cluster, Checker)> {
     let cluster = session.lenient()?;
     if !objects.installed.is_empty() {
-        cluster.install(
+        cluster.install_definitions(
             &objects
                 .installed
                 .iter()
@@ -136,6 +136,8 @@ pub(super) fn compare(
             continue;
         }
         let errors = errors(checker, text);
+        let accuracy = tally.accuracy.get_or_insert_default();
+        accuracy.record(verdict.is_some(), !errors.is_empty());
         let gap = if verdict.is_some() {
             "missed"
         } else {
@@ -158,12 +160,13 @@ pub(super) fn compare(
 /// Where the verdict of a lenient dry run says nothing about a real apply.
 fn is_misleading(manifest: &str, refusal: Option<&str>) -> bool {
     // These come from this cluster's address ranges, or from what it lacks.
-    const SIGNS: [&str; 6] = [
+    const SIGNS: &[&str] = &[
         "failed to allocate IP",
         "provided IP is not in the valid range",
         "not configured on",
         "not configured for",
         "failed to lookup namespace",
+        "conversion webhook for",
         "when serviceAccountName is not set",
     ];
     static NODE_PORT: LazyLock<Regex> =
