@@ -9,28 +9,49 @@ permissions:
   contents: read
 
 jobs:
-  check:
-    name: cargo xtask ${{ matrix.task }}
+  lint:
     runs-on: ubuntu-latest
     timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        task: [lint, test]
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: ./.github/actions/set-up
+      - run: .ci/run lint
+
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
         with:
-          node-version: lts/*
-      - run: rustup update stable && rustup component add clippy rustfmt
-      - uses: Swatinem/rust-cache@v2
-        with:
-          key: ${{ matrix.task }}
-      - run: cargo xtask ${{ matrix.task }}
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+      - run: .ci/run install_programs test_everything test_with_other_programs
       - name: Keep the page that was tested
-        if: matrix.task == 'test'
         uses: actions/upload-pages-artifact@v4
         with:
           path: web/dist
+
+  conformance:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+      - name: Allow user namespaces, in which the servers run without a network
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/run conformance
+
+  bench:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+      # A shared machine's timings prove little, so this fails only if a program does.
+      - run: cargo xtask bench
