@@ -5,7 +5,7 @@
 //! - [`inventory`] indexes the objects.
 //! - [`applier`] turns them into steps, as each program would.
 //! - [`cluster`] knows how far each object has come.
-//! - [`needs`], [`update`], [`webhook`] and [`policy`] are the checks on one step.
+//! - [`sending`], [`needs`], [`update`], [`webhook`] and [`policy`] are the checks on a step.
 //! - [`simulation`] runs the steps through the checks, in the server's order.
 //! - [`order`] finds steps that pass.
 
@@ -15,6 +15,7 @@ mod inventory;
 mod needs;
 mod order;
 mod policy;
+mod sending;
 mod simulation;
 mod update;
 mod webhook;
@@ -23,9 +24,14 @@ use kubefit_model::Rule;
 
 pub use self::inventory::{Inventory, Item, is_built_in_namespace};
 pub use self::order::{Awaited, Round, arrange};
+pub use self::sending::reconsider;
 pub use self::simulation::simulate;
 
 pub static RULES: &[&Rule] = &[
+    &sending::hooks::HOOK_UNKNOWN,
+    &sending::server_side::SERVER_SIDE_APPLY_UNAVAILABLE,
+    &sending::variables::VARIABLE_UNCHECKED,
+    &applier::HELM_REFUSES,
     &needs::allocation::SERVICE_ADDRESS_TAKEN,
     &needs::class::CLASS_CONFLICT,
     &needs::kind::CRD_MISSING,
@@ -38,6 +44,7 @@ pub static RULES: &[&Rule] = &[
     &needs::namespace::NAMESPACE_MISSING,
     &needs::namespace::NAMESPACE_TOO_LATE,
     &needs::namespace::NAMESPACE_OPTION_CONFLICT,
+    &needs::namespace::NAMESPACE_UNSET,
     &needs::pod::POD_DEPENDENCY_MISSING,
     &needs::pod::POD_DEPENDENCY_TOO_LATE,
     &order::ORDER_CYCLE,

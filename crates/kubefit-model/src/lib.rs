@@ -13,5 +13,8 @@ pub use finding::{
     Edits, Finding, LIMIT_EXCEEDED, MOST_FINDINGS, Migration, Repair, Rule, Severity,
 };
 pub use source::{File, FileId, HelmSources, Object, Place};
-pub use target::{Applier, Level, Profile, Request, Settings, Silences, Target};
+pub use target::{
+    Applier, ApplierOptions, HelmHook, Level, Omission, OnExisting, Profile, Reader, Request,
+    Settings, Silences, SyncPhase, Target,
+};
 pub use wording::{alternatives, closest, printable, quoted, steers_terminal};

@@ -17,6 +17,11 @@ pub trait Dialect {
 
     /// Whether a file that starts as JSON may go on as YAML (from 1.33).
     fn falls_back_to_yaml(&self) -> bool;
+
+    /// Whether `yes` and `off` are text and a map's own keys win over merged ones, as in kustomize.
+    fn is_yaml_1_2(&self) -> bool {
+        false
+    }
 }
 
 /// The dialect of today's kubectl.
@@ -43,7 +48,7 @@ pub fn read(source: &Arc<str>, dialect: &dyn Dialect) -> Vec<Document> {
     let mut stream = Stream {
         text: source,
         dialect,
-        builder: Builder::new(source),
+        builder: Builder::new(source, dialect.is_yaml_1_2()),
         documents: Vec::new(),
     };
     let start = source.len() - source.strip_prefix('\u{feff}').unwrap_or(source).len();

@@ -140,6 +140,15 @@ pub struct Entry<'a> {
 }
 
 impl Tree {
+    /// Makes a scalar the string that it is spelt as.
+    pub fn take_as_text(&mut self, id: NodeId) {
+        let slot = &mut self.slots[id.0 as usize];
+        if let Content::Null | Content::Bool(_) | Content::Int(_) | Content::Float(_) = slot.content
+        {
+            slot.content = Content::Source(slot.span);
+        }
+    }
+
     pub fn root(&self) -> Node<'_> {
         self.node(self.root)
     }

@@ -2,19 +2,12 @@
 
 use std::cell::OnceCell;
 
-use kubefit_model::edit;
+use kubefit_model::{SyncPhase, edit};
 
-use super::{Fix, Hurdle, Program, Remedy, Step, helm, listed_in, rank};
+use super::{Fix, Hurdle, Program, Remedy, Step, helm, rank};
 use crate::inventory::{Identity, Inventory, Item, startup};
 
 const WAVE_ANNOTATION: &str = "argocd.argoproj.io/sync-wave";
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Phase {
-    PreSync,
-    Sync,
-    PostSync,
-}
 
 pub(super) struct ArgoCd<'a> {
     inventory: &'a Inventory<'a>,
@@ -31,15 +24,15 @@ impl<'a> ArgoCd<'a> {
     }
 }
 
-impl Program for ArgoCd<'_> {
+impl<'a> Program<'a> for ArgoCd<'a> {
     fn steps(&self) -> Vec<Step> {
         let inventory = self.inventory;
         let mut items: Vec<_> = inventory.input().iter().collect();
         let mut turns: Vec<_> = items
             .iter()
-            .map(|item| Some((phase(item)?, wave(item))))
+            .map(|item| Some((SyncPhase::of(item.object)?, wave(item))))
             .collect();
-        items.retain(|item| turns[item.id].is_some());
+        items.retain(|item| turns[item.id].is_some() && item.is_last_copy());
         // A Namespace or CRD is moved up to the first object that needs it.
         for item in &items {
             let namespaces = inventory
@@ -91,9 +84,9 @@ impl Program for ArgoCd<'_> {
 
     /// Puts `item` in the wave after that of `needed`. Waves do not reach across phases.
     fn delay(&self, item: &Item<'_>, needed: &Item<'_>) -> Option<Fix> {
-        let later = wave(needed)
-            .checked_add(1)
-            .filter(|later| phase(item) == phase(needed) && *later > wave(item))?;
+        let later = wave(needed).checked_add(1).filter(|later| {
+            SyncPhase::of(item.object) == SyncPhase::of(needed.object) && *later > wave(item)
+        })?;
         let title = format!(
             "put {} in sync wave {later}, after {}",
             item.label(),
@@ -112,34 +105,13 @@ impl Program for ArgoCd<'_> {
         !needs[item.first_copy]
     }
 
-    fn tolerates_missing_kind(&self, item: &Item<'_>) -> bool {
-        listed_in(item, "argocd.argoproj.io/sync-options")
-            .any(|option| option == "SkipDryRunOnMissingResource=true")
+    fn dropped_copy(&self, item: &Item<'_>) -> Option<&'a Item<'a>> {
+        let mut copies = self.inventory.copies(item.identity);
+        copies.find(|copy| !copy.is_installed && copy.id != item.id)
     }
 
     fn option_to_create_namespace(&self) -> Option<&'static str> {
         Some("the sync option `CreateNamespace=true`")
-    }
-}
-
-/// The first phase of a successful sync that applies the object, if any does. Helm's hooks count as Argo CD's.
-fn phase(item: &Item<'_>) -> Option<Phase> {
-    let own = listed_in(item, "argocd.argoproj.io/hook");
-    let hooks: Vec<_> = if own.clone().next().is_some() {
-        own.collect()
-    } else {
-        helm::events(item).collect()
-    };
-    let phase = |hook: &&str| match *hook {
-        "PreSync" | "pre-install" | "pre-upgrade" => Some(Phase::PreSync),
-        "Sync" | "crd-install" => Some(Phase::Sync),
-        "PostSync" | "post-install" | "post-upgrade" => Some(Phase::PostSync),
-        _ => None,
-    };
-    if hooks.is_empty() {
-        Some(Phase::Sync)
-    } else {
-        hooks.iter().filter_map(phase).min()
     }
 }
 

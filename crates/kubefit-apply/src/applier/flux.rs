@@ -1,5 +1,7 @@
 //! A Flux Kustomization: definitions, then classes, then the rest, with a wait after the first two stages.
 
+use kubefit_model::Target;
+
 use super::{Hurdle, Program, Remedy, SecondCopy, Step, apply_then_await, rank};
 use crate::inventory::{Inventory, Item};
 
@@ -15,11 +17,13 @@ enum Stage {
 
 pub(super) struct Flux<'a> {
     pub inventory: &'a Inventory<'a>,
+    pub target: &'a Target<'a>,
 }
 
-impl Program for Flux<'_> {
+impl<'a> Program<'a> for Flux<'a> {
     fn steps(&self) -> Vec<Step> {
         let mut items: Vec<_> = self.inventory.input().iter().collect();
+        items.retain(|item| self.target.request(item.object).omission().is_none());
         items.sort_by_cached_key(|item| {
             let id = item.identity;
             let is_webhook = id.kind.ends_with("WebhookConfiguration");
@@ -55,6 +59,10 @@ impl Program for Flux<'_> {
 
     fn removes_placeholder_certificate(&self) -> bool {
         true
+    }
+
+    fn has_default_namespace(&self) -> bool {
+        false
     }
 
     fn second_copy(&self, _item: &Item<'_>, _first: &Item<'_>) -> SecondCopy {

@@ -39,7 +39,7 @@ impl<'a> Kubectl<'a> {
     }
 }
 
-impl Program for Kubectl<'_> {
+impl<'a> Program<'a> for Kubectl<'a> {
     /// It looks up every kind before it applies anything, so a CRD serves only later commands.
     fn steps(&self) -> Vec<Step> {
         let items: Vec<_> = self.inventory.input().iter().collect();

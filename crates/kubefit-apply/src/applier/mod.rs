@@ -8,10 +8,11 @@ mod helm;
 mod kubectl;
 mod remedy;
 
-use kubefit_model::{Applier, Settings};
+use kubefit_model::{Applier, Finding, Target};
 
 use self::argocd::ArgoCd;
 use self::flux::Flux;
+pub(crate) use self::helm::HELM_REFUSES;
 use self::helm::{Helm, Major};
 use self::kubectl::Kubectl;
 pub(crate) use self::remedy::{Fix, Hurdle, Remedy};
@@ -33,8 +34,18 @@ pub(crate) enum SecondCopy {
 }
 
 /// One program, about to apply one bundle.
-pub(crate) trait Program {
+pub(crate) trait Program<'a> {
     fn steps(&self) -> Vec<Step>;
+
+    /// What the program itself has against the bundle as a whole.
+    fn check_bundle(&self) -> Option<Finding> {
+        None
+    }
+
+    /// What the program itself has against an object that the server would take.
+    fn objection(&self, _item: &Item<'_>) -> Option<Finding> {
+        None
+    }
 
     /// How to get `item` in after `needed`, in the program's own terms.
     fn remedy(&self, item: &Item<'_>, hurdle: Hurdle, needed: &Item<'_>) -> Remedy;
@@ -59,11 +70,6 @@ pub(crate) trait Program {
         false
     }
 
-    /// Whether it goes on without an object whose kind the cluster lacks, and tries again later.
-    fn tolerates_missing_kind(&self, _item: &Item<'_>) -> bool {
-        false
-    }
-
     /// Whether it takes a `caBundle` that holds no certificate out of a CRD.
     fn removes_placeholder_certificate(&self) -> bool {
         false
@@ -79,6 +85,16 @@ pub(crate) trait Program {
         false
     }
 
+    /// Whether it has a namespace for an object that names none, even without the `namespace` option.
+    fn has_default_namespace(&self) -> bool {
+        true
+    }
+
+    /// An earlier manifest for the same object that it leaves out in favour of `item`.
+    fn dropped_copy(&self, _item: &Item<'_>) -> Option<&'a Item<'a>> {
+        None
+    }
+
     fn second_copy(&self, _item: &Item<'_>, _first: &Item<'_>) -> SecondCopy {
         SecondCopy::Updates
     }
@@ -86,16 +102,17 @@ pub(crate) trait Program {
 
 pub(crate) fn program<'a>(
     inventory: &'a Inventory<'a>,
-    settings: &'a Settings,
-) -> Box<dyn Program + 'a> {
+    target: &'a Target<'a>,
+) -> Box<dyn Program<'a> + 'a> {
+    let settings = target.settings;
     match settings.applier {
         Applier::Kubectl | Applier::KubectlServerSide => {
             Box::new(Kubectl::new(inventory, settings))
         }
-        Applier::Helm3 => Box::new(Helm::new(inventory, Major::Three)),
-        Applier::Helm4 => Box::new(Helm::new(inventory, Major::Four)),
+        Applier::Helm3 => Box::new(Helm::new(inventory, settings, Major::Three)),
+        Applier::Helm4 => Box::new(Helm::new(inventory, settings, Major::Four)),
         Applier::Argocd => Box::new(ArgoCd::new(inventory)),
-        Applier::Flux => Box::new(Flux { inventory }),
+        Applier::Flux => Box::new(Flux { inventory, target }),
     }
 }
 
@@ -119,15 +136,4 @@ fn rank(order: &str, kind: &str) -> usize {
         .split(' ')
         .position(|listed| listed == kind)
         .unwrap_or(usize::MAX)
-}
-
-/// The entries of a comma-separated annotation.
-fn listed_in<'a>(
-    item: &Item<'a>,
-    annotation: &str,
-) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-    item.annotation(annotation)
-        .split(',')
-        .map(str::trim)
-        .filter(|entry| !entry.is_empty())
 }

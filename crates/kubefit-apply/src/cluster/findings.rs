@@ -18,8 +18,13 @@ pub(super) struct Findings<'a> {
 }
 
 impl<'a> Cluster<'a> {
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings.all
+    pub fn findings(&mut self) -> &mut [Finding] {
+        &mut self.findings.all
+    }
+
+    /// Records a finding that was made elsewhere.
+    pub fn add(&mut self, finding: Finding) {
+        self.findings.all.push(finding);
     }
 
     pub fn into_findings(self) -> Vec<Finding> {

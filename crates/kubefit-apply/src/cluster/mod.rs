@@ -38,7 +38,7 @@ pub(crate) enum Supply<'a> {
 pub(crate) struct Cluster<'a> {
     pub inventory: &'a Inventory<'a>,
     pub target: &'a Target<'a>,
-    pub applier: Box<dyn Program + 'a>,
+    pub applier: Box<dyn Program<'a> + 'a>,
     pub webhooks: Traffic<'a>,
     findings: Findings<'a>,
     states: Vec<State>,
@@ -59,7 +59,7 @@ impl<'a> Cluster<'a> {
         Self {
             inventory,
             target,
-            applier: applier::program(inventory, target.settings),
+            applier: applier::program(inventory, target),
             webhooks: Traffic::default(),
             findings: Findings::default(),
             states: inventory.items.iter().map(state).collect(),

@@ -15,12 +15,14 @@ pub(crate) struct Backend<'a> {
 impl<'a> Backend<'a> {
     /// `reference` has the Service's `namespace` and `name`.
     pub fn new(inventory: &Inventory<'a>, reference: Node<'a>) -> Self {
-        let service = Identity::new(
-            "",
-            "Service",
-            reference.text("namespace"),
-            reference.text("name"),
-        );
+        let in_namespace =
+            |namespace| Identity::new("", "Service", namespace, reference.text("name"));
+        // When kustomize moves a Service to another namespace, it corrects the references to it.
+        let service = inventory
+            .forced_namespace
+            .map(in_namespace)
+            .filter(|moved| inventory.copies(*moved).any(|copy| !copy.is_installed))
+            .unwrap_or_else(|| in_namespace(reference.text("namespace")));
         let Some(manifest) = inventory.copies(service).last() else {
             return Self {
                 service,

@@ -86,7 +86,12 @@ impl<'a> Item<'a> {
     }
 
     pub fn annotation(&self, key: &str) -> &'a str {
-        self.object.text_at(&["metadata", "annotations", key])
+        self.object.annotation(key)
+    }
+
+    /// Whether no later manifest is for the same object.
+    pub fn is_last_copy(&self) -> bool {
+        self.next_copy.is_none()
     }
 
     /// The server admits a bare Pod when it is applied, but a workload's pods only later, out of the applier's sight.

@@ -9,7 +9,7 @@ pub(crate) mod startup;
 mod webhook;
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
-use kubefit_model::{File, FileId, Object};
+use kubefit_model::{File, FileId, Object, Settings};
 use kubefit_server::{Definition, pod_template};
 
 pub(crate) use self::backend::Backend;
@@ -32,6 +32,8 @@ pub struct Inventory<'a> {
     /// The input, then what is installed.
     pub items: Vec<Item<'a>>,
     pub(crate) webhooks: Vec<Webhook<'a>>,
+    /// See [`Settings::forced_namespace`].
+    forced_namespace: Option<&'a str>,
     input_count: usize,
     first_copies: HashMap<Identity<'a>, ItemId>,
     /// A group and kind, and its index in `by_kind`.
@@ -52,13 +54,15 @@ impl<'a> Inventory<'a> {
         files: &'a [File],
         input: &'a [Object],
         installed: &'a [Object],
-        default_namespace: &'a str,
+        settings: &'a Settings,
     ) -> Self {
+        let forced_namespace = settings.forced_namespace();
         let objects = || input.iter().chain(installed).enumerate();
         let mut inventory = Self {
             files,
             items: Vec::with_capacity(input.len() + installed.len()),
             webhooks: Vec::new(),
+            forced_namespace,
             input_count: input.len(),
             first_copies: HashMap::with_capacity(input.len() + installed.len()),
             kinds: HashMap::new(),
@@ -92,19 +96,25 @@ impl<'a> Inventory<'a> {
                         (definition.plural(), definition.is_namespaced())
                     }),
             };
+            let is_installed = id >= input.len();
+            let forced = forced_namespace.filter(|_| !is_installed);
             let identity = Identity {
                 group: object
                     .built_in
                     .map_or_else(|| object.group(), |kind| kind.storage_group),
                 kind: object.kind(),
                 namespace: if is_namespaced {
-                    object.namespace().unwrap_or(default_namespace)
+                    forced
+                        .or(object.namespace())
+                        .unwrap_or(settings.default_namespace())
                 } else {
                     ""
                 },
-                name: object.name(),
+                // kustomize renames a Namespace to the one that it puts everything in.
+                name: forced
+                    .filter(|_| object.is("", "Namespace"))
+                    .unwrap_or(object.name()),
             };
-            let is_installed = id >= input.len();
             let pod = pod_template(object).filter(|_| identity.kind != "PodTemplate");
             inventory.add(Item {
                 id,

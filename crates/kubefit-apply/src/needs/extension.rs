@@ -83,7 +83,7 @@ rule! {
     /// ---
     /// apiVersion: example.com/v2
     /// kind: Widget
-    /// metadata: {name: sample}
+    /// metadata: {name: sample, namespace: default}
     /// ```
     pub(crate) CONVERSION_NOT_READY = "conversion-not-ready", Error
 }

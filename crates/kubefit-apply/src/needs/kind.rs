@@ -196,7 +196,7 @@ fn version_not_served(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>
 fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let Identity { group, kind, .. } = item.identity;
     let node = item.nearest(&["kind"]);
-    let severity = if cluster.applier.tolerates_missing_kind(item) {
+    let severity = if cluster.target.request(item.object).tolerates_missing_kind() {
         Severity::Warning
     } else {
         cluster.severity_of_absence()

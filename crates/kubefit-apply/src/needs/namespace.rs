@@ -5,6 +5,7 @@ use kubefit_model::{Severity, closest, quoted, rule};
 use crate::applier::Hurdle;
 use crate::cluster::{Cluster, Supply};
 use crate::inventory::{BUILT_IN_NAMESPACES, Identity, Item, is_built_in_namespace};
+use crate::sending::variables::has_variable;
 
 rule! {
     /// An object is applied before its Namespace.
@@ -52,6 +53,21 @@ rule! {
     pub(crate) NAMESPACE_OPTION_CONFLICT = "namespace-option-conflict", Warning
 }
 
+rule! {
+    /// An object names no namespace, and the applier has no default.
+    ///
+    /// Flux refuses such an object unless its Kustomization has a `targetNamespace`, or a
+    /// `kustomization.yaml` sets a `namespace`. Give that as the `namespace` option. There is one
+    /// warning for the whole input.
+    ///
+    /// ```yaml bad applier=flux
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata: {name: settings}
+    /// ```
+    pub(crate) NAMESPACE_UNSET = "namespace-unset", Warning
+}
+
 pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let name = item.identity.namespace;
     // An unknown kind may be cluster-scoped.
@@ -59,7 +75,10 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
         return;
     }
     check_option(cluster, item);
-    if is_built_in_namespace(name) {
+    check_unset(cluster, item);
+    let is_variable =
+        has_variable(name) && cluster.target.request(item.object).substitutes_variables();
+    if is_built_in_namespace(name) || is_variable {
         return;
     }
     let identity = Identity::of_namespace(name);
@@ -148,6 +167,26 @@ fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>, namespace: Identit
         }
     };
     finding.help(help);
+}
+
+fn check_unset<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+    let is_unset = item.object.namespace().is_none() && cluster.target.settings.namespace.is_none();
+    if !is_unset || cluster.applier.has_default_namespace() {
+        return;
+    }
+    let message =
+        "this object names no namespace, so Flux refuses it unless its Kustomization sets one";
+    let (cause, node) = (Identity::of_namespace(""), item.name_node());
+    if let Some(finding) = cluster.report_cause(
+        &NAMESPACE_UNSET,
+        Severity::Warning,
+        cause,
+        item,
+        node,
+        message.to_owned(),
+    ) {
+        finding.help("set `metadata.namespace`, or give kubefit the Kustomization's `targetNamespace` as the namespace");
+    }
 }
 
 fn check_option<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {

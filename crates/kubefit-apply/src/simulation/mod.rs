@@ -1,19 +1,23 @@
 //! Sends the objects to the model of the cluster, step by step.
 
-use kubefit_model::{Finding, Target};
+use kubefit_model::{Finding, OnExisting, Target};
 
 use crate::applier::Step;
 use crate::cluster::{Cluster, State};
 use crate::inventory::{Inventory, Item};
 use crate::needs::allocation::{self, Allocations};
 use crate::policy::{self, Policies};
+use crate::sending::{server_side, variables};
 use crate::{needs, update, webhook};
 
 /// What the bundle's objects do to each other. `refused` marks those that fail on their own.
 pub fn simulate(inventory: &Inventory<'_>, refused: &[bool], target: &Target<'_>) -> Vec<Finding> {
     let simulation = Simulation::new(inventory, refused, target);
     let steps = simulation.cluster.applier.steps();
-    simulation.run(&steps)
+    let of_bundle = simulation.cluster.applier.check_bundle();
+    let mut findings = simulation.run(&steps);
+    findings.extend(of_bundle);
+    findings
 }
 
 pub(crate) struct Simulation<'a> {
@@ -52,7 +56,16 @@ impl<'a> Simulation<'a> {
     }
 
     fn apply(&mut self, item: &'a Item<'a>) {
-        if self.admit(item) && self.cluster.state(item) == State::Pending {
+        let on_existing = self.cluster.target.request(item.object).on_existing();
+        if on_existing == OnExisting::Leave
+            && self
+                .cluster
+                .previous(item)
+                .is_some_and(|previous| previous.is_installed)
+        {
+            self.cluster
+                .advance(item.id, State::Pending, State::Skipped);
+        } else if self.admit(item) && self.cluster.state(item) == State::Pending {
             self.cluster.store(item);
         } else {
             self.cluster
@@ -70,7 +83,13 @@ impl<'a> Simulation<'a> {
         {
             return false;
         }
-        let checks: [fn(&mut Self, &'a Item<'a>); 8] = [
+        let checks: [fn(&mut Self, &'a Item<'a>); 10] = [
+            |this, item| server_side::check(&mut this.cluster, item),
+            |this, item| {
+                if let Some(finding) = this.cluster.applier.objection(item) {
+                    this.cluster.add(finding);
+                }
+            },
             |this, item| needs::kind::check(&mut this.cluster, item),
             |this, item| needs::namespace::check(&mut this.cluster, item),
             |this, item| update::check(&mut this.cluster, item),
@@ -80,10 +99,20 @@ impl<'a> Simulation<'a> {
             |this, item| policy::admit(&mut this.cluster, &mut this.policies, item),
             |this, item| allocation::check(&mut this.cluster, &mut this.allocations, item),
         ];
+        let may_have_variables = self
+            .cluster
+            .target
+            .request(item.object)
+            .substitutes_variables();
         checks.into_iter().all(|check| {
             let earlier = self.cluster.findings().len();
             check(self, item);
-            let found = &self.cluster.findings()[earlier..];
+            let found = &mut self.cluster.findings()[earlier..];
+            for error in found.iter_mut().filter(|finding| finding.is_error()) {
+                if may_have_variables && variables::depends_on_variable(item.object, error) {
+                    *error = variables::note_for(error);
+                }
+            }
             !found.iter().any(|finding| settings.refuses(finding))
         })
     }

@@ -3,7 +3,7 @@
 pub(super) mod immutable;
 
 use foldhash::HashMap;
-use kubefit_model::{Severity, rule};
+use kubefit_model::{OnExisting, Severity, rule};
 use kubefit_yaml::Node;
 
 use crate::applier::SecondCopy;
@@ -13,8 +13,8 @@ use crate::inventory::Item;
 rule! {
     /// The input has two manifests for the same object.
     ///
-    /// Under kubectl and Argo CD the second replaces the first, and what only the first sets is lost. Identical
-    /// copies do no harm there. Under Helm 3 and Flux any second copy is an error, except within a chart's `crds/`.
+    /// kubectl applies the second over the first, and Argo CD sends only the second, so what only the first
+    /// sets is lost. Identical copies do no harm there. Under Helm 3 and Flux any second copy is an error, except within a chart's `crds/`.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -31,6 +31,9 @@ rule! {
 }
 
 pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
+    if let Some(dropped) = cluster.applier.dropped_copy(item) {
+        report_duplicate(cluster, item, dropped, None);
+    }
     let Some(previous) = cluster.previous(item) else {
         return;
     };
@@ -40,10 +43,26 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
         SecondCopy::Harmless => return,
         SecondCopy::Refused(complaint) => Some(complaint),
     };
-    if complaint.is_none() && immutable::check(cluster, item, previous) {
+    let is_update = matches!(
+        cluster.target.request(item.object).on_existing(),
+        OnExisting::Patch | OnExisting::Replace
+    );
+    if complaint.is_none() && is_update && immutable::check(cluster, item, previous) {
         return;
     }
-    if !previous.is_installed && (complaint.is_some() || !is_unchanged(item, previous)) {
+    if !previous.is_installed {
+        report_duplicate(cluster, item, previous, complaint);
+    }
+}
+
+/// `complaint` says why the applier fails on a second copy, if it does.
+fn report_duplicate(
+    cluster: &mut Cluster<'_>,
+    item: &Item<'_>,
+    previous: &Item<'_>,
+    complaint: Option<&str>,
+) {
+    if complaint.is_some() || !is_unchanged(item, previous) {
         let message = format!(
             "{} is defined twice, and {}",
             item.label(),

@@ -82,6 +82,11 @@ impl Object {
         known.unwrap_or_else(|| self.list_text("kind").trim_end_matches("List"))
     }
 
+    /// The kind of its document, which for an item of a list is the list's.
+    pub fn document_kind(&self) -> &str {
+        self.list_text("kind")
+    }
+
     fn own_text(&self, key: &str) -> Option<&str> {
         Some(self.text_at(&[key])).filter(|text| !text.is_empty())
     }
@@ -120,6 +125,17 @@ impl Object {
             .at(keys)
             .and_then(Node::as_str)
             .unwrap_or_default()
+    }
+
+    /// Empty if it has none with this key.
+    pub fn annotation(&self, key: &str) -> &str {
+        self.text_at(&["metadata", "annotations", key])
+    }
+
+    /// The entries of a comma-separated annotation.
+    pub fn annotation_words(&self, key: &str) -> impl Iterator<Item = &str> + Clone + use<'_> {
+        let entries = self.annotation(key).split(',').map(str::trim);
+        entries.filter(|entry| !entry.is_empty())
     }
 
     /// The narrowest place that shows a node: a one-line scalar itself, otherwise its key or its first line.

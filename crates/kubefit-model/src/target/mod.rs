@@ -9,7 +9,9 @@ use std::cell::Cell;
 use kubefit_api::{Gate, Kind, Release, Releases};
 use kubefit_yaml::Dialect;
 
-pub use self::applier::{Applier, Profile, Request};
+pub use self::applier::{
+    Applier, ApplierOptions, HelmHook, Omission, OnExisting, Profile, Reader, Request, SyncPhase,
+};
 pub use self::settings::{Level, Settings};
 pub use self::silences::Silences;
 
@@ -71,6 +73,10 @@ impl<'a> Target<'a> {
         })
     }
 
+    pub fn reader(&self) -> Reader {
+        self.settings.applier.profile().reader
+    }
+
     /// The releases on which the checks so far would have had the same outcome.
     pub fn alike(&self) -> Releases {
         self.alike.get()
@@ -79,10 +85,14 @@ impl<'a> Target<'a> {
 
 impl Dialect for Target<'_> {
     fn splits_at_any_dashes(&self) -> bool {
-        self.since(22)
+        self.reader() != Reader::Kubectl || self.since(22)
     }
 
     fn falls_back_to_yaml(&self) -> bool {
-        self.since(33)
+        self.reader() != Reader::Kubectl || self.since(33)
+    }
+
+    fn is_yaml_1_2(&self) -> bool {
+        self.reader() == Reader::Kustomize
     }
 }

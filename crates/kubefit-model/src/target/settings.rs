@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kubefit_api::Release;
 use serde::{Deserialize, Serialize};
 
-use super::{Applier, Silences};
+use super::{Applier, ApplierOptions, Silences};
 use crate::{Finding, Object};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +28,7 @@ impl Level {
 pub struct Settings {
     pub release: Release,
     pub applier: Applier,
+    pub applier_options: ApplierOptions,
     pub namespace: Option<String>,
     pub feature_gates: BTreeMap<String, bool>,
     /// Each is a group and a version.
@@ -58,6 +59,13 @@ impl Settings {
         self.skipped_kinds
             .iter()
             .any(|(api_version, kind)| kind == object.kind() && is_in(api_version))
+    }
+
+    /// The namespace that the applier puts all of the input in, whatever it names.
+    pub fn forced_namespace(&self) -> Option<&str> {
+        self.namespace
+            .as_deref()
+            .filter(|_| self.applier.profile().overrides_namespace)
     }
 
     pub fn default_namespace(&self) -> &str {

@@ -151,7 +151,12 @@ pub(super) fn report(
     scope: Scope,
     may_reshape: bool,
 ) -> bool {
+    let is_lost_in_conversion = inspection.request.converts_to_go_type()
+        && !schema
+            .releases_with(entry.name)
+            .contains(kubefit_api::Release::NEWEST);
     let refused = scope == Scope::Strict
+        && !is_lost_in_conversion
         && inspection
             .request
             .refuses_unknown_field(entry.value.is_null());
@@ -178,6 +183,11 @@ pub(super) fn report(
     };
     let (severity, consequence) = if refused {
         (Severity::Error, "the object is refused")
+    } else if is_lost_in_conversion {
+        (
+            Severity::Warning,
+            "it is discarded before the object is sent",
+        )
     } else {
         (Severity::Warning, "the server discards it")
     };

@@ -137,6 +137,9 @@ impl Builder<'_> {
                 }));
             }
         }
+        if self.is_yaml_1_2 {
+            candidates.sort_by_key(|candidate| candidate.merge.is_none());
+        }
         // Merges inside merges move the same entries again and again.
         let merges = candidates.iter().filter_map(|candidate| candidate.merge);
         if let Some(first_merge) = merges.clone().next() {
@@ -167,8 +170,10 @@ impl Builder<'_> {
     fn is_converted(&self, Candidate { key, merge, .. }: &Candidate) -> bool {
         let is_written_bare = merge.is_none() && !key.shared && key.style == Style::Plain;
         let spelling = self.spelling(*key);
+        // kustomize fails on any key that is no string, even if it would keep its spelling.
+        let is_no_string = self.is_yaml_1_2 && matches!(key.content, Content::Decoded(_));
         is_written_bare
-            && spelling != self.text(key.content)
+            && (is_no_string || spelling != self.text(key.content))
             && !spelling.contains(char::is_whitespace)
     }
 

@@ -13,6 +13,7 @@ use crate::{Document, Error, MAX_DEPTH, MAX_VALUES, NodeId, Problem, Remark, Spa
 
 pub(crate) struct Builder<'a> {
     pub source: &'a Arc<str>,
+    pub is_yaml_1_2: bool,
     /// The strings that differ from their spelling.
     pub decoded: String,
     pub remarks: Vec<Remark>,
@@ -36,9 +37,10 @@ pub(crate) struct Open {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(source: &'a Arc<str>) -> Self {
+    pub fn new(source: &'a Arc<str>, is_yaml_1_2: bool) -> Self {
         Self {
             source,
+            is_yaml_1_2,
             decoded: String::new(),
             remarks: Vec::new(),
             pending: Vec::new(),

@@ -81,7 +81,14 @@ impl Parser<'_, '_> {
 
     #[inline(always)]
     pub(super) fn resolve(&mut self, span: Span) -> Slot {
-        self.last_scalar = Scalar::of(&self.text[span.range()]);
+        let text = &self.text[span.range()];
+        self.last_scalar = match Scalar::of(text) {
+            // YAML 1.2 has only `true` and `false`, and the other words for them are all shorter.
+            Scalar::Bool(_) if self.builder.is_yaml_1_2 && text.len() < "true".len() => {
+                Scalar::Text
+            }
+            scalar => scalar,
+        };
         Slot::new(
             span,
             self.last_scalar.content().unwrap_or(Content::Source(span)),

@@ -11,6 +11,7 @@ pub(crate) fn inspect(
     definitions: &Definitions<'_>,
 ) -> Vec<Finding> {
     let mut findings = kubefit_server::inspect(object, target, definitions);
+    kubefit_apply::reconsider(object, target, &mut findings);
     for finding in &mut findings {
         match finding.migration {
             Some(Migration::To(kind)) => migration::offer_migration(finding, object, kind, target),

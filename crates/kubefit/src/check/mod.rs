@@ -173,7 +173,7 @@ impl Checker {
             files,
             &bundle.objects,
             &self.installed.bundle.objects,
-            self.settings.default_namespace(),
+            &self.settings,
         )
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use kubefit_api::Release;
-use kubefit_model::{Applier, File, Level, Settings, Silences, closest, quoted};
+use kubefit_model::{Applier, ApplierOptions, File, Level, Settings, Silences, closest, quoted};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::known_rule;
@@ -62,6 +62,7 @@ impl Options {
                 .as_deref()
                 .map_or(Ok(Release::NEWEST), parse_release)?,
             applier: self.applier,
+            applier_options: ApplierOptions::default(),
             namespace: parse_namespace(self.namespace.as_deref().unwrap_or_default())?,
             feature_gates: self.feature_gates.clone(),
             apis: self

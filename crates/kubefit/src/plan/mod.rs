@@ -68,8 +68,15 @@ struct Batch<'a> {
 impl Checker {
     /// The fewest stages that apply these files the first time.
     pub fn plan(&self, files: &[File]) -> Plan {
-        let bundle = self.read(files);
-        self.for_input(files, &bundle).plan_bundle(files, &bundle)
+        // A plan's script runs kubectl, whichever applier the options name.
+        let mut checker = self.clone();
+        if checker.settings.applier != Applier::KubectlServerSide {
+            checker.settings.applier = Applier::Kubectl;
+        }
+        let bundle = checker.read(files);
+        checker
+            .for_input(files, &bundle)
+            .plan_bundle(files, &bundle)
     }
 
     fn plan_bundle(&self, files: &[File], bundle: &Bundle) -> Plan {
@@ -80,11 +87,7 @@ impl Checker {
         };
         let always_server_side = self.settings.applier == Applier::KubectlServerSide;
         let server_side = with(Applier::KubectlServerSide);
-        let usual = with(if always_server_side {
-            Applier::KubectlServerSide
-        } else {
-            Applier::Kubectl
-        });
+        let usual = with(self.settings.applier);
 
         let catalog = Catalog::new(&bundle.objects);
         let definitions = self.definitions(bundle, &catalog);

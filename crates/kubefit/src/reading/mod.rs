@@ -2,6 +2,7 @@
 
 mod encrypted;
 mod foreign;
+mod kustomize;
 mod line_ends;
 mod lookalikes;
 mod objects;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 
 use kubefit_model::{
     Applier, Bundle, Edits, File, FileId, Finding, LIMIT_EXCEEDED, MOST_FINDINGS, Object, Place,
-    Rule, Severity, Target, parallel, rule,
+    Reader, Rule, Severity, Target, parallel, rule,
 };
 use kubefit_yaml::{Document, Span};
 
@@ -131,6 +132,9 @@ fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
             .into_iter()
             .for_each(|document| reader.read_document(document));
     }
+    if target.reader() == Reader::Kustomize {
+        kustomize::refuse_bad_keys(&mut reader.findings);
+    }
     if reader.is_full() {
         reader.add(Finding::too_many(reader.place(Span::default())));
     }
@@ -175,7 +179,12 @@ impl FileReader<'_> {
             self.stop = Some(Stop::Explained);
         }
         let tree = match tree {
-            Ok(tree) => Arc::new(tree),
+            Ok(mut tree) => {
+                if self.target.reader() == Reader::Kustomize {
+                    kustomize::take_annotations_as_text(&mut tree);
+                }
+                Arc::new(tree)
+            }
             Err(error) => return self.report_syntax(error),
         };
         let first_object = self.objects.len();

@@ -11,7 +11,7 @@ rule! {
     /// A map has the same key twice.
     ///
     /// kubectl keeps the last value and drops the others without a word, even with strict validation. Lists are not
-    /// joined.
+    /// joined. Under Flux this is an error, because kustomize fails on it.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -73,6 +73,7 @@ rule! {
     /// A key is read as a boolean or a number, and stored under another name.
     ///
     /// `on` and `y` become `true`, `n` becomes `false`, `1.10` becomes `1.1`. Quotes keep a key as it is.
+    /// Under Flux `on` stays text, but any key that is a number, `true` or `false` is an error.
     ///
     /// ```yaml bad
     /// apiVersion: v1

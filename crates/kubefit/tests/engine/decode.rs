@@ -284,12 +284,20 @@ fn old_kubectl_wants_listed_fields_and_a_slip_in_one_is_one_finding() {
 fn appliers_differ_on_unknown_fields() {
     let on = |release, applier| severities(release, applier, &pod("colour: red", ""));
     assert_eq!(
-        [on("1.24", "helm3"), on("1.25", "helm4"), on("1.24", "flux")],
+        [
+            on("1.24", "helm3"),
+            on("1.25", "helm4"),
+            on("1.24", "argocd")
+        ],
         [[Severity::Error]; 3]
     );
     assert_eq!(
-        [on("1.25", "helm3"), on("1.25", "argocd")],
-        [[Severity::Warning]; 2]
+        [
+            on("1.25", "helm3"),
+            on("1.25", "argocd"),
+            on("1.24", "flux")
+        ],
+        [[Severity::Warning]; 3]
     );
 }
 

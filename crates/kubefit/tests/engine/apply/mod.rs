@@ -1,6 +1,7 @@
 mod appliers;
 mod needs;
 mod policies;
+mod sending;
 mod webhooks;
 
 use serde_json::{Value, json};

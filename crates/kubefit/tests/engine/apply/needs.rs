@@ -130,7 +130,10 @@ fn only_a_version_that_is_not_stored_needs_the_conversion_webhook() {
         object("example.com/v2", "Widget", "converted", ""),
     ];
     assert_eq!(
-        found(json!({ "applier": "flux" }), &objects),
+        found(
+            json!({ "applier": "flux", "namespace": "default" }),
+            &objects
+        ),
         ["Error conversion-not-ready on converted"]
     );
 }

@@ -1,8 +1,12 @@
 //! `helm install`, read from the output of `helm template --include-crds` or from a chart's plain files.
 
-use kubefit_model::HelmSources;
+mod objections;
+mod release_size;
 
-use super::{Hurdle, Program, Remedy, SecondCopy, Step, apply_then_await, listed_in, rank};
+use kubefit_model::{Finding, HelmHook, HelmSources, Settings};
+
+pub(crate) use self::objections::HELM_REFUSES;
+use super::{Hurdle, Program, Remedy, SecondCopy, Step, apply_then_await, rank};
 use crate::inventory::{Inventory, Item};
 
 /// Argo CD shares this order from `Namespace` on.
@@ -20,38 +24,38 @@ pub(super) enum Major {
 
 pub(super) struct Helm<'a> {
     inventory: &'a Inventory<'a>,
+    settings: &'a Settings,
     major: Major,
-    /// For each object of the input, whether it comes from the chart's `crds/`.
-    in_crds_folder: Vec<bool>,
+    /// For each object of the input, its path in the chart, or else its file's name.
+    paths: Vec<&'a str>,
 }
 
 impl<'a> Helm<'a> {
-    pub fn new(inventory: &'a Inventory<'a>, major: Major) -> Self {
-        let mut in_crds_folder = Vec::new();
+    pub fn new(inventory: &'a Inventory<'a>, settings: &'a Settings, major: Major) -> Self {
+        let mut paths = Vec::new();
         for items in inventory
             .input()
             .chunk_by(|a, b| a.object.file == b.object.file)
         {
             let file = inventory.file_of(&items[0]);
             let sources = HelmSources::new(&file.text);
-            in_crds_folder.extend(items.iter().map(|item| {
-                let path = sources.at(item.root().span()).unwrap_or(&file.name);
-                HelmSources::is_in_crds_folder(path)
-            }));
+            let path = |item: &Item<'_>| sources.at(item.root().span()).unwrap_or(&file.name);
+            paths.extend(items.iter().map(path));
         }
         Self {
             inventory,
+            settings,
             major,
-            in_crds_folder,
+            paths,
         }
     }
 
     fn is_in_crds_folder(&self, item: &Item<'_>) -> bool {
-        !item.is_installed && self.in_crds_folder[item.id]
+        !item.is_installed && HelmSources::is_in_crds_folder(self.paths[item.id])
     }
 }
 
-impl Program for Helm<'_> {
+impl<'a> Program<'a> for Helm<'a> {
     fn steps(&self) -> Vec<Step> {
         let (crds, mut templates): (Vec<_>, Vec<_>) = self
             .inventory
@@ -59,20 +63,16 @@ impl Program for Helm<'_> {
             .iter()
             .partition(|item| self.is_in_crds_folder(item));
         templates.sort_by_cached_key(|item| {
-            (
-                kind_rank(item.identity.kind, self.major),
-                item.identity.kind,
-            )
+            // Helm sorts documents, so the items of a `List` go where an unknown kind would.
+            let kind = item.object.document_kind();
+            (kind_rank(kind, self.major), kind)
         });
-        let (hooks, plain): (Vec<_>, Vec<_>) = templates
-            .into_iter()
-            .partition(|item| events(item).next().is_some());
+        let (hooks, plain): (Vec<_>, Vec<_>) =
+            templates.into_iter().partition(|item| is_hook(item));
 
         let mut steps = Vec::new();
         apply_then_await(&mut steps, &crds, |item| item.is_crd());
-        run_hooks(&mut steps, &hooks, |item| {
-            events(item).any(|event| event == "pre-install")
-        });
+        run_hooks(&mut steps, &hooks, |item| runs_on(item, "pre-install"));
         // Under Helm 3 a CRD among the templates is established in time for the later hooks. It is too
         // late for the other templates, whose kinds were all looked up at the start.
         apply_then_await(&mut steps, &plain, |item| {
@@ -80,6 +80,20 @@ impl Program for Helm<'_> {
         });
         run_hooks(&mut steps, &hooks, is_post_install_hook);
         steps
+    }
+
+    fn check_bundle(&self) -> Option<Finding> {
+        self.check_release_size()
+    }
+
+    fn objection(&self, item: &Item<'_>) -> Option<Finding> {
+        let finding = self
+            .own_namespace(item)
+            .or_else(|| self.name_beside_prefix(item))?;
+        Some(Finding {
+            object: Some(item.id),
+            ..finding
+        })
     }
 
     fn remedy(&self, _item: &Item<'_>, hurdle: Hurdle, needed: &Item<'_>) -> Remedy {
@@ -116,7 +130,7 @@ impl Program for Helm<'_> {
 
     fn second_copy(&self, item: &Item<'_>, first: &Item<'_>) -> SecondCopy {
         // Helm deletes a hook before it creates it again, and subcharts often bring the same CRD.
-        if events(item).next().is_some() || self.is_in_crds_folder(item) {
+        if is_hook(item) || self.is_in_crds_folder(item) {
             SecondCopy::Harmless
         } else if self.is_in_crds_folder(first) {
             SecondCopy::Refused("Helm does not take over what `crds/` created")
@@ -140,8 +154,12 @@ fn kind_rank(kind: &str, major: Major) -> Option<usize> {
     }
 }
 
-pub(super) fn events<'a>(item: &Item<'a>) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-    listed_in(item, "helm.sh/hook")
+fn is_hook(item: &Item<'_>) -> bool {
+    HelmHook::of(item.object).is_some()
+}
+
+fn runs_on(item: &Item<'_>, event: &str) -> bool {
+    HelmHook::of(item.object).is_some_and(|hook| hook.runs_on(event))
 }
 
 pub(super) fn weight(item: &Item<'_>) -> i64 {
@@ -149,8 +167,7 @@ pub(super) fn weight(item: &Item<'_>) -> i64 {
 }
 
 fn is_post_install_hook(item: &Item<'_>) -> bool {
-    events(item).any(|event| event == "post-install")
-        && !events(item).any(|event| event == "pre-install")
+    runs_on(item, "post-install") && !runs_on(item, "pre-install")
 }
 
 /// Hooks run one at a time, and Helm waits for a Job or Pod to finish.
