@@ -32,9 +32,9 @@ fn sending(object: &Object, options: &ApplierOptions) -> Sending {
         !replaces && has("ServerSideApply=true") && !has_own("ServerSideApply=false");
     let forces = has("Force=true") && !is_server_side;
 
-    let on_existing = if is_hook(object) && is_deleted_first(object) {
-        OnExisting::Recreate
-    } else if replaces && forces && !holds_others(object) {
+    let is_recreated = (is_hook(object) && is_deleted_first(object))
+        || (replaces && forces && !holds_others(object));
+    let on_existing = if is_recreated {
         OnExisting::Recreate
     } else if (forces && !replaces) || is_reconciled_binding(object) {
         OnExisting::RecreateIfRefused
