@@ -52,8 +52,8 @@ pub struct List {
 pub struct Map {
     /// Sorted by key.
     pub(crate) entries: Vec<(Value, Value)>,
-    /// The keys that the server may add to it, separated by spaces, or `*` for any.
-    may_gain: Option<Box<str>>,
+    /// The keys that the server may add to it.
+    may_gain: Box<[Box<str>]>,
     weight: u64,
 }
 
@@ -68,8 +68,8 @@ impl Map {
 
     pub(crate) fn may_gain(&self, key: &str) -> bool {
         self.may_gain
-            .as_ref()
-            .is_some_and(|keys| keys.split(' ').any(|known| known == key || known == "*"))
+            .iter()
+            .any(|known| **known == *key || **known == *Value::ANY_KEY)
     }
 }
 
@@ -96,15 +96,18 @@ impl Value {
 
     /// Of two entries with one key, the later counts.
     pub fn map(entries: Vec<(Self, Self)>) -> Self {
-        Self::map_with(entries, None)
+        Self::map_with(entries, Box::default())
     }
 
-    /// A map that lacks the server's defaults. `may_gain` has their keys, separated by spaces, or `*` for any.
-    pub fn partial_map(entries: Vec<(Self, Self)>, may_gain: &str) -> Self {
-        Self::map_with(entries, (!may_gain.is_empty()).then(|| may_gain.into()))
+    /// Among the keys that a map may gain, this stands for all.
+    pub const ANY_KEY: &str = "*";
+
+    /// A map to which the server may still add these keys.
+    pub fn partial_map(entries: Vec<(Self, Self)>, may_gain: &[&str]) -> Self {
+        Self::map_with(entries, may_gain.iter().map(|&key| key.into()).collect())
     }
 
-    fn map_with(mut entries: Vec<(Self, Self)>, may_gain: Option<Box<str>>) -> Self {
+    fn map_with(mut entries: Vec<(Self, Self)>, may_gain: Box<[Box<str>]>) -> Self {
         entries.reverse();
         sort_by_key(&mut entries);
         entries.dedup_by(|(later, _), (earlier, _)| later.order(earlier).is_eq());

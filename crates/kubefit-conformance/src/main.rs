@@ -2,6 +2,7 @@
 
 mod fixtures;
 mod harness;
+mod stored;
 mod suites;
 
 use std::process::ExitCode;

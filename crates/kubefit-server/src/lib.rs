@@ -12,8 +12,12 @@ pub use custom::RULES as CUSTOM_RULES;
 pub use custom::{Admission, Binding, Catalog, Definition, Definitions, Outcome, Review, Subject};
 pub use decode::RULES as DECODING_RULES;
 pub use decode::is_one_slip;
+pub use inspection::quantity_of;
 pub use kinds::RULES as BUILT_IN_RULES;
-pub use kinds::{pod_security, pod_template};
+pub use kinds::{
+    Amounts, EACH_ITEM, NAMESPACE_NAME_LABEL, amounts, assigned, containers, peak_amounts,
+    pod_security, pod_template,
+};
 pub use references::RULES as REFERENCE_RULES;
-pub use request::inspect;
+pub use request::{hold, hold_pod_of, inspect};
 pub use vocabulary::selector;

@@ -2,13 +2,17 @@
 //!
 //! [`read`] cuts a file into documents (`stream`) and hands each to the parser for its syntax (`yaml`, `json`).
 //! Both parsers put their values together in a `builder`, which settles keys, merges and aliases.
-//! An [`Editor`] turns changes to a tree's values into changes to its text.
+//! An [`Editor`] turns changes to a tree's values into changes to its text. A [`Draft`] changes the values
+//! alone, into a tree in which each value knows its [`Origin`].
 
 mod builder;
 mod document;
+mod draft;
 mod edit;
 mod error;
 mod json;
+mod origin;
+mod reading;
 mod scalar;
 mod span;
 mod stream;
@@ -19,8 +23,10 @@ mod written;
 mod yaml;
 
 pub use document::{Cutoff, Document, Remark};
+pub use draft::{Amendment, Draft};
 pub use edit::{Edit, Editor, Items, New, line_break, part_into_items};
 pub use error::{Error, Problem};
+pub use origin::Origin;
 pub use span::Span;
 pub use stream::{Dialect, Latest, read};
 pub use tree::{Entry, Node, NodeId, Style, Tree, Value};

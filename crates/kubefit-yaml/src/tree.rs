@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::Span;
+use crate::origin::Lineage;
 use crate::written::Overridden;
 
 /// In a map with more keys than this, a key is looked up in an index.
-const MOST_KEYS_SCANNED: usize = 256;
+pub(crate) const MOST_KEYS_SCANNED: usize = 256;
 
 /// A path is stored with every finding below it, so longer keys are cut. No label has a longer one.
 const LONGEST_KEY_IN_PATH: usize = 320;
@@ -20,10 +21,12 @@ pub struct Tree {
     /// The whole file, which spans and most strings point into.
     pub(crate) source: Arc<str>,
     /// The strings that differ from their spelling: escaped, folded or converted ones.
-    pub(crate) decoded: Box<str>,
+    pub(crate) decoded: String,
     /// A collection's children are adjacent. In a map, keys and values alternate.
-    pub(crate) slots: Box<[Slot]>,
+    pub(crate) slots: Vec<Slot>,
     pub(crate) root: NodeId,
+    /// Where each value comes from, in a tree that a [`Draft`](crate::Draft) made.
+    pub(crate) lineage: Option<Box<Lineage>>,
     /// The document's text.
     pub(crate) span: Span,
     /// Where each alias is written, and where the value is that it stands for.

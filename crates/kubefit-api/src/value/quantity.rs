@@ -6,6 +6,11 @@ use std::ops::{Add, Neg, Sub};
 const NANOS_IN_ONE: i128 = 1_000_000_000;
 const NANOS_IN_MILLI: i128 = 1_000_000;
 
+/// The suffixes for the powers of 1000, from a billionth up.
+const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
+/// The suffixes for the powers of 1024.
+const BINARY: [&str; 7] = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+
 /// An amount, compared by value. As on the server, it is exact to a billionth and anything finer rounds away from
 /// zero. Amounts beyond 10^29 count as equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,6 +53,37 @@ impl Quantity {
     /// The amount that an unquoted number such as `0.5` stands for. None for infinity and NaN.
     pub fn from_f64(number: f64) -> Option<Self> {
         Self::parse(&format!("{number:e}"))
+    }
+
+    /// How the server spells this amount if it was written as `text`, whose suffix decides between `1Gi`, `1G` and `1e9`.
+    pub fn canonical(self, text: &str) -> String {
+        let text = text.trim();
+        let is_binary = text.ends_with('i') && self.is_integer() && self.value().abs() >= 1024;
+        if self == Self::ZERO {
+            return "0".to_owned();
+        }
+        let (mut number, base, suffixes) = if is_binary {
+            (self.value(), 1024, &BINARY[..])
+        } else {
+            (self.nanos, 1000, &DECIMAL[..])
+        };
+        let mut power = 0;
+        while number % base == 0 && power + 1 < suffixes.len() {
+            (number, power) = (number / base, power + 1);
+        }
+        let has_exponent =
+            text.contains(['e', 'E']) && text.ends_with(|last: char| last.is_ascii_digit());
+        match suffixes[power] {
+            suffix if !has_exponent || suffix.is_empty() => format!("{number}{suffix}"),
+            _ => format!("{number}e{}", 3 * power as i32 - 9),
+        }
+    }
+
+    /// Rounded away from zero to thousandths, as the server stores the amounts of resources.
+    pub fn rounded_to_millis(self) -> Self {
+        Self {
+            nanos: self.milli_value().saturating_mul(NANOS_IN_MILLI),
+        }
     }
 
     /// -1, 0 or 1.
@@ -101,12 +137,10 @@ fn split_digits(text: &str) -> (&str, &str) {
 
 /// What a suffix multiplies by: a power of ten and a power of two.
 fn powers(suffix: &str) -> Option<(i32, u32)> {
-    const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
-    const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
     if let Some(index) = DECIMAL.iter().position(|known| *known == suffix) {
         Some((3 * index as i32 - 9, 0))
     } else if let Some(index) = BINARY.iter().position(|known| *known == suffix) {
-        Some((0, 10 * (index as u32 + 1)))
+        Some((0, 10 * index as u32))
     } else {
         Some((suffix.strip_prefix(['e', 'E'])?.parse().ok()?, 0))
     }
@@ -203,6 +237,23 @@ mod tests {
         assert!(amount("-1n") < amount("0e999999"));
         assert_eq!(amount("100m") + amount("0.9"), Quantity::from(1));
         assert_eq!(Quantity::from_f64(0.1), Some(amount("100m")));
+    }
+
+    #[test]
+    fn spells_amounts_as_the_server_does() {
+        for (text, canonical) in [
+            ("1024Mi", "1Gi"),
+            ("1.5Gi", "1536Mi"),
+            ("0.5", "500m"),
+            ("2000", "2k"),
+            ("0.5Ki", "512"),
+            ("12e6", "12e6"),
+            ("1e2", "100"),
+            ("0Mi", "0"),
+            ("1000Mi", "1000Mi"),
+        ] {
+            assert_eq!(amount(text).canonical(text), canonical);
+        }
     }
 
     #[test]

@@ -1,12 +1,13 @@
 //! Which requests a webhook or an admission policy applies to.
 
 use kubefit_api::gates;
-use kubefit_server::{Binding, Definition, Review, Subject};
+use kubefit_model::Object;
+use kubefit_server::{Binding, Definition, NAMESPACE_NAME_LABEL, Review, Subject};
 use kubefit_yaml::Node;
 
 use super::Cluster;
-use crate::inventory::selector::{self, Labels, NAMESPACE_NAME_LABEL};
-use crate::inventory::{Identity, Item, Lenient, is_built_in_namespace};
+use crate::inventory::selector::Labels;
+use crate::inventory::{Identity, Item, is_built_in_namespace, selector};
 
 /// Ordered, so that the weakest of several answers is their `min`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +40,8 @@ pub(crate) struct Request<'a> {
     pub route: Route<'a>,
     /// The object, or the workload whose pod it is.
     pub item: &'a Item<'a>,
-    pub body: Node<'a>,
+    /// It is for a pod that the item's controller makes, and not for the item itself.
+    pub is_for_template: bool,
     /// The object that it updates.
     pub old: Option<&'a Item<'a>>,
 }
@@ -57,7 +59,7 @@ impl<'a> Request<'a> {
         Self {
             route,
             item,
-            body: item.root(),
+            is_for_template: false,
             old,
         }
     }
@@ -72,17 +74,17 @@ impl<'a> Request<'a> {
             is_namespaced: true,
             is_update: false,
         };
-        Some(Self {
+        item.pod.map(|_| Self {
             route,
             item,
-            body: item.pod?,
+            is_for_template: !item.is_bare_pod(),
             old: None,
         })
     }
 }
 
 impl<'a> Route<'a> {
-    /// Admission never sees its own configuration, or a broken webhook could not be removed.
+    /// A webhook never sees admission's own configuration, or a broken one could not be removed.
     pub fn is_exempt(self) -> bool {
         self.group == "admissionregistration.k8s.io" || self.resource.is_empty()
     }
@@ -133,19 +135,17 @@ impl<'a> Cluster<'a> {
     pub fn selectors_match(&self, holder: Node<'_>, request: Request<'a>) -> Match {
         let identity = request.item.identity;
         let is_namespace = request.item.is("", "Namespace");
-        let own = if is_namespace {
-            self.namespace_labels(identity.name, Some(request.body))
-        } else {
-            Labels::of(Some(request.body))
-        };
+        // Most selectors do not read the object, which then need not be decoded.
+        let own = || Labels::of(Some(self.body(request).root()));
         // An update is selected by the labels that it takes away, too.
-        let mut labels = [
-            Some(own),
-            request.old.map(|old| Labels::of(Some(old.root()))),
-        ]
-        .into_iter()
-        .flatten();
-        if !labels.any(|labels| labels.satisfy(holder.get("objectSelector"))) {
+        let old = |old| Labels::of(Some(self.held(old).root()));
+        let selects = |selector| {
+            own().satisfy(selector) || request.old.is_some_and(|item| old(item).satisfy(selector))
+        };
+        let object_selector = holder
+            .get("objectSelector")
+            .filter(|selector| !selector.is_zero());
+        if object_selector.is_some() && !selects(object_selector) {
             return Match::No;
         }
         let Some(selector) = holder.get("namespaceSelector") else {
@@ -153,13 +153,19 @@ impl<'a> Cluster<'a> {
         };
         if !request.route.is_namespaced {
             // No selector spares a cluster-scoped object, but a Namespace is matched on its own labels.
-            return (!is_namespace || own.satisfy(Some(selector))).into();
+            return (!is_namespace || own().satisfy(Some(selector))).into();
         }
         let namespace = self.current(Identity::of_namespace(identity.namespace));
         let is_known = namespace.is_some()
             || is_built_in_namespace(identity.namespace)
             || selector::keys(selector).all(|key| key == NAMESPACE_NAME_LABEL);
-        let labels = self.namespace_labels(identity.namespace, namespace.map(Item::root));
+        let labels = match namespace {
+            Some(namespace) => Labels::of(Some(self.held(namespace).root())),
+            None if self.target.has_gate(&gates::NAMESPACE_DEFAULT_LABEL_NAME) => {
+                Labels::of_unseen_namespace(identity.namespace)
+            }
+            None => Labels::of(None),
+        };
         Match::from(labels.satisfy(Some(selector))).min(if is_known {
             Match::Yes
         } else {
@@ -167,21 +173,18 @@ impl<'a> Cluster<'a> {
         })
     }
 
-    fn namespace_labels(&self, name: &'a str, manifest: Option<Node<'a>>) -> Labels<'a> {
-        let mut labels = Labels::of(manifest);
-        labels.automatic_name = self
-            .target
-            .has_gate(&gates::NAMESPACE_DEFAULT_LABEL_NAME)
-            .then_some(name);
-        labels
+    /// The object that a request carries.
+    fn body(&self, request: Request<'a>) -> &'a Object {
+        let pod = request
+            .is_for_template
+            .then(|| self.held_pod(request.item))
+            .flatten();
+        pod.unwrap_or_else(|| self.held(request.item))
     }
 
     /// A request as CEL sees it.
     pub fn review(&self, request: Request<'a>) -> Review<'a> {
         let Route {
-            group,
-            version,
-            kind,
             resource,
             is_update,
             ..
@@ -194,27 +197,22 @@ impl<'a> Cluster<'a> {
                 }),
         };
         let subject = Subject {
-            body: request.body,
-            group,
-            version,
-            kind,
+            object: self.body(request),
+            is_from_template: request.is_for_template,
             ..self.subject(request.item)
         };
         Review::new(subject, resource, is_update, namespace, self.target)
     }
 
     pub fn subject(&self, item: &'a Item<'a>) -> Subject<'a> {
-        let (object, identity) = (item.object, item.identity);
+        let identity = item.identity;
         let crd = self
             .inventory
             .definitions(identity.group, identity.kind)
             .first();
         Subject {
-            body: object.root(),
-            group: object.group(),
-            version: object.version(),
-            kind: identity.kind,
-            namespace: identity.namespace,
+            object: self.held(item),
+            is_from_template: false,
             definition: crd.and_then(|&id| Definition::of(self.item(id).object)),
         }
     }

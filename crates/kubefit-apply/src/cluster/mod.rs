@@ -2,12 +2,14 @@
 
 pub(crate) mod backend;
 mod findings;
+mod held;
 pub(crate) mod matching;
 mod webhooks;
 
 use kubefit_model::{Severity, Target};
 
 use self::findings::Findings;
+pub(crate) use self::held::HeldObjects;
 use self::webhooks::Traffic;
 use crate::applier::{self, Program};
 use crate::inventory::{Identity, Inventory, Item, ItemId};
@@ -40,17 +42,23 @@ pub(crate) struct Cluster<'a> {
     pub target: &'a Target<'a>,
     pub applier: Box<dyn Program<'a> + 'a>,
     pub webhooks: Traffic<'a>,
+    held_objects: &'a HeldObjects,
     findings: Findings<'a>,
     states: Vec<State>,
     /// For each first copy, the copy that the cluster holds.
-    held: Vec<Option<ItemId>>,
+    current_copies: Vec<Option<ItemId>>,
     /// For each item, how many creations there had been by its own. It is zero for an installed one.
     creation_order: Vec<usize>,
     creations: usize,
 }
 
 impl<'a> Cluster<'a> {
-    pub fn new(inventory: &'a Inventory<'a>, refused: &[bool], target: &'a Target<'a>) -> Self {
+    pub fn new(
+        inventory: &'a Inventory<'a>,
+        held_objects: &'a HeldObjects,
+        refused: &[bool],
+        target: &'a Target<'a>,
+    ) -> Self {
         let state = |item: &Item<'_>| match refused.get(item.id) {
             None => State::Ready,
             Some(true) => State::Refused,
@@ -61,9 +69,10 @@ impl<'a> Cluster<'a> {
             target,
             applier: applier::program(inventory, target),
             webhooks: Traffic::default(),
+            held_objects,
             findings: Findings::default(),
             states: inventory.items.iter().map(state).collect(),
-            held: inventory
+            current_copies: inventory
                 .items
                 .iter()
                 .map(|item| item.is_installed.then_some(item.id))
@@ -84,7 +93,7 @@ impl<'a> Cluster<'a> {
     pub fn store(&mut self, item: &'a Item<'a>) {
         self.creations += 1;
         let previous = self.previous(item);
-        self.held[item.first_copy] = Some(item.id);
+        self.current_copies[item.first_copy] = Some(item.id);
         // An update leaves an established CRD established, and a running workload running.
         self.states[item.id] = previous.map_or(State::Created, |previous| self.states[previous.id]);
         self.creation_order[item.id] =
@@ -117,7 +126,7 @@ impl<'a> Cluster<'a> {
 
     /// The copy that applying this item would update.
     pub fn previous(&self, item: &Item<'_>) -> Option<&'a Item<'a>> {
-        self.held[item.first_copy].map(|id| self.item(id))
+        self.current_copies[item.first_copy].map(|id| self.item(id))
     }
 
     /// How far the candidate that has come furthest is.

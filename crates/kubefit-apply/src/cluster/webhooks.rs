@@ -9,7 +9,7 @@ use kubefit_server::{Admission, Binding, Outcome};
 
 use super::Cluster;
 use super::matching::{Match, Request, Route};
-use crate::inventory::{ItemId, Lenient, Webhook};
+use crate::inventory::{ItemId, Webhook};
 
 /// What the simulation knows of the webhooks so far.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use kubefit_model::quoted;
 use kubefit_yaml::Node;
 
 use super::selector::Labels;
-use super::{Identity, Inventory, ItemId, Lenient};
+use super::{Identity, Inventory, ItemId};
 
 pub(crate) struct Backend<'a> {
     pub service: Identity<'a>,

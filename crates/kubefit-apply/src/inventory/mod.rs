@@ -2,7 +2,6 @@
 
 mod backend;
 mod item;
-mod lenient;
 pub(crate) mod references;
 pub(crate) mod selector;
 pub(crate) mod startup;
@@ -10,12 +9,11 @@ mod webhook;
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use kubefit_model::{File, FileId, Object, Settings};
-use kubefit_server::{Definition, pod_template};
+use kubefit_server::{Definition, Definitions, pod_template};
 
 pub(crate) use self::backend::Backend;
 pub(crate) use self::item::ItemId;
 pub use self::item::{Identity, Item};
-pub(crate) use self::lenient::Lenient;
 pub(crate) use self::webhook::Webhook;
 
 /// The namespaces that every cluster has.
@@ -29,6 +27,8 @@ pub fn is_built_in_namespace(name: &str) -> bool {
 pub struct Inventory<'a> {
     /// The files of the input.
     pub files: &'a [File],
+    /// The schemas of custom kinds.
+    pub(crate) schemas: &'a Definitions<'a>,
     /// The input, then what is installed.
     pub items: Vec<Item<'a>>,
     pub(crate) webhooks: Vec<Webhook<'a>>,
@@ -54,12 +54,14 @@ impl<'a> Inventory<'a> {
         files: &'a [File],
         input: &'a [Object],
         installed: &'a [Object],
+        schemas: &'a Definitions<'a>,
         settings: &'a Settings,
     ) -> Self {
         let forced_namespace = settings.forced_namespace();
         let objects = || input.iter().chain(installed).enumerate();
         let mut inventory = Self {
             files,
+            schemas,
             items: Vec::with_capacity(input.len() + installed.len()),
             webhooks: Vec::new(),
             forced_namespace,

@@ -1,8 +1,9 @@
 //! The objects that a pod's manifest names.
 
+use kubefit_server::containers;
 use kubefit_yaml::Node;
 
-use super::{Identity, Item, Lenient};
+use super::{Identity, Item};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reference<'a> {
@@ -96,7 +97,7 @@ pub(crate) fn needed_to_start<'a>(item: &Item<'a>) -> Vec<Reference<'a>> {
             add("Secret", source.get("secret"), "name");
         }
     }
-    for container in spec.list("initContainers").chain(spec.list("containers")) {
+    for container in containers(spec) {
         for source in container.list("envFrom") {
             add("ConfigMap", source.get("configMapRef"), "name");
             add("Secret", source.get("secretRef"), "name");

@@ -1,25 +1,30 @@
 //! Label selectors.
 
+use kubefit_server::NAMESPACE_NAME_LABEL;
 use kubefit_server::selector::meets;
 use kubefit_yaml::Node;
-
-use super::Lenient;
 
 /// The labels of an object or a pod template.
 #[derive(Clone, Copy)]
 pub(crate) struct Labels<'a> {
     written: Option<Node<'a>>,
     /// A Namespace's name, where the server adds it as a label.
-    pub automatic_name: Option<&'a str>,
+    automatic_name: Option<&'a str>,
 }
-
-pub(crate) const NAMESPACE_NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 impl<'a> Labels<'a> {
     pub fn of(object: Option<Node<'a>>) -> Self {
         Self {
             written: object.and_then(|object| object.at(&["metadata", "labels"])),
             automatic_name: None,
+        }
+    }
+
+    /// All that is known of a Namespace that neither the input nor `installed` shows.
+    pub fn of_unseen_namespace(name: &'a str) -> Self {
+        Self {
+            written: None,
+            automatic_name: Some(name),
         }
     }
 

@@ -7,7 +7,7 @@ use foldhash::{HashSet, HashSetExt};
 use kubefit_yaml::Node;
 
 use super::selector::Labels;
-use super::{Identity, Inventory, Item, Lenient, references};
+use super::{Identity, Inventory, Item, references};
 
 const RBAC: &str = "rbac.authorization.k8s.io";
 /// cert-manager's API group, and the one that it had before 0.11.

@@ -3,7 +3,7 @@
 use kubefit_model::{Place, quoted};
 use kubefit_yaml::Node;
 
-use super::{Backend, Inventory, Item, ItemId, Lenient};
+use super::{Backend, Inventory, Item, ItemId};
 
 /// One entry of a configuration's `webhooks`, with the defaults of its API version.
 pub(crate) struct Webhook<'a> {

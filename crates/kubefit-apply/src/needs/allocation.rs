@@ -5,7 +5,7 @@ use kubefit_model::{quoted, rule};
 use kubefit_yaml::{Node, Value};
 
 use crate::cluster::{Cluster, State};
-use crate::inventory::{Inventory, Item, Lenient};
+use crate::inventory::{Inventory, Item};
 
 rule! {
     /// A Service asks for a node port or cluster IP that another Service has.

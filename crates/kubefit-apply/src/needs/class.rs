@@ -4,7 +4,7 @@ use kubefit_model::{Severity, quoted, rule};
 use kubefit_yaml::Node;
 
 use crate::cluster::{Cluster, State};
-use crate::inventory::{Identity, Item, Lenient};
+use crate::inventory::{Identity, Item};
 
 rule! {
     /// A Pod contradicts its priority or runtime class, or a second PriorityClass claims to be the default.

@@ -8,7 +8,7 @@ use kubefit_yaml::Node;
 use crate::applier::Hurdle;
 use crate::cluster::backend::Health;
 use crate::cluster::{Cluster, State, Supply};
-use crate::inventory::{Backend, Identity, Inventory, Item, Lenient};
+use crate::inventory::{Backend, Identity, Inventory, Item};
 
 rule! {
     /// An object's kind comes from an aggregated API whose server is not running yet.

@@ -7,7 +7,7 @@ use crate::applier::Hurdle;
 use crate::cluster::{Cluster, State, Supply};
 use crate::inventory::references::{Reference, account, needed_for_admission, needed_to_start};
 use crate::inventory::startup::grants;
-use crate::inventory::{Identity, Inventory, Item, ItemId, Lenient, is_built_in_namespace};
+use crate::inventory::{Identity, Inventory, Item, ItemId, is_built_in_namespace};
 
 rule! {
     /// A pod needs an object that nothing provides.

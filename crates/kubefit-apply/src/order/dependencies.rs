@@ -3,12 +3,10 @@
 use kubefit_model::Target;
 
 use super::graph::{Graph, Vertex};
-use crate::cluster::Cluster;
 use crate::cluster::backend::Health;
 use crate::cluster::matching::Request;
-use crate::inventory::{
-    Backend, Identity, Inventory, Item, ItemId, Lenient, Webhook, references, startup,
-};
+use crate::cluster::{Cluster, HeldObjects};
+use crate::inventory::{Backend, Identity, Inventory, Item, ItemId, Webhook, references, startup};
 use crate::needs::extension::Conversion;
 use crate::needs::projects::is_within;
 use crate::needs::{extension, kind, pod};
@@ -22,12 +20,13 @@ struct Finder<'a, 'b> {
 
 pub(super) fn find<'a>(
     inventory: &'a Inventory<'a>,
+    held: &'a HeldObjects,
     refused: &[bool],
     target: &'a Target<'a>,
 ) -> Graph {
     let graph = Graph::new(refused.len(), inventory.webhooks.len());
     let mut finder = Finder {
-        cluster: Cluster::new(inventory, refused, target),
+        cluster: Cluster::new(inventory, held, refused, target),
         refused,
         graph,
     };

@@ -7,6 +7,7 @@ use kubefit_model::{Finding, Target, rule};
 
 use self::graph::{Cycle, Graph, Vertex};
 use crate::applier::Step;
+use crate::cluster::HeldObjects;
 use crate::inventory::{Inventory, Item};
 use crate::needs::namespace::NAMESPACE_OPTION_CONFLICT;
 use crate::simulation::Simulation;
@@ -74,16 +75,17 @@ pub fn arrange<'a>(
     mut refused: Vec<bool>,
     target: &'a Target<'a>,
 ) -> (Vec<Round<'a>>, Vec<Finding>) {
+    let held = HeldObjects::new(inventory);
     let mut causes = Vec::new();
     loop {
-        let graph = dependencies::find(inventory, &refused, target);
+        let graph = dependencies::find(inventory, &held, &refused, target);
         let mut errors = match graph.sort(&refused) {
             Err(cycle) => explain(inventory, &cycle),
             Ok(mut sorted) => {
                 postpone_unknown_kinds(inventory, &graph, &mut sorted);
                 let rounds = rounds(inventory, &graph, &sorted);
                 let mut findings =
-                    Simulation::new(inventory, &refused, target).run(&steps(&rounds));
+                    Simulation::new(inventory, &held, &refused, target).run(&steps(&rounds));
                 // The script applies such objects without `-n`.
                 findings.retain(|finding| finding.rule.name != NAMESPACE_OPTION_CONFLICT.name);
                 if !findings

@@ -10,7 +10,7 @@ use super::{limit_range, unchecked};
 use crate::cluster::Cluster;
 use crate::cluster::matching::{Match, Request};
 use crate::inventory::selector::Labels;
-use crate::inventory::{Identity, Inventory, Item, Lenient};
+use crate::inventory::{Identity, Inventory, Item};
 
 rule! {
     /// An object fails a ValidatingAdmissionPolicy that a binding puts in force.
@@ -79,8 +79,10 @@ pub(super) fn check<'a>(
     bindings: &[Bound<'a>],
     item: &'a Item<'a>,
 ) -> bool {
-    let is_exempt = item.resource.is_empty() || item.identity.group == GROUP;
-    if bindings.is_empty() || is_exempt || cluster.is_never_sent(item) {
+    // A policy cannot keep itself from being changed, but it does see webhook configurations.
+    let is_policy = item.identity.group == GROUP && item.identity.kind.contains("AdmissionPolicy");
+    let is_exempt = item.resource.is_empty() || is_policy;
+    if bindings.is_empty() || is_exempt {
         return false;
     }
     let own = Request::to_apply(item, cluster.previous(item));
@@ -185,7 +187,9 @@ impl<'a> Bound<'a> {
                 .inventory
                 .of_kind(group, kind.text("kind"))
                 .filter(is_in_reach))
-            .filter(|item| Labels::of(Some(item.root())).satisfy(reference.get("selector")))
+            .filter(|item| {
+                Labels::of(Some(cluster.held(item).root())).satisfy(reference.get("selector"))
+            })
             .collect(),
             name => (["", namespace].into_iter())
                 .find_map(|namespace| {
@@ -277,7 +281,7 @@ impl<'a> Bound<'a> {
                 .of_kind(GROUP, "MutatingAdmissionPolicyBinding")
                 .any(|binding| cluster.holds(binding));
         let is_certain = self.binding.is_installed && self.policy.is_installed && is_as_written;
-        let is_for_object = request.body.id() == item.root().id();
+        let is_for_object = !request.is_for_template;
         let outcome = if is_for_object {
             cluster.outcome_for_object(item, is_certain)
         } else {
@@ -289,11 +293,10 @@ impl<'a> Bound<'a> {
             (Severity::Warning, "the server warns")
         };
         let message = format!("{} {clause}, so {effect}", self.policy.label());
-        let node = if is_for_object {
-            item.name_node()
-        } else {
-            request.body
-        };
+        let node = item
+            .pod
+            .filter(|_| request.is_for_template)
+            .unwrap_or(item.name_node());
         let finding = cluster
             .report(&ADMISSION_POLICY_VIOLATED, item, node, message)
             .severity(severity);

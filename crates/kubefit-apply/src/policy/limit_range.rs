@@ -2,10 +2,10 @@
 
 use kubefit_api::Quantity;
 use kubefit_model::{quoted, rule};
+use kubefit_server::quantity_of;
 use kubefit_yaml::Node;
 
-use super::resources;
-use super::resources::{Demand, limits_for, spelled};
+use super::resources::{Demand, PodDemand, limits_for, spelled};
 use crate::cluster::Cluster;
 use crate::inventory::Item;
 
@@ -45,6 +45,16 @@ pub(super) fn ranges_for<'a>(cluster: &Cluster<'a>, item: &Item<'a>) -> Vec<&'a 
         .collect()
 }
 
+/// None if the item has no pod.
+pub(super) fn demand_of_pod<'a>(cluster: &Cluster<'a>, item: &Item<'a>) -> Option<PodDemand<'a>> {
+    let spec = cluster.held_pod(item)?.root().get("spec")?;
+    let ranges: Vec<_> = ranges_for(cluster, item)
+        .into_iter()
+        .map(|range| cluster.held_spec(range))
+        .collect();
+    Some(PodDemand::new(spec, &ranges))
+}
+
 /// True if it found a breach.
 pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
     let ranges = ranges_for(cluster, item);
@@ -53,9 +63,7 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
         return false;
     }
     let mut demands = Vec::new();
-    if let Some(spec) = item.pod.and_then(|pod| pod.get("spec")) {
-        let containers = resources::containers(spec, &ranges);
-        let total = resources::total(spec, &containers);
+    if let Some(PodDemand { containers, total }) = demand_of_pod(cluster, item) {
         demands.extend(
             containers
                 .into_iter()
@@ -63,7 +71,7 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
                 .chain([("Pod", total)]),
         );
     } else if item.is("", "PersistentVolumeClaim") {
-        let mut claim = Demand::of(item.nearest(&["spec"]));
+        let mut claim = Demand::of(cluster.held_spec(item));
         // A claim's request counts against both bounds.
         claim.limits = claim.requests.clone();
         demands.push(("PersistentVolumeClaim", claim));
@@ -71,15 +79,19 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
     // Which of several LimitRanges supplies a default is not defined.
     let is_certain = ranges
         .iter()
-        .filter(|range| limits_for(range, "Container").next().is_some())
+        .filter(|range| {
+            limits_for(cluster.held_spec(range), "Container")
+                .next()
+                .is_some()
+        })
         .count()
         <= 1;
     let outcome = cluster.outcome(item, is_certain);
     let mut is_breached = false;
     for (kind, demand) in &demands {
-        let mut entries = ranges
-            .iter()
-            .flat_map(|range| limits_for(range, kind).map(move |entry| (range, entry)));
+        let mut entries = ranges.iter().flat_map(|range| {
+            limits_for(cluster.held_spec(range), kind).map(move |entry| (range, entry))
+        });
         if let Some((range, breach)) =
             entries.find_map(|(range, entry)| Some((range, first_breach(demand, entry)?)))
         {
@@ -111,7 +123,7 @@ fn first_breach<'a>(demand: &Demand<'a>, entry: Node<'a>) -> Option<Breach<'a>> 
             .map(move |bound| (key, bound))
     });
     bounds.find_map(|(key, bound)| {
-        let amount = resources::quantity(bound.value)?;
+        let amount = quantity_of(bound.value)?;
         let (name, allowed) = (quoted(bound.name), spelled(amount));
         let (request, limit) = (
             demand.requests.get(bound.name).copied(),

@@ -51,7 +51,7 @@ pub(super) fn admit<'a>(
     item: &'a Item<'a>,
 ) {
     // Policies read an object's values, which mean nothing in one that is refused anyway.
-    if cluster.state(item) == State::Refused {
+    if cluster.state(item) == State::Refused || cluster.is_never_sent(item) {
         return;
     }
     if !limit_range::check(cluster, item)

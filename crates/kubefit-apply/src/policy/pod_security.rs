@@ -36,7 +36,9 @@ const MOST_RELATED: usize = 10;
 
 /// True if it found a breach.
 pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
-    let Some(pod) = item.pod else { return false };
+    if item.pod.is_none() {
+        return false;
+    }
     let Some(namespace) = cluster.current(Identity::of_namespace(item.identity.namespace)) else {
         return false;
     };
@@ -50,8 +52,11 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
     {
         return false;
     }
+    let Some(pod) = cluster.held_pod(item) else {
+        return false;
+    };
     let found = violations(
-        pod,
+        pod.root(),
         level,
         parse_version(label(VERSION_LABEL)).unwrap_or(u8::MAX),
         cluster.target,

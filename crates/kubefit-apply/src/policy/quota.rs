@@ -4,12 +4,13 @@ use foldhash::HashMap;
 use kubefit_api::Quantity;
 use kubefit_model::{quoted, rule};
 use kubefit_server::selector::meets;
+use kubefit_server::{Amounts, quantity_of};
 use kubefit_yaml::Node;
 
-use super::resources::{Demand, spelled};
-use super::{limit_range, resources, unchecked};
+use super::resources::{Demand, PodDemand, spelled};
+use super::{limit_range, unchecked};
 use crate::cluster::Cluster;
-use crate::inventory::{Item, ItemId, Lenient};
+use crate::inventory::{Item, ItemId};
 
 rule! {
     /// An object takes its namespace over a ResourceQuota, or a container leaves out a resource that one tracks.
@@ -61,23 +62,22 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, ledger: &mut Ledger<'a>, item
     if cluster.previous(item).is_some() {
         return;
     }
-    let pods = item.pod.and_then(|pod| pod.get("spec")).map(|spec| {
-        let containers = resources::containers(spec, &limit_range::ranges_for(cluster, item));
+    let spec = cluster.held_spec(item);
+    let pods = limit_range::demand_of_pod(cluster, item).map(|PodDemand { containers, total }| {
         let count = ["replicas", "parallelism"]
             .iter()
-            .find_map(|key| item.root().at(&["spec", key])?.as_int())
-            .unwrap_or(1);
+            .find_map(|key| spec.get(key)?.as_int());
         Pods {
-            spec,
-            total: resources::total(spec, &containers),
+            spec: total.node,
             containers,
-            count,
+            total,
+            count: count.unwrap_or(1),
         }
     });
     let mut charges = Vec::new();
     for quota in quotas {
-        match is_in_scope(quota, pods.as_ref()) {
-            Some(true) => charges.extend(charges_to(quota, item, pods.as_ref())),
+        match is_in_scope(cluster.held_spec(quota), pods.as_ref()) {
+            Some(true) => charges.extend(charges_to(cluster, quota, item, pods.as_ref())),
             None if cluster.holds(quota) => unchecked(
                 cluster,
                 item,
@@ -107,19 +107,20 @@ struct Charge<'a> {
 }
 
 fn charges_to<'a>(
+    cluster: &Cluster<'a>,
     quota: &'a Item<'a>,
     item: &Item<'_>,
     pods: Option<&Pods<'_>>,
 ) -> Vec<Charge<'a>> {
-    let entries = quota
-        .root()
-        .at(&["spec", "hard"])
+    let entries = cluster
+        .held_spec(quota)
+        .get("hard")
         .into_iter()
         .flat_map(Node::entries);
     let charge = |entry: kubefit_yaml::Entry<'a>| {
         let by_pods = pods.and_then(|pods| Some(pod_usage(pods, entry.name)?.times(pods.count)));
         let is_direct = by_pods.is_none() || item.is_bare_pod();
-        let amount = by_pods.or_else(|| object_usage(item, entry.name))?;
+        let amount = by_pods.or_else(|| object_usage(item, cluster.held_spec(item), entry.name))?;
         Some(Charge {
             quota,
             resource: entry.name,
@@ -141,9 +142,7 @@ fn usage_with(ledger: &Ledger<'_>, charge: &Charge<'_>) -> Usage {
                 .root()
                 .at(&["status", "used", charge.resource])
                 .filter(|_| charge.quota.is_installed);
-            let used = recorded
-                .and_then(resources::quantity)
-                .unwrap_or(Quantity::ZERO);
+            let used = recorded.and_then(quantity_of).unwrap_or(Quantity::ZERO);
             Usage {
                 direct: used,
                 eventual: used,
@@ -168,7 +167,7 @@ fn objects_to(
     charge: &Charge<'_>,
     pods: Option<&Pods<'_>>,
 ) -> bool {
-    let Some(hard) = resources::quantity(charge.hard) else {
+    let Some(hard) = quantity_of(charge.hard) else {
         return false;
     };
     let (quota, resource, usage) = (
@@ -238,7 +237,7 @@ fn split(resource: &str) -> (&'static str, &str) {
     }
 }
 
-fn section_of<'a, 'b>(demand: &'b Demand<'a>, section: &str) -> &'b resources::Amounts<'a> {
+fn section_of<'a, 'b>(demand: &'b Demand<'a>, section: &str) -> &'b Amounts<'a> {
     if section == "limits" {
         &demand.limits
     } else {
@@ -256,8 +255,7 @@ fn pod_usage(pods: &Pods<'_>, resource: &str) -> Option<Quantity> {
     }
 }
 
-fn object_usage(item: &Item<'_>, resource: &str) -> Option<Quantity> {
-    let spec = item.nearest(&["spec"]);
+fn object_usage(item: &Item<'_>, spec: Node<'_>, resource: &str) -> Option<Quantity> {
     let resource = match resource.split_once(".storageclass.storage.k8s.io/") {
         Some((class, resource)) => (class == spec.text("storageClassName")).then_some(resource)?,
         None => resource,
@@ -276,7 +274,7 @@ fn object_usage(item: &Item<'_>, resource: &str) -> Option<Quantity> {
     ) {
         _ if is_counted => Some(1.into()),
         ("PersistentVolumeClaim", "requests.storage", _) => {
-            resources::quantity(spec.at(&["resources", "requests", "storage"])?)
+            quantity_of(spec.at(&["resources", "requests", "storage"])?)
         }
         ("Service", "services.loadbalancers", "LoadBalancer") => Some(1.into()),
         ("Service", "services.nodeports", "NodePort" | "LoadBalancer") if allocates_node_ports => {
@@ -287,8 +285,7 @@ fn object_usage(item: &Item<'_>, resource: &str) -> Option<Quantity> {
 }
 
 /// None if that is not known.
-fn is_in_scope(quota: &Item<'_>, pods: Option<&Pods<'_>>) -> Option<bool> {
-    let spec = quota.nearest(&["spec"]);
+fn is_in_scope(spec: Node<'_>, pods: Option<&Pods<'_>>) -> Option<bool> {
     let expressions = spec
         .get("scopeSelector")
         .into_iter()

@@ -1,31 +1,8 @@
-//! The requests and limits that a pod ends up with.
-
-use std::collections::BTreeMap;
+//! The requests and limits that a pod ends up with, once LimitRanges have added theirs.
 
 use kubefit_api::Quantity;
+use kubefit_server::{Amounts, amounts, containers, peak_amounts};
 use kubefit_yaml::Node;
-
-use crate::inventory::{Item, Lenient};
-
-pub(super) type Amounts<'a> = BTreeMap<&'a str, Quantity>;
-
-/// A map of quantities, such as `limits`.
-pub(super) fn amounts(node: Option<Node<'_>>) -> Amounts<'_> {
-    // `collect` would add a copy of the standard sort to the wasm module.
-    let mut amounts = Amounts::new();
-    amounts.extend(
-        node.into_iter()
-            .flat_map(Node::entries)
-            .filter_map(|entry| Some((entry.name, quantity(entry.value)?))),
-    );
-    amounts
-}
-
-pub(crate) fn quantity(node: Node<'_>) -> Option<Quantity> {
-    node.as_int()
-        .map(Quantity::from)
-        .or_else(|| Quantity::parse(node.as_str().unwrap_or_else(|| node.raw())))
-}
 
 /// A quantity in a form that a manifest could use.
 pub(super) fn spelled(amount: Quantity) -> String {
@@ -48,8 +25,6 @@ pub(super) struct Demand<'a> {
     pub node: Node<'a>,
     pub requests: Amounts<'a>,
     pub limits: Amounts<'a>,
-    /// An init container that ends before the others start.
-    runs_alone: bool,
 }
 
 impl<'a> Demand<'a> {
@@ -62,89 +37,76 @@ impl<'a> Demand<'a> {
             node,
             requests,
             limits,
-            runs_alone: false,
         }
     }
 
     /// The value of a request or limit if it is written, or else the nearest thing to point at.
     pub fn place_of(&self, section: &str, resource: &str) -> Node<'a> {
-        let written = self.node.at(&["resources", section, resource]);
-        written
-            .or_else(|| self.node.get("resources"))
+        let resources = self
+            .node
+            .get("resources")
+            .filter(|node| node.written().is_some());
+        resources
+            .and_then(|resources| {
+                resources
+                    .at(&[section, resource])
+                    .filter(|node| node.written().is_some())
+            })
+            .or(resources)
             .or_else(|| self.node.get("name"))
             .unwrap_or(self.node)
     }
 }
 
-/// The entries of a LimitRange for one `type`.
+/// The entries of a LimitRange's `spec` for one `type`.
 pub(super) fn limits_for<'a>(
-    range: &Item<'a>,
+    range: Node<'a>,
     kind: &'static str,
 ) -> impl Iterator<Item = Node<'a>> + use<'a> {
     range
-        .root()
-        .get("spec")
-        .into_iter()
-        .flat_map(|spec| spec.list("limits"))
+        .list("limits")
         .filter(move |entry| entry.text("type") == kind)
 }
 
-/// Each container, after the server's defaults and those of the LimitRanges.
-pub(super) fn containers<'a>(spec: Node<'a>, ranges: &[&Item<'a>]) -> Vec<Demand<'a>> {
-    let init = spec.list("initContainers").map(|node| Demand {
-        runs_alone: node.text("restartPolicy") != "Always",
-        ..Demand::of(node)
-    });
-    let mut containers: Vec<_> = init
-        .chain(spec.list("containers").map(Demand::of))
-        .collect();
-    for container in &mut containers {
-        fill(&mut container.requests, container.limits.clone());
-        for entry in ranges
-            .iter()
-            .flat_map(|range| limits_for(range, "Container"))
-        {
-            for source in ["default", "max"] {
-                fill(&mut container.limits, amounts(entry.get(source)));
+/// What the containers of a pod ask for, and what the pod holds at its peak.
+pub(super) struct PodDemand<'a> {
+    pub containers: Vec<Demand<'a>>,
+    pub total: Demand<'a>,
+}
+
+impl<'a> PodDemand<'a> {
+    /// Takes the `spec` of the pod, and of each LimitRange in its namespace.
+    pub fn new(spec: Node<'a>, ranges: &[Node<'a>]) -> Self {
+        let demand_of = |container| {
+            let mut demand = Demand::of(container);
+            for entry in ranges
+                .iter()
+                .flat_map(|range| limits_for(*range, "Container"))
+            {
+                fill(&mut demand.limits, amounts(entry.get("default")));
+                fill(&mut demand.requests, amounts(entry.get("defaultRequest")));
             }
-            for source in ["defaultRequest", "default", "max", "min"] {
-                fill(&mut container.requests, amounts(entry.get(source)));
-            }
+            demand
+        };
+        // What is set for the pod as a whole takes the place of the sum.
+        let mut total = Demand::of(spec);
+        fill(
+            &mut total.requests,
+            peak_amounts(spec, |container| demand_of(container).requests),
+        );
+        fill(
+            &mut total.limits,
+            peak_amounts(spec, |container| demand_of(container).limits),
+        );
+        Self {
+            containers: containers(spec).map(demand_of).collect(),
+            total,
         }
     }
-    containers
 }
 
 fn fill<'a>(amounts: &mut Amounts<'a>, defaults: Amounts<'a>) {
     for (resource, amount) in defaults {
         amounts.entry(resource).or_insert(amount);
     }
-}
-
-/// What the pod holds at its peak.
-pub(super) fn total<'a>(spec: Node<'a>, containers: &[Demand<'a>]) -> Demand<'a> {
-    let peak = |section: for<'b> fn(&'b Demand<'a>) -> &'b Amounts<'a>| {
-        let (mut running, mut peak) = (Amounts::new(), Amounts::new());
-        for container in containers {
-            for (&resource, &amount) in section(container) {
-                let together = running
-                    .get(resource)
-                    .map_or(amount, |&running| running + amount);
-                peak.insert(
-                    resource,
-                    peak.get(resource)
-                        .map_or(together, |&peak| together.max(peak)),
-                );
-                if !container.runs_alone {
-                    running.insert(resource, together);
-                }
-            }
-        }
-        peak
-    };
-    // What is set for the pod as a whole takes the place of the sum.
-    let mut whole = Demand::of(spec);
-    fill(&mut whole.requests, peak(|container| &container.requests));
-    fill(&mut whole.limits, peak(|container| &container.limits));
-    whole
 }

@@ -3,7 +3,7 @@
 use kubefit_model::{Finding, OnExisting, Target};
 
 use crate::applier::Step;
-use crate::cluster::{Cluster, State};
+use crate::cluster::{Cluster, HeldObjects, State};
 use crate::inventory::{Inventory, Item};
 use crate::needs::allocation::{self, Allocations};
 use crate::policy::{self, Policies};
@@ -12,7 +12,8 @@ use crate::{needs, update, webhook};
 
 /// What the bundle's objects do to each other. `refused` marks those that fail on their own.
 pub fn simulate(inventory: &Inventory<'_>, refused: &[bool], target: &Target<'_>) -> Vec<Finding> {
-    let simulation = Simulation::new(inventory, refused, target);
+    let held = HeldObjects::new(inventory);
+    let simulation = Simulation::new(inventory, &held, refused, target);
     let steps = simulation.cluster.applier.steps();
     let of_bundle = simulation.cluster.applier.check_bundle();
     let mut findings = simulation.run(&steps);
@@ -27,9 +28,14 @@ pub(crate) struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    pub fn new(inventory: &'a Inventory<'a>, refused: &[bool], target: &'a Target<'a>) -> Self {
+    pub fn new(
+        inventory: &'a Inventory<'a>,
+        held: &'a HeldObjects,
+        refused: &[bool],
+        target: &'a Target<'a>,
+    ) -> Self {
         Self {
-            cluster: Cluster::new(inventory, refused, target),
+            cluster: Cluster::new(inventory, held, refused, target),
             policies: Policies::new(inventory),
             allocations: allocation::installed(inventory),
         }

@@ -6,7 +6,7 @@ use kubefit_yaml::{Node, Value};
 
 use super::paired_entries;
 use crate::cluster::Cluster;
-use crate::inventory::{Item, Lenient};
+use crate::inventory::Item;
 
 rule! {
     /// An object exists already, and the manifest changes a field that cannot be changed.

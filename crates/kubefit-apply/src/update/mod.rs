@@ -91,14 +91,7 @@ impl Cluster<'_> {
 }
 
 fn is_unchanged(item: &Item<'_>, previous: &Item<'_>) -> bool {
-    fn is_equal(a: Node<'_>, b: Node<'_>) -> bool {
-        a.value() == b.value()
-            && a.items().len() == b.items().len()
-            && a.entries().len() == b.entries().len()
-            && a.items().zip(b.items()).all(|(a, b)| is_equal(a, b))
-            && paired_entries(a, b).all(|(a, b)| b.is_some_and(|b| is_equal(a, b)))
-    }
-    is_equal(item.root(), previous.root())
+    item.root().equals(previous.root())
 }
 
 /// Each value of `new` with the value of the same key in `old`.

@@ -5,7 +5,7 @@ use kubefit_model::{Severity, rule};
 
 use crate::cluster::Cluster;
 use crate::cluster::matching::{Match, Request};
-use crate::inventory::{Item, Lenient, Webhook};
+use crate::inventory::{Item, Webhook};
 
 rule! {
     /// A webhook's `sideEffects` breaks `kubectl diff` and server dry runs.

@@ -2,11 +2,11 @@
 
 use kubefit_api::gates;
 use kubefit_model::{Severity, quoted, rule};
+use kubefit_server::NAMESPACE_NAME_LABEL;
 
 use crate::cluster::backend::Health;
 use crate::cluster::matching::{Match, Request};
 use crate::cluster::{Cluster, State};
-use crate::inventory::selector::NAMESPACE_NAME_LABEL;
 use crate::inventory::{Backend, Item, Webhook};
 
 rule! {

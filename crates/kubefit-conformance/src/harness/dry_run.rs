@@ -3,8 +3,9 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use regex_lite::Regex;
+use serde_json::Value;
 use tempfile::TempDir;
 
 use super::cluster::Cluster;
@@ -32,8 +33,30 @@ impl Cluster {
         Ok(batches?.concat())
     }
 
+    /// What the server would make of manifests that it accepts. Each holds one object.
+    pub fn would_store(&self, manifests: &[&str]) -> Result<Vec<Value>> {
+        let run = self.apply_dry(manifests, "json")?;
+        ensure!(
+            run.is_success,
+            "the server refuses a valid object: {}",
+            run.stderr
+        );
+        let mut printed: Value = serde_json::from_str(&run.stdout)?;
+        let objects = match printed["items"].take() {
+            Value::Array(items) => items,
+            _ => vec![printed],
+        };
+        ensure!(
+            objects.len() == manifests.len(),
+            "kubectl printed {} of {} objects",
+            objects.len(),
+            manifests.len()
+        );
+        Ok(objects)
+    }
+
     fn judge(&self, manifests: &[&str]) -> Result<Vec<Verdict>> {
-        let run = self.apply_dry(manifests)?;
+        let run = self.apply_dry(manifests, "")?;
         if let [_] = manifests {
             return Ok(vec![
                 (!run.is_success).then(|| run.stderr.trim().to_owned()),
@@ -71,6 +94,7 @@ impl Cluster {
                 .iter()
                 .flat_map(|manifest| [manifest, marker.as_str()])
                 .collect::<Vec<_>>(),
+            "",
         )?;
         let outputs: Vec<_> = run.stdout.split("configmap/end-of-manifest").collect();
         if outputs.len() <= manifests.len() {
@@ -87,7 +111,8 @@ impl Cluster {
         manifests.iter().zip(outputs).map(verdict).collect()
     }
 
-    fn apply_dry(&self, manifests: &[&str]) -> Result<Finished> {
+    /// An empty `output` gives a line for each object.
+    fn apply_dry(&self, manifests: &[&str], output: &str) -> Result<Finished> {
         let folder = TempDir::new()?;
         for (index, manifest) in manifests.iter().enumerate() {
             fs::write(
@@ -102,7 +127,7 @@ impl Cluster {
         };
         self.kubectl()
             .current_dir(&folder)
-            .args(["apply", flag, "--filename=."])
+            .args(["apply", flag, "--filename=.", "--output", output])
             .finish()
     }
 }

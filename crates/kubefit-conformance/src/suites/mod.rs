@@ -1,6 +1,7 @@
 //! Each suite puts one kind of question to both kubefit and a server.
 
 mod bundles;
+mod defaults;
 mod manifests;
 mod migrations;
 mod mutations;
@@ -19,6 +20,8 @@ use crate::harness::Session;
 pub enum Suite {
     /// The valid and invalid objects
     Fixtures,
+    /// The valid objects, which kubefit has to fill in as the server does
+    Defaults,
     /// The examples in the rules' documentation
     Examples,
     /// The objects in --manifests, as they are written
@@ -37,6 +40,7 @@ impl Suite {
     pub fn run(self, session: &Session, selection: &Selection) -> Result<Tally> {
         match self {
             Self::Fixtures => objects::fixtures(session, selection),
+            Self::Defaults => defaults::run(session, selection),
             Self::Examples => objects::examples(session, selection),
             Self::Manifests => manifests::run(session, selection),
             Self::Bundles => bundles::run(session, selection),

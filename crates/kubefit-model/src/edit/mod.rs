@@ -3,10 +3,11 @@
 pub mod access;
 mod reorder;
 
-use kubefit_yaml::{Edit, Editor, Node};
+use kubefit_yaml::{Edit, Editor, Node, Origin};
+
+use crate::{Edits, Object, Place};
 
 pub use self::reorder::move_before;
-use crate::{Edits, Object, Place};
 
 /// The aliases of a slip are looked for in all of its document, and in a larger one there could be very many slips.
 const MOST_SEARCHED_BYTES: usize = 32 << 10;
@@ -16,7 +17,7 @@ const MOST_SEARCHED_VALUES: usize = 200_000;
 
 /// Any number of changes to one object.
 pub fn edit<'a>(object: &'a Object, change: impl FnOnce(&mut Editor<'a>)) -> Edits {
-    let mut editor = Editor::new(object.root());
+    let mut editor = Editor::new(object.written());
     change(&mut editor);
     finish(object, editor)
 }
@@ -45,6 +46,9 @@ pub fn respell_after(
     node: Node<'_>,
     change: &dyn Fn(&mut Editor<'_>, Node<'_>),
 ) -> Edits {
+    let node = node
+        .written()
+        .filter(|_| node.origin() == Origin::Written)?;
     let is_too_costly = if object.document.range().len() > MOST_SEARCHED_BYTES {
         node.is_shared()
     } else {
@@ -60,7 +64,7 @@ pub fn respell_after(
         let mut pending = Vec::from_iter(
             node.parent()
                 .is_some_and(Node::is_shared)
-                .then(|| object.root()),
+                .then(|| object.written()),
         );
         while let Some(other) = pending.pop() {
             pending.extend(

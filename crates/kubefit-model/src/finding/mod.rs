@@ -76,7 +76,7 @@ impl Finding {
         node: Node<'_>,
         message: impl Into<String>,
     ) -> Self {
-        let path = Some(node.path_from(object.root())).filter(|path| !path.is_empty());
+        let path = Some(object.path_of(node)).filter(|path| !path.is_empty());
         Self {
             path,
             ..Self::new(rule, object.place_of(node), message)

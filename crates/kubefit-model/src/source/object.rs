@@ -1,13 +1,14 @@
-//! One object of the input, as it is written.
+//! One object, as it is written or as the server holds it.
 
 use std::sync::Arc;
 
 use kubefit_api::Kind;
-use kubefit_yaml::{Node, NodeId, Span, Tree};
+use kubefit_yaml::{Amendment, Draft, Node, NodeId, Span, Tree};
 
 use super::{FileId, Place};
 
 /// A map with an `apiVersion` and a `kind`. Nothing else about it is known to be sound.
+#[derive(Clone)]
 pub struct Object {
     pub file: FileId,
     /// The document's text, comments included and separators not. The items of a `List` share it.
@@ -16,6 +17,9 @@ pub struct Object {
     pub built_in: Option<&'static Kind>,
     tree: Arc<Tree>,
     root: NodeId,
+    /// The root in the tree that was read from the text, which is `tree` unless a draft made that.
+    written_root: NodeId,
+
     /// Looked up once, while the tree is in the processor's cache.
     name: Option<NodeId>,
     namespace: Option<NodeId>,
@@ -31,6 +35,7 @@ impl Object {
             built_in: None,
             tree,
             root,
+            written_root: root,
             name,
             namespace,
         };
@@ -43,12 +48,31 @@ impl Object {
         self.tree.node(self.root)
     }
 
+    /// Starts on a changed form of one of its nodes. The amendments are sorted.
+    pub fn draft(&self, root: NodeId, amendments: &[(NodeId, Amendment)]) -> Draft {
+        Draft::new(&self.tree, root, amendments)
+    }
+
+    /// The object that a draft of this one has become. Findings on its values point into this one's text.
+    pub fn changed(&self, draft: Draft) -> Self {
+        let root = draft.root();
+        Self {
+            written_root: self.written_root,
+            ..Self::new(self.file, self.document, Arc::new(draft.finish()), root)
+        }
+    }
+
+    /// The object as it stands in the text.
+    pub fn written(&self) -> Node<'_> {
+        self.tree.parsed().node(self.written_root)
+    }
+
     pub fn node(&self, id: NodeId) -> Node<'_> {
         self.tree.node(id)
     }
 
     pub fn is_list_item(&self) -> bool {
-        self.root != self.tree.root().id()
+        self.written().id() != self.tree.parsed().root().id()
     }
 
     /// An item of a typed list, such as a `ConfigMapList`, may leave this and its kind to the list.
@@ -92,11 +116,7 @@ impl Object {
     }
 
     fn list_text(&self, key: &str) -> &str {
-        self.tree
-            .root()
-            .get(key)
-            .and_then(Node::as_str)
-            .unwrap_or_default()
+        self.tree.parsed().root().text(key)
     }
 
     /// Whether it is this built-in kind, in any version.
@@ -121,10 +141,20 @@ impl Object {
 
     /// The string at these keys, or an empty one.
     pub fn text_at(&self, keys: &[&str]) -> &str {
-        self.root()
-            .at(keys)
-            .and_then(Node::as_str)
-            .unwrap_or_default()
+        self.root().text_at(keys)
+    }
+
+    /// The way to a node, such as `spec.containers[0].image`. As far as the node is written, it follows the text.
+    pub fn path_of(&self, node: Node<'_>) -> String {
+        let ancestor = node.written_ancestor();
+        let (mut path, rest) = (
+            nearest_text(ancestor).path_from(self.written()),
+            node.path_from(ancestor),
+        );
+        if !path.is_empty() && !rest.is_empty() && !rest.starts_with('[') {
+            path.push('.');
+        }
+        path + &rest
     }
 
     /// Empty if it has none with this key.
@@ -140,11 +170,12 @@ impl Object {
 
     /// The narrowest place that shows a node: a one-line scalar itself, otherwise its key or its first line.
     pub fn place_of(&self, node: Node<'_>) -> Place {
+        let node = nearest_text(node);
         let first_line = node.raw().lines().next().unwrap_or_default();
         let speaks_for_itself = !node.is_map() && !node.is_list() && !node.span().is_empty();
         let span = match node.holder() {
             _ if speaks_for_itself && first_line.len() == node.raw().len() => node.span(),
-            _ if node.id() == self.root => node.get("kind").unwrap_or(node).span(),
+            _ if node.id() == self.written_root => node.get("kind").unwrap_or(node).span(),
             Some(entry) => entry.key.span(),
             None => Span::new(
                 node.span().range().start,
@@ -156,4 +187,19 @@ impl Object {
             span,
         }
     }
+}
+
+/// What stands in the text for a node. For a default that is the empty value which it replaces, or else its map.
+fn nearest_text(node: Node<'_>) -> Node<'_> {
+    if let Some(written) = node.written() {
+        return written;
+    }
+    let ancestor = node.written_ancestor();
+    let written = ancestor.written().unwrap_or(ancestor);
+    let way_up = std::iter::successors(Some(node), |node| node.parent());
+    let step = way_up.take_while(|node| node.id() != ancestor.id()).last();
+    let replaced = step
+        .and_then(Node::holder)
+        .and_then(|entry| written.get(entry.name));
+    replaced.filter(|value| value.is_zero()).unwrap_or(written)
 }

@@ -15,7 +15,7 @@ mod shape;
 use kubefit_api::Kind;
 use kubefit_model::Rule;
 
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 
 pub use self::admission::{Admission, Binding, Outcome, Review, Subject};
 pub use self::catalog::{Catalog, Definition, Definitions};
@@ -34,6 +34,12 @@ pub static RULES: &[&Rule] = &[
     &resource::CRD_SCHEMA_UNREADABLE,
     &resource::CRD_VERSION_DEPRECATED,
 ];
+
+pub(crate) fn fill_built_in(object: &mut Defaults<'_>, kind: &Kind) {
+    if kind.name == "CustomResourceDefinition" {
+        definition::fill(object, kind);
+    }
+}
 
 /// Checks a CRD, or the CEL in another built-in kind.
 pub(crate) fn check_built_in(object: Cursor<'_>, kind: &'static Kind) {

@@ -6,7 +6,7 @@ use kubefit_yaml::{Node, Value};
 
 use super::data::{Check, Datum, Role};
 use super::{Definition, Definitions};
-use crate::decode::{API_TOO_NEW, check_metadata_shape};
+use crate::decode::API_TOO_NEW;
 use crate::inspection::Cursor;
 use crate::kinds::check_metadata;
 use crate::vocabulary::checks::VALUE_OUT_OF_RANGE;
@@ -64,7 +64,7 @@ pub(crate) fn check(root: Cursor<'_>, definitions: &Definitions<'_>) {
     let inspection = root.inspection;
     let object = inspection.object;
     let served = definitions.serving(object.group(), object.kind(), object.version());
-    check_metadata_shape(inspection);
+
     if !inspection.has_errors() {
         match served {
             Some((crd, _)) => check_metadata(root, &DNS_SUBDOMAIN, crd.is_namespaced()),

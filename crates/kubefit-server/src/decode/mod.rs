@@ -1,6 +1,7 @@
 //! Whether a release has an object's kind and fields, and whether its values decode.
 
 mod availability;
+mod canonical;
 mod formats;
 mod gated;
 mod mismatch;

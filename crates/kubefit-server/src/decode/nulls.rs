@@ -33,11 +33,12 @@ rule! {
     pub(crate) VALUE_NULL = "value-null", Error
 }
 
+/// Whether the applier leaves the null out.
 #[cold]
-pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
+pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) -> bool {
     let target = inspection.target;
     let Some(collection) = null.parent() else {
-        return;
+        return false;
     };
     let holder = collection.holder().map_or("", |entry| entry.name);
     let (subject, help) = match null.holder() {
@@ -80,7 +81,9 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) {
         ) {
             report(Severity::Warning, "kubectl leaves the label out");
         }
+        return true;
     }
+    false
 }
 
 /// Client-side apply adds an annotation to the object's own.

@@ -4,7 +4,7 @@ use kubefit_api::{Field, Release, Releases, Struct, Type};
 use kubefit_yaml::{Entry, Node, NodeId, Value};
 
 use super::near_miss::{Holder, NearMiss};
-use super::{formats, gated, mismatch, near_miss, nulls, unknown_field};
+use super::{canonical, formats, gated, mismatch, near_miss, nulls, unknown_field};
 use crate::inspection::{Cursor, Inspection};
 use crate::vocabulary::checks::FIELD_REQUIRED;
 
@@ -55,13 +55,14 @@ impl<'a> Walk<'a> {
             | (Type::Str | Type::IntOrString, Value::Str(_))
             | (Type::Bool | Type::ObjectOrBool(_), Value::Bool(_))
             | (Type::Int64, Value::Int(_))
-            | (Type::Float | Type::Quantity, Value::Int(_) | Value::Float(_)) => {}
+            | (Type::Float, Value::Int(_) | Value::Float(_)) => {}
             (Type::Int32 | Type::IntOrString, Value::Int(number))
                 if i32::try_from(number).is_ok() => {}
-            (Type::Quantity, Value::Str(text)) => {
-                formats::check_quantity(self.inspection, node, text)
+            (Type::Quantity, _) => self.quantity(node, false),
+            (Type::Bytes, Value::Str(text)) => {
+                formats::check_base64(self.inspection, node, text);
+                canonical::respell_base64(self.inspection, node, text);
             }
-            (Type::Bytes, Value::Str(text)) => formats::check_base64(self.inspection, node, text),
             (Type::Time, Value::Str(text)) => {
                 formats::check_timestamp(self.inspection, node, text, None)
             }
@@ -99,8 +100,18 @@ impl<'a> Walk<'a> {
         }
     }
 
+    fn quantity(&mut self, node: Node<'a>, is_resource: bool) {
+        match node.value() {
+            Value::Str(text) => formats::check_quantity(self.inspection, node, text),
+            Value::Int(_) | Value::Float(_) => {}
+            _ => return self.mismatch(node, Type::Quantity),
+        }
+        canonical::respell_quantity(self.inspection, node, is_resource);
+    }
+
     /// The items of a list, or the values of a map with free keys.
     fn members(&mut self, collection: Node<'a>, expected: Type, scope: Scope) {
+        let mut dropped = 0;
         for member in collection
             .items()
             .chain(collection.entries().map(|entry| entry.value))
@@ -109,10 +120,18 @@ impl<'a> Walk<'a> {
                 return;
             }
             if member.is_null() {
-                nulls::check(self.inspection, member, scope);
+                dropped += usize::from(nulls::check(self.inspection, member, scope));
+                if let Some(empty) = canonical::in_place_of_null(expected) {
+                    self.inspection.amend(member, empty);
+                }
+            } else if matches!(expected, Type::Quantity) && collection.is_map() {
+                self.quantity(member, true);
             } else {
                 self.value(member, expected, scope);
             }
+        }
+        if dropped > 0 && dropped == collection.entries().len() {
+            self.inspection.drop_value(collection);
         }
     }
 
@@ -131,6 +150,9 @@ impl<'a> Walk<'a> {
                 continue;
             };
             self.value(entry.value, field.value, scope);
+            if canonical::is_left_out(schema, field, entry.value) {
+                self.inspection.drop_value(entry.value);
+            }
             if let Some(gate) = field.gate {
                 gated::check(self.inspection, entry, gate);
             }

@@ -4,16 +4,16 @@ use std::cell::RefMut;
 
 use kubefit_api::Quantity;
 use kubefit_model::{Finding, Place, Rule, Target};
-use kubefit_yaml::{Node, Value};
+use kubefit_yaml::{Node, Origin, Value};
 
 use crate::inspection::Inspection;
 
-/// A field that may or may not be written. Absent, null and dropped fields all read as unset, and so does
+/// A field that may or may not be there. Absent and null fields read as unset, and so does
 /// everything below them, so rules can descend without asking at each step.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a> {
     pub inspection: &'a Inspection<'a>,
-    /// The value, or the nearest ancestor that is written.
+    /// The value, or the nearest ancestor that is there.
     nearest: Node<'a>,
     /// The first key on the way here that `nearest` lacks. Empty if `nearest` is the value, and counts as unset.
     absent: Option<&'a str>,
@@ -47,25 +47,40 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn get(self, name: &'a str) -> Self {
-        let Some(node) = self.node() else {
-            return if self.is_blank_item() {
-                Self {
-                    absent: Some(name),
-                    ..self
-                }
-            } else {
-                self
-            };
-        };
-        match node
-            .get(name)
-            .filter(|value| !self.inspection.is_dropped(*value))
-        {
-            Some(value) => Self::new(self.inspection, value),
-            None => Self {
+        match self.node().map(|node| node.get(name)) {
+            Some(Some(value)) => Self::new(self.inspection, value),
+            Some(None) => Self {
                 absent: Some(name),
                 ..self
             },
+            None => self,
+        }
+    }
+
+    /// Whether the server filled it in.
+    pub fn is_default(self) -> bool {
+        self.node()
+            .is_some_and(|node| node.origin() == Origin::Default)
+    }
+
+    /// Reads a default as unset. A fault in a copy of another value is reported on the original.
+    pub fn unless_default(self) -> Self {
+        if self.is_default() {
+            self.unset()
+        } else {
+            self
+        }
+    }
+
+    /// The same place in the text, with the values that decoding has left out.
+    pub fn as_written(self) -> Self {
+        let nearest = self.nearest.written_ancestor();
+        let written = Self::new(self.inspection, nearest.written().unwrap_or(nearest));
+        match self.absent {
+            _ if nearest.id() != self.nearest.id() => written.unset(),
+            Some("") => written.unset(),
+            Some(name) => written.get(name),
+            None => written,
         }
     }
 
@@ -75,21 +90,6 @@ impl<'a> Cursor<'a> {
             absent: self.absent.or(Some("")),
             ..self
         }
-    }
-
-    /// Whether it is a list item without a value, which the server reads as an empty string or an empty object.
-    pub fn is_blank_item(self) -> bool {
-        self.absent.is_none()
-            && self.nearest.is_null()
-            && self.nearest.parent().is_some_and(Node::is_list)
-    }
-
-    /// Whether it is an annotation without a value, which the server reads as an empty string.
-    pub fn is_blank_annotation(self) -> bool {
-        let holder = || self.nearest.parent().and_then(Node::holder);
-        self.absent.is_none()
-            && self.nearest.is_null()
-            && holder().is_some_and(|entry| entry.name == "annotations")
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> + Clone {
@@ -102,14 +102,17 @@ impl<'a> Cursor<'a> {
     /// A map's keys and values. A key's cursor reads as its text.
     pub fn entries(self) -> impl Iterator<Item = (Self, Self)> + Clone {
         let entries = self.node().into_iter().flat_map(Node::entries);
-        entries
-            .filter(move |entry| !self.inspection.is_dropped(entry.value))
-            .map(move |entry| {
-                (
-                    Self::new(self.inspection, entry.key),
-                    Self::new(self.inspection, entry.value),
-                )
-            })
+        entries.map(move |entry| {
+            (
+                Self::new(self.inspection, entry.key),
+                Self::new(self.inspection, entry.value),
+            )
+        })
+    }
+
+    /// The entries that the server did not fill in.
+    pub fn written_entries(self) -> impl Iterator<Item = (Self, Self)> + Clone {
+        self.entries().filter(|(_, value)| !value.is_default())
     }
 
     /// The number of items or entries.
@@ -135,14 +138,8 @@ impl<'a> Cursor<'a> {
         self.node()?.as_bool()
     }
 
-    /// The amount, whether it is written as a string or as a number.
     pub fn quantity(self) -> Option<Quantity> {
-        match self.node()?.value() {
-            Value::Str(text) => Quantity::parse_field(text),
-            Value::Int(number) => Some(number.into()),
-            Value::Float(number) => Quantity::from_f64(number),
-            _ => None,
-        }
+        quantity_of(self.node()?)
     }
 
     pub fn is_true(self) -> bool {
@@ -158,13 +155,16 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn place(self) -> Place {
-        self.inspection.object.place_of(self.nearest)
+        self.inspection
+            .object
+            .place_of(self.or_empty_value().nearest)
     }
 
     /// Records a finding here, and lends it back for its help and related places.
     pub fn report(self, rule: &'static Rule, message: impl Into<String>) -> RefMut<'a, Finding> {
-        let mut finding = self.inspection.report(rule, self.nearest, message);
-        if let Some(name) = self.missing_key() {
+        let place = self.or_empty_value();
+        let mut finding = self.inspection.report(rule, place.nearest, message);
+        if let Some(name) = place.missing_key() {
             finding.path = Some(
                 finding
                     .path
@@ -175,7 +175,32 @@ impl<'a> Cursor<'a> {
         finding
     }
 
+    /// For an unset field that is written with an empty value, that value. A finding points there.
+    pub fn or_empty_value(self) -> Self {
+        let written = self
+            .missing_key()
+            .and_then(|name| self.nearest.written()?.get(name));
+        written
+            .filter(|value| value.is_zero() || has_only_nulls(*value))
+            .map_or(self, |value| Self::new(self.inspection, value))
+    }
+
     fn missing_key(self) -> Option<&'a str> {
         self.absent.filter(|name| !name.is_empty())
     }
+}
+
+/// An amount, whether it is a string or a number.
+pub fn quantity_of(node: Node<'_>) -> Option<Quantity> {
+    match node.value() {
+        Value::Str(text) => Quantity::parse_field(text),
+        Value::Int(number) => Some(number.into()),
+        Value::Float(number) => Quantity::from_f64(number),
+        _ => None,
+    }
+}
+
+/// Whether it is a map in which no entry has a value.
+fn has_only_nulls(node: Node<'_>) -> bool {
+    node.is_map() && node.entries().all(|entry| entry.value.is_null())
 }

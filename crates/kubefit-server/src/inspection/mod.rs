@@ -1,14 +1,17 @@
-//! Collects the findings on one object.
+//! What checks work with: one object and its findings, a cursor that reads it, and one that fills in its defaults.
 
 mod cursor;
+mod defaults;
 pub(crate) mod repair;
 
 use std::cell::{Cell, RefCell, RefMut};
 
 use kubefit_model::{Finding, LIMIT_EXCEEDED, Object, Request, Rule, Target};
-use kubefit_yaml::{Node, NodeId};
+use kubefit_yaml::{Amendment, Draft, Node, NodeId};
 
 pub(crate) use self::cursor::Cursor;
+pub use self::cursor::quantity_of;
+pub(crate) use self::defaults::Defaults;
 
 /// For one object. Its faults can be as many as its bytes, and a finding takes a thousand times the memory.
 const MOST_FINDINGS: usize = 10_000;
@@ -20,8 +23,8 @@ pub(crate) struct Inspection<'a> {
     findings: RefCell<Vec<Finding>>,
     /// How many findings there have been, kept or not.
     pub reported: Cell<usize>,
-    /// The values that the server discards before it validates, sorted.
-    dropped: RefCell<Vec<NodeId>>,
+    /// How the decoded values differ from the written ones.
+    amendments: RefCell<Vec<(NodeId, Amendment)>>,
 }
 
 impl<'a> Inspection<'a> {
@@ -32,7 +35,7 @@ impl<'a> Inspection<'a> {
             request: target.request(object),
             findings: RefCell::default(),
             reported: Cell::new(0),
-            dropped: RefCell::default(),
+            amendments: RefCell::default(),
         }
     }
 
@@ -94,14 +97,26 @@ impl<'a> Inspection<'a> {
         self.findings.borrow_mut().append(&mut found);
     }
 
-    /// Hides a field's value from cursors, as the server discards it unseen.
+    /// Notes that the server discards a value unseen.
     pub fn drop_value(&self, value: Node<'_>) {
-        let mut dropped = self.dropped.borrow_mut();
-        let index = dropped.partition_point(|id| *id < value.id());
-        dropped.insert(index, value.id());
+        self.amend(value, Amendment::Drop);
     }
 
-    pub fn is_dropped(&self, value: Node<'_>) -> bool {
-        self.dropped.borrow().binary_search(&value.id()).is_ok()
+    /// Notes what the server makes of a value. Of two notes on one value, the first counts unless the second drops it.
+    pub fn amend(&self, value: Node<'_>, amendment: Amendment) {
+        self.amendments.borrow_mut().push((value.id(), amendment));
+    }
+
+    /// One of the object's nodes as it has just been decoded.
+    pub fn decoded(&self, node: Node<'_>) -> Draft {
+        let mut amendments = self.amendments.take();
+        amendments.sort_by_key(|(id, amendment)| (*id, *amendment != Amendment::Drop));
+        amendments.dedup_by_key(|(id, _)| *id);
+        self.object.draft(node.id(), &amendments)
+    }
+
+    /// Goes on with a changed form of the object.
+    pub fn continue_on(self, object: &'a Object) -> Self {
+        Self { object, ..self }
     }
 }

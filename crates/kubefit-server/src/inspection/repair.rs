@@ -23,7 +23,7 @@ pub(crate) fn rename(cursor: Cursor<'_>, name: &str) -> Edits {
 
 /// Sets a value at keys below a map, and adds the maps on the way that are missing.
 pub(crate) fn set(map: Cursor<'_>, keys: &[&str], value: impl Into<New>) -> Edits {
-    let node = map.node()?;
+    let node = map.as_written().node()?;
     edit(map.inspection.object, |editor| {
         editor.set(node, keys, value)
     })

@@ -43,7 +43,11 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 const LONGEST_ESCAPE: usize = 6;
 
 pub(super) fn check(object: Cursor<'_>) {
-    let Some(root) = object.node().filter(|root| may_be_large(*root, object)) else {
+    let Some(root) = object
+        .as_written()
+        .node()
+        .filter(|root| may_be_large(*root, object))
+    else {
         return;
     };
     let annotations = object.get("metadata").get("annotations");
@@ -62,7 +66,7 @@ pub(super) fn check(object: Cursor<'_>) {
             )
             .help("move the large values to a ConfigMap, or to a Secret if they are confidential");
     } else if adds_copy {
-        let total = own + LAST_APPLIED.len() + copy_length(root, object);
+        let total = own + LAST_APPLIED.len() + copy_length(root, object.as_written());
         if total > LIMIT {
             let message = format!(
                 "client-side apply copies this object into an annotation, which takes the annotations to {total} \

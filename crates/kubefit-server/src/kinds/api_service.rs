@@ -2,8 +2,13 @@
 
 use kubefit_model::quoted;
 
-use crate::inspection::Cursor;
+use super::fill_client_config;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::names::{DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID};
+
+pub(super) fn fill(object: &mut Defaults<'_>) {
+    fill_client_config(&mut object.get("spec"));
+}
 
 pub(super) fn check(object: Cursor<'_>) {
     let spec = object.need("spec");

@@ -1,9 +1,10 @@
 //! HorizontalPodAutoscalers.
 
 use kubefit_api::{Kind, gates};
+use kubefit_yaml::Node;
 
 use super::pod::resources::CONTAINER_RESOURCE;
-use crate::inspection::{Cursor, repair};
+use crate::inspection::{Cursor, Defaults, repair};
 use crate::vocabulary::checks::FIELD_REQUIRED;
 use crate::vocabulary::format::VALUE_INVALID;
 use crate::vocabulary::names::{DNS_LABEL, PATH_SEGMENT};
@@ -23,6 +24,57 @@ const SOURCES: [&str; 5] = [
     "external",
     "containerResource",
 ];
+
+pub(super) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
+    let mut spec = object.get("spec");
+    spec.fill("minReplicas", 1);
+    if kind.version.starts_with("v2") && !spec.has("metrics") {
+        let mut metric = spec.push_map("metrics");
+        let mut resource = metric.fill("type", "Resource").map("resource");
+        resource.fill("name", "cpu");
+        if matches!(kind.version, "v2" | "v2beta2") {
+            resource
+                .map("target")
+                .fill("type", "Utilization")
+                .fill("averageUtilization", 80);
+        } else {
+            resource.fill("targetAverageUtilization", 80);
+        }
+    }
+    if kind.version == "v1" {
+        spec.fill("targetCPUUtilizationPercentage", 80);
+    } else if spec.target.before(23) {
+        // Before `v2` came, the object was stored as `v1`, which keeps this one metric apart from the others.
+        spec.move_last("metrics", is_cpu_utilization);
+    }
+    let mut behavior = spec.get("behavior");
+    fill_scaling(
+        behavior
+            .map("scaleUp")
+            .fill("stabilizationWindowSeconds", 0),
+        &[("Pods", 4), ("Percent", 100)],
+    );
+    fill_scaling(&mut behavior.map("scaleDown"), &[("Percent", 100)]);
+}
+
+fn is_cpu_utilization(metric: Node<'_>) -> bool {
+    let has = |keys: &[&str]| metric.at(keys).is_some();
+    metric.text_at(&["resource", "name"]) == "cpu"
+        && (has(&["resource", "target", "averageUtilization"])
+            || has(&["resource", "targetAverageUtilization"]))
+}
+
+fn fill_scaling(rules: &mut Defaults<'_>, policies: &[(&str, i64)]) {
+    if !rules.fill("selectPolicy", "Max").has("policies") {
+        for &(sort, value) in policies {
+            rules
+                .push_map("policies")
+                .fill("type", sort)
+                .fill("value", value)
+                .fill("periodSeconds", 15);
+        }
+    }
+}
 
 pub(super) fn check(object: Cursor<'_>, kind: &Kind) {
     let spec = object.need("spec");

@@ -3,7 +3,7 @@
 use kubefit_api::Kind;
 
 use super::secret::decode;
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
 use crate::vocabulary::names::{NAME_INVALID, dns_label, dns_subdomain, no_longer_than};
 
@@ -48,6 +48,14 @@ const USAGES: &[&str] = &[
     "microsoft sgc",
     "netscape sgc",
 ];
+
+pub(super) fn fill_request(object: &mut Defaults<'_>, kind: &Kind) {
+    if kind.version != "v1" {
+        object
+            .get("spec")
+            .fill_list("usages", &["digital signature", "key encipherment"]);
+    }
+}
 
 pub(super) fn check_request(object: Cursor<'_>, kind: &Kind) {
     let spec = object.need("spec");

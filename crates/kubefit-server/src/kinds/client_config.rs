@@ -2,7 +2,7 @@
 
 use kubefit_model::quoted;
 
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
 use crate::vocabulary::names::dns_subdomain;
 use crate::vocabulary::network::WEBHOOK_URL;
@@ -18,6 +18,10 @@ static SERVICE_PATH: Format = Format {
     },
     advice: "write a path such as `/validate/pods`, of lower-case letters, digits, `-` and `.`",
 };
+
+pub(crate) fn fill_client_config(config: &mut Defaults<'_>) {
+    config.get("service").fill_since(15, "port", 443);
+}
 
 /// Checks the `clientConfig` of an admission or conversion webhook, if it is set.
 pub(crate) fn check_client_config(config: Cursor<'_>) {

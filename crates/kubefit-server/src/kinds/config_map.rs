@@ -8,18 +8,11 @@ const MOST_BYTES: usize = 1024 * 1024;
 
 pub(super) fn check(object: Cursor<'_>) {
     let (plain, encoded) = (object.get("data"), object.get("binaryData"));
-    check_data(plain, encoded, &|key, first| {
-        key.repeats(first, &format!("the key {}", key.shown()))
-    });
+    check_data(plain, encoded);
 }
 
-/// Checks the keys and the size of a ConfigMap's or Secret's two maps. `on_shared` gets each key of `encoded` that
-/// is also in `plain`, with the value there.
-pub(super) fn check_data<'a>(
-    plain: Cursor<'a>,
-    encoded: Cursor<'a>,
-    on_shared: &dyn Fn(Cursor<'a>, Cursor<'a>),
-) {
+/// Checks the keys and the size of a ConfigMap or a Secret.
+pub(super) fn check_data<'a>(plain: Cursor<'a>, encoded: Cursor<'a>) {
     let mut size = 0;
     for (key, value) in plain.entries() {
         key.is(&DATA_KEY);
@@ -32,12 +25,18 @@ pub(super) fn check_data<'a>(
     });
     for (key, value) in encoded.entries() {
         match plain_values.get(key.is(&DATA_KEY).text()) {
-            Some(first) => on_shared(key, first),
+            Some(first) => key.repeats(first, &format!("the key {}", key.shown())),
             None => size += decoded_length(value.text()),
         }
     }
     if size > MOST_BYTES {
-        if plain.is_set() { plain } else { encoded }
+        let largest = if plain.is_set() { plain } else { encoded };
+        // A Secret that has only `stringData` has no `data` to point at.
+        let place = largest
+            .unless_default()
+            .if_set()
+            .unwrap_or(largest.inspection.root().as_written().get("stringData"));
+        place
             .report(
                 &VALUE_OUT_OF_RANGE,
                 format!("the values take {size} bytes, and the limit is {MOST_BYTES}"),

@@ -35,12 +35,9 @@ pub(super) fn check(object: Cursor<'_>, kind: &Kind) {
             .get(if is_core { "message" } else { "note" })
             .at_most_bytes(1024);
     } else if is_core {
-        let own = object
-            .get("metadata")
-            .get("namespace")
-            .text_or(object.target().settings.default_namespace());
+        let own = object.get("metadata").get("namespace").text();
         let involved = object.get("involvedObject").get("namespace");
-        if involved.text_or("default") != own {
+        if involved.str().unwrap_or("default") != own {
             involved.conflicts(
                 "in an Event of another namespace",
                 "put the Event in its object's namespace, or in `default` if that has none",

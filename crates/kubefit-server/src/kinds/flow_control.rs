@@ -2,7 +2,7 @@
 
 use kubefit_api::Kind;
 
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
 use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN};
 
@@ -37,6 +37,43 @@ static URL_PATTERN: Format = Format {
     },
     advice: "write a path such as `/healthz` or `/debug/*`",
 };
+
+pub(super) fn fill_schema(object: &mut Defaults<'_>) {
+    object
+        .get("spec")
+        .remove_if_empty("matchingPrecedence")
+        .fill("matchingPrecedence", 1000);
+}
+
+pub(super) fn fill_level(object: &mut Defaults<'_>, kind: &Kind) {
+    let mut spec = object.get("spec");
+    spec.get("exempt")
+        .fill("nominalConcurrencyShares", 0)
+        .fill("lendablePercent", 0);
+    let mut limited = spec.get("limited");
+    // Only `v1` can ask for no shares at all.
+    if kind.version != "v1" {
+        limited.remove_if_empty(shares_field(kind));
+    }
+    limited
+        .fill(shares_field(kind), 30)
+        .fill_since(26, "lendablePercent", 0);
+    for (name, value) in [("queues", 64), ("handSize", 8), ("queueLengthLimit", 50)] {
+        limited
+            .get("limitResponse")
+            .get("queuing")
+            .remove_if_empty(name)
+            .fill(name, value);
+    }
+}
+
+fn shares_field(kind: &Kind) -> &'static str {
+    if matches!(kind.version, "v1" | "v1beta3") {
+        "nominalConcurrencyShares"
+    } else {
+        "assuredConcurrencyShares"
+    }
+}
 
 pub(super) fn check_schema(object: Cursor<'_>) {
     let spec = object.need("spec");
@@ -132,12 +169,7 @@ pub(super) fn check_level(object: Cursor<'_>, kind: &Kind) {
         _ => return,
     };
     spec.get(unused).forbid("for a level of this `type`");
-    used.get(if matches!(kind.version, "v1" | "v1beta3") {
-        "nominalConcurrencyShares"
-    } else {
-        "assuredConcurrencyShares"
-    })
-    .not_negative();
+    used.get(shares_field(kind)).not_negative();
     used.get("lendablePercent").between(0, 100);
     used.get("borrowingLimitPercent").not_negative();
     let response = spec.get("limited").need("limitResponse");
@@ -150,15 +182,14 @@ pub(super) fn check_level(object: Cursor<'_>, kind: &Kind) {
 
 fn check_queuing(queuing: Cursor<'_>) {
     queuing.optional("queueLengthLimit").at_least(1);
-    let (queues, hand) = (queuing.optional("queues"), queuing.optional("handSize"));
-    let (count, size) = (queues.int().unwrap_or(64), hand.int().unwrap_or(8));
-    if queues.between(1, 10_000_000).is_set() != queues.is_set()
-        || hand.at_least(1).is_set() != hand.is_set()
-    {
+    let (queues, hand) = (queuing.get("queues"), queuing.get("handSize"));
+
+    let (Some(count), Some(size)) = (queues.between(1, 10_000_000).int(), hand.at_least(1).int())
+    else {
         return;
-    }
+    };
     // Dealing a hand of queues may take 60 bits of a hash at most.
     let fits = size <= count && (count as f64).log2() * size as f64 <= 60.0;
     let wanted = "so that `handSize` (8 unless set) is at most `queues` (64 unless set), and at most 60 / log2(`queues`)";
-    if hand.is_set() { hand } else { queues }.amount_must(fits, wanted);
+    if hand.is_default() { queues } else { hand }.amount_must(fits, wanted);
 }

@@ -2,12 +2,23 @@
 
 use super::pod::resources::{CONTAINER_RESOURCE, can_overcommit};
 use super::quota::QUOTA_RESOURCE;
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::{Defined, FIELD_REQUIRED, VALUE_OUT_OF_RANGE};
 use crate::vocabulary::names::QUALIFIED_NAME;
 
 /// The amounts for one resource must rise in this order.
 const BOUNDS: [&str; 4] = ["min", "defaultRequest", "default", "max"];
+
+pub(super) fn fill(object: &mut Defaults<'_>) {
+    object.map("spec").each("limits", |limit| {
+        if limit.text("type") == "Container" {
+            limit
+                .copy_entries("max", "default")
+                .copy_entries("default", "defaultRequest")
+                .copy_entries("min", "defaultRequest");
+        }
+    });
+}
 
 pub(super) fn check(object: Cursor<'_>) {
     for limit in object.get("spec").get("limits").unique_by("type").items() {
@@ -46,9 +57,17 @@ pub(super) fn check(object: Cursor<'_>) {
 }
 
 fn check_amounts(limit: Cursor<'_>, has_defaults: bool) {
-    let bounds = BOUNDS.map(|name| Defined::by_key(limit.get(name)));
+    // A default equals the bound that it copies, so only what is written can be out of order.
+    let bounds = BOUNDS.map(|name| {
+        let mut written = Defined::default();
+        limit
+            .get(name)
+            .written_entries()
+            .for_each(|(key, amount)| written.add(key.text(), amount));
+        written
+    });
     for (rank, bound) in BOUNDS.into_iter().enumerate() {
-        for (key, amount) in limit.get(bound).entries() {
+        for (key, amount) in limit.get(bound).written_entries() {
             let mut higher = (rank + 1..BOUNDS.len())
                 .filter_map(|rank| Some((BOUNDS[rank], bounds[rank].get(key.text())?)));
             let Some((next_bound, next)) = higher.next() else {

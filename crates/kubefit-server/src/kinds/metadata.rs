@@ -1,12 +1,35 @@
 //! The `metadata` of any object, built in or custom.
 
 use kubefit_api::Kind;
+use kubefit_model::{FileId, Object};
 
 use super::annotation_size;
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use crate::vocabulary::format::Format;
 use crate::vocabulary::names::{ANNOTATION_KEY, DNS_LABEL, QUALIFIED_NAME};
+
+/// Fills in what says which object this is. An item of a typed list may leave its kind to the list.
+pub(crate) fn fill_identity(object: &mut Defaults<'_>, written: &Object, is_namespaced: bool) {
+    if written.is_list_item() {
+        object
+            .fill("apiVersion", written.api_version())
+            .fill("kind", written.kind());
+    }
+    // A manifest cannot set the status of a built-in kind, except of a Node.
+    if matches!(written.file, FileId::Input(_))
+        && written.built_in.is_some_and(|kind| kind.name != "Node")
+    {
+        object.remove("status");
+    }
+    let namespace = object.target.settings.default_namespace();
+    let mut metadata = object.get("metadata");
+    if is_namespaced {
+        metadata.fill("namespace", namespace)
+    } else {
+        metadata.remove("namespace")
+    };
+}
 
 /// `name_format` is [`super::names::DNS_SUBDOMAIN`] for a custom resource.
 pub(crate) fn check_metadata(object: Cursor<'_>, name_format: &Format, namespaced: bool) {

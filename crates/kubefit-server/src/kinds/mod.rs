@@ -3,6 +3,7 @@
 mod admission;
 mod annotation_size;
 mod api_service;
+mod assigned;
 mod autoscaler;
 mod certificate;
 mod client_config;
@@ -32,13 +33,17 @@ use kubefit_api::{Kind, gates};
 use kubefit_model::{Object, Rule};
 use kubefit_yaml::Node;
 
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::format::Format;
 use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, LETTER_DNS_LABEL, PATH_SEGMENT};
-
-pub(crate) use self::client_config::check_client_config;
-pub(crate) use self::metadata::{check_metadata, check_metadata_contents};
 use crate::vocabulary::{checks, format, names, warnings};
+
+pub use self::assigned::{EACH_ITEM, assigned};
+pub(crate) use self::client_config::{check_client_config, fill_client_config};
+pub(crate) use self::metadata::{check_metadata, check_metadata_contents, fill_identity};
+pub use self::namespace::NAME_LABEL as NAMESPACE_NAME_LABEL;
+pub(crate) use self::pod::fill_created as fill_pod;
+pub use self::pod::{Amounts, amounts, containers, peak_amounts};
 
 pub static RULES: &[&Rule] = &[
     &annotation_size::ANNOTATIONS_TOO_LARGE,
@@ -60,6 +65,58 @@ pub static RULES: &[&Rule] = &[
     &workload::SELECTOR_MISMATCH,
     &workload::schedule::SCHEDULE_INVALID,
 ];
+
+/// Fills in the defaults of a built-in kind.
+pub(crate) fn fill(object: &mut Defaults<'_>, written: &Object, kind: &Kind) {
+    match kind.name {
+        "APIService" => api_service::fill(object),
+        "CSIDriver" => storage::driver::fill(object),
+        "CertificateSigningRequest" => certificate::fill_request(object, kind),
+        "ClusterRoleBinding" | "RoleBinding" => rbac::fill_binding(object),
+        "CronJob" | "ScheduledJob" => workload::cron_job::fill(object, kind),
+        "DaemonSet" => workload::daemon_set::fill(object, kind),
+        "Deployment" => workload::deployment::fill(object, kind),
+        "EndpointSlice" => networking::endpoints::fill_slice(object),
+        "Endpoints" => networking::endpoints::fill(object),
+        "FlowSchema" => flow_control::fill_schema(object),
+        "HorizontalPodAutoscaler" => autoscaler::fill(object, kind),
+        "Ingress" => networking::ingress::fill(object, kind),
+        "IngressClass" => networking::ingress::fill_class(object),
+        "Job" => workload::job::fill(object, written.name()),
+        "LimitRange" => limit_range::fill(object),
+        "MutatingAdmissionPolicy" | "ValidatingAdmissionPolicy" => admission::policy::fill(object),
+        "MutatingAdmissionPolicyBinding" | "ValidatingAdmissionPolicyBinding" => {
+            admission::policy::fill_binding(object, kind)
+        }
+        "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration" => {
+            admission::webhook::fill(object, kind)
+        }
+        "Namespace" => namespace::fill(object),
+        "NetworkPolicy" => networking::policy::fill(object),
+        "PersistentVolume" => storage::volume::fill(object),
+        "PersistentVolumeClaim" => storage::claim::fill(object),
+        "Pod" => {
+            pod::fill_template(object);
+            pod::fill_created(object);
+        }
+        "PodSecurityPolicy" => security_policy::fill(object),
+        "PodTemplate" => pod::fill_template(&mut object.get("template")),
+        "PriorityClass" => priority_class::fill(object),
+        "PriorityLevelConfiguration" => flow_control::fill_level(object, kind),
+        "ReplicaSet" => workload::replica_set::fill(object, kind),
+        "ReplicationController" => workload::replica_set::fill_controller(object),
+        "ResourceClaim" => devices::claim::fill_spec(&mut object.map("spec"), kind),
+        "ResourceClaimTemplate" => devices::claim::fill_template(object, kind),
+        "DeviceClass" | "Lease" | "Node" | "PodDisruptionBudget" | "ResourceQuota" => {
+            _ = object.map("spec")
+        }
+        "Secret" => secret::fill(object),
+        "Service" => networking::service::fill(object),
+        "StatefulSet" => workload::stateful_set::fill(object, kind),
+        "StorageClass" => storage::class::fill(object),
+        _ => {}
+    }
+}
 
 /// The object is known to decode: its fields exist and have the right types.
 pub(crate) fn check(object: Cursor<'_>, kind: &'static Kind) {

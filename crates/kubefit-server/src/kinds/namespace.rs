@@ -4,10 +4,24 @@ use kubefit_api::gates;
 
 use super::metadata::check_finalizer_domain;
 use super::pod_security::{Level, parse_version};
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::format::VALUE_INVALID;
 use crate::vocabulary::names::{LABEL_KEY, LABEL_VALUE, QUALIFIED_NAME};
 use crate::vocabulary::warnings::SETTING_MISLEADING;
+
+pub const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+
+pub(super) fn fill(object: &mut Defaults<'_>) {
+    let name = object.original(&["metadata", "name"]);
+    if name.is_some() && object.target.has_gate(&gates::NAMESPACE_DEFAULT_LABEL_NAME) {
+        object
+            .get("metadata")
+            .map("labels")
+            .remove(NAME_LABEL)
+            .copy(NAME_LABEL, name);
+    }
+    object.map("spec").fill_list("finalizers", &["kubernetes"]);
+}
 
 pub(super) fn check(object: Cursor<'_>) {
     object

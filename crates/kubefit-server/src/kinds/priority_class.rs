@@ -1,9 +1,18 @@
 //! PriorityClasses.
 
-use crate::inspection::Cursor;
+use kubefit_api::gates;
+
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::names::NAME_INVALID;
 
 const HIGHEST_FOR_USERS: i64 = 1_000_000_000;
+
+pub(super) fn fill(object: &mut Defaults<'_>) {
+    object.fill("value", 0);
+    if object.target.has_gate(&gates::NON_PREEMPTING_PRIORITY) {
+        object.fill("preemptionPolicy", "PreemptLowerPriority");
+    }
+}
 
 pub(super) fn check(object: Cursor<'_>) {
     let (name, value) = (object.get("metadata").get("name"), object.get("value"));

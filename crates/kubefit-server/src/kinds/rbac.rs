@@ -2,10 +2,19 @@
 
 use kubefit_api::Kind;
 
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::names::{DNS_SUBDOMAIN, PATH_SEGMENT};
 
 const GROUP: &str = "rbac.authorization.k8s.io";
+
+pub(super) fn fill_binding(object: &mut Defaults<'_>) {
+    object.get("roleRef").fill("apiGroup", GROUP);
+    object.each("subjects", |subject| {
+        if matches!(subject.text("kind"), "User" | "Group") {
+            subject.fill("apiGroup", GROUP);
+        }
+    });
+}
 
 pub(super) fn check_role(object: Cursor<'_>, kind: &Kind) {
     for rule in object.get("rules").items() {

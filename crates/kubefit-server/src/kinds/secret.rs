@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
 use super::config_map::check_data;
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::FIELD_REQUIRED;
 use crate::vocabulary::format::{VALUE_INVALID, is_json_opening_with};
 
@@ -13,18 +13,17 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
 );
 
+/// `stringData` is another way to write `data`, and wins over it.
+pub(super) fn fill(object: &mut Defaults<'_>) {
+    object
+        .fill("type", "Opaque")
+        .move_entries("stringData", "data", |text| BASE64.encode(text));
+}
+
 pub(super) fn check(object: Cursor<'_>) {
-    let (plain, encoded) = (object.get("stringData"), object.get("data"));
-    // `stringData` simply wins over `data`.
-    check_data(plain, encoded, &|_, _| {});
-    let has = |key| plain.key(key).is_set() || encoded.key(key).is_set();
-    let value = |key| {
-        if plain.key(key).is_set() {
-            plain.get(key)
-        } else {
-            encoded.get(key)
-        }
-    };
+    let data = object.get("data");
+    check_data(data.unset(), data);
+    let has = |key| data.get(key).is_set();
     let sort = object.get("type");
     let lacks = |what: &str| {
         sort.report(
@@ -50,7 +49,9 @@ pub(super) fn check(object: Cursor<'_>) {
         "basic-auth" if !has("username") && !has("password") => {
             lacks("the key `username` or `password`")
         }
-        "ssh-auth" if value("ssh-privatekey").is_empty() => lacks("a value for `ssh-privatekey`"),
+        "ssh-auth" if data.get("ssh-privatekey").is_empty() => {
+            lacks("a value for `ssh-privatekey`")
+        }
         "tls" => ["tls.crt", "tls.key"]
             .into_iter()
             .filter(|key| !has(key))
@@ -61,16 +62,11 @@ pub(super) fn check(object: Cursor<'_>) {
             } else {
                 ".dockerconfigjson"
             };
-            let text = value(key).text();
+
             if !has(key) {
                 lacks(&format!("the key `{key}`"));
-            } else if !if plain.key(key).is_set() {
-                is_json_object(text.as_bytes())
-            } else {
-                is_json_object(&decode(text))
-            } {
-                value(key)
-                    .report(&VALUE_INVALID, format!("`{key}` does not hold a JSON object"))
+            } else if !is_json_object(&decode(data.get(key).text())) {
+                data.get(key).report(&VALUE_INVALID, format!("`{key}` does not hold a JSON object"))
                     .help("make it with `kubectl create secret docker-registry --dry-run=client -o yaml`");
             }
         }

@@ -5,7 +5,7 @@ use kubefit_api::gates;
 use super::pod::annotations::{APP_ARMOR_PROFILE, SECCOMP_PROFILE};
 use super::pod::security_context::SYSCTL;
 use super::storage::driver::DRIVER_NAME;
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::Defined;
 use crate::vocabulary::format::{Format, ensure};
 use crate::vocabulary::names::{DNS_SUBDOMAIN, NAME_INVALID, PATH_WITHOUT_BACKSTEPS};
@@ -57,6 +57,12 @@ static SYSCTL_PATTERN: Format = Format {
     },
     advice: "write one such as `net.core.somaxconn`, or a prefix such as `net.*`",
 };
+
+pub(super) fn fill(object: &mut Defaults<'_>) {
+    object
+        .get("spec")
+        .fill_since(8, "allowPrivilegeEscalation", true);
+}
 
 pub(super) fn check(object: Cursor<'_>) {
     check_annotations(object.get("metadata").get("annotations"));

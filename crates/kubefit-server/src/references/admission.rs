@@ -8,7 +8,7 @@ use super::{MOST_RULES, REFERENCE_OUTDATED, is_covered, kinds_of, lists, success
 use crate::inspection::Inspection;
 
 pub(super) fn check(inspection: &Inspection<'_>) {
-    let root = inspection.object.root();
+    let root = inspection.object.written();
     for webhook in root.get("webhooks").into_iter().flat_map(Node::items) {
         let is_exact_by_default = inspection.object.version() == "v1beta1";
         check_rules(inspection, webhook, "rules", is_exact_by_default);

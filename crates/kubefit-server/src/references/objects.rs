@@ -7,7 +7,7 @@ use super::{REFERENCE_OUTDATED, successor};
 use crate::inspection::{Inspection, repair};
 
 pub(super) fn check(inspection: &Inspection<'_>) {
-    let root = inspection.object.root();
+    let root = inspection.object.written();
     let items = |keys: &[&str]| root.at(keys).into_iter().flat_map(Node::items);
     // Custom kinds follow the autoscaler's lead, with names such as `targetRef` and `workloadRef`.
     let named_so = root.get("spec").into_iter().flat_map(Node::entries);

@@ -35,7 +35,7 @@ rule! {
 const FORMER_GROUP: &str = "extensions";
 
 pub(super) fn check(inspection: &Inspection<'_>) {
-    let Some(rules) = inspection.object.root().get("rules") else {
+    let Some(rules) = inspection.object.written().get("rules") else {
         return;
     };
     for rule in rules.items().take(MOST_RULES) {

@@ -2,6 +2,7 @@
 
 use kubefit_api::Quantity;
 use kubefit_model::quoted;
+use kubefit_yaml::Value;
 
 use super::checks::VALUE_OUT_OF_RANGE;
 use super::format::VALUE_INVALID;
@@ -14,13 +15,16 @@ impl Cursor<'_> {
         self.quantity().map(Quantity::milli_value)
     }
 
-    /// A number or a string, as a message shows it. The server reads a null amount as zero.
+    /// A number or a string, as a message shows it: as it is written, if it is.
     pub fn shown(self) -> String {
-        quoted(
-            self.str()
-                .or(self.node().map(|node| node.raw()))
-                .unwrap_or("0"),
-        )
+        let written = self.as_written().node().or(self.node());
+        match written.map(|node| (node.value(), node.raw())) {
+            Some((Value::Str(text), _)) => quoted(text),
+            Some((Value::Int(number), "")) => format!("`{number}`"),
+            Some((Value::Bool(flag), "")) => format!("`{flag}`"),
+            Some((_, raw)) => quoted(raw),
+            None => "`0`".to_owned(),
+        }
     }
 
     pub fn amount_not_negative(self) -> Self {
@@ -57,7 +61,7 @@ impl Cursor<'_> {
     /// Warns about an amount of memory or storage that is no whole number of bytes.
     pub fn whole_bytes(self) {
         if self.millis().is_some_and(|amount| amount % 1000 != 0) {
-            let help = match self.text().strip_suffix('m') {
+            let help = match self.as_written().text().strip_suffix('m') {
                 Some(number) => format!(
                     "`m` means thousandths: did you mean {}?",
                     quoted(&format!("{number}Mi"))

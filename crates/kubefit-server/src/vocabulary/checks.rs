@@ -3,16 +3,16 @@
 //! Nothing is checked at or below an unset field, and most checks return their cursor, so they chain:
 //! `port.need("protocol").one_of(PROTOCOLS)`. There are three ways down to a field:
 //!
-//! - [`Cursor::need`] reports it if it is missing or empty;
-//! - [`Cursor::optional`] reads an empty value as unset, as the server does for most strings and numbers;
-//! - [`Cursor::get`] keeps an empty value, for the fields in which the server tells the two apart.
+//! - [`Cursor::get`] reads it as the server holds it;
+//! - [`Cursor::need`] also reports it if it is missing or empty;
+//! - [`Cursor::optional`] reads an empty value as unset, where the server keeps one but does not check it.
 
 use std::hash::Hash;
 
 use foldhash::HashMap;
 use kubefit_api::Gate;
 use kubefit_model::{alternatives, closest, quoted, rule};
-use kubefit_yaml::Value;
+use kubefit_yaml::{Node, Value};
 
 use crate::inspection::{Cursor, repair};
 
@@ -162,23 +162,6 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// Whether the server has a value here. Unlike [`Cursor::is_set`], this counts a blank list item.
-    pub fn exists(self) -> bool {
-        self.is_set() || self.is_blank_item()
-    }
-
-    /// The string that the server has here, if any.
-    pub fn string(self) -> Option<&'a str> {
-        self.str()
-            .or_else(|| (self.is_blank_item() || self.is_blank_annotation()).then_some(""))
-    }
-
-    pub fn text_or(self, default: &'a str) -> &'a str {
-        self.str()
-            .filter(|text| !text.is_empty())
-            .unwrap_or(default)
-    }
-
     /// Whether this map has an entry that reaches the server.
     pub fn has_entries(self) -> bool {
         self.entries().next().is_some()
@@ -210,8 +193,14 @@ impl<'a> Cursor<'a> {
 
     /// `condition` completes "is required", as in "when `type` is `Localhost`".
     pub fn need_when(self, name: &'a str, condition: &str) -> Self {
-        let field = self.get(name);
-        if field.is_empty() && self.exists() {
+        // A map that is written without values is there for the user, so what it lacks is reported instead.
+        let written = self.get(name).or_empty_value();
+        let field = if written.node().is_some_and(Node::is_map) {
+            written
+        } else {
+            self.get(name)
+        };
+        if field.is_empty() && self.is_set() {
             field.report_missing(condition);
         }
         field.unless_empty()
@@ -220,7 +209,7 @@ impl<'a> Cursor<'a> {
     /// Like [`Cursor::need_when`], but an empty value will do.
     pub fn need_set(self, name: &'a str, condition: &str) -> Self {
         let field = self.get(name);
-        if !field.is_set() && self.exists() {
+        if !field.is_set() && self.is_set() {
             field.report_missing(condition);
         }
         field
@@ -243,7 +232,7 @@ impl<'a> Cursor<'a> {
 
     /// It may be left out, but not be empty.
     pub fn not_empty(self) -> Self {
-        if self.is_empty() && self.exists() {
+        if self.is_empty() && self.is_set() {
             self.report(
                 &FIELD_REQUIRED,
                 format!("{} cannot be empty", self.subject()),
@@ -260,8 +249,8 @@ impl<'a> Cursor<'a> {
         } else {
             format!(" {condition}")
         };
-        let (problem, help) = match self.node().map(|node| node.value()) {
-            None => ("is required", format!("add {name}")),
+        let (problem, help) = match self.or_empty_value().node().map(|node| node.value()) {
+            None | Some(Value::Map) => ("is required", format!("add {name}")),
             Some(Value::List) => ("needs at least one item", "add an item".to_owned()),
             Some(Value::Int(_)) => ("cannot be 0", "give it a value above 0".to_owned()),
             Some(_) => ("cannot be empty", "give it a value".to_owned()),
@@ -327,7 +316,7 @@ impl<'a> Cursor<'a> {
 
     /// Reports that it has none of these fields.
     pub fn lacks_one_of(self, names: &[&str]) {
-        if self.exists() {
+        if self.is_set() {
             let choices = alternatives(names.iter().copied());
             self.report(
                 &FIELD_REQUIRED,
@@ -339,7 +328,7 @@ impl<'a> Cursor<'a> {
 
     /// Reads as unset afterwards if the string is not allowed, so that nothing further is reported on it.
     pub fn one_of(self, allowed: &[&str]) -> Self {
-        let Some(text) = self.string().filter(|text| !allowed.contains(text)) else {
+        let Some(text) = self.str().filter(|text| !allowed.contains(text)) else {
             return self;
         };
         let choices = alternatives(allowed.iter().copied().filter(|choice| !choice.is_empty()));
@@ -424,7 +413,10 @@ impl<'a> Cursor<'a> {
 
     /// Reads as unset afterwards if the number is outside, both ends included.
     pub fn between(self, least: i64, most: i64) -> Self {
-        let Some(number) = self.int().filter(|number| !(least..=most).contains(number)) else {
+        let Some(number) = self
+            .int()
+            .filter(|number| !(least..=most).contains(number) && !self.is_default())
+        else {
             return self;
         };
         let allowed = if most == i64::MAX {
@@ -537,11 +529,10 @@ impl<'a> Cursor<'a> {
 
     /// How a message names it: "`image`", or "an item of `verbs`".
     pub fn subject(self) -> String {
-        let is_item = self.is_blank_item()
-            || self
-                .node()
-                .and_then(|node| node.parent())
-                .is_some_and(|up| up.is_list());
+        let is_item = self
+            .node()
+            .and_then(|node| node.parent())
+            .is_some_and(|up| up.is_list());
         format!(
             "{}{}",
             if is_item { "an item of " } else { "" },
@@ -630,7 +621,7 @@ impl<'a> Defined<'a> {
 
     /// The item that `reference` names. If there is none, reports that there is no such `sort`.
     pub fn resolve(&self, reference: Cursor<'a>, sort: &str) -> Option<Cursor<'a>> {
-        let name = reference.string()?;
+        let name = reference.str()?;
         let found = self.get(name);
         if found.is_none() {
             let known = self.0.few.iter().flatten().map(|(name, _)| *name);

@@ -51,8 +51,11 @@ pub(crate) fn is_json_opening_with(bracket: char, text: &str) -> bool {
 impl Cursor<'_> {
     /// Reads as unset afterwards if the string has another form, so that nothing further is reported on it.
     pub fn is(self, format: &Format) -> Self {
-        match self.string().map(format.test) {
-            Some(Err(fault)) => self.refuse_as(format.rule, &fault, format.advice),
+        match self.str().map(format.test) {
+            // A default is valid, or it copies a value that is checked where it is written.
+            Some(Err(fault)) if !self.is_default() => {
+                self.refuse_as(format.rule, &fault, format.advice)
+            }
             _ => self,
         }
     }

@@ -17,6 +17,16 @@ impl Cursor<'_> {
 
     /// A selector with `matchLabels` and `matchExpressions`.
     pub fn label_selector(self) -> Self {
+        // 1.27 began to check the values of every selector's conditions.
+        self.selector_with(|| self.target().since(27))
+    }
+
+    /// A selector whose values every release checks.
+    pub fn strict_label_selector(self) -> Self {
+        self.selector_with(|| true)
+    }
+
+    fn selector_with(self, checks_values: impl Fn() -> bool) -> Self {
         self.get("matchLabels").labels();
         for requirement in self.get("matchExpressions").items() {
             requirement.need("key").is(&LABEL_KEY);
@@ -24,7 +34,7 @@ impl Cursor<'_> {
             if values
                 .items()
                 .any(|value| !LABEL_VALUE.accepts(value.text()))
-                && self.target().since(27)
+                && checks_values()
             {
                 values.each_is(&LABEL_VALUE);
             }

@@ -167,6 +167,7 @@ impl<'a> Builder<'a> {
             decoded: self.decoded.as_str().into(),
             slots: self.slots.as_slice().into(),
             root: id,
+            lineage: None,
             span,
             aliases: self.aliases.used.as_slice().into(),
             overridden: self.overridden.as_slice().into(),

@@ -1,3 +1,4 @@
+mod drafts;
 mod edits;
 mod errors;
 mod limits;

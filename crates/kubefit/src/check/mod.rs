@@ -11,10 +11,10 @@ use foldhash::HashSet;
 use kubefit_api::Release;
 use kubefit_apply::Inventory;
 use kubefit_model::{
-    Bundle, File, FileId, Finding, LIMIT_EXCEEDED, Level, MOST_FINDINGS, Settings, Severity,
-    Target, parallel,
+    Bundle, File, FileId, Finding, LIMIT_EXCEEDED, Level, MOST_FINDINGS, Object, Settings,
+    Severity, Target, parallel,
 };
-use kubefit_server::{Catalog, Definitions};
+use kubefit_server::{Catalog, Definitions, hold};
 
 use self::inspection::inspect;
 use crate::diagnostic::Locator;
@@ -89,6 +89,18 @@ impl Checker {
         self.report(files, &bundle, self.findings(files, &bundle))
     }
 
+    /// Each object as the server would hold it, valid or not: decoded, in canonical form and with its defaults.
+    pub fn hold(&self, files: &[File]) -> Vec<Object> {
+        let bundle = self.read(files);
+        let catalog = Catalog::new(&bundle.objects);
+        let (target, definitions) = (self.target(), self.definitions(&bundle, &catalog));
+        bundle
+            .objects
+            .iter()
+            .map(|object| hold(object, &target, &definitions))
+            .collect()
+    }
+
     pub(crate) fn target(&self) -> Target<'_> {
         Target::new(&self.settings, self.settings.release)
     }
@@ -109,13 +121,15 @@ impl Checker {
 
     /// All that is not silenced.
     pub(crate) fn findings(&self, files: &[File], bundle: &Bundle) -> Vec<Finding> {
+        let catalog = Catalog::new(&bundle.objects);
+        let definitions = self.definitions(bundle, &catalog);
         let inspect = || {
             let checker = self.for_input(files, bundle);
-            (checker.inspect_all(bundle), checker)
+            (checker.inspect_all(bundle, &definitions), checker)
         };
         let ((mut findings, checker), inventory) =
             parallel::join(bundle.objects.len(), inspect, || {
-                self.inventory(files, bundle)
+                self.inventory(files, bundle, &definitions)
             });
         let refused = checker.refused(bundle, &findings);
         findings.append(&mut kubefit_apply::simulate(
@@ -138,13 +152,11 @@ impl Checker {
         findings
     }
 
-    fn inspect_all(&self, bundle: &Bundle) -> Vec<Finding> {
-        let catalog = Catalog::new(&bundle.objects);
-        let definitions = self.definitions(bundle, &catalog);
+    fn inspect_all(&self, bundle: &Bundle, definitions: &Definitions<'_>) -> Vec<Finding> {
         let inspected = parallel::map_within(
             &bundle.objects,
             bundle.room_for_findings(),
-            |_, object| self.wanted(inspect(object, &self.target(), &definitions)),
+            |_, object| self.wanted(inspect(object, &self.target(), definitions)),
             Vec::len,
         );
         bundle.findings_with(inspected)
@@ -168,11 +180,17 @@ impl Checker {
         )
     }
 
-    pub(crate) fn inventory<'a>(&'a self, files: &'a [File], bundle: &'a Bundle) -> Inventory<'a> {
+    pub(crate) fn inventory<'a>(
+        &'a self,
+        files: &'a [File],
+        bundle: &'a Bundle,
+        definitions: &'a Definitions<'a>,
+    ) -> Inventory<'a> {
         Inventory::new(
             files,
             &bundle.objects,
             &self.installed.bundle.objects,
+            definitions,
             &self.settings,
         )
     }

@@ -84,7 +84,7 @@ impl Checker {
         let stop = bundle.stopped_after(inspected.len());
 
         let refused_on = self.refused_on(bundle, &inspected);
-        let inventory = self.inventory(files, bundle);
+        let inventory = self.inventory(files, bundle, &definitions);
         let simulated = self.on_each(releases, |target| {
             let refused: Vec<_> = refused_on
                 .iter()

@@ -332,6 +332,11 @@ fn errors_of(object: &Object, target: &Target<'_>) -> Vec<Finding> {
         &Definitions::new((&[], &none), (&[], &none)),
     );
     findings.retain(|finding| target.settings.refuses(finding));
+    for finding in &mut findings {
+        if matches!(finding.migration, Some(kubefit_model::Migration::Reshape)) {
+            finding.repair = reshape(object);
+        }
+    }
     findings
 }
 

@@ -122,7 +122,7 @@ impl Checker {
         refused[inspected_count..].fill(true);
 
         let (inventory, target) = (
-            self.inventory(files, bundle),
+            self.inventory(files, bundle, &definitions),
             Target::new(&usual, self.settings.release),
         );
         let (rounds, mut simulated) = arrange(&inventory, refused, &target);

@@ -88,14 +88,8 @@ impl<'a> Review<'a> {
     }
 
     fn request(&self) -> Value {
-        let Subject {
-            group,
-            version,
-            kind,
-            namespace,
-            body,
-            ..
-        } = self.subject;
+        let object = self.subject.object;
+        let (group, version, kind) = (object.group(), object.version(), object.kind());
         let in_api = |key: &str, name: &str| {
             let entries = [("group", group), ("version", version), (key, name)];
             Value::map(
@@ -118,22 +112,18 @@ impl<'a> Review<'a> {
             ("dryRun".into(), false.into()),
             ("userInfo".into(), Value::Unknown("it depends on the user")),
         ];
-        let name = body
-            .get("kind")
-            .and(body.at(&["metadata", "name"]))
-            .and_then(Node::as_str)
-            .unwrap_or_default();
+        let name = object.name();
         // The request for a Namespace is in that namespace.
-        let namespace = if (group, self.subject.kind) == ("", "Namespace") {
+        let namespace = if object.is("", "Namespace") {
             name
         } else {
-            namespace
+            object.namespace().unwrap_or_default()
         };
         let texts = [("name", name), ("namespace", namespace)]
             .into_iter()
             .filter(|(_, text)| !text.is_empty());
         entries.extend(texts.map(|(key, text)| (key.into(), text.into())));
-        Value::partial_map(entries, "name options uid object oldObject")
+        Value::partial_map(entries, &["name", "options", "uid", "object", "oldObject"])
     }
 }
 

@@ -108,7 +108,7 @@ impl<'a> Runner<'_, 'a> {
                     .map(|(child, value)| (child.name.into(), value))
                     .collect();
                 let is_unnamed = datum.name == "metadata" && datum.get("generateName").is_some();
-                Value::partial_map(entries, if is_unnamed { "name" } else { "" })
+                Value::partial_map(entries, if is_unnamed { &["name"] } else { &[] })
             }
             (
                 Written::List,

@@ -36,6 +36,8 @@ pub(super) fn check(object: Cursor<'_>, datum: &Datum<'_>, is_discarded: bool, i
     if has_errors || is_discarded {
         return datum.is_faulty.set(has_errors);
     }
+    let decoded = inspection.object.changed(inspection.decoded(datum.node));
+    let object = Cursor::new(inspection, decoded.root());
     let need = |key| {
         if datum.get(key).is_some_and(|field| field.is_default) {
             object.get(key)

@@ -56,7 +56,7 @@ fn check_set(list_type: Cursor<'_>, items: Cursor<'_>) {
         "object" => (MAP_TYPE, "granular"),
         _ => return,
     };
-    if items.get(keyword).text_or(default) != "atomic" && items.target().since(17) {
+    if items.get(keyword).str().unwrap_or(default) != "atomic" && items.target().since(17) {
         let help = format!("give `items` `{keyword}: atomic`, or use another list type");
         refuse(
             list_type,

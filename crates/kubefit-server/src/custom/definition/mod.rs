@@ -12,9 +12,11 @@ pub(super) use self::defaults::CRD_DEFAULT_INVALID;
 pub(super) use self::keywords::CRD_SCHEMA_INVALID;
 pub(super) use self::names::{CRD_APPROVAL_MISSING, KIND_NAME};
 pub(super) use self::structure::CRD_SCHEMA_NOT_STRUCTURAL;
+use kubefit_api::Kind;
+
 use super::schema::Schema;
-use crate::inspection::{Cursor, Inspection};
-use crate::kinds::check_client_config;
+use crate::inspection::{Cursor, Defaults, Inspection};
+use crate::kinds::{check_client_config, fill_client_config};
 use crate::vocabulary::checks::{FIELD_CONFLICT, VALUE_UNSUPPORTED};
 use crate::vocabulary::names::LETTER_DNS_LABEL;
 
@@ -25,6 +27,27 @@ struct Crd<'a> {
     is_v1: bool,
     /// The server keeps fields that the schema does not have.
     preserves: bool,
+}
+
+pub(super) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
+    let mut spec = object.get("spec");
+    names::fill(&mut spec.get("names"));
+    if !spec.has("conversion") {
+        spec.map("conversion").fill("strategy", "None");
+    }
+    if kind.version == "v1" {
+        spec.remove_if_empty("preserveUnknownFields");
+        fill_client_config(&mut spec.get("conversion").get("webhook").get("clientConfig"));
+        return;
+    }
+    spec.fill("scope", "Namespaced")
+        .fill("preserveUnknownFields", true);
+    versions::fill_short_form(&mut spec);
+    let mut conversion = spec.get("conversion");
+    fill_client_config(&mut conversion.get("webhookClientConfig"));
+    if conversion.text("strategy") == "Webhook" {
+        conversion.fill_list("conversionReviewVersions", &["v1beta1"]);
+    }
 }
 
 pub(super) fn check(object: Cursor<'_>) {
@@ -41,7 +64,7 @@ pub(super) fn check(object: Cursor<'_>) {
     let crd = Crd {
         spec,
         is_v1,
-        preserves: !is_v1 && preserves.bool() != Some(false),
+        preserves: !is_v1 && preserves.is_true(),
     };
     names::check(object, is_v1);
     versions::check(crd);

@@ -3,7 +3,7 @@
 use kubefit_cel::Format as SharedFormat;
 use kubefit_model::{quoted, rule};
 
-use crate::inspection::{Cursor, repair};
+use crate::inspection::{Cursor, Defaults, repair};
 use crate::vocabulary::checks::FIELD_CONFLICT;
 use crate::vocabulary::format::{Format, ensure};
 use crate::vocabulary::names::{
@@ -56,14 +56,16 @@ static GROUP: Format = Format {
     advice: "write a domain in lower case, such as `example.com`",
 };
 
+pub(super) fn fill(names: &mut Defaults<'_>) {
+    let kind = names.text("kind").to_owned();
+    names
+        .fill("singular", &*kind.to_lowercase())
+        .fill("listKind", &*format!("{kind}List"));
+}
+
 pub(super) fn check(object: Cursor<'_>, is_v1: bool) {
     let spec = object.get("spec");
-    let scope = if is_v1 {
-        spec.need("scope")
-    } else {
-        spec.optional("scope")
-    };
-    scope.one_of(&["Namespaced", "Cluster"]);
+    spec.need("scope").one_of(&["Namespaced", "Cluster"]);
 
     let names = spec.need("names");
     let kind = names.need("kind").is(&KIND_NAME);
@@ -72,7 +74,7 @@ pub(super) fn check(object: Cursor<'_>, is_v1: bool) {
         list_kind
             .report(&FIELD_CONFLICT, "`listKind` cannot be the same as `kind`")
             .help("remove it: it defaults to the kind followed by `List`");
-    } else if names.get("listKind").is_empty() {
+    } else if names.get("listKind").is_default() {
         kind.at_most_bytes(63 - "List".len());
     }
     names.optional("singular").is(&LETTER_DNS_LABEL);

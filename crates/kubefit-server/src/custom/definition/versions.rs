@@ -5,11 +5,26 @@ use kubefit_yaml::Node;
 
 use super::{Crd, check_schema};
 use crate::custom::schema::{JsonType, Schema};
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use crate::vocabulary::names::LETTER_DNS_LABEL;
 
 const MOST_SELECTABLE_FIELDS: usize = 8;
+
+/// In `v1beta1`, `version` and the first of `versions` stand in for each other.
+pub(super) fn fill_short_form(spec: &mut Defaults<'_>) {
+    let first = spec
+        .value(&["versions"])
+        .and_then(|versions| versions.items().next()?.get("name"));
+    let (first, only) = (first.map(Node::id), spec.original(&["version"]));
+    if only.is_some() && !spec.has("versions") {
+        spec.push_map("versions")
+            .copy("name", only)
+            .fill("served", true)
+            .fill("storage", true);
+    }
+    spec.copy("version", first);
+}
 
 pub(super) fn check(crd: Crd<'_>) {
     let spec = crd.spec;
@@ -19,6 +34,7 @@ pub(super) fn check(crd: Crd<'_>) {
         check_shared(crd)
     }
     .unique_by("name");
+
     let mut stored = versions
         .items()
         .map(|version| version.get("storage"))
@@ -48,7 +64,11 @@ pub(super) fn check(crd: Crd<'_>) {
             || (!crd.preserves && version.get("served").is_true() && !shared_schema(spec).is_set());
         let schema = version.get("schema").get("openAPIV3Schema");
         if needs_schema && !schema.is_set() {
-            report_missing_schema(schema);
+            report_missing_schema(if version.is_default() {
+                shared_schema(spec)
+            } else {
+                schema
+            });
         }
         let has_status = has_status(version) || has_status(spec);
         if let Some(schema) = check_schema(crd, schema, has_status) {
@@ -84,14 +104,9 @@ fn check_shared(crd: Crd<'_>) -> Cursor<'_> {
                 .help(format!("remove it, or make it {}", quoted(first.text())))
                 .related(first.place(), "the first version");
         }
+        Some(_) if versions.is_default() => _ = short_form.is(&LETTER_DNS_LABEL),
         Some(_) => {}
-        None if !short_form.is_set() => spec.lacks_one_of(&["version", "versions"]),
-        None => {
-            short_form.is(&LETTER_DNS_LABEL);
-            if !crd.preserves && !shared_schema(spec).is_set() {
-                report_missing_schema(shared_schema(spec));
-            }
-        }
+        None => spec.lacks_one_of(&["version", "versions"]),
     }
     for (shared, own) in [
         ("validation", "schema"),
@@ -108,7 +123,7 @@ fn check_shared(crd: Crd<'_>) -> Cursor<'_> {
             field
                 .node()
                 .zip(first.node())
-                .is_some_and(|(own, first)| is_same(own, first))
+                .is_some_and(|(own, first)| own.equals(first))
         }) {
             first
                 .report(
@@ -125,24 +140,6 @@ fn check_shared(crd: Crd<'_>) -> Cursor<'_> {
         has_status(spec) || versions.items().any(has_status),
     );
     versions
-}
-
-fn is_same(left: Node<'_>, right: Node<'_>) -> bool {
-    left.value() == right.value()
-        && (left.items().len(), left.entries().len())
-            == (right.items().len(), right.entries().len())
-        && left
-            .items()
-            .zip(right.items())
-            .all(|(left, right)| is_same(left, right))
-        && left.entries().zip(right.entries()).all(|(own, beside)| {
-            let other = if own.name == beside.name {
-                Some(beside.value)
-            } else {
-                right.get(own.name)
-            };
-            other.is_some_and(|other| is_same(own.value, other))
-        })
 }
 
 fn check_deprecation(version: Cursor<'_>) {

@@ -3,12 +3,24 @@
 pub(super) mod policy;
 pub(super) mod webhook;
 
-use crate::inspection::Cursor;
+use kubefit_yaml::Value;
+
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::Seen;
 use crate::vocabulary::names::QUALIFIED_NAME;
 
 const FAILURE_POLICIES: &[&str] = &["Fail", "Ignore"];
 const REINVOCATION_POLICIES: &[&str] = &["Never", "IfNeeded"];
+
+fn fill_matching(holder: &mut Defaults<'_>, policy: &str) {
+    holder
+        .fill("namespaceSelector", Value::Map)
+        .fill_since(15, "objectSelector", Value::Map)
+        .fill_since(15, "matchPolicy", policy);
+    for rules in ["rules", "resourceRules", "excludeResourceRules"] {
+        holder.each(rules, |rule| _ = rule.fill_since(14, "scope", "*"));
+    }
+}
 
 fn check_matching(holder: Cursor<'_>) {
     holder.get("matchPolicy").one_of(&["Equivalent", "Exact"]);

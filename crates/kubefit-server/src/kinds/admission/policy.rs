@@ -1,9 +1,12 @@
 //! Validating and mutating admission policies, and their bindings.
 
+use kubefit_api::Kind;
+
 use super::{
     FAILURE_POLICIES, REINVOCATION_POLICIES, check_conditions, check_matching, check_rule,
+    fill_matching,
 };
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::format::{Format, ensure};
 use crate::vocabulary::names::{
     C_IDENTIFIER, DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID, PATH_SEGMENT, QUALIFIED_NAME,
@@ -40,6 +43,20 @@ static KIND: Format = Format {
     test: |text| (LETTER_DNS_LABEL.test)(&lowercase(text)),
     advice: "use up to 63 letters and digits, starting with a letter",
 };
+
+pub(crate) fn fill(object: &mut Defaults<'_>) {
+    let mut spec = object.get("spec");
+    spec.fill("failurePolicy", "Fail");
+    fill_matching(&mut spec.get("matchConstraints"), "Equivalent");
+}
+
+pub(crate) fn fill_binding(object: &mut Defaults<'_>, kind: &Kind) {
+    let mut spec = object.get("spec");
+    fill_matching(&mut spec.get("matchResources"), "Equivalent");
+    if kind.version == "v1alpha1" {
+        spec.get("paramRef").fill("parameterNotFoundAction", "Deny");
+    }
+}
 
 pub(crate) fn check_validating(object: Cursor<'_>) {
     let spec = check_policy(object);
@@ -169,11 +186,8 @@ pub(crate) fn check_binding(object: Cursor<'_>) -> Cursor<'_> {
         parameters.get("selector").label_selector(),
     );
     parameters.optional("name").is(&PATH_SEGMENT);
-    if object.get("apiVersion").text().ends_with("alpha1") {
-        parameters.get("parameterNotFoundAction")
-    } else {
-        parameters.need("parameterNotFoundAction")
-    }
-    .one_of(&["Allow", "Deny"]);
+    parameters
+        .need("parameterNotFoundAction")
+        .one_of(&["Allow", "Deny"]);
     spec
 }

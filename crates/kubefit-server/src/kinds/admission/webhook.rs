@@ -4,11 +4,34 @@ use kubefit_api::Kind;
 
 use super::{
     FAILURE_POLICIES, REINVOCATION_POLICIES, check_conditions, check_matching, check_rule,
+    fill_matching,
 };
-use crate::inspection::Cursor;
-use crate::kinds::check_client_config;
+use crate::inspection::{Cursor, Defaults};
+use crate::kinds::{check_client_config, fill_client_config};
 use crate::vocabulary::checks::VALUE_UNSUPPORTED;
 use crate::vocabulary::names::{FULL_DOMAIN, LETTER_DNS_LABEL};
+
+pub(crate) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
+    object.each("webhooks", |webhook| {
+        if kind.version == "v1" {
+            webhook
+                .fill("failurePolicy", "Fail")
+                .fill("timeoutSeconds", 10);
+            fill_matching(webhook, "Equivalent");
+        } else {
+            webhook
+                .fill("failurePolicy", "Ignore")
+                .fill_since(14, "timeoutSeconds", 30)
+                .fill_since(12, "sideEffects", "Unknown");
+            webhook.fill_list("admissionReviewVersions", &["v1beta1"]);
+            fill_matching(webhook, "Exact");
+        }
+        if kind.name == "MutatingWebhookConfiguration" {
+            webhook.fill_since(15, "reinvocationPolicy", "Never");
+        }
+        fill_client_config(&mut webhook.get("clientConfig"));
+    });
+}
 
 pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     let (webhooks, is_beta) = (object.get("webhooks"), kind.version != "v1");

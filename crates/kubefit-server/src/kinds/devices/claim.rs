@@ -3,13 +3,46 @@
 use kubefit_api::Kind;
 
 use super::{ATTRIBUTE_NAME, MOST_ITEMS};
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::kinds::metadata::check_only_labels_and_annotations;
 use crate::kinds::pod::resources::is_extended;
 use crate::kinds::storage::driver::DRIVER_NAME;
 use crate::vocabulary::checks::Defined;
 use crate::vocabulary::format::VALUE_INVALID;
 use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE, QUALIFIED_NAME};
+
+pub(crate) fn fill_template(object: &mut Defaults<'_>, kind: &Kind) {
+    let mut spec = object.map("spec");
+    spec.map("metadata");
+    fill_spec(&mut spec.map("spec"), kind);
+}
+
+pub(crate) fn fill_spec(spec: &mut Defaults<'_>, kind: &Kind) {
+    if matches!(kind.version, "v1alpha1" | "v1alpha2") {
+        spec.fill("allocationMode", "WaitForFirstConsumer");
+        return;
+    }
+    spec.map("devices").each("requests", |request| {
+        request.each("firstAvailable", fill_request);
+        fill_request(&mut request.get("exactly"));
+        if request.has("deviceClassName") {
+            fill_request(request);
+        }
+    });
+}
+
+fn fill_request(request: &mut Defaults<'_>) {
+    if request
+        .fill("allocationMode", "ExactCount")
+        .text("allocationMode")
+        == "ExactCount"
+    {
+        request.fill("count", 1);
+    }
+    request.each("tolerations", |toleration| {
+        _ = toleration.fill("operator", "Equal")
+    });
+}
 
 pub(crate) fn check_class(object: Cursor<'_>) {
     let spec = object.get("spec");

@@ -2,7 +2,7 @@
 
 use super::allocation::CANONICAL_IP;
 use super::service_ports::check_port;
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::Seen;
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
 use crate::vocabulary::names::{
@@ -27,6 +27,24 @@ static SHORTEST_IPV6: Format = Format {
     advice: "write it in lower case, with `::` for the longest run of zeros",
     ..CANONICAL_IP
 };
+
+pub(crate) fn fill(object: &mut Defaults<'_>) {
+    object.each("subsets", |subset| {
+        subset.each("ports", |port| {
+            _ = port
+                .remove_if_empty("name")
+                .remove_if_empty("protocol")
+                .fill("protocol", "TCP")
+        });
+    });
+}
+
+pub(crate) fn fill_slice(object: &mut Defaults<'_>) {
+    object.each("endpoints", |endpoint| _ = endpoint.map("conditions"));
+    object.each("ports", |port| {
+        _ = port.fill("name", "").fill("protocol", "TCP")
+    });
+}
 
 pub(crate) fn check(object: Cursor<'_>) {
     for subset in object.get("subsets").items() {

@@ -1,8 +1,8 @@
 //! Ingresses and their classes.
 
-use kubefit_api::Kind;
+use kubefit_api::{Kind, gates};
 
-use crate::inspection::{Cursor, repair};
+use crate::inspection::{Cursor, Defaults, repair};
 use crate::kinds::service_name_format;
 use crate::vocabulary::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
@@ -35,6 +35,28 @@ static PLAIN_PATH: Format = Format {
     },
     advice: "write a plain path such as `/api`; a pattern needs `pathType: ImplementationSpecific`",
 };
+
+pub(crate) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
+    if kind.version != "v1" {
+        object.get("spec").each("rules", |rule| {
+            rule.get("http").each("paths", |path| {
+                _ = path.fill_since(18, "pathType", "ImplementationSpecific")
+            });
+        });
+    }
+}
+
+pub(crate) fn fill_class(object: &mut Defaults<'_>) {
+    if object
+        .target
+        .has_gate(&gates::INGRESS_CLASS_NAMESPACED_PARAMS)
+    {
+        object
+            .get("spec")
+            .get("parameters")
+            .fill("scope", "Cluster");
+    }
+}
 
 pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     let is_beta = kind.version != "v1";

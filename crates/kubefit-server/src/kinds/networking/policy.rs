@@ -1,7 +1,25 @@
 //! NetworkPolicies.
 
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::network::Cidr;
+
+pub(crate) fn fill(object: &mut Defaults<'_>) {
+    let mut spec = object.map("spec");
+    spec.map("podSelector");
+    if spec.target.since(8) {
+        let types = if spec.has("egress") {
+            &["Ingress", "Egress"][..]
+        } else {
+            &["Ingress"]
+        };
+        spec.fill_list("policyTypes", types);
+    }
+    for direction in ["ingress", "egress"] {
+        spec.each(direction, |rule| {
+            _ = rule.each("ports", |port| _ = port.fill("protocol", "TCP"))
+        });
+    }
+}
 
 pub(crate) fn check(object: Cursor<'_>) {
     let spec = object.get("spec");

@@ -1,9 +1,10 @@
 //! Services.
 
 use kubefit_api::gates;
+use kubefit_model::Target;
 
 use super::service_ports;
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::FIELD_CONFLICT;
 use crate::vocabulary::names::{DNS_SUBDOMAIN, QUALIFIED_NAME, dns_subdomain};
 use crate::vocabulary::network::{CIDR, parse_ip};
@@ -11,10 +12,41 @@ use crate::vocabulary::network::{CIDR, parse_ip};
 const TRAFFIC_POLICIES: &[&str] = &["Cluster", "Local"];
 const UNLESS_BALANCED: &str = "unless `type` is `LoadBalancer`";
 
+pub(crate) fn fill(object: &mut Defaults<'_>) {
+    let mut spec = object.get("spec");
+    spec.fill("type", "ClusterIP")
+        .fill("sessionAffinity", "None")
+        .each("ports", service_ports::fill);
+    if spec.text("sessionAffinity") == "None" {
+        spec.remove("sessionAffinityConfig");
+    } else if spec.target.since(8) {
+        spec.map("sessionAffinityConfig")
+            .map("clientIP")
+            .fill("timeoutSeconds", 10800);
+    }
+    let (sort, target) = (spec.text("type").to_owned(), spec.target);
+    if is_reached_from_outside(&sort, spec.has("externalIPs"), target) {
+        spec.fill_since(7, "externalTrafficPolicy", "Cluster");
+    }
+    if sort == "LoadBalancer" && target.has_gate(&gates::SERVICE_LB_NODE_PORT_CONTROL) {
+        spec.fill("allocateLoadBalancerNodePorts", true);
+    }
+    if sort != "ExternalName" && target.has_gate(&gates::SERVICE_INTERNAL_TRAFFIC_POLICY) {
+        spec.fill("internalTrafficPolicy", "Cluster");
+    }
+}
+
+/// 1.29 began to count external addresses too.
+fn is_reached_from_outside(sort: &str, has_external_ips: bool, target: &Target<'_>) -> bool {
+    matches!(sort, "NodePort" | "LoadBalancer")
+        || (sort == "ClusterIP" && has_external_ips && target.since(29))
+}
+
 pub(crate) fn check(object: Cursor<'_>) {
     let spec = object.need("spec");
-    let written = spec.optional("type");
-    let checked = written.one_of(&["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
+    let checked =
+        spec.get("type")
+            .one_of(&["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]);
     spec.get("selector").labels();
     spec.get("externalIPs")
         .items()
@@ -33,10 +65,8 @@ pub(crate) fn check(object: Cursor<'_>) {
             .between(1, 86400);
     }
     // Everything else depends on the type.
-    if written.is_set() && !checked.is_set() {
-        return;
-    }
-    let sort = checked.text_or("ClusterIP");
+    let Some(sort) = checked.str() else { return };
+
     let annotations = object.get("metadata").get("annotations");
     service_ports::check(spec, sort);
     check_load_balancer(spec, sort, annotations);
@@ -205,15 +235,15 @@ fn check_external_traffic(spec: Cursor<'_>, sort: &str) {
     let policy = spec
         .optional("externalTrafficPolicy")
         .one_of(TRAFFIC_POLICIES);
-    let has_external_ips =
-        || sort == "ClusterIP" && !spec.get("externalIPs").is_empty() && spec.target().since(29);
-    if !matches!(sort, "NodePort" | "LoadBalancer") && policy.is_set() && !has_external_ips() {
+    if policy.is_set()
+        && !is_reached_from_outside(sort, spec.get("externalIPs").is_set(), spec.target())
+    {
         policy.forbid("unless `type` is `NodePort` or `LoadBalancer`");
     }
     let port = spec.optional("healthCheckNodePort");
     if sort != "LoadBalancer" {
         port.forbid(UNLESS_BALANCED);
-    } else if spec.get("externalTrafficPolicy").text_or("Cluster") == "Cluster" {
+    } else if spec.get("externalTrafficPolicy").text() == "Cluster" {
         port.forbid("unless `externalTrafficPolicy` is `Local`");
     } else {
         service_ports::check_node_port(port);

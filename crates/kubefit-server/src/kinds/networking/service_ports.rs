@@ -3,7 +3,7 @@
 use kubefit_api::gates;
 use kubefit_model::rule;
 
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::{FIELD_CONFLICT, Seen};
 use crate::vocabulary::names::{DNS_LABEL, QUALIFIED_NAME};
 
@@ -33,6 +33,13 @@ rule! {
     pub(crate) NODE_PORT_OUT_OF_RANGE = "node-port-out-of-range", Error
 }
 
+pub(super) fn fill(port: &mut Defaults<'_>) {
+    let number = port.original(&["port"]);
+    port.fill("protocol", "TCP")
+        .remove_if_empty("targetPort")
+        .copy("targetPort", number);
+}
+
 pub(super) fn check(spec: Cursor<'_>, sort: &str) {
     if sort != "ExternalName" && spec.get("clusterIP").text() != "None" {
         spec.need_when("ports", "unless the Service is headless");
@@ -41,7 +48,7 @@ pub(super) fn check(spec: Cursor<'_>, sort: &str) {
     let (mut own_ports, mut node_ports) = (Seen::default(), Seen::default());
     for port in ports.items() {
         let protocol = check_port(port, ports.count());
-        port.optional("targetPort").port_number_or_name();
+        port.get("targetPort").port_number_or_name();
         let node_port = port.optional("nodePort");
         match sort {
             "ClusterIP" => node_port.forbid("unless `type` is `NodePort` or `LoadBalancer`"),
@@ -78,7 +85,7 @@ pub(super) fn check_port(port: Cursor<'_>, count: usize) -> &str {
         application.forbid("without the feature gate `ServiceAppProtocol`, which is on from 1.19");
     }
     port.optional("protocol").protocol();
-    port.get("protocol").text_or("TCP")
+    port.get("protocol").text()
 }
 
 pub(super) fn check_node_port(port: Cursor<'_>) {
@@ -97,8 +104,8 @@ pub(super) fn check_node_port(port: Cursor<'_>) {
 
 fn check_balanced(ports: Cursor<'_>) {
     let mut protocols = ports.items().map(|port| port.get("protocol"));
-    let first = protocols.next().map(|protocol| protocol.text_or("TCP"));
-    if let Some(other) = protocols.find(|protocol| Some(protocol.text_or("TCP")) != first)
+    let first = protocols.next().map(|protocol| protocol.text());
+    if let Some(other) = protocols.find(|protocol| Some(protocol.text()) != first)
         && !ports.target().has_gate(&gates::MIXED_PROTOCOL_LB_SERVICE)
     {
         other

@@ -1,15 +1,66 @@
 //! Affinity and topology spread.
 
+use foldhash::HashMap;
 use kubefit_api::gates;
+use kubefit_yaml::Node;
 
 use super::{Pod, node_selector};
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::Seen;
 use crate::vocabulary::names::{DNS_LABEL, LABEL_KEY};
 use crate::vocabulary::warnings::SETTING_MISLEADING;
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+
+/// In a Pod, each of `matchLabelKeys` becomes a condition on the value that the pod's own label has.
+pub(super) fn fill_selectors(pod: &mut Defaults<'_>) {
+    let has_selectors = ["affinity", "topologySpreadConstraints"]
+        .iter()
+        .any(|name| pod.value(&["spec", name]).is_some());
+    let labels = pod
+        .value(&["metadata", "labels"])
+        .filter(|_| has_selectors)
+        .into_iter()
+        .flat_map(Node::entries);
+    let labels: HashMap<_, _> = labels
+        .filter_map(|entry| Some((entry.name.to_owned(), entry.value.as_str()?.to_owned())))
+        .collect();
+    if labels.is_empty() {
+        return;
+    }
+    let mut spec = pod.get("spec");
+    for sort in ["podAffinity", "podAntiAffinity"] {
+        spec.get("affinity")
+            .get(sort)
+            .each(REQUIRED, |term| fill_selector(term, &labels))
+            .each(PREFERRED, |weighted| {
+                fill_selector(&mut weighted.get("podAffinityTerm"), &labels)
+            });
+    }
+    if spec
+        .target
+        .has_gate(&gates::MATCH_LABEL_KEYS_IN_POD_TOPOLOGY_SPREAD_SELECTOR_MERGE)
+    {
+        spec.each("topologySpreadConstraints", |constraint| {
+            fill_selector(constraint, &labels)
+        });
+    }
+}
+
+fn fill_selector(term: &mut Defaults<'_>, labels: &HashMap<String, String>) {
+    for (list, operator) in [("matchLabelKeys", "In"), ("mismatchLabelKeys", "NotIn")] {
+        let keys = term.node().into_iter().flat_map(|term| term.words(list));
+        let known: Vec<_> = keys.filter_map(|key| labels.get_key_value(key)).collect();
+        for (key, value) in known {
+            term.get("labelSelector")
+                .push_map("matchExpressions")
+                .fill("key", key.as_str())
+                .fill("operator", operator)
+                .fill_list("values", &[value]);
+        }
+    }
+}
 
 pub(super) fn check(pod: &Pod<'_>, affinity: Cursor<'_>) {
     let nodes = affinity.get("nodeAffinity");
@@ -124,6 +175,7 @@ fn check_keys_are_new(term: Cursor<'_>, keys: Cursor<'_>, labels: Option<Cursor<
         selector
             .get("matchExpressions")
             .items()
+            .filter(|requirement| !requirement.is_default())
             .map(|requirement| requirement.get("key")),
     ) {
         selected.earlier(key.text(), key);

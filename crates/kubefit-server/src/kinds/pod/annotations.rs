@@ -1,9 +1,12 @@
 //! The annotations of a pod that the server reads.
 
+use foldhash::HashMap;
+use kubefit_api::Releases;
 use kubefit_model::quoted;
+use kubefit_yaml::Node;
 
-use super::Pod;
-use crate::inspection::Cursor;
+use super::{CONTAINER_LISTS, Pod, containers};
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::{Defined, FIELD_CONFLICT, REFERENCE_UNDEFINED};
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure, is_json_opening_with};
 use crate::vocabulary::names::RELATIVE_PATH;
@@ -47,12 +50,106 @@ static DELETION_COST: Format = Format {
     advice: "write a whole number in quotes, without `+` or leading zeros",
 };
 
+/// A Pod gets the security profiles that its annotations name as fields too.
+pub(super) fn fill_profiles(pod: &mut Defaults<'_>) {
+    let annotations = pod
+        .value(&["metadata", "annotations"])
+        .into_iter()
+        .flat_map(Node::entries);
+    let profiles = annotations
+        .filter(|entry| entry.name.starts_with("container.") || entry.name == POD_SECCOMP);
+    let profiles: HashMap<_, _> = profiles
+        .filter_map(|entry| Some((entry.name.to_owned(), entry.value.as_str()?.to_owned())))
+        .collect();
+    if profiles.is_empty() {
+        return;
+    }
+    // 1.19 brought `seccompProfile`, and 1.27 stopped reading its annotations. 1.30 brought `appArmorProfile`.
+    let reads_seccomp = pod.target.is_in(Releases::between(19, 26));
+    let reads_app_armor = pod.target.since(30);
+    let mut spec = pod.get("spec");
+    fill_profile(
+        &mut spec,
+        "seccompProfile",
+        profiles.get(POD_SECCOMP).filter(|_| reads_seccomp),
+    );
+    for list in CONTAINER_LISTS {
+        spec.each(list, |container| {
+            let [seccomp, app_armor] = [CONTAINER_SECCOMP, APP_ARMOR]
+                .map(|prefix| profiles.get(&format!("{prefix}{}", container.text("name"))));
+            fill_profile(
+                container,
+                "seccompProfile",
+                seccomp.filter(|_| reads_seccomp),
+            );
+            fill_profile(
+                container,
+                "appArmorProfile",
+                app_armor.filter(|_| reads_app_armor),
+            );
+        });
+    }
+}
+
+/// Until 1.25, a Pod's seccomp profiles were written into its annotations too, for older nodes.
+pub(super) fn fill_from_profiles(pod: &mut Defaults<'_>) {
+    let Some(spec) = pod.value(&["spec"]) else {
+        return;
+    };
+    let annotation = |holder: Node<'_>| {
+        let profile = holder.at(&["securityContext", "seccompProfile"])?;
+        Some(match profile.text("type") {
+            "RuntimeDefault" => "runtime/default".to_owned(),
+            "Unconfined" => "unconfined".to_owned(),
+            "Localhost" => format!("localhost/{}", profile.text("localhostProfile")),
+            _ => return None,
+        })
+    };
+    let of_pod = annotation(spec).map(|value| (POD_SECCOMP.to_owned(), value));
+    let of_containers = containers(spec).filter_map(|container| {
+        let value = annotation(container)?;
+        Some((
+            format!("{CONTAINER_SECCOMP}{}", container.text("name")),
+            value,
+        ))
+    });
+    let annotations: Vec<_> = of_containers.chain(of_pod).collect();
+    if !annotations.is_empty() && pod.target.before(25) {
+        for (key, value) in annotations {
+            pod.get("metadata").map("annotations").fill(&key, &*value);
+        }
+    }
+}
+
+fn fill_profile(holder: &mut Defaults<'_>, field: &str, annotation: Option<&String>) {
+    let Some(annotation) =
+        annotation.filter(|_| holder.value(&["securityContext", field]).is_none())
+    else {
+        return;
+    };
+    let local = annotation
+        .strip_prefix("localhost/")
+        .filter(|name| !name.is_empty());
+    let sort = match annotation.as_str() {
+        "runtime/default" | "docker/default" => "RuntimeDefault",
+        "unconfined" => "Unconfined",
+        _ if local.is_some() => "Localhost",
+        _ => return,
+    };
+    let mut context = holder.map("securityContext");
+    let mut profile = context.map(field);
+    profile.fill("type", sort);
+    if let Some(name) = local {
+        profile.fill("localhostProfile", name);
+    }
+}
+
 pub(super) fn check(pod: &Pod<'_>) {
     let Some(annotations) = pod.metadata.get("annotations").if_set() else {
         return;
     };
     let containers = Defined::by_name(pod.containers());
-    for (key, value) in annotations.entries() {
+    for (key, value) in annotations.written_entries() {
         let name = key.text();
         match name {
             POD_SECCOMP => check_seccomp(key, value, Some(pod.spec)),
@@ -88,8 +185,13 @@ pub(super) fn check(pod: &Pod<'_>) {
 
 fn check_seccomp(key: Cursor<'_>, value: Cursor<'_>, holder: Option<Cursor<'_>>) {
     const ADVICE: &str = "use `securityContext.seccompProfile`";
-    let field =
-        holder.and_then(|holder| holder.get("securityContext").get("seccompProfile").if_set());
+    let field = holder.and_then(|holder| {
+        holder
+            .get("securityContext")
+            .get("seccompProfile")
+            .unless_default()
+            .if_set()
+    });
     match field {
         _ if !value.is(&SECCOMP_PROFILE).is_set() => {}
         Some(field) => check_agreement(value, field),
@@ -110,6 +212,7 @@ fn check_app_armor(key: Cursor<'_>, value: Cursor<'_>, name: &str, container: Op
     match container
         .get("securityContext")
         .get("appArmorProfile")
+        .unless_default()
         .if_set()
     {
         _ if !value.is(&APP_ARMOR_PROFILE).is_set() => {}

@@ -2,9 +2,10 @@
 
 use kubefit_api::gates;
 use kubefit_model::{quoted, rule};
+use kubefit_yaml::{Node, Value};
 
 use super::{Pod, env, mounts, operating_system, ports, probe, resources, security_context};
-use crate::inspection::{Cursor, repair};
+use crate::inspection::{Cursor, Defaults, repair};
 use crate::vocabulary::checks::unique_texts;
 use crate::vocabulary::format::VALUE_INVALID;
 use crate::vocabulary::names::DNS_LABEL;
@@ -44,6 +45,62 @@ enum Role {
     Sidecar,
 }
 
+pub(super) fn fill(container: &mut Defaults<'_>) {
+    let policy = default_pull_policy(container.text("image"));
+    container
+        .fill("imagePullPolicy", policy)
+        .fill("resources", Value::Map)
+        .fill("terminationMessagePath", "/dev/termination-log")
+        .fill_since(6, "terminationMessagePolicy", "File")
+        .each("ports", |port| _ = port.fill("protocol", "TCP"))
+        .each("env", |variable| {
+            env::fill_source(&mut variable.get("valueFrom"))
+        });
+    probe::fill_all(container);
+    // Where its gate is off, `procMount` is reset instead of dropped.
+    let mut context = container.get("securityContext");
+    if context
+        .node()
+        .and_then(Node::written)
+        .is_some_and(|written| !written.text("procMount").is_empty())
+    {
+        context.fill("procMount", "Default");
+    }
+}
+
+/// The tag `latest` is pulled at every start. So is a name without a tag or a digest, which stands for it.
+pub(super) fn default_pull_policy(image: &str) -> &'static str {
+    let (name, digest) = image.split_once('@').unwrap_or((image, ""));
+    let tag = name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/'));
+    let is_latest = tag.map_or(digest.is_empty(), |(_, tag)| tag == "latest");
+    if is_latest && is_repository(tag.map_or(name, |(repository, _)| repository)) {
+        "Always"
+    } else {
+        "IfNotPresent"
+    }
+}
+
+/// The server finds no tag in a name that it cannot read, such as a placeholder.
+fn is_repository(name: &str) -> bool {
+    let is_host = |host: &str| host.contains(['.', ':']) || host.contains(char::is_uppercase);
+    let (host, path) = name
+        .split_once('/')
+        .filter(|(host, _)| is_host(host))
+        .unwrap_or(("", name));
+    let is_part = |part: &str| {
+        let is_plain =
+            |character: char| character.is_ascii_lowercase() || character.is_ascii_digit();
+        part.starts_with(is_plain)
+            && part.ends_with(is_plain)
+            && part
+                .chars()
+                .all(|character| is_plain(character) || "._-".contains(character))
+    };
+    host.chars()
+        .all(|character| character.is_ascii_alphanumeric() || ".-:[]".contains(character))
+        && path.split('/').all(is_part)
+}
+
 pub(super) fn check_all(pod: &Pod<'_>) {
     for container in pod.spec.get("initContainers").items() {
         check(
@@ -66,7 +123,7 @@ pub(super) fn check_all(pod: &Pod<'_>) {
     operating_system::check_host_process(pod);
 }
 
-pub(super) fn is_sidecar(init_container: Cursor<'_>) -> bool {
+fn is_sidecar(init_container: Cursor<'_>) -> bool {
     init_container.get("restartPolicy").text() == "Always"
 }
 

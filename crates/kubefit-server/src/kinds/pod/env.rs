@@ -3,7 +3,7 @@
 use kubefit_api::{Quantity, gates};
 
 use super::Pod;
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::format::{Format, ensure};
 use crate::vocabulary::names::{
     ANNOTATION_KEY, C_IDENTIFIER, DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY, NAME_INVALID,
@@ -61,6 +61,13 @@ const RESOURCES: &[&str] = &[
 pub(super) enum ShownIn {
     Variable,
     File,
+}
+
+/// For a variable's `valueFrom`, or a file of a downward API volume.
+pub(super) fn fill_source(source: &mut Defaults<'_>) {
+    source.get("fieldRef").fill("apiVersion", "v1");
+    source.get("resourceFieldRef").fill("divisor", "0");
+    source.get("fileKeyRef").fill("optional", false);
 }
 
 pub(super) fn check_variables<'a>(pod: &Pod<'a>, variables: Cursor<'a>) {

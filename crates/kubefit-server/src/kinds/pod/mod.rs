@@ -1,6 +1,7 @@
 //! Pods, and the templates that they are made from.
 
 mod affinity;
+mod amounts;
 pub(super) mod annotations;
 pub(super) mod container;
 mod dns;
@@ -17,12 +18,25 @@ pub(super) mod toleration;
 mod volume;
 
 use kubefit_model::Severity;
+use kubefit_yaml::{Node, Value};
 
 use super::metadata::check_labels_and_annotations;
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::Defined;
 use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME};
 use crate::vocabulary::warnings::{ITEM_REPEATED, SETTING_MISLEADING};
+
+pub use self::amounts::{Amounts, amounts, peak_amounts};
+
+/// The lists that hold a pod's containers, in the order in which they start.
+const CONTAINER_LISTS: [&str; 2] = ["initContainers", "containers"];
+
+/// The init containers of a pod's `spec`, then the others.
+pub fn containers(spec: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
+    CONTAINER_LISTS
+        .into_iter()
+        .flat_map(move |list| spec.list(list))
+}
 
 /// What the checks on the parts of a pod need to know about the whole.
 struct Pod<'a> {
@@ -30,6 +44,49 @@ struct Pod<'a> {
     spec: Cursor<'a>,
     is_template: bool,
     volumes: Defined<'a>,
+}
+
+/// Fills in the defaults that a Pod shares with a template.
+pub(super) fn fill_template(template: &mut Defaults<'_>) {
+    template.map("metadata");
+    let mut spec = template.get("spec");
+    let (account, alias) = (
+        spec.original(&["serviceAccountName"]),
+        spec.original(&["serviceAccount"]),
+    );
+    if account.is_some() {
+        spec.remove("serviceAccount");
+    }
+    spec.copy("serviceAccount", account)
+        .copy("serviceAccountName", alias)
+        .fill("dnsPolicy", "ClusterFirst")
+        .fill("restartPolicy", "Always")
+        .fill("securityContext", Value::Map)
+        .fill("terminationGracePeriodSeconds", 30)
+        .fill_since(6, "schedulerName", "default-scheduler");
+    for list in CONTAINER_LISTS {
+        spec.each(list, container::fill);
+    }
+    spec.each("volumes", volume::fill);
+    spec.get("securityContext")
+        .each("sysctls", |sysctl| _ = sysctl.fill("value", ""));
+    // From 1.28, `hostNetwork` fills in `hostPort` only in a Pod.
+    if spec.has("hostNetwork") && spec.target.before(28) {
+        ports::fill_host_ports(&mut spec);
+    }
+}
+
+/// Fills in the further defaults of a Pod, which its template does not get.
+pub(crate) fn fill_created(pod: &mut Defaults<'_>) {
+    annotations::fill_profiles(pod);
+    annotations::fill_from_profiles(pod);
+    affinity::fill_selectors(pod);
+    let mut spec = pod.get("spec");
+    spec.fill_since(13, "enableServiceLinks", true);
+    resources::fill_requests(&mut spec);
+    if spec.has("hostNetwork") {
+        ports::fill_host_ports(&mut spec);
+    }
 }
 
 pub(super) fn check(object: Cursor<'_>) {
@@ -79,6 +136,13 @@ pub(super) fn deferred(object: Cursor<'_>, things: &str, checks: &dyn Fn()) {
     });
 }
 
+pub(super) fn containers_of(spec: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> + Clone {
+    spec.node()
+        .into_iter()
+        .flat_map(containers)
+        .map(move |node| Cursor::new(spec.inspection, node))
+}
+
 impl<'a> Pod<'a> {
     fn new(holder: Cursor<'a>, is_template: bool) -> Self {
         let spec = holder.get("spec");
@@ -93,10 +157,7 @@ impl<'a> Pod<'a> {
 
     /// The init containers, then the others.
     fn containers(&self) -> impl Iterator<Item = Cursor<'a>> + Clone + use<'a> {
-        self.spec
-            .get("initContainers")
-            .items()
-            .chain(self.spec.get("containers").items())
+        containers_of(self.spec)
     }
 
     /// Runs checks that the server makes on a Pod, but not on a template.
@@ -141,11 +202,8 @@ impl<'a> Pod<'a> {
             "preemptionPolicy" => _ = field.one_of(&["PreemptLowerPriority", "Never"]),
             "activeDeadlineSeconds" => _ = field.between(1, i32::MAX.into()),
             "hostname" | "subdomain" => _ = field.unless_empty().is(&DNS_LABEL),
-            "serviceAccountName" | "nodeName" | "priorityClassName" => {
+            "serviceAccountName" | "serviceAccount" | "nodeName" | "priorityClassName" => {
                 _ = field.unless_empty().is(&DNS_SUBDOMAIN)
-            }
-            "serviceAccount" if self.spec.get("serviceAccountName").is_empty() => {
-                field.unless_empty().is(&DNS_SUBDOMAIN);
             }
             "runtimeClassName" => _ = field.is(&DNS_SUBDOMAIN),
             "ephemeralContainers" => field

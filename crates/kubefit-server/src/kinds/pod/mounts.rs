@@ -34,10 +34,10 @@ pub(super) fn check_mounts<'a>(pod: &Pod<'a>, container: Cursor<'a>, mounts: Cur
             mount
                 .get("recursiveReadOnly")
                 .one_of(&["Disabled", "IfPossible", "Enabled"]);
-        if recursive.text_or("Disabled") != "Disabled" {
+        if matches!(recursive.text(), "IfPossible" | "Enabled") {
             if !mount.get("readOnly").is_true() {
                 recursive.conflicts("on a mount that can be written", "add `readOnly: true`");
-            } else if propagation.text_or("None") != "None" {
+            } else if matches!(propagation.text(), "HostToContainer" | "Bidirectional") {
                 recursive.conflicts("on a mount that propagates", "remove `mountPropagation`");
             }
         }

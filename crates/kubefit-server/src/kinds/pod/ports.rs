@@ -1,16 +1,28 @@
 //! A container's ports.
 
-use super::Pod;
-use crate::inspection::Cursor;
+use super::{CONTAINER_LISTS, Pod};
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::Seen;
 use crate::vocabulary::names::PORT_NAME;
+
+/// On the node's network, each port of a container is a port of the node.
+pub(super) fn fill_host_ports(spec: &mut Defaults<'_>) {
+    for list in CONTAINER_LISTS {
+        spec.each(list, |container| {
+            container.each("ports", |port| {
+                let number = port.original(&["containerPort"]);
+                port.copy("hostPort", number);
+            });
+        });
+    }
+}
 
 pub(super) fn check(pod: &Pod<'_>, ports: Cursor<'_>, is_main: bool) {
     let shares_host_network = is_main && pod.spec.get("hostNetwork").is_true();
     let mut seen = Seen::default();
     for port in ports.unique_by("name").items() {
         port.optional("name").is(&PORT_NAME);
-        let protocol = port.optional("protocol").protocol().text_or("TCP");
+        let protocol = port.get("protocol").protocol().text();
         let (inside, outside) = (
             port.need("containerPort").port_number(),
             port.optional("hostPort").port_number(),
@@ -43,14 +55,14 @@ pub(super) fn check_host_ports<'a>(
             written
         };
         let Some(number) = taken.int() else { continue };
-        let protocol = port.get("protocol").text_or("TCP");
+        let protocol = port.get("protocol").text();
         let Some(first) = seen.earlier((number, protocol, port.get("hostIP").text()), port) else {
             continue;
         };
         let report = || taken.repeats(first, &format!("the node's port {number}/{protocol}"));
-        // Since 1.28 `hostNetwork` fills in `hostPort` only in a Pod, and no longer in its template.
+        // A template that lacks `hostPort` gets it only when it becomes a Pod.
         let is_implied = !written.is_set() || first.get("hostPort").is_empty();
-        if is_implied && port.target().since(28) {
+        if is_implied {
             pod.once_created(&report)
         } else {
             report()

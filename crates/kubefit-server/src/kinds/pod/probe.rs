@@ -3,16 +3,39 @@
 use kubefit_api::gates;
 
 use super::Pod;
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::VALUE_OUT_OF_RANGE;
 use crate::vocabulary::names::HEADER_NAME;
 
-const DEFAULT_GRACE_SECONDS: i64 = 30;
+pub(super) fn fill_all(container: &mut Defaults<'_>) {
+    for name in ["livenessProbe", "readinessProbe", "startupProbe"] {
+        let mut probe = container.get(name);
+        probe
+            .fill("timeoutSeconds", 1)
+            .fill("periodSeconds", 10)
+            .fill("successThreshold", 1)
+            .fill("failureThreshold", 3);
+        fill_action(&mut probe);
+    }
+    for hook in ["postStart", "preStop"] {
+        fill_action(&mut container.get("lifecycle").get(hook));
+    }
+}
+
+fn fill_action(action: &mut Defaults<'_>) {
+    action
+        .get("httpGet")
+        .fill("path", "/")
+        .fill("scheme", "HTTP")
+        .each("httpHeaders", |header| _ = header.fill("value", ""));
+    action.get("grpc").fill("service", "");
+    action.get("sleep").fill("seconds", 0);
+}
 
 /// A liveness or startup probe, whose failure ends the container.
 pub(super) fn check_fatal(probe: Cursor<'_>) {
     check(probe);
-    let successes = probe.optional("successThreshold");
+    let successes = probe.get("successThreshold");
     successes.amount_must(
         successes.int().is_none_or(|count| count == 1),
         "1; only a readiness probe can ask for more",
@@ -89,7 +112,7 @@ fn check_sleep(pod: &Pod<'_>, sleep: Cursor<'_>) {
         .spec
         .get("terminationGracePeriodSeconds")
         .int()
-        .unwrap_or(DEFAULT_GRACE_SECONDS);
+        .unwrap_or_default();
     if let Some(length) = seconds
         .not_negative()
         .int()

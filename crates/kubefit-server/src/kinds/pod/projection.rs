@@ -1,7 +1,7 @@
 //! The volumes whose files come from the API: keys of ConfigMaps and Secrets, facts about the pod, and tokens.
 
-use super::env::{ShownIn, check_field_reference, check_resource_reference};
-use crate::inspection::{Cursor, repair};
+use super::env::{ShownIn, check_field_reference, check_resource_reference, fill_source};
+use crate::inspection::{Cursor, Defaults, repair};
 use crate::kinds::certificate::SIGNER_NAME;
 use crate::vocabulary::checks::{VALUE_OUT_OF_RANGE, unique_texts};
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
@@ -16,6 +16,18 @@ static FILE_PATH: Format = Format {
 };
 
 const CERTIFICATE_PATHS: [&str; 3] = ["credentialBundlePath", "keyPath", "certificateChainPath"];
+
+pub(super) fn fill(volume: &mut Defaults<'_>) {
+    volume
+        .fill("defaultMode", 0o644)
+        .each("items", fill_source)
+        .each("sources", |source| {
+            source.get("downwardAPI").each("items", fill_source);
+            source
+                .get("serviceAccountToken")
+                .fill("expirationSeconds", 3600);
+        });
+}
 
 /// A ConfigMap or Secret, named in `name_field`.
 pub(super) fn check_keys(source: Cursor<'_>, name_field: &'static str) {

@@ -2,10 +2,10 @@
 
 use kubefit_api::Quantity;
 use kubefit_model::{quoted, rule};
+use kubefit_yaml::Node;
 
-use super::Pod;
-use super::container::is_sidecar;
-use crate::inspection::Cursor;
+use super::{Amounts, CONTAINER_LISTS, Pod, amounts, peak_amounts};
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::{Defined, FIELD_REQUIRED, Seen};
 use crate::vocabulary::format::{Format, ensure};
 use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, NAME_INVALID, qualified_name};
@@ -61,6 +61,40 @@ pub(crate) static CONTAINER_RESOURCE: Format = Format {
     advice: "use `cpu`, `memory`, `ephemeral-storage`, `hugepages-<size>`, or a name with a domain such as `nvidia.com/gpu`",
 };
 
+/// In a Pod, a limit stands in for a missing request.
+pub(super) fn fill_requests(spec: &mut Defaults<'_>) {
+    for list in CONTAINER_LISTS {
+        spec.each(list, |container| {
+            _ = container
+                .get("resources")
+                .copy_entries("limits", "requests")
+        });
+    }
+    let Some(node) = spec
+        .node()
+        .filter(|spec| spec.at(&["resources", "limits"]).is_some())
+    else {
+        return;
+    };
+    // For the pod as a whole, what its containers ask for comes before its own limit.
+    let asked = peak_amounts(node, |container| {
+        amounts(container.at(&["resources", "requests"]))
+    });
+    let spell = |name| {
+        asked
+            .get(name)
+            .map(|amount| amount.canonical(if name == "memory" { "Ki" } else { "" }))
+    };
+    let sums = ["cpu", "memory"].map(|name| (name, spell(name)));
+    let mut resources = spec.get("resources");
+    for (name, sum) in sums {
+        if let Some(sum) = sum {
+            resources.map("requests").fill(name, &*sum);
+        }
+    }
+    resources.copy_entries("limits", "requests");
+}
+
 /// Whether a device plugin or an administrator provides it, in whole units.
 pub(crate) fn is_extended(name: &str) -> bool {
     name.contains('/') && !name.contains("kubernetes.io/")
@@ -104,7 +138,7 @@ fn check_requirements(resources: Cursor<'_>) {
     check_huge_pages_have_company(limits.entries().chain(requests.entries()));
     let limit_of = Defined::by_key(limits);
     for (name, request) in requests
-        .entries()
+        .written_entries()
         .map(|(key, request)| (key.text(), request))
     {
         let Some(limit) = limit_of.get(name) else {
@@ -145,7 +179,7 @@ fn check_requirements(resources: Cursor<'_>) {
 }
 
 fn check_amounts(amounts: Cursor<'_>) {
-    for (key, amount) in amounts.entries() {
+    for (key, amount) in amounts.written_entries() {
         let (name, amount) = (
             key.is(&CONTAINER_RESOURCE).text(),
             amount.amount_not_negative(),
@@ -200,7 +234,7 @@ pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
         .forbid("on a pod; its containers use claims");
     check_requirements(resources);
     let (requests, limits) = (resources.get("requests"), resources.get("limits"));
-    for (name, _) in requests.entries().chain(limits.entries()) {
+    for (name, _) in requests.written_entries().chain(limits.entries()) {
         if CONTAINER_RESOURCE.accepts(name.text())
             && !(name.text().starts_with(HUGE_PAGES) && name.target().since(33))
         {
@@ -208,7 +242,7 @@ pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
         }
     }
     for name in ["cpu", "memory"] {
-        let (request, limit) = (requests.get(name), limits.get(name));
+        let (request, limit) = (requests.get(name).unless_default(), limits.get(name));
         let exceeds = |bound: Cursor<'_>, is_created| {
             if bound
                 .millis()
@@ -248,29 +282,23 @@ pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
     }
 }
 
-/// The most that the containers ask for at any one time. In a created pod, a limit stands in for a missing request.
-fn peak_request(pod: &Pod<'_>, name: &'static str, is_created: bool) -> i128 {
-    let request = |container: Cursor<'_>| {
-        let amount = |side| container.get("resources").get(side).get(name).millis();
-        amount("requests")
-            .or(amount("limits").filter(|_| is_created))
-            .unwrap_or(0)
+/// The most that the containers ask for at any one time. Once a template is a Pod, limits stand in for missing requests.
+fn peak_request(pod: &Pod<'_>, name: &str, is_created: bool) -> i128 {
+    let requests = |container| {
+        let section = |section| amounts(Node::at(container, &["resources", section]));
+        let mut requests = if is_created {
+            section("limits")
+        } else {
+            Amounts::new()
+        };
+        requests.extend(section("requests"));
+        requests
     };
-    let (mut running, mut peak) = (0i128, 0);
-    for container in pod.spec.get("initContainers").items() {
-        let with_it = running.saturating_add(request(container));
-        peak = peak.max(with_it);
-        if is_sidecar(container) {
-            running = with_it;
-        }
-    }
-    peak.max(
-        pod.spec
-            .get("containers")
-            .items()
-            .map(request)
-            .fold(running, i128::saturating_add),
-    )
+    let peak = pod
+        .spec
+        .node()
+        .and_then(|spec| peak_amounts(spec, requests).get(name).copied());
+    peak.map_or(0, Quantity::milli_value)
 }
 
 pub(super) fn check_pod_claims(claims: Cursor<'_>) {

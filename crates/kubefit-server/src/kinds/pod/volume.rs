@@ -1,12 +1,32 @@
 //! A pod's volumes.
 
-use super::container::PULL_POLICIES;
+use kubefit_yaml::{Entry, Value};
+
+use super::container::{PULL_POLICIES, default_pull_policy};
 use super::{Pod, projection};
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::kinds::metadata::check_only_labels_and_annotations;
 use crate::kinds::storage::{backend, claim};
 use crate::vocabulary::checks::{FIELD_REQUIRED, Seen};
 use crate::vocabulary::names::{DNS_LABEL, RELATIVE_PATH};
+
+pub(super) fn fill(volume: &mut Defaults<'_>) {
+    let Some(node) = volume.node() else { return };
+    // The server looks for a source before it drops one that a gate turns off.
+    let written = node.written().unwrap_or(node);
+    let is_source = |entry: Entry<'_>| entry.name != "name" && !entry.value.is_null();
+    if !node.entries().chain(written.entries()).any(is_source) {
+        volume.fill("emptyDir", Value::Map);
+    }
+    for sort in ["configMap", "secret", "downwardAPI", "projected"] {
+        projection::fill(&mut volume.get(sort));
+    }
+    let mut image = volume.get("image");
+    let policy = default_pull_policy(image.text("reference"));
+    image.fill("pullPolicy", policy);
+    claim::fill_template(&mut volume.get("ephemeral").get("volumeClaimTemplate"));
+    backend::fill(volume);
+}
 
 pub(super) fn check_all<'a>(pod: &Pod<'a>, volumes: Cursor<'a>) {
     let mut names = Seen::default();
@@ -37,7 +57,11 @@ pub(super) fn check_all<'a>(pod: &Pod<'a>, volumes: Cursor<'a>) {
 /// A volume with no source is an `emptyDir`, but that default comes before the server drops a gated source. An
 /// `image` volume is dropped whole.
 fn check_dropped_source(volume: Cursor<'_>) {
-    let mut written = volume.node().into_iter().flat_map(|node| node.entries());
+    let mut written = volume
+        .as_written()
+        .node()
+        .into_iter()
+        .flat_map(|node| node.entries());
     if let Some(source) =
         written.find(|entry| !matches!(entry.name, "name" | "image") && !entry.value.is_null())
     {

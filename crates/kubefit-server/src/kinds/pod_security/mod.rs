@@ -3,6 +3,7 @@
 use kubefit_model::Target;
 use kubefit_yaml::Node;
 
+use super::containers;
 use super::pod::annotations::{APP_ARMOR, CONTAINER_SECCOMP, POD_SECCOMP};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +59,7 @@ pub fn violations<'a>(
     };
     audit.annotations(template);
     audit.pod();
-    for container in items(spec.get("initContainers")).chain(items(spec.get("containers"))) {
+    for container in containers(spec) {
         audit.container(container);
         if level == Level::Restricted {
             audit.restricted_container(container);

@@ -1,7 +1,7 @@
 //! The storage systems that both a pod's volume and a PersistentVolume can name.
 
 use super::driver::DRIVER_NAME;
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
 use crate::vocabulary::names::{
     DNS_LABEL, DNS_SUBDOMAIN, NAME_INVALID, PATH_WITHOUT_BACKSTEPS, lowercase,
@@ -54,6 +54,30 @@ static HOSTS_AND_PORTS: Format = Format {
     },
     advice: "write `host:port`, or several with commas between",
 };
+
+/// `holder` is a pod's volume, or the `spec` of a PersistentVolume.
+pub(crate) fn fill(holder: &mut Defaults<'_>) {
+    holder.get("hostPath").fill_since(8, "type", "");
+    holder
+        .get("iscsi")
+        .fill("iscsiInterface", "default")
+        .fill("lun", 0);
+    holder
+        .get("rbd")
+        .fill("pool", "rbd")
+        .fill("user", "admin")
+        .fill("keyring", "/etc/ceph/keyring");
+    holder
+        .get("azureDisk")
+        .fill("cachingMode", "ReadWrite")
+        .fill("fsType", "ext4")
+        .fill("readOnly", false)
+        .fill_since(7, "kind", "Shared");
+    holder
+        .get("scaleIO")
+        .fill("storageMode", "ThinProvisioned")
+        .fill("fsType", "xfs");
+}
 
 fn is_iqn(text: &str) -> bool {
     let Some((head, target)) = text

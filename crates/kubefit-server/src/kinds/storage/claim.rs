@@ -1,27 +1,72 @@
 //! PersistentVolumeClaims, and the templates for them.
 
-use super::{check_usage, warn_of_class_annotation};
-use crate::inspection::Cursor;
+use kubefit_api::gates;
+use kubefit_yaml::Node;
+
+use super::{check_usage, fill_volume_mode, warn_of_class_annotation};
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::FIELD_CONFLICT;
 use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN};
 use crate::vocabulary::warnings::SETTING_MISLEADING;
 
+pub(crate) fn fill(object: &mut Defaults<'_>) {
+    fill_template(object);
+    let mut spec = object.get("spec");
+    if !spec.has("dataSourceRef")
+        && spec
+            .value(&["dataSource"])
+            .is_some_and(|source| !is_classic(source))
+    {
+        spec.remove("dataSource");
+    }
+    let (source, reference) = (
+        spec.original(&["dataSource"]),
+        spec.original(&["dataSourceRef"]),
+    );
+    if (source.is_some() || reference.is_some())
+        && spec.target.has_gate(&gates::ANY_VOLUME_DATA_SOURCE)
+    {
+        let is_local = spec
+            .value(&["dataSourceRef", "namespace"])
+            .is_none_or(Node::is_zero);
+        spec.copy("dataSourceRef", source)
+            .copy("dataSource", reference.filter(|_| is_local));
+    }
+}
+
+/// Fills in the defaults that a claim shares with a template for one.
+pub(crate) fn fill_template(template: &mut Defaults<'_>) {
+    template.map("metadata");
+    let mut spec = template.get("spec");
+    fill_volume_mode(&mut spec);
+    // Where a gate drops the namespace, the whole reference goes with it.
+    let reference = spec
+        .value(&["dataSourceRef"])
+        .filter(|reference| reference.get("namespace").is_none());
+    if reference
+        .and_then(Node::written)
+        .is_some_and(|written| !written.text("namespace").is_empty())
+    {
+        spec.remove("dataSourceRef");
+    }
+}
+
+/// Whether it is one of the two sorts of source that `dataSource` takes.
+fn is_classic(source: Node<'_>) -> bool {
+    matches!(
+        (source.text("apiGroup"), source.text("kind")),
+        ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
+    )
+}
+
 pub(crate) fn check(object: Cursor<'_>) {
     warn_of_class_annotation(object);
     let spec = object.need("spec");
-    let source = spec.get("dataSource");
-    let is_classic = matches!(
-        (source.get("apiGroup").text(), source.get("kind").text()),
-        ("", "PersistentVolumeClaim") | ("snapshot.storage.k8s.io", "VolumeSnapshot")
-    );
-    if let Some(node) = source
-        .node()
-        .filter(|_| !is_classic && !spec.get("dataSourceRef").is_set())
-    {
+    let source = spec.as_written().get("dataSource");
+    if source.node().is_some_and(|node| !is_classic(node)) && !spec.get("dataSource").is_set() {
         source
             .report(&SETTING_MISLEADING, "the server discards a `dataSource` that is neither a claim nor a VolumeSnapshot, so the volume starts empty")
             .help("check `apiGroup` and `kind`, or use `dataSourceRef`");
-        object.inspection.drop_value(node);
     }
     check_spec(spec);
 }
@@ -36,12 +81,8 @@ pub(crate) fn check_spec(spec: Cursor<'_>) {
         .amount_positive()
         .whole_bytes();
     resources.get("limits").get("storage").whole_bytes();
-    let (source, mut reference) = (spec.get("dataSource"), spec.get("dataSourceRef"));
-    // Where a gate drops the namespace, the whole reference goes with it.
-    let namespace = reference.node().and_then(|node| node.get("namespace"));
-    if namespace.is_some_and(|node| node.as_str() != Some("") && spec.inspection.is_dropped(node)) {
-        reference = reference.unset();
-    }
+    let [source, reference] =
+        ["dataSource", "dataSourceRef"].map(|name| spec.get(name).unless_default());
     check_source(source);
     check_source(reference);
     if reference.optional("namespace").is(&DNS_LABEL).is_set() {

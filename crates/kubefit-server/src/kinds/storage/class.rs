@@ -1,9 +1,18 @@
 //! StorageClasses and VolumeAttributesClasses.
 
-use crate::inspection::Cursor;
+use kubefit_api::gates;
+
+use crate::inspection::{Cursor, Defaults};
 use crate::kinds::pod::node_selector::warn_if_deprecated;
 use crate::vocabulary::checks::{Seen, VALUE_OUT_OF_RANGE};
 use crate::vocabulary::names::{ANY_CASE_QUALIFIED_NAME, LABEL_KEY};
+
+pub(crate) fn fill(object: &mut Defaults<'_>) {
+    object.fill_since(8, "reclaimPolicy", "Delete");
+    if object.target.has_gate(&gates::VOLUME_SCHEDULING) {
+        object.fill("volumeBindingMode", "Immediate");
+    }
+}
 
 pub(crate) fn check(object: Cursor<'_>) {
     object.need("provisioner").is(&ANY_CASE_QUALIFIED_NAME);

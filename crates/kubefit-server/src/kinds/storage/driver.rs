@@ -1,6 +1,9 @@
 //! The objects that describe CSI drivers and their work.
 
-use crate::inspection::Cursor;
+use kubefit_api::gates;
+use kubefit_yaml::Value;
+
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::Seen;
 use crate::vocabulary::format::Format;
 use crate::vocabulary::names::{
@@ -15,6 +18,42 @@ pub(crate) static DRIVER_NAME: Format = Format {
     },
     advice: "use a domain name of up to 63 characters, such as `disk.csi.example.com`",
 };
+
+pub(crate) fn fill(object: &mut Defaults<'_>) {
+    let mut spec = object.map("spec");
+    spec.fill("attachRequired", true)
+        .fill("podInfoOnMount", false);
+    spec.each("tokenRequests", |request| _ = request.fill("audience", ""));
+    for (gate, name, value) in [
+        (
+            &gates::CSI_STORAGE_CAPACITY,
+            "storageCapacity",
+            Value::Bool(false),
+        ),
+        (
+            &gates::CSI_SERVICE_ACCOUNT_TOKEN,
+            "requiresRepublish",
+            Value::Bool(false),
+        ),
+        (
+            &gates::SE_LINUX_MOUNT_READ_WRITE_ONCE_POD,
+            "seLinuxMount",
+            Value::Bool(false),
+        ),
+        (
+            &gates::CSI_VOLUME_FS_GROUP_POLICY,
+            "fsGroupPolicy",
+            "ReadWriteOnceWithFSType".into(),
+        ),
+    ] {
+        if spec.target.has_gate(gate) {
+            spec.fill(name, value);
+        }
+    }
+    if spec.target.has_gate(&gates::CSI_INLINE_VOLUME) {
+        spec.fill_list("volumeLifecycleModes", &["Persistent"]);
+    }
+}
 
 pub(crate) fn check(object: Cursor<'_>) {
     let spec = object.get("spec");

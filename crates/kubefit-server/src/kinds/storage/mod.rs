@@ -8,8 +8,15 @@ pub(super) mod volume;
 
 use kubefit_api::gates;
 
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::names::DNS_SUBDOMAIN;
+
+/// For the `spec` of a claim or of a volume.
+fn fill_volume_mode(spec: &mut Defaults<'_>) {
+    if spec.node().is_some() && spec.target.has_gate(&gates::BLOCK_VOLUME) {
+        spec.fill("volumeMode", "Filesystem");
+    }
+}
 
 /// The fields that a volume and a claim on it share.
 fn check_usage(spec: Cursor<'_>) {

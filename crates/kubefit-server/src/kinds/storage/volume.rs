@@ -1,8 +1,8 @@
 //! PersistentVolumes.
 
 use super::backend::Holder;
-use super::{backend, check_usage, warn_of_class_annotation};
-use crate::inspection::Cursor;
+use super::{backend, check_usage, fill_volume_mode, warn_of_class_annotation};
+use crate::inspection::{Cursor, Defaults};
 use crate::kinds::pod::node_selector;
 use crate::vocabulary::checks::FIELD_REQUIRED;
 
@@ -30,6 +30,13 @@ const SOURCES: &[&str] = &[
     "storageos",
     "vsphereVolume",
 ];
+
+pub(crate) fn fill(object: &mut Defaults<'_>) {
+    let mut spec = object.get("spec");
+    spec.fill("persistentVolumeReclaimPolicy", "Retain");
+    fill_volume_mode(&mut spec);
+    backend::fill(&mut spec);
+}
 
 pub(crate) fn check(object: Cursor<'_>) {
     warn_of_class_annotation(object);

@@ -1,16 +1,30 @@
 //! CronJobs.
 
+use kubefit_api::Kind;
 use kubefit_model::{closest, quoted};
 
 use super::job;
 use super::schedule::{SCHEDULE, SCHEDULE_INVALID};
-use crate::inspection::{Cursor, repair};
+use crate::inspection::{Cursor, Defaults, repair};
 use crate::vocabulary::format::VALUE_INVALID;
 use crate::vocabulary::names::{DNS_SUBDOMAIN, NAME_INVALID, no_longer_than};
 use crate::vocabulary::warnings::SETTING_DEPRECATED;
 
 /// The names in the IANA time zone database, which is in the public domain. One to a line.
 const TIME_ZONES: &str = include_str!("time_zones.txt");
+
+pub(crate) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
+    let mut spec = object.get("spec");
+    spec.fill("concurrencyPolicy", "Allow")
+        .fill("suspend", false);
+    if !kind.version.contains("alpha") {
+        spec.fill("successfulJobsHistoryLimit", 3)
+            .fill("failedJobsHistoryLimit", 1);
+    }
+    let mut template = spec.get("jobTemplate");
+    template.map("metadata");
+    job::fill_spec(&mut template.get("spec"));
+}
 
 pub(crate) fn check(object: Cursor<'_>) {
     let name = object.get("metadata").get("name");
@@ -37,7 +51,7 @@ pub(crate) fn check(object: Cursor<'_>) {
         spec.get(name).not_negative();
     }
     let job = spec.need("jobTemplate").need("spec");
-    job::check_spec(job, job.get("completions").int());
+    job::check_spec(job);
     for field in [job.get("selector"), job.optional("manualSelector")] {
         field.forbid("in a CronJob, where the server makes each Job's selector");
     }

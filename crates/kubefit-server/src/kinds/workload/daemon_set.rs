@@ -2,9 +2,30 @@
 
 use kubefit_api::Kind;
 
-use super::{check_common, check_selector, check_shared_disks};
-use crate::inspection::Cursor;
+use super::{check_common, check_selector, check_shared_disks, fill_common};
+use crate::inspection::{Cursor, Defaults};
 use crate::kinds::pod;
+
+pub(crate) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
+    fill_common(object, kind);
+    let mut spec = object.get("spec");
+    spec.fill_since(7, "revisionHistoryLimit", 10);
+    let mut strategy = spec.map("updateStrategy");
+    strategy.fill(
+        "type",
+        if kind.group == "extensions" {
+            "OnDelete"
+        } else {
+            "RollingUpdate"
+        },
+    );
+    if strategy.text("type") == "RollingUpdate" {
+        strategy
+            .map("rollingUpdate")
+            .fill("maxUnavailable", 1)
+            .fill_since(21, "maxSurge", 0);
+    }
+}
 
 pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     let spec = object.need("spec");
@@ -15,15 +36,10 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     spec.get("revisionHistoryLimit").not_negative();
     spec.get("templateGeneration").not_negative();
     let strategy = spec.get("updateStrategy");
-    let default = if kind.group == "extensions" {
-        "OnDelete"
-    } else {
-        "RollingUpdate"
-    };
     if strategy
-        .optional("type")
+        .get("type")
         .one_of(&["RollingUpdate", "OnDelete"])
-        .text_or(default)
+        .text()
         == "RollingUpdate"
     {
         check_rolling_update(strategy.get("rollingUpdate"));
@@ -33,14 +49,13 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
 /// A node's pod is replaced in exactly one way: the old one goes first, or the new one comes first.
 fn check_rolling_update(rolling: Cursor<'_>) {
     let (unavailable, surge) = (rolling.get("maxUnavailable"), rolling.get("maxSurge"));
-    let figure = |field: Cursor<'_>, default| {
-        if field.is_set() {
-            field.count_or_percent(100)
-        } else {
-            Some(default)
-        }
+    // Before `maxSurge` came, a node never had two pods.
+    let surplus = if surge.is_set() {
+        surge.count_or_percent(100)
+    } else {
+        Some(0)
     };
-    match (figure(unavailable, 1), figure(surge, 0)) {
+    match (unavailable.count_or_percent(100), surplus) {
         (Some(0), Some(0)) => unavailable.conflicts(
             "without a `maxSurge`, as no pod could be replaced",
             "raise it",

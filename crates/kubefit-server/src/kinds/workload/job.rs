@@ -1,7 +1,10 @@
 //! Jobs.
 
-use super::{check_selects_template, job_policies, template_labels};
-use crate::inspection::{Cursor, repair};
+use kubefit_api::gates;
+use kubefit_yaml::Node;
+
+use super::{TEMPLATE_LABELS, check_selects_template, job_policies, template_labels};
+use crate::inspection::{Cursor, Defaults, repair};
 use crate::kinds::pod;
 use crate::vocabulary::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use crate::vocabulary::names::{
@@ -11,12 +14,61 @@ use crate::vocabulary::selector::meets;
 
 const MOST_INDEXES: i64 = 100_000;
 
+pub(crate) fn fill(object: &mut Defaults<'_>, name: &str) {
+    let mut spec = object.get("spec");
+    fill_spec(&mut spec);
+    if !spec.has("parallelism") {
+        spec.fill("completions", 1);
+    }
+    let retries = if spec.has("backoffLimitPerIndex") {
+        i32::MAX.into()
+    } else {
+        6_i64
+    };
+    spec.fill("parallelism", 1)
+        .fill_since(8, "backoffLimit", retries);
+    // 1.29 began to spell out that the selector is generated.
+    spec.fill_since(29, "manualSelector", false);
+    let target = spec.target;
+    if target.has_gate(&gates::INDEXED_JOB) {
+        spec.fill("completionMode", "NonIndexed");
+    }
+    if target.has_gate(&gates::SUSPEND_JOB) {
+        spec.fill("suspend", false);
+    }
+    if target.has_gate(&gates::JOB_POD_REPLACEMENT_POLICY) {
+        let policy = if spec.has("podFailurePolicy") {
+            "Failed"
+        } else {
+            "TerminatingOrFailed"
+        };
+        spec.fill("podReplacementPolicy", policy);
+    }
+    if spec.value(&["manualSelector"]).is_none_or(Node::is_zero) && !name.is_empty() {
+        let mut template = spec.get("template");
+        template
+            .get("metadata")
+            .map("labels")
+            .fill("job-name", name)
+            .fill_since(27, "batch.kubernetes.io/job-name", name);
+    }
+    let labels = object.original(TEMPLATE_LABELS);
+    object.get("metadata").copy("labels", labels);
+}
+
+/// Fills in the defaults that a Job shares with the template in a CronJob.
+pub(super) fn fill_spec(spec: &mut Defaults<'_>) {
+    pod::fill_template(&mut spec.get("template"));
+    spec.get("podFailurePolicy").each("rules", |rule| {
+        rule.each("onPodConditions", |condition| {
+            _ = condition.fill("status", "True")
+        });
+    });
+}
+
 pub(crate) fn check(object: Cursor<'_>) {
     let (spec, name) = (object.need("spec"), object.get("metadata").optional("name"));
-    // Only a Job itself gets this default, and not the template in a CronJob.
-    let default_completions = (!spec.get("parallelism").is_set()).then_some(1);
-    let completions = spec.get("completions").int().or(default_completions);
-    check_spec(spec, completions);
+    check_spec(spec);
     let is_manual = spec.get("manualSelector").is_true();
     if is_manual {
         check_selects_template(
@@ -36,8 +88,10 @@ pub(crate) fn check(object: Cursor<'_>) {
             &fault,
             "shorten it, as it becomes a label of the pods",
         );
-    } else if let Some(count @ 1..) =
-        completions.filter(|_| is_indexed(spec) && spec.target().since(22))
+    } else if let Some(count @ 1..) = spec
+        .get("completions")
+        .int()
+        .filter(|_| is_indexed(spec) && spec.target().since(22))
         && let Err(fault) = dns_label(&format!("{}-{}", name.text(), count - 1))
     {
         name.refuse_as(
@@ -52,7 +106,7 @@ fn is_indexed(spec: Cursor<'_>) -> bool {
     spec.get("completionMode").text() == "Indexed"
 }
 
-pub(super) fn check_spec(spec: Cursor<'_>, completions: Option<i64>) {
+pub(super) fn check_spec(spec: Cursor<'_>) {
     for (name, field) in spec.fields() {
         match name {
             "parallelism"
@@ -74,13 +128,13 @@ pub(super) fn check_spec(spec: Cursor<'_>, completions: Option<i64>) {
             _ => {}
         }
     }
-    check_indexes(spec, completions);
+    check_indexes(spec);
     let template = spec.need("template");
     pod::check_template(template);
     let pod = template.get("spec");
-    let policy = pod.optional("restartPolicy");
+    let policy = pod.get("restartPolicy");
     match policy.text() {
-        "" if pod.is_set() => {
+        _ if policy.is_default() => {
             policy
                 .report(
                     &FIELD_REQUIRED,
@@ -103,7 +157,7 @@ pub(super) fn check_spec(spec: Cursor<'_>, completions: Option<i64>) {
     }
 }
 
-fn check_indexes(spec: Cursor<'_>, completions: Option<i64>) {
+fn check_indexes(spec: Cursor<'_>) {
     let mode = spec.get("completionMode");
     if mode.one_of(&["NonIndexed", "Indexed"]).is_set() != mode.is_set() {
         return;
@@ -118,7 +172,7 @@ fn check_indexes(spec: Cursor<'_>, completions: Option<i64>) {
         }
         return;
     }
-    let Some(completions) = completions else {
+    let Some(completions) = spec.get("completions").int() else {
         return spec
             .get("completions")
             .report_missing("when `completionMode` is `Indexed`");

@@ -1,6 +1,7 @@
 //! The rules by which a Job fails or succeeds early.
 
 use crate::inspection::Cursor;
+use crate::kinds::pod::containers_of;
 use crate::vocabulary::checks::Defined;
 use crate::vocabulary::format::ensure;
 use crate::vocabulary::names::QUALIFIED_NAME;
@@ -9,11 +10,7 @@ const MOST_RULES: usize = 20;
 
 pub(super) fn check_failure<'a>(spec: Cursor<'a>, policy: Cursor<'a>) {
     let pod = spec.get("template").get("spec");
-    let containers = Defined::by_name(
-        pod.get("containers")
-            .items()
-            .chain(pod.get("initContainers").items()),
-    );
+    let containers = Defined::by_name(containers_of(pod));
     for rule in policy.get("rules").at_most_items(MOST_RULES).items() {
         let action = rule
             .need("action")

@@ -12,7 +12,8 @@ pub(super) mod stateful_set;
 use kubefit_api::{Kind, gates};
 use kubefit_model::{quoted, rule};
 
-use crate::inspection::Cursor;
+use super::pod;
+use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::{Defined, FIELD_REQUIRED};
 use crate::vocabulary::names::{LABEL_KEY, LABEL_VALUE};
 use crate::vocabulary::selector::meets;
@@ -47,6 +48,23 @@ rule! {
     pub(crate) SELECTOR_MISMATCH = "selector-mismatch", Error
 }
 
+const TEMPLATE_LABELS: &[&str] = &["spec", "template", "metadata", "labels"];
+
+/// Fills in the pod template. In the first beta versions, its labels also stand in for the selector and the object's own.
+fn fill_common(object: &mut Defaults<'_>, kind: &Kind) {
+    pod::fill_template(&mut object.get("spec").get("template"));
+    let labels = object
+        .original(TEMPLATE_LABELS)
+        .filter(|_| kind.version == "v1beta1");
+    if labels.is_some() && object.value(&["spec", "selector"]).is_none() {
+        object
+            .get("spec")
+            .map("selector")
+            .copy("matchLabels", labels);
+    }
+    object.get("metadata").copy("labels", labels);
+}
+
 pub(super) fn check_revision(object: Cursor<'_>) {
     object.need_set("data", "");
     object.get("revision").not_negative();
@@ -75,8 +93,7 @@ fn check_common(spec: Cursor<'_>) -> Cursor<'_> {
 fn check_selector(spec: Cursor<'_>, kind: &Kind) {
     let selector = spec.get("selector");
     if !selector.is_set() {
-        let has_default = kind.version == "v1beta1" && template_labels(spec).has_entries();
-        if spec.is_set() && !has_default {
+        if spec.is_set() {
             selector
                 .report(&FIELD_REQUIRED, "`selector` is required")
                 .help("add `selector.matchLabels` with the template's labels");
@@ -88,13 +105,13 @@ fn check_selector(spec: Cursor<'_>, kind: &Kind) {
             .report(&FIELD_REQUIRED, "`selector` cannot be empty")
             .help("add `matchLabels` with the template's labels");
     } else {
-        check_selects_template(selector.label_selector(), spec);
         // Other selectors have had their values checked only since 1.27.
-        for requirement in selector.get("matchExpressions").items() {
-            if kind.name != "DaemonSet" && selector.target().before(27) {
-                requirement.get("values").each_is(&LABEL_VALUE);
-            }
-        }
+        let checked = if kind.name == "DaemonSet" {
+            selector.label_selector()
+        } else {
+            selector.strict_label_selector()
+        };
+        check_selects_template(checked, spec);
     }
 }
 

@@ -3,11 +3,27 @@
 use kubefit_api::Kind;
 
 use super::{
-    check_common, check_selector, check_shared_disks, check_template_has, template_labels,
+    TEMPLATE_LABELS, check_common, check_selector, check_shared_disks, check_template_has,
+    fill_common,
 };
-use crate::inspection::Cursor;
+use crate::inspection::{Cursor, Defaults};
 use crate::kinds::pod;
 use crate::vocabulary::checks::FIELD_REQUIRED;
+
+pub(crate) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
+    object.get("spec").fill("replicas", 1);
+    fill_common(object, kind);
+}
+
+pub(crate) fn fill_controller(object: &mut Defaults<'_>) {
+    pod::fill_template(&mut object.get("spec").get("template"));
+    let labels = object.original(TEMPLATE_LABELS);
+    object
+        .get("spec")
+        .fill("replicas", 1)
+        .copy("selector", labels);
+    object.get("metadata").copy("labels", labels);
+}
 
 pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     let spec = object.need("spec");
@@ -18,10 +34,7 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
 pub(crate) fn check_controller(object: Cursor<'_>) {
     let spec = object.need("spec");
     let selector = spec.get("selector");
-    if !selector.has_entries()
-        && !template_labels(spec).has_entries()
-        && spec.get("template").is_set()
-    {
+    if !selector.is_set() && spec.get("template").is_set() {
         selector
             .report(
                 &FIELD_REQUIRED,

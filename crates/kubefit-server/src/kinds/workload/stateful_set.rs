@@ -2,11 +2,56 @@
 
 use kubefit_api::{Kind, gates};
 
-use super::{check_common, check_selector};
-use crate::inspection::Cursor;
+use super::{check_common, check_selector, fill_common};
+use crate::inspection::{Cursor, Defaults};
 use crate::kinds::pod;
 use crate::kinds::storage::claim;
 use crate::vocabulary::names::DNS_LABEL;
+
+pub(crate) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
+    fill_common(object, kind);
+    let mut spec = object.get("spec");
+    spec.fill("replicas", 1)
+        .fill("serviceName", "")
+        .fill_since(7, "podManagementPolicy", "OrderedReady")
+        .fill_since(7, "revisionHistoryLimit", 10);
+    spec.each("volumeClaimTemplates", |template| {
+        claim::fill_template(template);
+        // The template is stored as a whole claim.
+        template
+            .remove("apiVersion")
+            .remove("kind")
+            .fill_since(17, "apiVersion", "v1")
+            .fill_since(17, "kind", "PersistentVolumeClaim");
+        template.map("status").fill("phase", "Pending");
+    });
+    spec.get("ordinals").fill("start", 0);
+    if spec.target.has_gate(&gates::STATEFUL_SET_AUTO_DELETE_PVC) {
+        spec.map("persistentVolumeClaimRetentionPolicy")
+            .fill("whenDeleted", "Retain")
+            .fill("whenScaled", "Retain");
+    }
+    fill_strategy(&mut spec.map("updateStrategy"), kind);
+}
+
+fn fill_strategy(strategy: &mut Defaults<'_>, kind: &Kind) {
+    if kind.version == "v1beta1" {
+        strategy.fill("type", "OnDelete");
+    } else if !strategy.has("type") {
+        strategy.fill("type", "RollingUpdate").map("rollingUpdate");
+    }
+    // A strategy that names its type gets no `rollingUpdate` unless it has one.
+    if strategy.text("type") == "RollingUpdate" && strategy.has("rollingUpdate") {
+        let mut rolling = strategy.get("rollingUpdate");
+        rolling.fill("partition", 0);
+        if rolling
+            .target
+            .has_gate(&gates::MAX_UNAVAILABLE_STATEFUL_SET)
+        {
+            rolling.fill("maxUnavailable", 1);
+        }
+    }
+}
 
 pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     let spec = object.need("spec");
@@ -19,7 +64,7 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     for (_, policy) in spec.get("persistentVolumeClaimRetentionPolicy").fields() {
         policy.unless_empty().one_of(&["Retain", "Delete"]);
     }
-    check_strategy(spec.get("updateStrategy"), kind);
+    check_strategy(spec.get("updateStrategy"));
 
     let policy = template.get("spec").optional("restartPolicy");
     if !matches!(policy.text(), "OnFailure" | "Never") && spec.target().before(34) {
@@ -35,7 +80,7 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
         pod::check_spec_with_claims(template, claims);
         claims
             .items()
-            .for_each(|claim| _ = claim.need("metadata").need("name").is(&DNS_LABEL));
+            .for_each(|claim| _ = claim.get("metadata").need("name").is(&DNS_LABEL));
     });
     checked_since(34, spec, "claims", &|| {
         claims
@@ -53,18 +98,13 @@ fn checked_since(minor: u8, spec: Cursor<'_>, things: &str, checks: &dyn Fn()) {
     }
 }
 
-fn check_strategy(strategy: Cursor<'_>, kind: &Kind) {
+fn check_strategy(strategy: Cursor<'_>) {
     let rolling = strategy.get("rollingUpdate");
     let sort = strategy.optional("type").one_of_gated(
         &["RollingUpdate", "OnDelete", "Recreate"],
         &gates::STATEFUL_SET_RECREATE_STRATEGY,
     );
-    if sort.text_or(if kind.version == "v1beta1" {
-        "OnDelete"
-    } else {
-        "RollingUpdate"
-    }) != "RollingUpdate"
-    {
+    if matches!(sort.text(), "OnDelete" | "Recreate") {
         return rolling.forbid("unless `type` is `RollingUpdate`");
     }
     rolling.get("partition").not_negative();

@@ -50,8 +50,9 @@ fn decides_only_what_the_manifest_shows() {
         ('u', "request.userInfo.username == 'a'"),
         ('u', "authorizer.path('/').check('get').allowed()"),
         ('u', "has(namespaceObject.metadata.labels)"),
-        ('u', "variables.all.all(c, has(c.imagePullPolicy))"),
-        ('u', "variables.all.all(c, has(c.resources.requests))"),
+        ('t', "variables.all.all(c, c.imagePullPolicy == 'Always')"),
+        ('t', "variables.all.all(c, c.resources.requests.cpu == '1')"),
+        ('u', "has(object.spec.serviceAccountName)"),
     ] {
         assert_eq!(outcome(expression), expected, "{expression}");
     }

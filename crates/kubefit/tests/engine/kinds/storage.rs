@@ -20,7 +20,7 @@ fn claims() {
 #[rustfmt::skip]
 fn volumes() {
     table("v1 PersistentVolume", "spec: {capacity: {$}, accessModes: [ReadWriteOnce], hostPath: {path: /a}}", &[
-        (25, "storage: null", "field-required storage"),
+        (25, "storage: null", "value-out-of-range storage"),
         (34, "storage: null", "field-required storage"),
     ]);
     table("v1 PersistentVolume", "spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], $}", &[
