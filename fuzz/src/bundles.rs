@@ -1,5 +1,8 @@
 //! `check`, `fix` and `plan` as a whole.
 
+#[path = "../../crates/kubefit/tests/support/harm.rs"]
+mod harm;
+
 use kubefit::{Applier, Checker, Diagnostic, File, Format, Options, Printer};
 
 /// The text's length picks the options, so that any manifest will do as a seed.
@@ -69,22 +72,21 @@ pub fn check(text: &str) {
     }
 }
 
-/// Fixing breaks no syntax, leaves a file without findings alone, and has nothing to do the second time.
+/// Fixing leaves files without findings alone, and does none of the harms that the seeded tests look for.
 pub fn fix(text: &str) {
-    let ((checker, files), allow_unsafe) = (prepare(text), text.len().is_multiple_of(2));
-    let (before, fixed) = (
-        checker.check(&files).diagnostics,
-        checker.fix(&files, allow_unsafe),
+    let ((checker, _), allow_unsafe) = (prepare(text), text.len().is_multiple_of(2));
+    // With two files, an object has another to go to.
+    let parts = text.splitn(2, "\n---\n").enumerate();
+    let files: Vec<_> = parts
+        .map(|(index, part)| File::new(format!("{index}.yaml"), part))
+        .collect();
+    let fixed = checker.fix(&files, allow_unsafe);
+    assert!(!checker.check(&files).diagnostics.is_empty() || fixed.files == files);
+    assert_eq!(
+        harm::done(&checker, &files, &fixed, allow_unsafe),
+        None,
+        "{text:?}"
     );
-    let unreadable = |found: &[Diagnostic]| {
-        found
-            .iter()
-            .filter(|found| found.rule == "syntax-invalid")
-            .count()
-    };
-    assert!(unreadable(&fixed.diagnostics) <= unreadable(&before));
-    assert!(!before.is_empty() || fixed.files == files);
-    assert_eq!(checker.fix(&fixed.files, allow_unsafe).files, fixed.files);
 }
 
 /// Each object is refused or in one stage, and the stages' text reads back as those objects.

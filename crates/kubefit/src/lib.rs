@@ -5,6 +5,7 @@ mod config;
 mod diagnostic;
 mod editor;
 mod fix;
+mod kustomize;
 mod migration;
 mod plan;
 mod reading;
@@ -18,8 +19,9 @@ pub use diagnostic::{
     Diagnostic, Fix, ObjectRef, Position, Range, Related, Report, Summary, TextEdit,
 };
 pub use editor::Hover;
-pub use fix::{AppliedFix, Fixed};
+pub use fix::{AppliedFix, FindingRef, FixContext, FixOptions, Fixed};
 pub use kubefit_model::{Applier, File, Level, Rule, Severity, closest, printable};
+pub use kustomize::{KUSTOMIZATION_NAMES, Kustomizations, Role, Use};
 pub use plan::{Omission, Plan, Stage, Wait};
 pub use report::{Format, Printer, RuleDescription};
 pub use rules::{all_rules, rule_named};

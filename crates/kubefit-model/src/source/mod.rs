@@ -2,6 +2,7 @@
 
 mod helm;
 mod object;
+pub mod paths;
 
 use std::sync::Arc;
 

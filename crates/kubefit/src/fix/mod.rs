@@ -1,11 +1,26 @@
-//! Repairs and migrations, as text edits.
+//! Makes the repairs that findings carry, as text edits, and proves that they did no harm.
+//!
+//! A [`Draft`] is one state of the files, with its findings. A [`Round`] is a set of its repairs that keep clear of
+//! each other. If the [`proof`] finds no harm in the draft that a round leads to, that draft is the next one.
+//! Otherwise the round is discarded, and the [`Setbacks`] make the next attempt more careful.
 
+mod draft;
+mod options;
+mod overlays;
+mod permission;
+mod proof;
 mod round;
+mod setbacks;
 
 use kubefit_model::File;
 use serde::{Deserialize, Serialize};
 
-use self::round::{Caution, State};
+use self::draft::Draft;
+pub use self::options::{FindingRef, FixContext, FixOptions};
+use self::overlays::Surroundings;
+use self::permission::Permission;
+use self::round::Round;
+use self::setbacks::Setbacks;
 use crate::{Checker, Diagnostic, ObjectRef, Report, Summary};
 
 /// Real input settles in a handful of rounds. This ends two repairs that undo each other.
@@ -42,36 +57,53 @@ pub struct AppliedFix {
 impl Checker {
     /// Applies fixes until none is left. Those that have to guess run only with `allow_unsafe`.
     pub fn fix(&self, files: &[File], allow_unsafe: bool) -> Fixed {
-        let mut state = State::new(self, files.to_vec());
-        let mut caution = Caution::new(allow_unsafe);
+        let options = FixOptions {
+            allow_unsafe,
+            ..FixOptions::default()
+        };
+        self.fix_with(files, &options)
+    }
+
+    pub fn fix_with(&self, files: &[File], options: &FixOptions) -> Fixed {
+        let surroundings = Surroundings::new(self, &options.context);
+        let mut draft = Draft::new(self, files.to_vec(), &surroundings);
+        let mut permission = Permission::new(options, &draft);
+        let mut setbacks = Setbacks::default();
         let mut applied = Vec::new();
         for _ in 0..MOST_ROUNDS {
-            let chosen = caution.choose(&state);
-            if chosen.is_empty() {
-                if caution.forget_stale_harms() {
+            let round = Round::choose(&draft, &permission, &setbacks);
+            if round.attempts.is_empty() {
+                if setbacks.forget_outdated() {
                     continue;
                 }
                 break;
             }
-            let next = State::new(self, state.edited(&chosen));
-            if caution.approves(&state, &chosen, &next) {
-                applied.extend(
-                    chosen
-                        .iter()
-                        .map(|(finding, repair)| state.describe(finding, repair)),
-                );
-                state = next;
+            let next = Draft::new(self, round.edited_files(&draft), &surroundings);
+            let next_permission = permission.after(&draft, &round.findings());
+            let harms = proof::harms(self, &draft, &round, &next, &next_permission);
+            if harms.is_empty() {
+                applied.extend(round.attempts.iter().map(|attempt| AppliedFix {
+                    safe: permission.is_safe(attempt.finding),
+                    ..draft.describe(attempt.finding, attempt.repair)
+                }));
+                setbacks.note_new_text();
+                (draft, permission) = (next, next_permission);
+            } else {
+                for harm in harms {
+                    let attempt = &round.attempts[harm.attempt];
+                    setbacks.record(&draft, attempt.finding, harm.proven);
+                }
             }
         }
-        caution.withdraw_harmful(&mut state);
+        setbacks.withdraw_harmful(&mut draft);
         let Report {
             kubernetes,
             diagnostics,
             summary,
-        } = self.report(&state.files, &state.bundle, state.findings);
+        } = self.report(&draft.files, &draft.bundle, draft.findings);
         Fixed {
             kubernetes,
-            files: state.files,
+            files: draft.files,
             applied,
             diagnostics,
             summary,

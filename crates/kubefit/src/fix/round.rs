@@ -1,324 +1,177 @@
-//! One round of fixing: choose repairs that keep clear of each other, make them, and see that none did harm.
+//! The repairs that are made together, before the files are checked again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::{HashMap, HashMapExt};
-use kubefit_model::{Bundle, File, FileId, Finding, Place, Repair};
+use kubefit_model::{File, FileId, Finding, Place, Repair};
 use kubefit_yaml::Span;
 
-use super::AppliedFix;
-use crate::reading::LOSSES;
-use crate::{Checker, ObjectRef};
+use super::draft::{Document, Draft};
+use super::permission::Permission;
+use super::setbacks::{Setback, Setbacks};
 
-/// Some files, and what is wrong with them.
-pub(super) struct State {
-    pub files: Vec<File>,
-    pub bundle: Bundle,
-    /// In the order of the input, without those of rules that are off.
-    pub findings: Vec<Finding>,
+pub(super) struct Round<'a> {
+    pub attempts: Vec<Attempt<'a>>,
+    /// The edits of all attempts, in the order of the text.
+    pub changes: Vec<Change<'a>>,
 }
 
-type Chosen<'a> = [(&'a Finding, &'a Repair)];
+pub(super) struct Attempt<'a> {
+    pub finding: &'a Finding,
+    pub repair: &'a Repair,
+    /// That of its finding, and those that it edits.
+    pub documents: BTreeSet<Document>,
+}
 
-/// The index of a document's last object. Text without an object counts to the document above it.
-type DocumentId = usize;
+pub(super) struct Change<'a> {
+    /// An index into the round's attempts.
+    pub attempt: usize,
+    pub file: FileId,
+    /// The text that is replaced, as a span of the draft before the round.
+    pub old: Span,
+    /// Its replacement, as a span of the draft after it.
+    pub new: Span,
+    text: &'a str,
+}
 
-impl State {
-    pub fn new(checker: &Checker, files: Vec<File>) -> Self {
-        let bundle = checker.read(&files);
-        let mut findings = checker.findings(&files, &bundle);
-        findings.retain(|finding| checker.severity_of(finding).is_some());
-        findings.sort_by_key(|finding| (finding.place.file, finding.place.span.start));
-        Self {
-            files,
-            bundle,
-            findings,
+impl<'a> Round<'a> {
+    /// Takes the wanted repairs in the order of the text. One that would get in an earlier one's way waits for a later
+    /// round.
+    pub fn choose(draft: &'a Draft, permission: &Permission, setbacks: &Setbacks) -> Self {
+        let mut claims = Claims::default();
+        let mut attempts = Vec::new();
+        for finding in &draft.findings {
+            let Some(repair) = permission.repair_of(draft, finding) else {
+                continue;
+            };
+            let must_be_alone = match setbacks.of(draft, finding) {
+                Some(Setback::Harmful(_)) => continue,
+                Some(Setback::Suspected) => true,
+                None => false,
+            };
+            let places = repair
+                .edits
+                .iter()
+                .map(|(place, _)| *place)
+                .chain([finding.place]);
+            let attempt = Attempt {
+                finding,
+                repair,
+                documents: places.map(|place| draft.document_of(place)).collect(),
+            };
+            if claims.try_add(&attempt, must_be_alone) {
+                attempts.push(attempt);
+            }
         }
+        let changes = changes_of(&attempts);
+        Self { attempts, changes }
     }
 
-    pub fn edited(&self, chosen: &Chosen<'_>) -> Vec<File> {
-        let mut files = self.files.clone();
-        for edits in sorted_edits(chosen).chunk_by(|a, b| a.0.file == b.0.file) {
-            if let FileId::Input(index) = edits[0].0.file {
-                let edits = edits
-                    .iter()
-                    .map(|(place, text)| (place.span, text.as_str()));
-                files[index].text = Span::replace_all(&files[index].text, edits).into();
-            }
+    pub fn findings(&self) -> Vec<&'a Finding> {
+        self.attempts
+            .iter()
+            .map(|attempt| attempt.finding)
+            .collect()
+    }
+
+    /// The index of each file that is edited, with its changes.
+    pub fn changes_by_file(&self) -> impl Iterator<Item = (usize, &[Change<'a>])> {
+        let by_file = self.changes.chunk_by(|a, b| a.file == b.file);
+        by_file.filter_map(|changes| match changes[0].file {
+            FileId::Input(index) => Some((index, changes)),
+            _ => None,
+        })
+    }
+
+    pub fn edited_files(&self, draft: &Draft) -> Vec<File> {
+        let mut files = draft.files.clone();
+        for (index, changes) in self.changes_by_file() {
+            let edits = changes.iter().map(|change| (change.old, change.text));
+            files[index].text = Span::replace_all(&files[index].text, edits).into();
         }
         files
     }
 
-    pub fn describe(&self, finding: &Finding, repair: &Repair) -> AppliedFix {
-        let (FileId::Input(file) | FileId::Installed(file)) = repair.edits[0].0.file;
-        AppliedFix {
-            rule: finding.rule.name.to_owned(),
-            title: repair.title.clone(),
-            safe: repair.safe,
-            file: self.files[file].name.clone(),
-            object: finding
-                .object
-                .map(|index| ObjectRef::to(&self.bundle.objects[index])),
+    /// Where a place of the edited files was before the round. New text counts as the start of what it replaced.
+    pub fn offset_before(&self, Place { file, span }: Place) -> u32 {
+        let passed = self
+            .changes
+            .partition_point(|change| (change.file, change.new.start) <= (file, span.start));
+        match self.changes[..passed]
+            .last()
+            .filter(|change| change.file == file)
+        {
+            Some(change) if span.start < change.new.end => change.old.start,
+            Some(change) => change.old.end + (span.start - change.new.end),
+            None => span.start,
         }
     }
-
-    /// What tells a repair from others, in this round and in later ones.
-    fn identify(&self, finding: &Finding, repair: &Repair) -> String {
-        let AppliedFix {
-            rule,
-            title,
-            file,
-            object,
-            ..
-        } = self.describe(finding, repair);
-        let object = object.map(|it| {
-            [
-                it.api_version,
-                it.kind,
-                it.name,
-                it.namespace.unwrap_or_default(),
-            ]
-            .join("\n")
-        });
-        [rule, title, file, object.unwrap_or_default()].join("\n")
-    }
-
-    fn document_at(&self, file: FileId, offset: u32) -> DocumentId {
-        self.bundle
-            .objects
-            .partition_point(|object| (object.file, object.document.start) <= (file, offset))
-    }
-
-    fn document_of(&self, finding: &Finding) -> DocumentId {
-        self.document_at(finding.place.file, finding.place.span.start)
-    }
 }
 
-fn sorted_edits<'a>(chosen: &Chosen<'a>) -> Vec<&'a (Place, String)> {
-    let mut edits: Vec<_> = chosen
-        .iter()
-        .flat_map(|(_, repair)| &repair.edits)
-        .collect();
-    edits.sort_by_key(|(place, _)| *place);
-    edits
-}
-
-/// What may be tried, and what earlier rounds have taught.
-pub(super) struct Caution {
-    allow_unsafe: bool,
-    /// By [`State::identify`].
-    harms: HashMap<String, Harm>,
-    /// The text has changed since a harm was seen.
-    is_stale: bool,
-}
-
-enum Harm {
-    /// The repair did harm in company, and now gets its document to itself.
-    Suspected,
-    /// It did harm alone. This is the message of what it brought.
-    Proven(String),
-}
-
-#[derive(Default)]
-struct Damage<'a> {
-    errors: usize,
-    /// For each of the ways in which text is lost in reading.
-    losses: [usize; LOSSES.len()],
-    example: Option<&'a Finding>,
-}
-
-impl<'a> Damage<'a> {
-    fn add(&mut self, finding: &'a Finding) {
-        let loss = LOSSES
-            .iter()
-            .position(|rule| rule.name == finding.rule.name);
-        if let Some(loss) = loss {
-            self.losses[loss] += 1;
-        }
-        self.errors += usize::from(finding.is_error());
-        self.example = self
-            .example
-            .or((finding.is_error() || loss.is_some()).then_some(finding));
-    }
-
-    fn exceeds(&self, earlier: &Self) -> bool {
-        (earlier.errors == 0 && self.errors > 0)
-            || self
-                .losses
-                .iter()
-                .zip(earlier.losses)
-                .any(|(new, old)| *new > old)
-    }
-}
-
-impl Caution {
-    pub fn new(allow_unsafe: bool) -> Self {
-        Self {
-            allow_unsafe,
-            harms: HashMap::new(),
-            is_stale: false,
-        }
-    }
-
-    /// What did harm to an earlier text may do none to this one. False if there is nothing to forget.
-    pub fn forget_stale_harms(&mut self) -> bool {
-        if self.is_stale {
-            self.harms.clear();
-        }
-        std::mem::take(&mut self.is_stale)
-    }
-
-    fn allowed<'a>(&self, finding: &'a Finding) -> Option<&'a Repair> {
-        let edits_input = |repair: &Repair| {
-            repair
+fn changes_of<'a>(attempts: &[Attempt<'a>]) -> Vec<Change<'a>> {
+    let mut edits = Vec::new();
+    for (index, attempt) in attempts.iter().enumerate() {
+        edits.extend(
+            attempt
+                .repair
                 .edits
                 .iter()
-                .all(|edit| matches!(edit.0.file, FileId::Input(_)))
-        };
-        let repair = finding
-            .repair
-            .as_ref()
-            .filter(|repair| repair.safe || self.allow_unsafe)?;
-        (!repair.edits.is_empty() && edits_input(repair)).then_some(repair)
-    }
-
-    fn harm_of(&self, state: &State, finding: &Finding, repair: &Repair) -> Option<&Harm> {
-        if self.harms.is_empty() {
-            None
-        } else {
-            self.harms.get(&state.identify(finding, repair))
-        }
-    }
-
-    pub fn choose<'a>(&self, state: &'a State) -> Vec<(&'a Finding, &'a Repair)> {
-        // The end of each span that is being edited, by its start.
-        let mut taken = BTreeMap::<(FileId, u32), u32>::new();
-        let mut chosen = Vec::new();
-        let mut latest: Option<(DocumentId, bool)> = None;
-        for finding in &state.findings {
-            let Some(repair) = self.allowed(finding) else {
-                continue;
-            };
-            let is_taken = |(Place { file, span }, _): &(Place, String)| {
-                taken
-                    .range((*file, 0)..=(*file, span.end))
-                    .next_back()
-                    .is_some_and(|(_, end)| *end >= span.start)
-            };
-            let document = state.document_of(finding);
-            let is_suspect = match self.harm_of(state, finding, repair) {
-                Some(Harm::Proven(_)) => continue,
-                harm => harm.is_some(),
-            };
-            let must_wait = latest.is_some_and(|(other, was_suspect)| {
-                other == document && (is_suspect || was_suspect)
-            });
-            if must_wait || repair.edits.iter().any(is_taken) {
-                continue;
-            }
-            for (Place { file, span }, _) in &repair.edits {
-                let end = taken.entry((*file, span.start)).or_default();
-                *end = span.end.max(*end);
-            }
-            latest = Some((document, is_suspect));
-            chosen.push((finding, repair));
-        }
-        chosen
-    }
-
-    /// Whether no edited document loses text that it did not lose before, or is refused where it was accepted.
-    pub fn approves(&mut self, before: &State, chosen: &Chosen<'_>, after: &State) -> bool {
-        let mut damage = HashMap::<DocumentId, [Damage<'_>; 2]>::new();
-        damage.extend(
-            chosen
-                .iter()
-                .map(|(finding, _)| (before.document_of(finding), Default::default())),
+                .map(|(place, text)| (*place, text, index)),
         );
-        let shifts = Shifts::new(chosen);
-        for (side, state) in [before, after].into_iter().enumerate() {
-            for finding in &state.findings {
-                let Place { file, span } = finding.place;
-                let offset = if side == 0 {
-                    span.start
-                } else {
-                    shifts.offset_before(file, span.start)
-                };
-                let Some(damage) = damage.get_mut(&before.document_at(file, offset)) else {
-                    continue;
-                };
-                // What the next round can repair does not last.
-                if side == 0 || self.allowed(finding).is_none() {
-                    damage[side].add(finding);
-                }
-            }
-        }
-        damage.retain(|_, [old, new]| new.exceeds(old));
-        for company in chosen.chunk_by(|a, b| before.document_of(a.0) == before.document_of(b.0)) {
-            let Some([_, new]) = damage.get(&before.document_of(company[0].0)) else {
-                continue;
-            };
-            for (finding, repair) in company {
-                let identity = before.identify(finding, repair);
-                match new.example.filter(|_| company.len() == 1) {
-                    Some(harm) => {
-                        _ = self
-                            .harms
-                            .insert(identity, Harm::Proven(harm.message.clone()))
-                    }
-                    None => _ = self.harms.entry(identity).or_insert(Harm::Suspected),
-                }
-            }
-        }
-        self.is_stale |= damage.is_empty() && !self.harms.is_empty();
-        damage.is_empty()
     }
-
-    /// Takes the repairs that did harm off their findings, and says so.
-    pub fn withdraw_harmful(&self, state: &mut State) {
-        for index in 0..state.findings.len() {
-            let finding = &state.findings[index];
-            if let Some(Harm::Proven(harm)) = finding
-                .repair
-                .as_ref()
-                .and_then(|repair| self.harm_of(state, finding, repair))
-            {
-                state.findings[index].no_fix(&format!("afterwards {harm}"));
-            }
-        }
+    edits.sort_by_key(|(place, ..)| *place);
+    let mut changes: Vec<Change<'a>> = Vec::new();
+    for (Place { file, span }, text, attempt) in edits {
+        let start = match changes.last().filter(|previous| previous.file == file) {
+            Some(previous) => previous.new.end + span.start.saturating_sub(previous.old.end),
+            None => span.start,
+        };
+        changes.push(Change {
+            attempt,
+            file,
+            old: span,
+            new: Span::new(start as usize, start as usize + text.len()),
+            text,
+        });
     }
+    changes
 }
 
-/// For each edit: its file, where its text starts and ends afterwards, and the span that it replaced.
-struct Shifts(Vec<(FileId, Span, Span)>);
+/// What the attempts so far have taken for themselves.
+#[derive(Default)]
+struct Claims {
+    /// The end of each span that is edited, by its file and its start.
+    spans: BTreeMap<(FileId, u32), u32>,
+    /// The documents that are edited, and whether their attempt has to be alone in them.
+    documents: BTreeMap<Document, bool>,
+}
 
-impl Shifts {
-    fn new(chosen: &Chosen<'_>) -> Self {
-        let mut shifts: Vec<(FileId, Span, Span)> = Vec::new();
-        for (Place { file, span }, text) in sorted_edits(chosen) {
-            let previous = shifts.last().filter(|(other, ..)| other == file);
-            let start = previous.map_or(span.start, |(_, new, old)| {
-                new.end + span.start.saturating_sub(old.end)
-            });
-            shifts.push((
-                *file,
-                Span {
-                    start,
-                    end: start + text.len() as u32,
-                },
-                *span,
-            ));
+impl Claims {
+    /// False if the attempt would get in the way of another.
+    fn try_add(&mut self, attempt: &Attempt<'_>, must_be_alone: bool) -> bool {
+        let places = || attempt.repair.edits.iter().map(|(place, _)| *place);
+        let is_barred = |document| {
+            self.documents
+                .get(document)
+                .is_some_and(|&has_lone_attempt| has_lone_attempt || must_be_alone)
+        };
+        if attempt.documents.iter().any(is_barred) || places().any(|place| self.touch(place)) {
+            return false;
         }
-        Self(shifts)
+        for Place { file, span } in places() {
+            let end = self.spans.entry((file, span.start)).or_default();
+            *end = span.end.max(*end);
+        }
+        self.documents.extend(
+            attempt
+                .documents
+                .iter()
+                .map(|document| (*document, must_be_alone)),
+        );
+        true
     }
 
-    fn offset_before(&self, file: FileId, offset: u32) -> u32 {
-        let passed = self
-            .0
-            .partition_point(|(other, new, _)| (*other, new.start) <= (file, offset));
-        match self.0[..passed].last().filter(|(other, ..)| *other == file) {
-            Some((_, new, old)) if offset < new.end => old.start,
-            Some((_, new, old)) => old.end + (offset - new.end),
-            None => offset,
-        }
+    fn touch(&self, Place { file, span }: Place) -> bool {
+        let nearest = self.spans.range((file, 0)..=(file, span.end)).next_back();
+        nearest.is_some_and(|(_, end)| *end >= span.start)
     }
 }

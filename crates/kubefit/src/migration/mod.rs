@@ -33,7 +33,7 @@ struct Migration<'a> {
 const MOST_NAMED_DROPS: usize = 12;
 
 /// Why there is no migration, to follow "because".
-type Obstacle = String;
+pub(crate) type Obstacle = String;
 
 /// Puts the move to another version on a finding, or the reason why there is none.
 pub(crate) fn offer_migration(
@@ -76,16 +76,47 @@ pub(crate) fn reshape(object: &Object) -> Option<Repair> {
     migration.into_repair(object, title)
 }
 
+/// What an object is after the move, apart from how it is written.
+pub(crate) fn migrated(
+    object: &Object,
+    to: &'static Kind,
+    target: &Target<'_>,
+) -> Result<Object, Obstacle> {
+    let mut migration = Migration::new(object, to).ok_or("its kind is not built in")?;
+    migration.convert(target)?;
+    migration.outcome(object)
+}
+
+/// The changes to the fields of a patch. It gets no defaults, which would override those of its base.
+pub(crate) fn convert_patch<'a>(
+    patch: Node<'a>,
+    from: &'static Kind,
+    to: &'static Kind,
+) -> Editor<'a> {
+    let mut migration = Migration::of_map(patch, from, to);
+    migration.convert_lists();
+    migration.editor
+}
+
 impl<'a> Migration<'a> {
     fn new(object: &'a Object, to: &'static Kind) -> Option<Self> {
-        let root = object.root();
-        Some(Self {
+        Some(Self::of_map(object.root(), object.built_in?, to))
+    }
+
+    fn of_map(root: Node<'a>, from: &'static Kind, to: &'static Kind) -> Self {
+        Self {
             editor: Editor::new(root),
             root,
-            from: object.built_in?,
+            from,
             to,
             guesses: Vec::new(),
-        })
+        }
+    }
+
+    fn outcome(&self, object: &Object) -> Result<Object, Obstacle> {
+        let tree = Arc::new(self.editor.preview(self.root).ok_or("it is too large")?);
+        let root = tree.root().id();
+        Ok(Object::new(object.file, object.document, tree, root))
     }
 
     fn convert(&mut self, target: &Target<'_>) -> Result<(), Obstacle> {
@@ -179,14 +210,7 @@ impl<'a> Migration<'a> {
 
     /// Checks the result, since a later version is often stricter.
     fn try_out(&mut self, object: &Object, target: &Target<'_>) -> Result<(), Obstacle> {
-        let tree = Arc::new(self.editor.preview(self.root).ok_or("it is too large")?);
-        let migrated = Object::new(
-            object.file,
-            object.document,
-            Arc::clone(&tree),
-            tree.root().id(),
-        );
-        let mut errors = errors_of(&migrated, target);
+        let mut errors = errors_of(&self.outcome(object)?, target);
         errors.retain(|error| error.repair.as_ref().is_none_or(|repair| !repair.safe));
         let Some(error) = errors
             .iter()
@@ -324,7 +348,7 @@ fn shortened(path: &str) -> String {
     }
 }
 
-fn errors_of(object: &Object, target: &Target<'_>) -> Vec<Finding> {
+pub(crate) fn errors_of(object: &Object, target: &Target<'_>) -> Vec<Finding> {
     let none = Catalog::new(&[]);
     let mut findings = inspect(
         object,

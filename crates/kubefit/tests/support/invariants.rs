@@ -1,64 +1,70 @@
 //! What must hold whenever `fix` runs, whatever the input.
 
+#[path = "harm.rs"]
+mod harm;
+
 use kubefit::{Checker, Diagnostic, File, Fixed, Severity};
 
 /// Fixes a text, and says which promise that broke, if any.
 pub fn fix_soundly(checker: &Checker, text: &str, allow_unsafe: bool) -> Result<Fixed, String> {
-    let files = [File::new("input.yaml", text)];
-    let before = checker.check(&files).diagnostics;
-    let fixed = checker.fix(&files, allow_unsafe);
-    let new_text = &*fixed.files[0].text;
+    fix_all_soundly(checker, &[File::new("input.yaml", text)], allow_unsafe)
+}
+
+pub fn fix_all_soundly(
+    checker: &Checker,
+    files: &[File],
+    allow_unsafe: bool,
+) -> Result<Fixed, String> {
+    let fixed = checker.fix(files, allow_unsafe);
+    let Some(fault) = broken_promise(checker, files, &fixed, allow_unsafe) else {
+        return Ok(fixed);
+    };
+    let [before, after] = [files, &fixed.files].map(|files| {
+        let shown = files
+            .iter()
+            .map(|file| format!("[{}]\n{}", file.name, file.text));
+        shown.collect::<String>()
+    });
+    Err(format!("{fault}\n--- before\n{before}\n--- after\n{after}"))
+}
+
+fn broken_promise(
+    checker: &Checker,
+    files: &[File],
+    fixed: &Fixed,
+    allow_unsafe: bool,
+) -> Option<String> {
+    let before = checker.check(files).diagnostics;
     let is_allowed = |found: &&Diagnostic| {
         found
             .fix
             .as_ref()
             .is_some_and(|fix| fix.safe || allow_unsafe)
     };
-    let fail = |fault: String| {
-        Err(format!(
-            "{fault}\n--- before\n{text}\n--- after\n{new_text}"
-        ))
-    };
-
     if let Some(left) = fixed.diagnostics.iter().find(is_allowed) {
-        return fail(format!("a fix is left: {}", left.message));
+        return Some(format!("a fix is left: {}", left.message));
     }
-    if new_text == text {
-        return if fixed.applied.is_empty() {
-            Ok(fixed)
-        } else {
-            fail("a fix changed nothing".into())
-        };
+    if fixed.files == files {
+        return (!fixed.applied.is_empty()).then(|| "a fix changed nothing".into());
     }
     if !before.iter().any(|found| is_allowed(&found)) {
-        return fail("a file without a fix was changed".into());
-    }
-    if checker.fix(&fixed.files, allow_unsafe).files != fixed.files {
-        return fail("a second run changes more".into());
-    }
-    let syntax_errors = |all: &[Diagnostic]| {
-        all.iter()
-            .filter(|found| found.rule == "syntax-invalid")
-            .count()
-    };
-    if syntax_errors(&fixed.diagnostics) > syntax_errors(&before) {
-        return fail("the syntax broke".into());
+        return Some("files without a fix were changed".into());
     }
     if let Some(new) = errors(&fixed.diagnostics).find(|error| !was_refused(error, &before)) {
-        return fail(format!("a new error: {}", new.message));
+        return Some(format!("a new error: {}", new.message));
     }
-    if let Some(lost) = text
-        .lines()
-        .map(str::trim)
-        .find(|line| line.starts_with('#') && !new_text.contains(line))
-    {
-        return fail(format!("a comment is lost: {lost}"));
+    for (old, new) in files.iter().zip(&fixed.files) {
+        let mut lines = old.text.lines().map(str::trim);
+        if let Some(lost) = lines.find(|line| line.starts_with('#') && !new.text.contains(line)) {
+            return Some(format!("a comment is lost: {lost}"));
+        }
+        let has_bare_newline = |text: &str| text.replace("\r\n", "").contains('\n');
+        if old.text.contains("\r\n") && !has_bare_newline(&old.text) && has_bare_newline(&new.text)
+        {
+            return Some("the line ends are mixed".into());
+        }
     }
-    let has_bare_newline = |text: &str| text.replace("\r\n", "").contains('\n');
-    if text.contains("\r\n") && !has_bare_newline(text) && has_bare_newline(new_text) {
-        return fail("the line ends are mixed".into());
-    }
-    Ok(fixed)
+    harm::done(checker, files, fixed, allow_unsafe)
 }
 
 fn errors(diagnostics: &[Diagnostic]) -> impl Iterator<Item = &Diagnostic> {

@@ -1,7 +1,10 @@
 //! `fix` from the outside. Every run here is also held to the promises in `support/invariants.rs`.
 
-#[path = "support/invariants.rs"]
+mod grades;
+#[path = "../support/invariants.rs"]
 mod invariants;
+mod overlays;
+mod references;
 
 use std::path::Path;
 
@@ -387,6 +390,8 @@ fn slip(line: &str, how: u8) -> String {
         (5, Some((key, value))) => format!("{key}s: {value}"),
         (6, Some((key, _))) => format!("{key}: 1"),
         (7, Some((key, value))) => format!("{key}: '{value}'"),
+        (8, Some((key, _))) => format!("{key}: earlier\n{line}"),
+        (9, _) => format!("{line}\n{line}2").replace("- ", "  "),
         _ => String::new(),
     }
 }
@@ -406,13 +411,19 @@ fn no_mistake_makes_fix_break_a_promise() {
         cases: 600,
         ..Config::default()
     };
-    let slips = prop::collection::vec((any::<prop::sample::Index>(), 0..9_u8), 1..4);
+    let slips = prop::collection::vec((any::<prop::sample::Index>(), 0..11_u8), 1..4);
     proptest!(config, |(text in prop::sample::select(documents), slips in slips, release in 0..2_usize, guess in any::<bool>())| {
         let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
         for (index, how) in slips {
             let line = index.get_mut(&mut lines);
             *line = slip(line, how);
         }
-        invariants::fix_soundly(&checkers[release], &lines.join("\n"), guess).map_err(TestCaseError::fail)?;
+        let files = [
+            File::new("early.yaml", object("v1", "ConfigMap", "  namespace: web\n")),
+            File::new("late.yaml", object("v1", "Namespace", "---\n") + &lines.join("\n")),
+        ];
+        // One test in two has a Namespace that would be wanted in another file.
+        let files = if lines.len() % 2 == 0 { &files[..] } else { &files[1..] };
+        invariants::fix_all_soundly(&checkers[release], files, guess).map_err(TestCaseError::fail)?;
     });
 }
