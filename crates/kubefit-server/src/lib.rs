@@ -6,10 +6,11 @@ mod inspection;
 mod kinds;
 mod references;
 mod request;
+mod schema;
 mod vocabulary;
 
 pub use custom::RULES as CUSTOM_RULES;
-pub use custom::{Admission, Binding, Catalog, Definition, Definitions, Outcome, Review, Subject};
+pub use custom::{Admission, Binding, Outcome, Review, Subject};
 pub use decode::RULES as DECODING_RULES;
 pub use decode::is_one_slip;
 pub use inspection::quantity_of;
@@ -20,4 +21,5 @@ pub use kinds::{
 };
 pub use references::RULES as REFERENCE_RULES;
 pub use request::{hold, hold_pod_of, inspect};
+pub use schema::{Catalog, Definition, Definitions, ItemKey, ListMerging, SchemaView};
 pub use vocabulary::selector;

@@ -3,9 +3,9 @@
 use kubefit_api::Type;
 use kubefit_model::{Finding, Object, Target};
 
-use crate::custom::{self, Definitions};
 use crate::inspection::{Defaults, Inspection};
-use crate::{decode, kinds, references};
+use crate::schema::Definitions;
+use crate::{custom, decode, kinds, references};
 
 /// What the server finds wrong with a new object.
 pub fn inspect(

@@ -1,16 +1,11 @@
 //! CustomResourceDefinitions, their resources, and CEL wherever it appears.
 
 mod admission;
-mod catalog;
 mod data;
 mod definition;
 mod device;
 mod expression;
-mod formats;
 mod resource;
-mod rules;
-mod schema;
-mod shape;
 
 use kubefit_api::Kind;
 use kubefit_model::Rule;
@@ -18,7 +13,6 @@ use kubefit_model::Rule;
 use crate::inspection::{Cursor, Defaults};
 
 pub use self::admission::{Admission, Binding, Outcome, Review, Subject};
-pub use self::catalog::{Catalog, Definition, Definitions};
 pub(crate) use self::resource::check as check_resource;
 
 pub static RULES: &[&Rule] = &[

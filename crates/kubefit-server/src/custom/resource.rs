@@ -5,10 +5,10 @@ use kubefit_model::{FileId, quoted, rule};
 use kubefit_yaml::{Node, Value};
 
 use super::data::{Check, Datum, Role};
-use super::{Definition, Definitions};
 use crate::decode::API_TOO_NEW;
 use crate::inspection::Cursor;
 use crate::kinds::check_metadata;
+use crate::schema::{Definition, Definitions};
 use crate::vocabulary::checks::VALUE_OUT_OF_RANGE;
 use crate::vocabulary::names::{DNS_SUBDOMAIN, PATH_SEGMENT};
 

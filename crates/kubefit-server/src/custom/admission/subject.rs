@@ -4,9 +4,9 @@ use kubefit_cel::Value;
 use kubefit_model::{Object, Target};
 use kubefit_yaml::{Node, Value as Held};
 
-use crate::custom::Definition;
 use crate::custom::expression::scalar;
 use crate::kinds::{self, EACH_ITEM};
+use crate::schema::Definition;
 
 /// What a controller adds to the metadata of each pod that it makes.
 const ADDED_TO_PODS: &[&[&str]] = &[

@@ -7,8 +7,8 @@ use kubefit_yaml::{Node, Value as Written};
 
 use super::{Check, Datum, Role};
 use crate::custom::expression::{EXPRESSION_NOT_CHECKED, message_from, scalar};
-use crate::custom::rules::{CompiledRule, path_keys};
-use crate::custom::schema::{JsonType, ListType, Schema};
+use crate::schema::crd::{JsonType, ListType, Schema};
+use crate::schema::rules::{CompiledRule, path_keys};
 
 rule! {
     /// A custom resource breaks a rule in its CRD's `x-kubernetes-validations`.

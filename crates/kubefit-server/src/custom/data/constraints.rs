@@ -5,7 +5,7 @@ use kubefit_cel::Pattern;
 use kubefit_yaml::{Node, Value};
 
 use super::{Check, Datum, Role};
-use crate::custom::schema::{Combination, Constraint, Counted, JsonType, ListType, Schema, number};
+use crate::schema::crd::{Combination, Constraint, Counted, JsonType, ListType, Schema, number};
 
 /// The work for one object, in steps of a pattern.
 const MOST_WORK: u64 = 100_000_000;

@@ -8,8 +8,8 @@ use super::constraints::{Fault, Problem, size};
 use super::prepare::Explained;
 use super::{Check, Datum};
 use crate::custom::expression::EXPRESSION_NOT_CHECKED;
-use crate::custom::schema::{Constraint, Counted, JsonType, Schema, words};
 use crate::decode::{FIELD_UNKNOWN, VALUE_NULL, report_mismatch};
+use crate::schema::crd::{Constraint, Counted, JsonType, Schema, words};
 use crate::vocabulary::checks::{
     FIELD_CONFLICT, FIELD_REQUIRED, VALUE_DUPLICATE, VALUE_OUT_OF_RANGE, VALUE_UNSUPPORTED,
 };

@@ -14,8 +14,8 @@ use kubefit_model::{Object, quoted};
 use kubefit_yaml::{Node, Value};
 
 use super::expression::EXPRESSION_NOT_CHECKED;
-use super::schema::Schema;
 use crate::inspection::{Cursor, Inspection};
+use crate::schema::crd::Schema;
 
 pub(super) use self::cel::CEL_RULE_FAILED;
 pub(super) use self::faults::ALTERNATIVES_NOT_MET;

@@ -8,9 +8,9 @@ use kubefit_model::quoted;
 use kubefit_yaml::{Entry, Node, NodeId, Value};
 
 use super::{Check, Datum, Role, embedded, unknown_field};
-use crate::custom::schema::{JsonType, Schema, words};
 use crate::decode::VALUE_NULL;
 use crate::inspection::Cursor;
+use crate::schema::crd::{JsonType, Schema, words};
 use crate::vocabulary::checks::FIELD_REQUIRED;
 
 /// Defaults inside defaults multiply. No request can hold more values than this.

@@ -5,9 +5,9 @@ use kubefit_model::{Severity, closest, quoted};
 use kubefit_yaml::{Entry, Node, NodeId};
 
 use super::Check;
-use crate::custom::schema::Schema;
 use crate::decode::FIELD_UNKNOWN;
 use crate::inspection::{Cursor, repair};
+use crate::schema::crd::Schema;
 
 /// How many levels up a misplaced field is looked for.
 const FARTHEST: usize = 3;

@@ -4,8 +4,8 @@ use kubefit_model::rule;
 
 use super::place_of;
 use crate::custom::data::{Check, Role};
-use crate::custom::schema::Schema;
 use crate::inspection::Cursor;
+use crate::schema::crd::Schema;
 
 rule! {
     /// A `default` in a CRD's schema does not fit the schema that it is in.

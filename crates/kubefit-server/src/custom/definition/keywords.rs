@@ -4,8 +4,8 @@ use kubefit_model::{quoted, rule};
 use kubefit_yaml::{Node, Value};
 
 use super::{Crd, lists};
-use crate::custom::schema::TYPE_NAMES;
 use crate::inspection::Cursor;
+use crate::schema::crd::TYPE_NAMES;
 
 rule! {
     /// A CRD's schema uses a part of JSON Schema that the server does not take, or extensions that do not go together.

@@ -14,9 +14,9 @@ pub(super) use self::names::{CRD_APPROVAL_MISSING, KIND_NAME};
 pub(super) use self::structure::CRD_SCHEMA_NOT_STRUCTURAL;
 use kubefit_api::Kind;
 
-use super::schema::Schema;
 use crate::inspection::{Cursor, Defaults, Inspection};
 use crate::kinds::{check_client_config, fill_client_config};
+use crate::schema::crd::Schema;
 use crate::vocabulary::checks::{FIELD_CONFLICT, VALUE_UNSUPPORTED};
 use crate::vocabulary::names::LETTER_DNS_LABEL;
 

@@ -7,8 +7,8 @@ use kubefit_yaml::Node;
 use super::keywords::{CRD_SCHEMA_INVALID, is_blank, refuse};
 use super::place_of;
 use crate::custom::expression::{EXPRESSION_NOT_CHECKED, span_within};
-use crate::custom::schema::{Combination, Constraint, JsonType, Schema};
 use crate::inspection::Cursor;
+use crate::schema::crd::{Combination, Constraint, JsonType, Schema};
 
 rule! {
     /// A CRD's schema is not structural.

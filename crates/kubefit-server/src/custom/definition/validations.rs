@@ -5,10 +5,10 @@ use kubefit_cel::Type;
 
 use super::place_of;
 use crate::custom::expression::{CEL_INVALID, CEL_TOO_COSTLY, Setting, estimate, excess};
-use crate::custom::rules::variables;
-use crate::custom::schema::{Counted, JsonType, ListType, Schema};
-use crate::custom::shape::{Outline, Outliner, REQUEST_BYTES};
 use crate::inspection::Cursor;
+use crate::schema::crd::{Counted, JsonType, ListType, Schema};
+use crate::schema::rules::variables;
+use crate::schema::shape::{Outline, Outliner, REQUEST_BYTES};
 
 const MOST_COST: u64 = 10_000_000;
 const MOST_TOTAL_COST: u64 = 100_000_000;

@@ -4,8 +4,8 @@ use kubefit_model::quoted;
 use kubefit_yaml::Node;
 
 use super::{Crd, check_schema};
-use crate::custom::schema::{JsonType, Schema};
 use crate::inspection::{Cursor, Defaults};
+use crate::schema::crd::{JsonType, Schema};
 use crate::vocabulary::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use crate::vocabulary::names::LETTER_DNS_LABEL;
 

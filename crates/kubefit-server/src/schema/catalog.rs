@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use kubefit_model::Object;
 use kubefit_yaml::Node;
 
-use super::schema::Schema;
+use super::crd::Schema;
 
 /// The CRDs among some objects, by group and kind. It lives as long as those objects do.
 #[derive(Default)]
@@ -60,7 +60,7 @@ impl<'a> Definitions<'a> {
     }
 
     /// The CRD if it serves this version, and its schema for that version if it has one.
-    pub(super) fn serving(
+    pub(crate) fn serving(
         &self,
         group: &str,
         kind: &str,
@@ -127,12 +127,12 @@ impl<'a> Definition<'a> {
     }
 
     /// The item of `versions` with this name.
-    pub(super) fn version(self, name: &str) -> Option<Node<'a>> {
+    pub(crate) fn version(self, name: &str) -> Option<Node<'a>> {
         let mut versions = self.object.root().at(&["spec", "versions"])?.items();
         versions.find(|version| version.get("name").and_then(Node::as_str) == Some(name))
     }
 
-    pub(super) fn schema_node(self, version: &str) -> Option<Node<'a>> {
+    pub(crate) fn schema_node(self, version: &str) -> Option<Node<'a>> {
         let own = self
             .version(version)
             .and_then(|version| version.at(&["schema", "openAPIV3Schema"]));
@@ -145,7 +145,7 @@ impl<'a> Definition<'a> {
     }
 
     /// Whether it is without a schema that it must have. Only a CRD that keeps unknown fields needs none.
-    pub(super) fn lacks_schema(self, version: &str) -> bool {
+    pub(crate) fn lacks_schema(self, version: &str) -> bool {
         let says_something = |schema: Node<'_>| {
             ["type", "properties", "x-kubernetes-preserve-unknown-fields"]
                 .iter()
@@ -154,7 +154,7 @@ impl<'a> Definition<'a> {
         self.prunes() && !self.schema_node(version).is_some_and(says_something)
     }
 
-    pub(super) fn subresources(self, version: &str) -> Option<Node<'a>> {
+    pub(crate) fn subresources(self, version: &str) -> Option<Node<'a>> {
         let own = self
             .version(version)
             .and_then(|version| version.get("subresources"))
@@ -163,7 +163,7 @@ impl<'a> Definition<'a> {
     }
 
     /// Whether the server removes the fields that the schema does not have.
-    pub(super) fn prunes(self) -> bool {
+    pub(crate) fn prunes(self) -> bool {
         let preserves = self
             .object
             .root()

@@ -6,24 +6,24 @@ use kubefit_cel::{Shape, Type};
 use kubefit_model::Object;
 use kubefit_yaml::Node;
 
-use super::schema::{Counted, JsonType, Schema, words};
+use super::crd::{Counted, JsonType, Schema, words};
 
 /// The largest request, which bounds whatever has no bound of its own.
-pub(super) const REQUEST_BYTES: u64 = 3 << 20;
+pub(crate) const REQUEST_BYTES: u64 = 3 << 20;
 
 /// Between the quotes or brackets of a value that fills a request.
 const MOST_BYTES: u64 = REQUEST_BYTES - 2;
 
 const LONGEST_NAME: u64 = 253;
 
-pub(super) struct Outline {
+pub(crate) struct Outline {
     pub shape: Shape,
     /// The length of the shortest value in JSON.
     pub least_bytes: u64,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Outliner<'a> {
+pub(crate) struct Outliner<'a> {
     pub crd: &'a Object,
     /// Whether the release is `1.minor` or later. It matters only to sizes.
     pub since: &'a dyn Fn(u8) -> bool,

@@ -10,7 +10,7 @@ use super::formats::StringFormat;
 use super::rules::CompiledRule;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum JsonType {
+pub(crate) enum JsonType {
     /// It has no `type`, or one that is not known.
     #[default]
     Any,
@@ -22,11 +22,11 @@ pub(super) enum JsonType {
     Boolean,
 }
 
-pub(super) const TYPE_NAMES: [&str; 6] =
+pub(crate) const TYPE_NAMES: [&str; 6] =
     ["object", "array", "string", "integer", "number", "boolean"];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum ListType {
+pub(crate) enum ListType {
     #[default]
     Atomic,
     Set,
@@ -34,7 +34,7 @@ pub(super) enum ListType {
     Map(NodeId),
 }
 
-pub(super) struct Schema {
+pub(crate) struct Schema {
     pub node: NodeId,
     pub ty: JsonType,
     pub is_nullable: bool,
@@ -43,6 +43,8 @@ pub(super) struct Schema {
     pub is_embedded: bool,
     pub keeps_unknown_fields: bool,
     pub list_type: ListType,
+    /// Server-side apply replaces and owns the map as a whole.
+    pub is_atomic_map: bool,
     /// Sorted by name.
     pub properties: Vec<(Arc<str>, Schema)>,
     /// What `additionalProperties` says if it is a boolean.
@@ -62,21 +64,21 @@ pub(super) struct Schema {
 
 /// What `maxLength`, `maxItems` and `maxProperties` count.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Counted {
+pub(crate) enum Counted {
     Characters,
     Items,
     Entries,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Combination {
+pub(crate) enum Combination {
     All,
     Any,
     One,
     Not,
 }
 
-pub(super) enum Constraint {
+pub(crate) enum Constraint {
     Required,
     Enum,
     /// Translated when it is first used.
@@ -107,6 +109,7 @@ impl Schema {
             is_embedded: false,
             keeps_unknown_fields: false,
             list_type: ListType::Atomic,
+            is_atomic_map: false,
             properties: Vec::new(),
             allows_others: None,
             values: None,
@@ -164,6 +167,7 @@ impl Schema {
             "x-kubernetes-embedded-resource" => self.is_embedded = is_true,
             "x-kubernetes-preserve-unknown-fields" => self.keeps_unknown_fields = is_true,
             "x-kubernetes-validations" if value.items().len() > 0 => self.rules = Some(value.id()),
+            "x-kubernetes-map-type" => self.is_atomic_map = text == "atomic",
             "x-kubernetes-list-type" => {
                 self.list_type = match (text, node.get("x-kubernetes-list-map-keys")) {
                     ("set", _) => ListType::Set,
@@ -283,7 +287,7 @@ impl Constraint {
     }
 }
 
-pub(super) fn number(value: Value<'_>) -> Option<f64> {
+pub(crate) fn number(value: Value<'_>) -> Option<f64> {
     match value {
         Value::Int(number) => Some(number as f64),
         Value::Float(number) => Some(number),
@@ -292,7 +296,7 @@ pub(super) fn number(value: Value<'_>) -> Option<f64> {
 }
 
 /// The strings in a keyword's list.
-pub(super) fn words<'a>(
+pub(crate) fn words<'a>(
     schema: Node<'a>,
     keyword: &str,
 ) -> impl Iterator<Item = &'a str> + Clone + use<'a> {

@@ -4,7 +4,7 @@ use kubefit_api::network::{Cidr, parse_ip};
 use kubefit_api::{Timestamp, duration, names};
 use kubefit_cel::Format;
 
-pub(super) struct StringFormat {
+pub(crate) struct StringFormat {
     /// Without dashes, which the server ignores.
     name: &'static str,
     pub example: &'static str,

@@ -4,11 +4,11 @@ use kubefit_cel::{Environment, Program, Shape};
 use kubefit_model::Object;
 use kubefit_yaml::{Node, NodeId};
 
-use super::schema::Schema;
+use super::crd::Schema;
 use super::shape::Outliner;
 
 /// A rule that is ready to run, on any release.
-pub(super) struct CompiledRule {
+pub(crate) struct CompiledRule {
     /// The item of `x-kubernetes-validations`.
     pub node: NodeId,
     /// The error says why it cannot be run.
@@ -73,7 +73,7 @@ fn compile(rule: Node<'_>, subject: Option<&Shape>) -> CompiledRule {
     }
 }
 
-pub(super) fn variables(
+pub(crate) fn variables(
     subject: &Shape,
     has_optional_old_self: bool,
 ) -> [(&'static str, Shape); 2] {
@@ -86,7 +86,7 @@ pub(super) fn variables(
 }
 
 /// The keys in a path such as `.spec.labels['example.com/tier']`. None if it is not written like that.
-pub(super) fn path_keys(path: &str) -> Option<Vec<String>> {
+pub(crate) fn path_keys(path: &str) -> Option<Vec<String>> {
     let (mut keys, mut rest) = (Vec::new(), path);
     while !rest.is_empty() {
         if let Some(after) = rest.strip_prefix('.') {
