@@ -61,6 +61,14 @@ test("bad options are named", () => {
   }
 });
 
+test("a checker keeps the options that it was given", () => {
+  const options = { rules: { "api-removed": "off" } };
+  const checker = new Checker(options);
+  options.rules["api-removed"] = "error";
+  for (const kubernetes of imported.releases()) new Checker({ kubernetes });
+  assert.deepEqual(checker.check(oldBudget).diagnostics, []);
+});
+
 test("bad input is named, and the checker goes on working", () => {
   const checker = new Checker();
   for (const [input, message] of [

@@ -85,6 +85,7 @@ forEachCommand((kubefit) => {
     assert.equal(offers("check", "-k", "1.5"), "1.5");
     assert.equal(offers("explain", "api-rem"), "api-removed");
     assert.equal(offers("check", "a"), "");
+    assert.equal(offers("check", "--fresh", "t"), "");
   });
 
   test("standard input is read for `-` and when no path is given", () => {
@@ -140,20 +141,21 @@ forEachCommand((kubefit) => {
     [["check", "notes"], /the folder `notes` holds no \.yaml, \.yml or \.json file/],
     [["check", "-", "-"], /standard input can be read only once/],
     [["check", "-k", "1.99", "valid.yaml"], /unknown Kubernetes release `1\.99`: choose one from 1\.5/],
-    [["check", "--applier", "helm"], /`--applier` cannot be `helm`: choose from .*helm3/],
+    [["check", "--applier", "helm"], /invalid value 'helm' for '--applier <NAME>'\n.*helm3/],
     [["check", "--feature-gates", "SidecarContainers"], /write GATE=true or GATE=false/],
     [["check", "--feature-gates", "SidecarContainers=true,Nope=false"], /unknown feature gate `Nope`/],
     [["check", "--apis", "batch/v1,nope/v1"], /unknown built-in group\/version `nope\/v1`/],
-    [["check", "--frehs"], /unknown flag `--frehs`: did you mean `--fresh`/],
-    [["check", "--fresh=yes"], /`--fresh` cannot be `yes`: choose from true, false/],
+    [["check", "--frehs"], /unexpected argument '--frehs'[\s\S]*similar argument exists: '--fresh'/],
+    [["check", "--fresh=yes"], /invalid value 'yes' for '--fresh/],
     [["check", "--rules", "api-removed=warn"], /write RULE=off or RULE=note or/],
     [["check", "--skip-kinds", "secrets"], /`secrets` is no kind/],
-    [["check", "--skip-paths", "*.{a,b}"], /may use only/],
+    [["check", "--skip-paths", "*.[ab"], /the pattern `\*\.\[ab` is not valid/],
     [["check", "--config", "missing.yaml"], /cannot read `missing\.yaml`/],
-    [["completions", "csh"], /bash, zsh or fish/],
-    [["check", "-k"], /missing argument for option '-k'/],
-    [["versions", "-k", "1.29"], /unknown flag `-k`: `kubefit versions --help` lists them/],
-    [["valid.yaml"], /unknown command `valid\.yaml`: start with one of check, /],
+    [["check", "--config", "a", "--no-config"], /not both/],
+    [["completions", "csh"], /possible values: bash, .*fish, .*zsh/],
+    [["check", "-k"], /a value is required for '--kubernetes <RELEASE>'/],
+    [["versions", "-k", "1.29"], /unexpected argument '-k'/],
+    [["valid.yaml"], /unrecognized subcommand 'valid\.yaml'/],
     [["explain", "api-remove"], /did you mean `api-removed`/],
     [[], /Usage: kubefit/],
   ]) {
@@ -187,9 +189,9 @@ forEachCommand((kubefit) => {
 
 test("the manual has every subcommand and flag", () => {
   const manual = ["cli", "configuration"].map((page) => readFileSync(join(root, `docs/${page}.md`), "utf8")).join();
-  const subcommands = commands.native(["--help"]).stdout.match(/(?<=^ {2})[a-z-]+/gm);
+  const subcommands = commands.native(["--help"]).stdout.match(/(?<=^ {2})[a-z][a-z-]+/gm);
   assert.ok(subcommands.includes("check"));
-  for (const subcommand of subcommands) {
+  for (const subcommand of subcommands.filter((name) => name !== "help")) {
     const flags = commands.native([subcommand, "--help"]).stdout.match(/--[a-z-]+/g);
     for (const word of [`kubefit ${subcommand}`, ...flags]) assert.ok(manual.includes(word), word);
   }

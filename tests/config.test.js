@@ -37,7 +37,43 @@ forEachCommand((kubefit) => {
     assert.equal(release("a.yaml", "--config", "old/.kubefit.yaml"), "1.20");
     assert.notEqual(release("a.yaml", "--no-config"), "1.30");
     assert.deepEqual(findings(["old"], { cwd }), []);
-    assert.match(kubefit(["check", "a.yaml", "old"], { cwd }).stderr, /`\.kubefit\.yaml` and `old\/\.kubefit\.yaml`/);
+  });
+
+  const nested = {
+    ".kubefit.yaml": "kubernetes: '1.30'\nskipPaths: ['*.draft.yaml']",
+    "a.yaml": oldBudget,
+    "old/.kubefit.yaml": "kubernetes: '1.20'",
+    "old/b.yaml": oldBudget,
+    "old/c.draft.yaml": "a: [",
+    "vendor/.kubefit.yaml": "skipPaths: [d.yaml]",
+    "vendor/d.yaml": oldBudget,
+  };
+
+  test("each file is checked under its nearest config file, however it was named", () => {
+    for (const paths of [["."], ["a.yaml", "old/b.yaml", "vendor"], ["--separately", "."]]) {
+      const { kubernetes, diagnostics, summary } = report(paths, { files: nested });
+      assert.deepEqual([kubernetes, diagnostics.map(({ file }) => file), summary.objects], ["1.30, 1.20", ["a.yaml"], 2]);
+    }
+    assert.equal(report([".", "--config", ".kubefit.yaml"], { files: nested }).summary.refused, 3);
+    assert.equal(JSON.parse(kubefit(["versions", ".", "-o", "json"], { files: nested }).stdout).at(-1).errors, 2);
+  });
+
+  test("fix migrates each file for its own release, and none that its config file skips", () => {
+    const cwd = folderWith(nested);
+    assert.equal(kubefit(["fix", "."], { cwd }).status, 0);
+    const changed = Object.keys(nested).filter((path) => readFileSync(join(cwd, path), "utf8") !== nested[path]);
+    assert.deepEqual(changed, ["a.yaml"]);
+  });
+
+  test("plan takes the files of one config file", () => {
+    const { status, stderr } = kubefit(["plan", "."], { files: nested });
+    assert.equal(status, 2);
+    assert.match(stderr, /`a\.yaml` and `old\/b\.yaml` do not share a config file/);
+  });
+
+  test("a path with no config file joins the other paths", () => {
+    const files = { "crds/a.yaml": widgetDefinition, "app/.kubefit.yaml": "eachFile: true", "app/b.yaml": widget };
+    assert.deepEqual(findings(["crds", "app"], { files }), []);
   });
 
   test("flags override it", () => {
@@ -94,7 +130,7 @@ test("the package's JSON Schema agrees with the command, and the manual's exampl
   assert.equal(commands.native(["config-schema"]).stdout, schema);
   const isValid = new Ajv({ allowUnionTypes: true }).compile(JSON.parse(schema));
   const [example] = examplesIn("configuration.md", "yaml");
-  assert.deepEqual(Object.keys(parse(example)), Object.keys(JSON.parse(schema).properties));
+  assert.deepEqual(Object.keys(parse(example)).sort(), Object.keys(JSON.parse(schema).properties));
 
   const mistakes = ["kubernetes: latest", "applier: helm", "rules: {nope: off}", "featureGates: {A: true}", "a: 1"];
   for (const config of [example, "kubernetes: 1.30", ...mistakes]) {

@@ -123,7 +123,7 @@ forEachCommand((kubefit) => {
   test("a write that fails half-way stops it", () => {
     const limited = ["-c", `trap '' XFSZ; ulimit -f 4; exec "$@"`, "sh", ...kubefit.argv, "fix", "."];
     const run = (cwd) => spawnSync("sh", limited, { cwd, encoding: "utf8" });
-    assertNothingIsLost(old + "# padding\n".repeat(1000), run, /cannot write `b\.yaml`: it would be larger than/);
+    assertNothingIsLost(old + "# padding\n".repeat(1000), run, /cannot write `b\.yaml`: it is too large/);
   });
 
   test("bytes that it could not write back stop it", () => {

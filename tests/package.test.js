@@ -41,13 +41,13 @@ before(() => {
   run(`npm install --offline --no-audit ${tarball()}`);
 });
 
-test("it brings no other package and one wasm file", () => {
+test("it brings no other package and two wasm files", () => {
   const files = readdirSync(join(cwd, "node_modules"), { recursive: true });
   assert.deepEqual(
     files.filter((name) => !name.startsWith(".") && !name.startsWith("kubefit")),
     [],
   );
-  assert.equal(files.filter((name) => name.endsWith(".wasm")).length, 1);
+  assert.equal(files.filter((name) => name.endsWith(".wasm")).length, 2);
 });
 
 test("npx kubefit checks a manifest", () => {

@@ -2,7 +2,7 @@
 
 import type * as wasm from "./bindings/kubefit.js";
 import { call, type Recipe, release, withChecker } from "./engine.js";
-import { type Input, type Options, toFiles, toJson, toRecord, toText } from "./input.js";
+import { type Input, type Options, toFiles, toPlain, toRecord, toText } from "./input.js";
 import type { Fixed, Format, Hover, Plan, ReleaseOutcome, Report, RuleDescription } from "./types.js";
 
 export type * from "./types.js";
@@ -25,7 +25,7 @@ export class Checker {
   /** Throws if an option is unknown or has an unusable value. */
   constructor(options: Options = {}) {
     const { installed, ...others }: Options = toRecord(options, "options");
-    this.#recipe = { options: toJson(others, "options"), installed: toFiles(installed ?? [], "installed") };
+    this.#recipe = { options: toPlain(others, "options"), installed: toFiles(installed ?? [], "installed") };
     withChecker(this.#recipe, () => undefined);
   }
 
@@ -58,8 +58,8 @@ export class Checker {
     return this.#ask((checker) => checker.plan(toFiles(input)));
   }
 
-  #ask<T>(question: (checker: wasm.Checker) => string): T {
-    return JSON.parse(withChecker(this.#recipe, question));
+  #ask<T>(question: (checker: wasm.Checker) => T): T {
+    return withChecker(this.#recipe, question);
   }
 }
 
@@ -95,9 +95,9 @@ export function plan(input: Input, options?: Options): Plan {
 
 /** A report as `kubefit check --output` prints it. `input` is what was checked: its lines are quoted. */
 export function format(report: Report, input: Input, output: Format = "human", how: { color?: boolean } = {}): string {
-  const json = toJson(toRecord(report, "report", "what check() returned"), "report");
+  const plain = toPlain(toRecord(report, "report", "what check() returned"), "report");
   const color = Boolean(toRecord(how, "how").color);
-  return call((bindings) => bindings.format(json, toFiles(input), JSON.stringify(String(output)), color));
+  return call((bindings) => bindings.format(plain, toFiles(input), String(output), color));
 }
 
 /** Whether a text might hold a Secret. It need not parse, and a doubt counts as yes. */
@@ -112,5 +112,5 @@ export function releases(): string[] {
 
 /** Every rule, sorted by name. */
 export function rules(): RuleDescription[] {
-  return JSON.parse(call((bindings) => bindings.rules()));
+  return call((bindings) => bindings.rules());
 }

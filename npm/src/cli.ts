@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 /** `npx kubefit`: the shared command, on Node's files and streams. */
 
-import { call } from "./engine.js";
-import { host } from "./host.js";
-import "./node.js";
+import { host } from "./command/host.js";
+import { call } from "./command/module.js";
 
 const words = process.argv.slice(2);
 

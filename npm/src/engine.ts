@@ -1,11 +1,12 @@
-/** The one wasm instance: loading it, keeping its memory bounded, and replacing it after a crash. */
+/** The engine's one wasm instance: loading it, keeping its memory bounded, and replacing it after a crash. */
 
 import * as wasm from "./bindings/kubefit.js";
+import { isCrash, wordCrash } from "./crash.js";
 import type { File } from "./types.js";
 
 /** Options as they cross into wasm: all that is needed to build a checker there. */
 export interface Recipe {
-  readonly options: string;
+  readonly options: object;
   readonly installed: File[];
 }
 
@@ -50,10 +51,9 @@ export function call<T>(work: (bindings: typeof wasm) => T): T {
   try {
     return work(wasm);
   } catch (cause) {
-    // A trap or a stack overflow stops Rust half-way, so nothing in its memory can be trusted afterwards.
-    if (!(cause instanceof WebAssembly.RuntimeError || cause instanceof RangeError)) throw cause;
+    if (!isCrash(cause)) throw cause;
     state = "crashed";
-    throw new Error(`kubefit ran out of memory or stack, or met a bug of its own (${cause.message})`, { cause });
+    throw wordCrash(cause);
   }
 }
 

@@ -27,14 +27,14 @@ export function toRecord(value: unknown, what: string, expected = "an object"): 
   return value as Record<string, unknown>;
 }
 
-/** Indented by one space, which lets wasm name the property that it cannot use. */
-export function toJson(value: unknown, what: string): string {
+/** A deep copy, without the properties that are `undefined`. */
+export function toPlain(value: object, what: string): object {
   // JSON would silently make an empty object of these.
   const refuseCollections = (key: string, part: unknown) => {
     if (part instanceof Map || part instanceof Set) throw wrongType(`${what}.${key}`, "a plain object or array", part);
     return part;
   };
-  return JSON.stringify(value, refuseCollections, 1);
+  return JSON.parse(JSON.stringify(value, refuseCollections));
 }
 
 export function toText(value: unknown, what: string): string {

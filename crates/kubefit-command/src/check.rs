@@ -1,63 +1,58 @@
 //! `kubefit check`.
 
-use kubefit::{Checker, File, Report};
+use clap::Args;
+use kubefit::{Format, Report};
+use kubefit_workspace::{Bundle, Failure, Stream};
 
-use crate::arguments::{Arguments, Flag, Subcommand};
-use crate::input::{Input, PATHS};
-use crate::settings::{KUBERNETES, SETTINGS};
-use crate::{Context, Failure, Verdict};
+use crate::arguments::{Manifests, Release, one_of};
+use crate::input::{Input, add_release};
+use crate::{Context, Verdict};
 
-pub(crate) const SUBCOMMAND: Subcommand = Subcommand {
-    name: "check",
-    about: "Say what will be refused on one release, and why",
-    operands: PATHS,
-    flags: &[
-        &[KUBERNETES],
-        SETTINGS,
-        &[SEPARATELY, OUTPUT, DENY_WARNINGS],
-    ],
-    run,
-};
+const FORMATS: &[&str] = &["human", "json", "sarif", "junit", "github"];
 
-const SEPARATELY: Flag = Flag::new(
-    "--separately",
-    "Check each file alone, as a bundle of its own",
-);
-const OUTPUT: Flag = Flag::new("--output", "How to print the findings")
-    .short("-o")
-    .one_of("FORMAT", &["human", "json", "sarif", "junit", "github"]);
-const DENY_WARNINGS: Flag = Flag::new("--deny-warnings", "Exit with 1 on warnings too");
-
-fn run(arguments: &Arguments, context: &Context<'_>) -> Result<Verdict, Failure> {
-    let input = Input::read(context.host, arguments)?;
-    let report = input.work(
-        "Checking",
-        if arguments.has(&SEPARATELY) {
-            check_each
-        } else {
-            Checker::check
-        },
-    );
-    context.print(
-        &input
-            .printer(context)
-            .report(&report, arguments.choice(&OUTPUT)),
-    )?;
-    let failed =
-        report.summary.errors > 0 || (arguments.has(&DENY_WARNINGS) && report.summary.warnings > 0);
-    Ok(Verdict::failed_if(failed))
+#[derive(Args)]
+pub(crate) struct Check {
+    /// Check each file alone, as a bundle of its own
+    #[arg(long)]
+    separately: bool,
+    /// How to print the findings
+    #[arg(short, long, value_name = "FORMAT", default_value = "human", value_parser = one_of::<Format>(FORMATS))]
+    output: Format,
+    /// Exit with 1 on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    #[command(flatten)]
+    release: Release,
+    #[command(flatten)]
+    manifests: Manifests,
 }
 
-fn check_each(checker: &Checker, files: &[File]) -> Report {
-    let mut all = checker.check(&[]);
-    for Report {
-        diagnostics,
-        summary,
-        ..
-    } in files.chunks(1).map(|file| checker.check(file))
-    {
-        all.diagnostics.extend(diagnostics);
-        all.summary += summary;
+impl Check {
+    pub fn run(&self, context: &Context<'_>) -> Result<Verdict, Failure> {
+        let input = Input::read(context, &self.manifests, Some(&self.release))?;
+        let report = input.work("Checking", |bundle| self.check(bundle), merge);
+        context.print(&input.printer(Stream::Output).report(&report, self.output))?;
+        let summary = &report.summary;
+        Ok(Verdict::failed_if(
+            summary.errors > 0 || (self.deny_warnings && summary.warnings > 0),
+        ))
     }
+
+    fn check(&self, Bundle { checker, files, .. }: &Bundle) -> Report {
+        if self.separately {
+            files
+                .chunks(1)
+                .map(|file| checker.check(file))
+                .fold(checker.check(&[]), merge)
+        } else {
+            checker.check(files)
+        }
+    }
+}
+
+fn merge(mut all: Report, next: Report) -> Report {
+    add_release(&mut all.kubernetes, &next.kubernetes);
+    all.diagnostics.extend(next.diagnostics);
+    all.summary += next.summary;
     all
 }

@@ -1,26 +1,22 @@
 //! `kubefit explain`.
 
+use clap::Args;
 use kubefit::RuleDescription;
+use kubefit_workspace::Failure;
 
-use crate::arguments::{Arguments, Subcommand};
-use crate::{Context, Failure, Verdict};
+use crate::{Context, Verdict};
 
-pub(crate) const SUBCOMMAND: Subcommand = Subcommand {
-    name: "explain",
-    about: "Describe a rule, or list them all",
-    operands: (
-        "[RULE]",
-        "RULE is a name as findings show it in brackets, such as api-removed",
-    ),
-    flags: &[],
-    run,
-};
+#[derive(Args)]
+pub(crate) struct Explain {
+    /// A name as findings show it in brackets, such as api-removed
+    rule: Option<String>,
+}
 
-fn run(arguments: &Arguments, context: &Context<'_>) -> Result<Verdict, Failure> {
-    context.print(&match arguments.operands.as_slice() {
-        [] => RuleDescription::table(),
-        [name] => RuleDescription::named(name)?.page(),
-        _ => return Err(Failure("name one rule at a time".to_owned())),
-    })?;
-    Ok(Verdict::Passed)
+impl Explain {
+    pub fn run(&self, context: &Context<'_>) -> Result<Verdict, Failure> {
+        context.answer(&match &self.rule {
+            None => RuleDescription::table(),
+            Some(name) => RuleDescription::named(name)?.page(),
+        })
+    }
 }

@@ -3,49 +3,31 @@
 mod arguments;
 mod check;
 mod completions;
+mod context;
 mod diff;
-mod editors;
 mod explain;
 mod fix;
-mod help;
-mod host;
 mod input;
-mod paths;
 mod plan;
 mod progress;
-mod project;
-mod reading;
-mod settings;
 #[cfg(test)]
 mod tests;
 mod versions;
-mod writing;
 
-use crate::arguments::{Arguments, Flag, Subcommand};
-pub use crate::host::{Entry, Host, Stream};
-pub use crate::project::FileSettings;
+use clap::ColorChoice;
+use kubefit::printable;
+use kubefit_workspace::{Config, Failure, Host, Stream};
 
-const SUBCOMMANDS: &[Subcommand] = &[
-    check::SUBCOMMAND,
-    versions::SUBCOMMAND,
-    fix::SUBCOMMAND,
-    plan::SUBCOMMAND,
-    explain::SUBCOMMAND,
-    editors::LSP,
-    editors::CONFIG_SCHEMA,
-    completions::SUBCOMMAND,
-];
+use crate::arguments::{Arguments, Subcommand};
+use crate::context::Context;
 
-// Every subcommand takes these.
-const COLOR: Flag =
-    Flag::new("--color", "When to colour the output").one_of("WHEN", &["auto", "always", "never"]);
-const HELP: Flag = Flag::new("--help", "Print this help").short("-h");
+const COULD_NOT_RUN: u8 = 2;
 
-/// How a command that could run ends.
+/// How a command that could run ends. Each has the number of its exit code.
 #[derive(Clone, Copy)]
 enum Verdict {
-    Passed,
-    Failed,
+    Passed = 0,
+    Failed = 1,
 }
 
 impl Verdict {
@@ -58,115 +40,45 @@ impl Verdict {
     }
 }
 
-/// Why a command could not run, and what to do about it.
-struct Failure(String);
-
-impl From<kubefit::OptionsError> for Failure {
-    fn from(error: kubefit::OptionsError) -> Self {
-        Self(error.to_string())
-    }
-}
-
-/// What every subcommand works with.
-struct Context<'a> {
-    host: &'a dyn Host,
-    color: bool,
-}
-
-impl Context<'_> {
-    fn print(&self, text: &str) -> Result<(), Failure> {
-        self.write(Stream::Output, text.as_bytes())
-    }
-
-    fn write(&self, stream: Stream, bytes: &[u8]) -> Result<(), Failure> {
-        match self.host.write(stream, bytes) {
-            // A reader that has seen enough, such as `head`, changes nothing about the verdict.
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Failure::of_io(
-                "write to",
-                if stream == Stream::Output {
-                    "standard output"
-                } else {
-                    "standard error"
-                },
-                &error,
-            )),
-            _ => Ok(()),
-        }
-    }
-}
-
 /// Runs the command on the words after the program's name. Returns its exit code.
 pub fn run(words: &[String], host: &dyn Host) -> u8 {
-    let complaint = match words
-        .split_first()
-        .map(|(first, rest)| dispatch(first, rest, host))
-    {
-        Some(Ok(Verdict::Passed)) => return 0,
-        Some(Ok(Verdict::Failed)) => return 1,
-        Some(Err(Failure(message))) => format!("error: {}\n", kubefit::printable(&message)),
-        None => help::overview(),
-    };
-    // If this fails too, the exit code is all that is left to say it with.
-    host.write(Stream::Error, complaint.as_bytes()).ok();
-    2
-}
-
-fn dispatch(first: &str, rest: &[String], host: &dyn Host) -> Result<Verdict, Failure> {
-    let text = match (first, rest) {
-        ("--version" | "-V", _) => concat!("kubefit ", env!("CARGO_PKG_VERSION"), "\n").to_owned(),
-        ("--help" | "-h" | "help", []) => help::overview(),
-        ("--help" | "-h" | "help", [name, ..]) => help::page(subcommand(name)?),
-        _ => {
-            let subcommand = subcommand(first)?;
-            let arguments = Arguments::parse(subcommand, rest)?;
-            if !arguments.has(&HELP) {
-                return (subcommand.run)(
-                    &arguments,
-                    &Context {
-                        host,
-                        color: uses_color(&arguments, host, Stream::Output),
-                    },
-                );
-            }
-            help::page(subcommand)
+    let outcome = match Arguments::read(words) {
+        Ok(Arguments { color, subcommand }) => dispatch(&subcommand, &Context { host, color }),
+        Err(mistake) if mistake.use_stderr() => return complain(host, mistake.to_string().lines()),
+        Err(help) => Context {
+            host,
+            color: ColorChoice::Never,
         }
+        .answer(&help.to_string()),
     };
-    Context { host, color: false }
-        .print(&text)
-        .map(|()| Verdict::Passed)
-}
-
-fn subcommand(name: &str) -> Result<&'static Subcommand, Failure> {
-    SUBCOMMANDS
-        .iter()
-        .find(|subcommand| subcommand.name == name)
-        .ok_or_else(|| {
-            let names: Vec<_> = SUBCOMMANDS
-                .iter()
-                .map(|subcommand| subcommand.name)
-                .collect();
-            Failure(format!(
-                "unknown command `{name}`: start with one of {}",
-                names.join(", ")
-            ))
-        })
-}
-
-fn uses_color(arguments: &Arguments, host: &dyn Host, stream: Stream) -> bool {
-    match arguments.value(&COLOR) {
-        Some("always") => true,
-        Some("never") => false,
-        _ => {
-            host.variable("NO_COLOR")
-                .is_none_or(|value| value.is_empty())
-                && is_capable_terminal(host, stream)
-        }
+    match outcome {
+        Ok(verdict) => verdict as u8,
+        Err(Failure(message)) => complain(host, [format!("error: {message}").as_str()]),
     }
 }
 
-fn is_capable_terminal(host: &dyn Host, stream: Stream) -> bool {
-    host.is_terminal(stream)
-        && host
-            .variable("TERM")
-            .is_none_or(|terminal| terminal != "dumb")
+fn dispatch(subcommand: &Subcommand, context: &Context<'_>) -> Result<Verdict, Failure> {
+    match subcommand {
+        Subcommand::Check(check) => check.run(context),
+        Subcommand::Versions(versions) => versions.run(context),
+        Subcommand::Fix(fix) => fix.run(context),
+        Subcommand::Plan(plan) => plan.run(context),
+        Subcommand::Explain(explain) => explain.run(context),
+        // `npm/src/cli.ts` starts the server itself, so only the native program comes here.
+        Subcommand::Lsp { .. } => Err(Failure::new(
+            "the language server comes with the npm package: run `npx kubefit lsp --stdio`",
+        )),
+        Subcommand::ConfigSchema => context.answer(&Config::json_schema()),
+        Subcommand::Completions(completions) => completions.run(context),
+    }
+}
+
+fn complain<'a>(host: &dyn Host, lines: impl IntoIterator<Item = &'a str>) -> u8 {
+    let text: String = lines
+        .into_iter()
+        .map(|line| printable(line).into_owned() + "\n")
+        .collect();
+    // If this fails too, the exit code is all that is left to say it with.
+    host.write(Stream::Error, text.as_bytes()).ok();
+    COULD_NOT_RUN
 }

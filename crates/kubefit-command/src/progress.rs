@@ -3,24 +3,24 @@
 use std::cell::Cell;
 
 use kubefit::File;
+use kubefit_workspace::Stream;
 
-use crate::{Host, Stream};
+use crate::Context;
 
 const MANY_FILES: usize = 500;
-pub(crate) const FILES_PER_UPDATE: usize = 100;
 const MEGABYTE: usize = 1_000_000;
 const MANY_BYTES: usize = 4 * MEGABYTE;
 const ERASE_LINE: &str = "\r\u{1b}[K";
 
 pub(crate) struct Progress<'a> {
-    host: &'a dyn Host,
+    context: &'a Context<'a>,
     is_shown: Cell<bool>,
 }
 
 impl<'a> Progress<'a> {
-    pub fn new(host: &'a dyn Host) -> Self {
+    pub fn new(context: &'a Context<'a>) -> Self {
         Self {
-            host,
+            context,
             is_shown: Cell::new(false),
         }
     }
@@ -43,21 +43,23 @@ impl<'a> Progress<'a> {
 
     pub fn clear(&self) {
         if self.is_shown.replace(false) {
-            self.host.write(Stream::Error, ERASE_LINE.as_bytes()).ok();
+            self.context
+                .write(Stream::Error, ERASE_LINE.as_bytes())
+                .ok();
         }
     }
 
     fn show(&self, text: &str) {
-        if crate::is_capable_terminal(self.host, Stream::Error) {
+        if self.context.is_capable_terminal(Stream::Error) {
             self.is_shown.set(true);
-            self.host
+            self.context
                 .write(Stream::Error, [ERASE_LINE, text].concat().as_bytes())
                 .ok();
         }
     }
 }
 
-/// So that an error's message starts on a clean line.
+/// So that the report, or an error's message, starts on a clean line.
 impl Drop for Progress<'_> {
     fn drop(&mut self) {
         self.clear();

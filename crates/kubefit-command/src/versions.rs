@@ -1,32 +1,46 @@
 //! `kubefit versions`.
 
-use kubefit::{Format, Printer};
+use clap::Args;
+use kubefit::{Format, Printer, ReleaseOutcome};
+use kubefit_workspace::{Failure, Stream};
 
-use crate::arguments::{Arguments, Flag, Subcommand};
-use crate::input::{Input, PATHS};
-use crate::settings::SETTINGS;
-use crate::{Context, Failure, Verdict};
+use crate::arguments::{HUMAN_OR_JSON, Manifests, one_of};
+use crate::input::Input;
+use crate::{Context, Verdict};
 
-pub(crate) const SUBCOMMAND: Subcommand = Subcommand {
-    name: "versions",
-    about: "Say on which releases the manifests apply, and what stops them on the others",
-    operands: PATHS,
-    flags: &[SETTINGS, &[OUTPUT]],
-    run,
-};
+#[derive(Args)]
+pub(crate) struct Versions {
+    /// How to print the answer
+    #[arg(short, long, value_name = "FORMAT", default_value = "human", value_parser = one_of::<Format>(HUMAN_OR_JSON))]
+    output: Format,
+    #[command(flatten)]
+    manifests: Manifests,
+}
 
-const OUTPUT: Flag = Flag::new("--output", "How to print the answer")
-    .short("-o")
-    .one_of("FORMAT", &["human", "json"]);
+impl Versions {
+    pub fn run(&self, context: &Context<'_>) -> Result<Verdict, Failure> {
+        let input = Input::read(context, &self.manifests, None)?;
+        let outcomes = input.work(
+            "Checking",
+            |bundle| bundle.checker.versions(&bundle.files),
+            merge,
+        );
+        context.print(&match self.output {
+            Format::Json => Printer::json(&outcomes),
+            _ => input.printer(Stream::Output).versions(&outcomes),
+        })?;
+        Ok(Verdict::failed_if(
+            outcomes.iter().all(|outcome| outcome.errors > 0),
+        ))
+    }
+}
 
-fn run(arguments: &Arguments, context: &Context<'_>) -> Result<Verdict, Failure> {
-    let input = Input::read(context.host, arguments)?;
-    let outcomes = input.work("Checking", |checker, files| checker.versions(files));
-    context.print(&match arguments.choice(&OUTPUT) {
-        Format::Json => Printer::json(&outcomes),
-        _ => input.printer(context).versions(&outcomes),
-    })?;
-    Ok(Verdict::failed_if(
-        outcomes.iter().all(|outcome| outcome.errors > 0),
-    ))
+/// Both have every release, in the same order.
+fn merge(mut all: Vec<ReleaseOutcome>, next: Vec<ReleaseOutcome>) -> Vec<ReleaseOutcome> {
+    for (outcome, more) in all.iter_mut().zip(next) {
+        outcome.errors += more.errors;
+        outcome.warnings += more.warnings;
+        outcome.blockers.extend(more.blockers);
+    }
+    all
 }

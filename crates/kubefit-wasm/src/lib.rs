@@ -1,24 +1,10 @@
-//! The boundary with JavaScript, which only `npm/src` calls.
-//!
-//! Options and results cross as JSON: the command needs that serializer anyway, and `JSON.parse` builds objects faster
-//! than calls from here could. Manifests cross as plain strings.
-
-mod command;
+//! The engine's boundary with JavaScript, which only `npm/src` calls. Everything crosses as plain objects.
 
 use kubefit::{File, Options, Printer, RuleDescription};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_wasm_bindgen::{Serializer, from_value};
 use wasm_bindgen::prelude::*;
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(typescript_type = "{ name: string; text: string }")]
-    pub type JsFile;
-    #[wasm_bindgen(method, getter)]
-    fn name(this: &JsFile) -> String;
-    #[wasm_bindgen(method, getter)]
-    fn text(this: &JsFile) -> String;
-}
 
 #[wasm_bindgen(start)]
 fn start() {
@@ -31,48 +17,48 @@ pub struct Checker(kubefit::Checker);
 #[wasm_bindgen]
 impl Checker {
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &str, installed: Vec<JsFile>) -> Result<Self, JsError> {
+    pub fn new(options: JsValue, installed: JsValue) -> Result<Self, JsError> {
         let options = Options {
-            installed: files(installed),
-            ..parse("options", options)?
+            installed: files(installed)?,
+            ..argument("options", options)?
         };
         Ok(Self(kubefit::Checker::new(options)?))
     }
 
-    pub fn check(&self, input: Vec<JsFile>) -> Result<String, JsError> {
-        json(&self.0.check(&files(input)))
+    pub fn check(&self, input: JsValue) -> Result<JsValue, JsError> {
+        to_js(&self.0.check(&files(input)?))
     }
 
-    pub fn versions(&self, input: Vec<JsFile>) -> Result<String, JsError> {
-        json(&self.0.versions(&files(input)))
+    pub fn versions(&self, input: JsValue) -> Result<JsValue, JsError> {
+        to_js(&self.0.versions(&files(input)?))
     }
 
-    pub fn fix(&self, input: Vec<JsFile>, allow_unsafe: bool) -> Result<String, JsError> {
-        json(&self.0.fix(&files(input), allow_unsafe))
+    pub fn fix(&self, input: JsValue, allow_unsafe: bool) -> Result<JsValue, JsError> {
+        to_js(&self.0.fix(&files(input)?, allow_unsafe))
     }
 
-    pub fn hover(&self, text: &str, offset: u32) -> Result<String, JsError> {
-        json(&self.0.hover(text, offset))
+    pub fn hover(&self, text: &str, offset: u32) -> Result<JsValue, JsError> {
+        to_js(&self.0.hover(text, offset))
     }
 
-    pub fn plan(&self, input: Vec<JsFile>) -> Result<String, JsError> {
-        json(&self.0.plan(&files(input)))
+    pub fn plan(&self, input: JsValue) -> Result<JsValue, JsError> {
+        to_js(&self.0.plan(&files(input)?))
     }
 }
 
 #[wasm_bindgen]
 pub fn format(
-    report: &str,
-    input: Vec<JsFile>,
-    format: &str,
+    report: JsValue,
+    input: JsValue,
+    format: JsValue,
     color: bool,
 ) -> Result<String, JsError> {
     let printer = Printer {
-        input: &files(input),
+        input: &files(input)?,
         installed: &[],
         color,
     };
-    Ok(printer.report(&parse("report", report)?, parse("format", format)?))
+    Ok(printer.report(&argument("report", report)?, argument("format", format)?))
 }
 
 #[wasm_bindgen(js_name = mayHoldSecret)]
@@ -86,38 +72,28 @@ pub fn releases() -> Vec<String> {
 }
 
 #[wasm_bindgen]
-pub fn rules() -> Result<String, JsError> {
-    json(&RuleDescription::all())
+pub fn rules() -> Result<JsValue, JsError> {
+    to_js(&RuleDescription::all())
 }
 
-fn files(files: Vec<JsFile>) -> Vec<File> {
-    files
-        .iter()
-        .map(|file| File::new(file.name(), file.text()))
-        .collect()
+fn files(files: JsValue) -> Result<Vec<File>, JsError> {
+    Ok(from_value(files)?)
 }
 
-/// Indented as the command prints it, so that the module holds one serializer for each type rather than two.
-fn json(result: &impl Serialize) -> Result<String, JsError> {
-    Ok(serde_json::to_string_pretty(result)?)
+/// Maps become objects and `None` becomes `null`, as in the command's JSON.
+fn to_js(result: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(result.serialize(&Serializer::json_compatible())?)
 }
 
-/// Takes JSON that is indented by one space, so that an error's line tells which property it is in.
-fn parse<T: DeserializeOwned>(argument: &str, json: &str) -> Result<T, JsError> {
-    serde_json::from_str(json).map_err(|error| {
-        let property = json
-            .lines()
-            .take(error.line())
-            .filter_map(|line| line.strip_prefix(" \"")?.split('"').next())
-            .last();
-        let path = property
-            .filter(|_| error.line() < json.lines().count())
-            .map(|name| format!(".{name}"));
-        // The caller never saw the JSON, so a position in it would only mislead.
-        let message = error.to_string();
-        let cause = message
-            .rsplit_once(" at line ")
-            .map_or(&*message, |(cause, _)| cause);
-        JsError::new(&format!("{argument}{}: {cause}", path.unwrap_or_default()))
+/// Reads what a caller has passed. An error names the property that cannot be used.
+fn argument<T: DeserializeOwned>(name: &str, value: JsValue) -> Result<T, JsError> {
+    // Read directly, an object is asked only for the known properties, so a misspelt one would pass.
+    let value: serde_json::Value = from_value(value)?;
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let place = match error.path().iter().next() {
+            Some(_) => format!("{name}.{}", error.path()),
+            None => name.to_owned(),
+        };
+        JsError::new(&format!("{place}: {}", error.inner()))
     })
 }

@@ -1,7 +1,6 @@
 //! Tells whether Kubernetes manifests will apply on a given release, without a cluster and without any I/O.
 
 mod check;
-mod config;
 mod diagnostic;
 mod editor;
 mod fix;
@@ -14,9 +13,8 @@ mod rules;
 mod secrets;
 
 pub use check::{Checker, Options, OptionsError, ReleaseOutcome};
-pub use config::{Config, ConfigError};
 pub use diagnostic::{
-    Diagnostic, Fix, ObjectRef, Position, Range, Related, Report, Summary, TextEdit,
+    Diagnostic, Fix, ObjectRef, Position, PositionIndex, Range, Related, Report, Summary, TextEdit,
 };
 pub use editor::Hover;
 pub use fix::{AppliedFix, FindingRef, FixContext, FixOptions, Fixed};

@@ -2,14 +2,14 @@
 
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { call } from "../engine.js";
-import { host } from "../host.js";
+import { host } from "../command/host.js";
+import { call } from "../command/module.js";
 import { Checker, type Options } from "../node.js";
 import type { File, Range } from "../types.js";
 import { Definitions } from "./definitions.js";
 import { watcher } from "./watching.js";
 
-/** As `FileSettings` in the crate `kubefit-command`. */
+/** As `FileSettings` in the crate `kubefit-workspace`. */
 export interface Settings {
   config: string | null;
   problem: { message: string; range: Range } | null;
@@ -67,13 +67,13 @@ export class Workspace {
   /** Whatever is looked at on the way is watched, so that a config file that does not exist yet is too. */
   #readSettings(path: string): Settings {
     const watched =
-      <T>(read: (path: string) => T) =>
-      (path: string) => {
+      <Rest extends unknown[], T>(read: (path: string, ...rest: Rest) => T) =>
+      (path: string, ...rest: Rest) => {
         this.#watch(path);
-        return read(path);
+        return read(path, ...rest);
       };
-    const watchedHost = { ...host, readFile: watched(host.readFile), readFolder: watched(host.readFolder) };
-    const settings: Settings = JSON.parse(call((bindings) => bindings.fileSettings(path, watchedHost)));
+    const watchedHost = { ...host, kindOf: watched(host.kindOf), readFile: watched(host.readFile), readFolder: watched(host.readFolder) };
+    const settings: Settings = call((bindings) => bindings.fileSettings(path, watchedHost));
     return { ...settings, skipped: settings.skipped || isInChartTemplates(path) };
   }
 

@@ -17,6 +17,9 @@ pub use self::object::Object;
 pub struct File {
     pub name: String,
     pub text: Arc<str>,
+    /// It is past the size limit, so it was not read and its text is empty.
+    #[serde(skip)]
+    pub is_too_large: bool,
 }
 
 impl File {
@@ -24,6 +27,14 @@ impl File {
         Self {
             name: name.into(),
             text: text.into(),
+            is_too_large: false,
+        }
+    }
+
+    pub fn too_large(name: impl Into<String>) -> Self {
+        Self {
+            is_too_large: true,
+            ..Self::new(name, "")
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The pipeline: text, objects, findings on each object, findings on the bundle, report.
 
 pub(crate) mod inspection;
-pub(crate) mod options;
+mod options;
 mod versions;
 
 use std::borrow::Cow;
@@ -98,6 +98,20 @@ impl Checker {
             .objects
             .iter()
             .map(|object| hold(object, &target, &definitions))
+            .collect()
+    }
+
+    /// The names of the installed files from which at least one object was read.
+    pub fn installed_files_with_objects(&self) -> HashSet<&str> {
+        let Installed { files, bundle, .. } = &*self.installed;
+        let name = |id| match id {
+            FileId::Installed(index) => Some(files[index].name.as_str()),
+            _ => None,
+        };
+        bundle
+            .objects
+            .iter()
+            .filter_map(|object| name(object.file))
             .collect()
     }
 

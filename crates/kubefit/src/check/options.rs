@@ -48,6 +48,11 @@ impl fmt::Display for OptionsError {
 impl std::error::Error for OptionsError {}
 
 impl Options {
+    /// Gives the error that [`crate::Checker::new`] would, without reading `installed`.
+    pub fn validate(&self) -> Result<(), OptionsError> {
+        self.settings().map(drop)
+    }
+
     /// Refuses options that make no sense.
     pub(crate) fn settings(&self) -> Result<Settings, OptionsError> {
         self.feature_gates
@@ -84,7 +89,7 @@ impl Options {
 }
 
 /// Takes versions as clusters print them: `1.34`, `v1.29.4-eks-036c24b`, `1.28+`.
-pub(crate) fn parse_release(version: &str) -> Result<Release, OptionsError> {
+fn parse_release(version: &str) -> Result<Release, OptionsError> {
     Release::parse(version).ok_or_else(|| {
         let (oldest, newest) = (Release::OLDEST, Release::NEWEST);
         OptionsError(format!(
@@ -94,7 +99,7 @@ pub(crate) fn parse_release(version: &str) -> Result<Release, OptionsError> {
 }
 
 /// An empty name is none, as it is to kubectl.
-pub(crate) fn parse_namespace(name: &str) -> Result<Option<String>, OptionsError> {
+fn parse_namespace(name: &str) -> Result<Option<String>, OptionsError> {
     if name.is_empty() {
         return Ok(None);
     }
@@ -108,7 +113,7 @@ pub(crate) fn parse_namespace(name: &str) -> Result<Option<String>, OptionsError
         })
 }
 
-pub(crate) fn parse_api(api: &str) -> Result<(&'static str, &'static str), OptionsError> {
+fn parse_api(api: &str) -> Result<(&'static str, &'static str), OptionsError> {
     let wanted = api.rsplit_once('/').unwrap_or(("", api));
     let known = kubefit_api::kinds()
         .iter()
@@ -125,7 +130,7 @@ pub(crate) fn parse_api(api: &str) -> Result<(&'static str, &'static str), Optio
     })
 }
 
-pub(crate) fn parse_kind(name: &str) -> Result<(String, String), OptionsError> {
+fn parse_kind(name: &str) -> Result<(String, String), OptionsError> {
     let (api_version, kind) = name.rsplit_once('/').unwrap_or(("", name));
     if !kind.starts_with(|first: char| first.is_ascii_uppercase())
         || !kind.bytes().all(|byte| byte.is_ascii_alphanumeric())
@@ -139,7 +144,7 @@ pub(crate) fn parse_kind(name: &str) -> Result<(String, String), OptionsError> {
     Ok((api_version.to_owned(), kind.to_owned()))
 }
 
-pub(crate) fn known_gate(name: &str) -> Result<(), OptionsError> {
+fn known_gate(name: &str) -> Result<(), OptionsError> {
     let names = kubefit_api::all_gates().iter().map(|gate| gate.name);
     kubefit_api::gate(name)
         .map(drop)

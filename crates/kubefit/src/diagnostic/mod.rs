@@ -9,8 +9,9 @@ use std::ops::AddAssign;
 use kubefit_model::{File, FileId, Finding, HelmSources, Object, Place, Severity};
 use serde::{Deserialize, Serialize};
 
+pub use self::position::PositionIndex;
+pub(crate) use self::position::starts_with_lone_return;
 pub use self::position::{Position, Range};
-pub(crate) use self::position::{PositionIndex, starts_with_lone_return};
 use crate::secrets::{Censor, Guard};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -23,7 +23,7 @@ pub struct Range {
 }
 
 /// The positions of every so many bytes, so that a look-up costs the same in any file, even one of a single line.
-pub(crate) struct PositionIndex<'a> {
+pub struct PositionIndex<'a> {
     bytes: &'a [u8],
     checkpoints: Vec<Position>,
 }

@@ -1,5 +1,6 @@
 //! Turns files into objects as kubectl does, and reports where that fails or surprises.
 
+mod encoding;
 mod encrypted;
 mod foreign;
 mod kustomize;
@@ -23,6 +24,7 @@ pub(crate) use self::encrypted::{encrypted_objects, is_encrypted};
 
 pub(crate) static RULES: &[&Rule] = &[
     &OBJECTS_MISSING,
+    &encoding::ENCODING_INVALID,
     &encrypted::FILE_ENCRYPTED,
     &foreign::FILE_NOT_MANIFEST,
     &line_ends::LINE_ENDS_UNUSUAL,
@@ -123,7 +125,9 @@ fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
         stop: None,
     };
     reader.set_encrypted_aside(&mut documents);
-    if let Some(note) = foreign::recognise(file, id, &documents) {
+    if file.is_too_large {
+        reader.report_unread();
+    } else if let Some(note) = foreign::recognise(file, id, &documents) {
         reader.findings.push(note);
     } else {
         reader.report_line_ends();
@@ -131,6 +135,7 @@ fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
         documents
             .into_iter()
             .for_each(|document| reader.read_document(document));
+        reader.report_invalid_encoding();
     }
     if target.reader() == Reader::Kustomize {
         kustomize::refuse_bad_keys(&mut reader.findings);

@@ -73,6 +73,15 @@ impl FileReader<'_> {
         finding.help(error.problem.help()).related.extend(related);
     }
 
+    /// For a file that the host has not read, because of its size.
+    pub(super) fn report_unread(&mut self) {
+        self.report_syntax(Error {
+            problem: Problem::FileTooLarge,
+            span: Span::default(),
+            related: None,
+        });
+    }
+
     /// If a placeholder is why a document cannot be read, reports it and drops each document that has one.
     pub(super) fn set_templates_aside(&mut self, documents: &mut Vec<Document>) {
         let text = self.text;

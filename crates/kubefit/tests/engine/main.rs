@@ -8,3 +8,4 @@ mod plan;
 mod reading;
 mod samples;
 mod secrets;
+mod silencing;

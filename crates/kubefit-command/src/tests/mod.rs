@@ -1,0 +1,5 @@
+//! What the acceptance suite in the root's `tests/` cannot reach: a terminal, and trouble at an exact moment.
+
+mod memory;
+mod terminal;
+mod writing;

@@ -1,0 +1,41 @@
+//! From paths to texts.
+
+use std::io;
+
+use kubefit::File;
+use kubefit_model::parallel;
+use kubefit_yaml::MAX_FILE_BYTES;
+
+use super::Saved;
+use crate::{Failure, Host};
+
+/// The path that stands for standard input.
+pub const STANDARD_INPUT: &str = "-";
+const STANDARD_INPUT_NAME: &str = "<stdin>";
+
+pub fn read_file(host: &dyn Host, path: &str) -> Result<File, Failure> {
+    Ok(File::new(path, Saved::read(host, path)?.text()))
+}
+
+/// Reads the files side by side, where there are threads.
+pub(crate) fn read_manifests(host: &dyn Host, paths: &[String]) -> Result<Vec<File>, Failure> {
+    let read = |_, path: &String| match host.read_file(path, MAX_FILE_BYTES) {
+        Ok(bytes) => Ok(File::new(path, Saved(bytes).text())),
+        Err(error) if is_too_large(&error) => Ok(File::too_large(path)),
+        Err(error) => Err(Failure::of_file("read", path, &error)),
+    };
+    parallel::map(paths, read).into_iter().collect()
+}
+
+/// Standard input cannot be read again, so its bytes come too, unless there were too many.
+pub(crate) fn read_piped(host: &dyn Host) -> Result<(File, Option<Saved>), Failure> {
+    match host.read_input(MAX_FILE_BYTES).map(Saved) {
+        Ok(saved) => Ok((File::new(STANDARD_INPUT_NAME, saved.text()), Some(saved))),
+        Err(error) if is_too_large(&error) => Ok((File::too_large(STANDARD_INPUT_NAME), None)),
+        Err(error) => Err(Failure::of_io("read", "standard input", &error)),
+    }
+}
+
+fn is_too_large(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::FileTooLarge
+}
