@@ -52,7 +52,10 @@ forEachCommand((kubefit) => {
   test("each file is checked under its nearest config file, however it was named", () => {
     for (const paths of [["."], ["a.yaml", "old/b.yaml", "vendor"], ["--separately", "."]]) {
       const { kubernetes, diagnostics, summary } = report(paths, { files: nested });
-      assert.deepEqual([kubernetes, diagnostics.map(({ file }) => file), summary.objects], ["1.30, 1.20", ["a.yaml"], 2]);
+      assert.deepEqual(
+        [kubernetes, diagnostics.map(({ file }) => file), summary.objects],
+        ["1.30, 1.20", ["a.yaml"], 2],
+      );
     }
     assert.equal(report([".", "--config", ".kubefit.yaml"], { files: nested }).summary.refused, 3);
     assert.equal(JSON.parse(kubefit(["versions", ".", "-o", "json"], { files: nested }).stdout).at(-1).errors, 2);

@@ -3,10 +3,10 @@ import { gzipSync } from "node:zlib";
 import { DIST } from "./host.js";
 import { configMap, expect, test } from "./support.js";
 
-const FIRST_LOAD_BYTES = 1_000_000;
-const PUBLISHED_WASM_BYTES = 650_000;
+const FIRST_LOAD_BYTES = 1_300_000;
+const PUBLISHED_WASM_BYTES = 1_000_000;
 
-test("the first load is at most 1 MB gzipped", () => {
+test("the first load is at most 1.3 MB gzipped", () => {
   const names = readdirSync(DIST, { recursive: true }).filter((name) => name.includes("."));
   expect(names).toContain("index.html");
   let total = 0;

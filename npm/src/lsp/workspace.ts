@@ -72,7 +72,12 @@ export class Workspace {
         this.#watch(path);
         return read(path, ...rest);
       };
-    const watchedHost = { ...host, kindOf: watched(host.kindOf), readFile: watched(host.readFile), readFolder: watched(host.readFolder) };
+    const watchedHost = {
+      ...host,
+      kindOf: watched(host.kindOf),
+      readFile: watched(host.readFile),
+      readFolder: watched(host.readFolder),
+    };
     const settings: Settings = call((bindings) => bindings.fileSettings(path, watchedHost));
     return { ...settings, skipped: settings.skipped || isInChartTemplates(path) };
   }
