@@ -29,12 +29,12 @@ metadata:
     app.kubernetes.io/component: all
     app.kubernetes.io/version: 2.4.1
 rules:
-- apiGroups: [coordination.k8s.io]
-  resources: [leases]
-  verbs: [get, create, update]
-- apiGroups: [""]
-  resources: [events]
-  verbs: [create, patch]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -50,9 +50,9 @@ roleRef:
   kind: Role
   name: shop
 subjects:
-- kind: ServiceAccount
-  name: shop
-  namespace: shop
+  - kind: ServiceAccount
+    name: shop
+    namespace: shop
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -63,20 +63,20 @@ metadata:
     app.kubernetes.io/component: agent
     app.kubernetes.io/version: 2.4.1
 rules:
-- apiGroups:
-  - ""
-  resources:
-  - nodes
-  - pods
-  - namespaces
-  verbs:
-  - get
-  - list
-  - watch
-- nonResourceURLs:
-  - /metrics
-  verbs:
-  - get
+  - apiGroups:
+      - ""
+    resources:
+      - nodes
+      - pods
+      - namespaces
+    verbs:
+      - get
+      - list
+      - watch
+  - nonResourceURLs:
+      - /metrics
+    verbs:
+      - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -91,9 +91,9 @@ roleRef:
   kind: ClusterRole
   name: shop-agent
 subjects:
-- kind: ServiceAccount
-  name: shop
-  namespace: shop
+  - kind: ServiceAccount
+    name: shop
+    namespace: shop
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -144,7 +144,7 @@ metadata:
     app.kubernetes.io/version: 2.4.1
 spec:
   accessModes:
-  - ReadWriteOnce
+    - ReadWriteOnce
   resources:
     requests:
       storage: 50Gi
@@ -163,10 +163,10 @@ spec:
     app.kubernetes.io/name: shop
     app.kubernetes.io/component: web
   ports:
-  - name: http
-    port: 80
-    targetPort: http
-    protocol: TCP
+    - name: http
+      port: 80
+      targetPort: http
+      protocol: TCP
 ---
 apiVersion: v1
 kind: Service
@@ -183,10 +183,10 @@ spec:
     app.kubernetes.io/name: shop
     app.kubernetes.io/component: database
   ports:
-  - name: postgres
-    port: 5432
-    targetPort: postgres
-    protocol: TCP
+    - name: postgres
+      port: 5432
+      targetPort: postgres
+      protocol: TCP
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -224,78 +224,78 @@ spec:
       affinity:
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
-          - weight: 100
-            podAffinityTerm:
-              topologyKey: kubernetes.io/hostname
-              labelSelector:
-                matchExpressions:
-                - key: app.kubernetes.io/component
-                  operator: In
-                  values: [web]
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector:
+                  matchExpressions:
+                    - key: app.kubernetes.io/component
+                      operator: In
+                      values: [web]
       initContainers:
-      - name: migrate
-        image: registry.example.com/web:2.4.1
-        command: [/bin/web, migrate]
+        - name: migrate
+          image: registry.example.com/web:2.4.1
+          command: [/bin/web, migrate]
       containers:
-      - name: web
-        image: registry.example.com/web:2.4.1
-        imagePullPolicy: IfNotPresent
-        args:
-        - --settings=/etc/web/settings.toml
-        - --metrics=:9090
-        ports:
-        - name: http
-          containerPort: 8080
-        - name: metrics
-          containerPort: 9090
-        env:
-        - name: POD_NAME
-          valueFrom:
-            fieldRef:
-              fieldPath: metadata.name
-        - name: LOG_LEVEL
-          valueFrom:
-            configMapKeyRef:
-              name: shop-settings
-              key: LOG_LEVEL
-        - name: DATABASE_PASSWORD
-          valueFrom:
-            secretKeyRef:
-              name: shop-login
-              key: password
-        readinessProbe:
-          httpGet:
-            path: /ready
-            port: http
-          periodSeconds: 5
-        livenessProbe:
-          httpGet:
-            path: /live
-            port: http
-          initialDelaySeconds: 10
-        resources:
-          requests:
-            cpu: 250m
-            memory: 256Mi
-          limits:
-            memory: 256Mi
-        securityContext:
-          allowPrivilegeEscalation: false
-          readOnlyRootFilesystem: true
-          capabilities:
-            drop: [ALL]
-        volumeMounts:
-        - name: settings
-          mountPath: /etc/web
-          readOnly: true
-        - name: scratch
-          mountPath: /tmp
+        - name: web
+          image: registry.example.com/web:2.4.1
+          imagePullPolicy: IfNotPresent
+          args:
+            - --settings=/etc/web/settings.toml
+            - --metrics=:9090
+          ports:
+            - name: http
+              containerPort: 8080
+            - name: metrics
+              containerPort: 9090
+          env:
+            - name: POD_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.name
+            - name: LOG_LEVEL
+              valueFrom:
+                configMapKeyRef:
+                  name: shop-settings
+                  key: LOG_LEVEL
+            - name: DATABASE_PASSWORD
+              valueFrom:
+                secretKeyRef:
+                  name: shop-login
+                  key: password
+          readinessProbe:
+            httpGet:
+              path: /ready
+              port: http
+            periodSeconds: 5
+          livenessProbe:
+            httpGet:
+              path: /live
+              port: http
+            initialDelaySeconds: 10
+          resources:
+            requests:
+              cpu: 250m
+              memory: 256Mi
+            limits:
+              memory: 256Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          volumeMounts:
+            - name: settings
+              mountPath: /etc/web
+              readOnly: true
+            - name: scratch
+              mountPath: /tmp
       volumes:
-      - name: settings
-        configMap:
-          name: shop-settings
-      - name: scratch
-        emptyDir: {}
+        - name: settings
+          configMap:
+            name: shop-settings
+        - name: scratch
+          emptyDir: {}
 ---
 apiVersion: apps/v1
 kind: StatefulSet
@@ -321,34 +321,34 @@ spec:
     spec:
       terminationGracePeriodSeconds: 60
       containers:
-      - name: postgres
-        image: postgres:17
-        ports:
         - name: postgres
-          containerPort: 5432
-        envFrom:
-        - secretRef:
-            name: shop-login
-        readinessProbe:
-          exec:
-            command: [pg_isready]
+          image: postgres:17
+          ports:
+            - name: postgres
+              containerPort: 5432
+          envFrom:
+            - secretRef:
+                name: shop-login
+          readinessProbe:
+            exec:
+              command: [pg_isready]
+          resources:
+            requests:
+              cpu: "1"
+              memory: 2Gi
+            limits:
+              memory: 2Gi
+          volumeMounts:
+            - name: data
+              mountPath: /var/lib/postgresql/data
+  volumeClaimTemplates:
+    - metadata:
+        name: data
+      spec:
+        accessModes: [ReadWriteOnce]
         resources:
           requests:
-            cpu: "1"
-            memory: 2Gi
-          limits:
-            memory: 2Gi
-        volumeMounts:
-        - name: data
-          mountPath: /var/lib/postgresql/data
-  volumeClaimTemplates:
-  - metadata:
-      name: data
-    spec:
-      accessModes: [ReadWriteOnce]
-      resources:
-        requests:
-          storage: 20Gi
+            storage: 20Gi
 ---
 apiVersion: apps/v1
 kind: DaemonSet
@@ -374,26 +374,26 @@ spec:
       nodeSelector:
         kubernetes.io/os: linux
       tolerations:
-      - operator: Exists
-        effect: NoSchedule
+        - operator: Exists
+          effect: NoSchedule
       containers:
-      - name: agent
-        image: registry.example.com/agent:1.9.0
-        resources:
-          requests:
-            cpu: 50m
-            memory: 64Mi
-          limits:
-            memory: 64Mi
-        volumeMounts:
-        - name: logs
-          mountPath: /var/log
-          readOnly: true
+        - name: agent
+          image: registry.example.com/agent:1.9.0
+          resources:
+            requests:
+              cpu: 50m
+              memory: 64Mi
+            limits:
+              memory: 64Mi
+          volumeMounts:
+            - name: logs
+              mountPath: /var/log
+              readOnly: true
       volumes:
-      - name: logs
-        hostPath:
-          path: /var/log
-          type: Directory
+        - name: logs
+          hostPath:
+            path: /var/log
+            type: Directory
 ---
 apiVersion: batch/v1
 kind: Job
@@ -415,9 +415,9 @@ spec:
     spec:
       restartPolicy: Never
       containers:
-      - name: import
-        image: registry.example.com/web:2.4.1
-        command: [/bin/web, import]
+        - name: import
+          image: registry.example.com/web:2.4.1
+          command: [/bin/web, import]
 ---
 apiVersion: batch/v1
 kind: CronJob
@@ -441,22 +441,22 @@ spec:
         spec:
           restartPolicy: OnFailure
           containers:
-          - name: backup
-            image: postgres:17
-            command:
-            - sh
-            - -c
-            - |
-              set -eu
-              pg_dump --host shop-database | gzip > "/backups/$(date +%F).sql.gz"
-              find /backups -mtime +14 -delete
-            volumeMounts:
-            - name: backups
-              mountPath: /backups
+            - name: backup
+              image: postgres:17
+              command:
+                - sh
+                - -c
+                - |
+                  set -eu
+                  pg_dump --host shop-database | gzip > "/backups/$(date +%F).sql.gz"
+                  find /backups -mtime +14 -delete
+              volumeMounts:
+                - name: backups
+                  mountPath: /backups
           volumes:
-          - name: backups
-            persistentVolumeClaim:
-              claimName: shop-backups
+            - name: backups
+              persistentVolumeClaim:
+                claimName: shop-backups
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -475,12 +475,12 @@ spec:
   minReplicas: 2
   maxReplicas: 10
   metrics:
-  - type: Resource
-    resource:
-      name: cpu
-      target:
-        type: Utilization
-        averageUtilization: 70
+    - type: Resource
+      resource:
+        name: cpu
+        target:
+          type: Utilization
+          averageUtilization: 70
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -509,16 +509,16 @@ metadata:
     app.kubernetes.io/version: 2.4.1
 spec:
   rules:
-  - host: shop.example.com
-    http:
-      paths:
-      - path: /
-        pathType: Prefix
-        backend:
-          service:
-            name: shop-web
-            port:
-              name: http
+    - host: shop.example.com
+      http:
+        paths:
+          - path: /
+            pathType: Prefix
+            backend:
+              service:
+                name: shop-web
+                port:
+                  name: http
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -536,12 +536,12 @@ spec:
       app.kubernetes.io/component: database
   policyTypes: [Ingress]
   ingress:
-  - from:
-    - podSelector:
-        matchLabels:
-          app.kubernetes.io/name: shop
-    - ipBlock:
-        cidr: 192.0.2.0/24
-    ports:
-    - port: 5432
-      protocol: TCP
+    - from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: shop
+        - ipBlock:
+            cidr: 192.0.2.0/24
+      ports:
+        - port: 5432
+          protocol: TCP

@@ -5,16 +5,16 @@ metadata:
   name: shop
 spec:
   hosts:
-  - shop.example.com
-  - www.shop.example.com
+    - shop.example.com
+    - www.shop.example.com
   timeout: 1m30s
   backends:
-  - name: shop-web
-    port: 80
-    weight: 90
-  - name: shop-canary
-    port: 443
-    protocol: HTTPS
-    weight: 10
-    headers:
-      X-Canary: "true"
+    - name: shop-web
+      port: 80
+      weight: 90
+    - name: shop-canary
+      port: 443
+      protocol: HTTPS
+      weight: 10
+      headers:
+        X-Canary: "true"
