@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Checker, fix } from "kubefit";
+import { Checker, check, fix } from "kubefit";
 import { folderWith, forEachCommand, oldBudget, oldWebhook, valid } from "./support.js";
 
 const old = `# café 😀\n${oldBudget}`;
@@ -35,6 +35,31 @@ test("JavaScript guesses only when asked to", () => {
   assert.throws(() => new Checker().fix(oldWebhook, { unsafe: "no" }), /how must be/);
 });
 
+test("JavaScript can ask for one fix", () => {
+  const text = `${old}---\n${oldWebhook}`;
+  const only = check(text).diagnostics[1];
+  const { files, applied } = fix(text, { only });
+  assert.deepEqual([applied.map(({ safe }) => safe), files[0].text.startsWith(old)], [[false], true]);
+  assert.throws(() => fix(text, { only: "api-removed" }), /only must be a diagnostic/);
+});
+
+const overlay = (version) => `resources: [../../base]
+patches:
+  - target: {version: ${version}, kind: PodDisruptionBudget}
+    path: patch.yaml
+`;
+const project = {
+  "app/base/kustomization.yaml": "resources: [budget.yaml]\n",
+  "app/base/budget.yaml": old,
+  "app/overlays/prod/kustomization.yaml": overlay("v1beta1"),
+  "app/overlays/prod/patch.yaml": "- {op: replace, path: /spec/minAvailable, value: 2}\n",
+};
+
+test("JavaScript leaves a base whose overlay is only context", () => {
+  const [kustomization, base, ...others] = Object.entries(project).map(([name, text]) => ({ name, text }));
+  assert.deepEqual(fix([base], { context: { files: [kustomization, ...others] } }).applied, []);
+});
+
 test("a finding that is silenced or off is not fixed", () => {
   const ignored = `# kubefit-ignore: api-removed\n${old}`;
   assert.equal(fix(ignored).files[0].text, ignored);
@@ -52,6 +77,38 @@ forEachCommand((kubefit) => {
     assert.equal(statSync(join(cwd, "valid.yaml")).ino, untouched);
     assert.match(kubefit(["fix", "."], { cwd }).stdout, /^No fix applies\n/);
     assert.deepEqual(readdirSync(cwd), ["old.yaml", "valid.yaml"]);
+  });
+
+  test("overlays are found beside a base, however that is named", () => {
+    const folder = folderWith(project);
+    symlinkSync("app/base", join(folder, "link"));
+    for (const [cwd, path] of [
+      [".", "app/base"],
+      [".", "link/budget.yaml"],
+      ["app/base", "."],
+      ["app/overlays", join(folder, "app/base")],
+    ]) {
+      const { status, stdout } = kubefit(["fix", path], { cwd: join(folder, cwd) });
+      assert.deepEqual([status, read(folder, "app/base/budget.yaml")], [1, old]);
+      assert.match(stdout, /prod\/kustomization\.yaml` would have to change with it/);
+    }
+    assert.equal(kubefit(["fix", "app"], { cwd: folder }).status, 0);
+    assert.equal(read(folder, "app/base/budget.yaml"), migrated);
+    assert.equal(read(folder, "app/overlays/prod/kustomization.yaml"), overlay("v1"));
+  });
+
+  test("in a repository, an overlay is found however far away it is", () => {
+    const far = "resources: [../../../../../../a/b/c/budget.yaml]\npatches: [{path: patch.yaml}]\n";
+    const cwd = folderWith({
+      ".git/HEAD": "",
+      "a/b/c/budget.yaml": old,
+      "d/e/f/g/h/i/kustomization.yaml": far,
+      "d/e/f/g/h/i/patch.yaml": old,
+    });
+    for (const file of ["a/b/c/budget.yaml", "d/e/f/g/h/i/patch.yaml"]) {
+      kubefit(["fix", file], { cwd });
+      assert.equal(read(cwd, file), old);
+    }
   });
 
   test("a guess needs --unsafe, and what is left gives exit 1", () => {

@@ -2,11 +2,20 @@
 
 import type * as wasm from "./bindings/kubefit.js";
 import { call, type Recipe, release, withChecker } from "./engine.js";
-import { type Input, type Options, toFiles, toPlain, toRecord, toText } from "./input.js";
+import {
+  type FixOptions,
+  type Input,
+  type Options,
+  toFiles,
+  toFixOptions,
+  toPlain,
+  toRecord,
+  toText,
+} from "./input.js";
 import type { Fixed, Format, Hover, Plan, ReleaseOutcome, Report, RuleDescription } from "./types.js";
 
 export type * from "./types.js";
-export type { Input, Options };
+export type { FixOptions, Input, Options };
 
 /** The wasm module, or where to get it. */
 export type WasmSource = string | URL | BufferSource | Response | WebAssembly.Module;
@@ -40,12 +49,9 @@ export class Checker {
   }
 
   /** The input with every safe fix made, and what is left. `unsafe` adds the fixes that have to guess. */
-  fix(input: Input, how: { unsafe?: boolean } = {}): Fixed {
-    const { unsafe = false, ...others } = toRecord(how, "how");
-    if (typeof unsafe !== "boolean" || Object.keys(others).length > 0) {
-      throw new TypeError("how must be { unsafe: true } or { unsafe: false }");
-    }
-    return this.#ask((checker) => checker.fix(toFiles(input), unsafe));
+  fix(input: Input, how: FixOptions = {}): Fixed {
+    const options = toFixOptions(how);
+    return this.#ask((checker) => checker.fix(toFiles(input), options));
   }
 
   /** The releases that have the built-in kind or field at an offset in UTF-16 units, if one is there. */
@@ -83,9 +89,9 @@ export function versions(input: Input, options?: Options): ReleaseOutcome[] {
 }
 
 /** The input with every safe fix made, and what is left. `unsafe` adds the fixes that have to guess. */
-export function fix(input: Input, options: Options & { unsafe?: boolean } = {}): Fixed {
-  const { unsafe, ...others }: typeof options = toRecord(options, "options");
-  return once(others, (checker) => checker.fix(input, { unsafe }));
+export function fix(input: Input, options: Options & FixOptions = {}): Fixed {
+  const { unsafe, only, context, ...others }: typeof options = toRecord(options, "options");
+  return once(others, (checker) => checker.fix(input, { unsafe, only, context }));
 }
 
 /** The fewest stages that apply the input the first time. */

@@ -1,6 +1,6 @@
 /** What callers pass, and the checks of it that wasm cannot make. */
 
-import type { Options as CoreOptions, File } from "./types.js";
+import type { Options as CoreOptions, Diagnostic, File } from "./types.js";
 
 /** One bundle: a text, or files in the order in which they are applied. */
 export type Input = string | readonly File[];
@@ -9,6 +9,37 @@ export type Input = string | readonly File[];
 export interface Options extends Partial<Omit<CoreOptions, "installed">> {
   /** What the cluster already runs: CRD files, or the output of `kubectl get -o yaml`. */
   installed?: Input;
+}
+
+/** Which fixes to make. By default, all that are safe. */
+export interface FixOptions {
+  /** Also makes the fixes that have to guess. */
+  unsafe?: boolean;
+  /** Makes just this diagnostic's fix, whatever its grade. It comes from a check of the same input. */
+  only?: Pick<Diagnostic, "rule" | "file" | "range">;
+  /** Kustomizations and the files that they name, which are never edited but must go on working. */
+  context?: FixContext;
+}
+
+export interface FixContext {
+  files: readonly File[];
+  /** Where names really lead. Those that are not here count as paths from one common folder. */
+  realPaths?: Record<string, string>;
+}
+
+/** As `FixOptions` in the crate `kubefit`. */
+export function toFixOptions(how: FixOptions): object {
+  const { unsafe = false, only, context = { files: [] }, ...others }: FixOptions = toRecord(how, "how");
+  if (typeof unsafe !== "boolean" || Object.keys(others).length > 0) {
+    throw new TypeError("how must be an object with no more than `unsafe` (true or false), `only` and `context`");
+  }
+  if (only !== undefined) toRecord(only?.range?.start, "only", "a diagnostic");
+  toRecord(context, "context", "an object with files");
+  return {
+    allowUnsafe: unsafe,
+    only: only ? { rule: only.rule, file: only.file, offset: only.range.start.offset } : null,
+    context: { files: toFiles(context.files, "context.files"), realPaths: context.realPaths ?? {} },
+  };
 }
 
 /** Copies the files, so that later changes to the caller's objects change nothing. A bare text is named `<what>`. */

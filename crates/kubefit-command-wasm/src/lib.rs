@@ -26,3 +26,10 @@ pub fn file_settings(path: &str, host: &JsHost) -> Result<JsValue, JsError> {
         FileSettings::find(host, path).map_err(|Failure(message)| JsError::new(&message))?;
     Ok(settings.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
+
+#[wasm_bindgen(js_name = fixContext)]
+pub fn fix_context(files: JsValue, host: &JsHost) -> Result<JsValue, JsError> {
+    let files: Vec<_> = serde_wasm_bindgen::from_value(files)?;
+    let context = kubefit_workspace::fix_context(host, &files);
+    Ok(context.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}

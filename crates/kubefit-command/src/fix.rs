@@ -1,8 +1,8 @@
 //! `kubefit fix`.
 
 use clap::Args;
-use kubefit::{File, Fixed, Format, Printer};
-use kubefit_workspace::{Failure, Replacement, Saved, Stream};
+use kubefit::{File, FixOptions, Fixed, Format, Printer};
+use kubefit_workspace::{Failure, Replacement, Saved, Stream, fix_context};
 
 use crate::arguments::{HUMAN_OR_JSON, Manifests, Release, one_of};
 use crate::input::{Input, add_release};
@@ -40,7 +40,14 @@ impl Fix {
         }
         let fixed = input.work(
             "Fixing",
-            |bundle| bundle.checker.fix(&bundle.files, self.allows_unsafe),
+            |bundle| {
+                let options = FixOptions {
+                    allow_unsafe: self.allows_unsafe,
+                    only: None,
+                    context: fix_context(context.host, &bundle.files),
+                };
+                bundle.checker.fix_with(&bundle.files, &options)
+            },
             merge,
         );
         let changes: Vec<_> = input

@@ -33,8 +33,8 @@ impl Checker {
         to_js(&self.0.versions(&files(input)?))
     }
 
-    pub fn fix(&self, input: JsValue, allow_unsafe: bool) -> Result<JsValue, JsError> {
-        to_js(&self.0.fix(&files(input)?, allow_unsafe))
+    pub fn fix(&self, input: JsValue, how: JsValue) -> Result<JsValue, JsError> {
+        to_js(&self.0.fix_with(&files(input)?, &argument("how", how)?))
     }
 
     pub fn hover(&self, text: &str, offset: u32) -> Result<JsValue, JsError> {

@@ -7,8 +7,10 @@ mod editor;
 mod failure;
 mod files;
 mod host;
-pub mod paths;
+mod overlays;
 mod workspace;
+
+pub use kubefit_model::paths;
 
 pub use crate::bundle::{Bundle, Input};
 pub use crate::config::{Config, ConfigError, Patterns};
@@ -16,4 +18,5 @@ pub use crate::editor::FileSettings;
 pub use crate::failure::Failure;
 pub use crate::files::{Access, Replacement, STANDARD_INPUT, Saved, read_file};
 pub use crate::host::{Entry, EntryKind, Host, Stream, is_absent};
+pub use crate::overlays::fix_context;
 pub use crate::workspace::{ConfigChoice, Overrides, Workspace};

@@ -3,8 +3,11 @@
 import { pathToFileURL } from "node:url";
 import * as lsp from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import type { Checker } from "../node.js";
-import type { Diagnostic, File, Range, Related } from "../types.js";
+import { host } from "../command/host.js";
+import { call } from "../command/module.js";
+import type { FixContext } from "../input.js";
+import type { Checker, FixOptions } from "../node.js";
+import type { AppliedFix, Diagnostic, File, Range, Related } from "../types.js";
 
 export const FIX_ALL = `${lsp.CodeActionKind.SourceFixAll}.kubefit`;
 
@@ -30,6 +33,7 @@ export class Analysis {
   readonly #checker: Checker;
   readonly #file: File;
   readonly #findings: Diagnostic[];
+  #context?: FixContext;
 
   constructor(document: TextDocument, path: string, checker: Checker) {
     this.#document = document;
@@ -64,27 +68,32 @@ export class Analysis {
   }
 
   #quickFix(finding: Diagnostic): lsp.CodeAction[] {
-    const { fix } = finding;
-    if (!fix || fix.edits.some(({ file }) => file !== this.#file.name)) return [];
-    const edits = fix.edits.map(({ range, text }) => lsp.TextEdit.replace(this.#range(range), text));
+    if (!finding.fix) return [];
+    const { fix, edit } = this.#fix({ only: finding });
+    if (!fix) return [];
     return [
       {
         title: fix.safe ? fix.title.replace(/^./, (first) => first.toUpperCase()) : `Unsafe: ${fix.title}`,
         kind: lsp.CodeActionKind.QuickFix,
         isPreferred: fix.safe,
         diagnostics: [this.#diagnostic(finding)],
-        edit: { changes: { [this.#document.uri]: edits } },
+        edit,
       },
     ];
   }
 
   #fixAll(): lsp.CodeAction[] {
-    const { text } = this.#file;
     if (!this.#findings.some(({ fix }) => fix?.safe)) return [];
-    const fixed = this.#checker.fix([this.#file]).files[0]?.text ?? text;
-    if (fixed === text) return [];
-    const edit = { changes: { [this.#document.uri]: [changedLines(this.#document, fixed)] } };
-    return [{ title: "Make all of kubefit's safe fixes", kind: FIX_ALL, edit }];
+    const { fix, edit } = this.#fix({});
+    return fix ? [{ title: "Make all of kubefit's safe fixes", kind: FIX_ALL, edit }] : [];
+  }
+
+  /** The first fix that passed the proof, if any did, and the edit that makes them all. */
+  #fix(how: FixOptions): { fix?: AppliedFix; edit: lsp.WorkspaceEdit } {
+    this.#context ??= call((bindings) => bindings.fixContext([this.#file], host));
+    const { files, applied } = this.#checker.fix([this.#file], { ...how, context: this.#context });
+    const change = changedLines(this.#document, files[0]?.text ?? this.#file.text);
+    return { fix: applied[0], edit: { changes: { [this.#document.uri]: [change] } } };
   }
 
   #diagnostic({ rule, severity, message, help, range, related }: Diagnostic): lsp.Diagnostic {
