@@ -28,7 +28,15 @@ test("a link is made on request, and brings back files and settings", async ({ a
 test("a link with a Secret is made only after a warning", async ({ app }) => {
   await app.open();
   await app.tab("Installed").click();
-  for (const secret of [manifest("v1", "Secret", "password"), '{"apiVersion":"v1","kind":"Secret"']) {
+  const whole = manifest("v1", "Secret", "password", "data:\n  key: aHVudGVyMg==\n");
+  for (const secret of [
+    whole,
+    '{"apiVersion":"v1","kind":"Secret"',
+    whole.replace("Secret", "secret"),
+    whole.replace("kind", "Kind"),
+    whole.replace("Secret", "“Secret”"),
+    whole.replace("kind: Secret", "type: Opaque"),
+  ]) {
     await app.write(secret);
     await app.button("Share").click();
     await expect(app.dialog.getByRole("alert")).toContainText("Secret in installed.yaml");

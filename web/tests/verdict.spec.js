@@ -102,7 +102,7 @@ test("the Cluster dialog stays open until its fields can be used", async ({ app 
   await app.open();
   await app.button("Cluster: Defaults").click();
   for (const [name, wrong, objection, right] of [
-    ["Namespace", "My_NS", /lower.?case/, "my-ns"],
+    ["Namespace", "My_NS", "No cluster can have the namespace", "my-ns"],
     ["Feature gates", "SidecarContainer=false", "did you mean SidecarContainers", ""],
     ["Feature gates", "SidecarContainers", "Gate=true", "SidecarContainers=false"],
     ["Extra APIs", "nonsense", "nonsense", ""],

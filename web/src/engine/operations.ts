@@ -1,7 +1,7 @@
 /** What a worker can be asked. This is the only module that calls the package. */
 
 import { type StructuredPatchHunk, structuredPatch } from "diff";
-import { Checker, type File, type Fix, init, type Options, releases, rules } from "kubefit";
+import { Checker, type File, type Fix, init, mayHoldSecret, type Options, releases, rules } from "kubefit";
 
 /** One file as a fix would leave it. It has no hunks if they took too long to find. */
 export interface Rewrite extends File {
@@ -39,6 +39,11 @@ function compare(before: File[], after: File[]): Rewrite[] {
   });
 }
 
+/** The names of the files that might hold a Secret. */
+function secretHolders(files: readonly File[]): string[] {
+  return files.filter(({ text }) => mayHoldSecret(text)).map(({ name }) => name);
+}
+
 export const operations = {
   load: (module: WebAssembly.Module) => init(module),
   reference: () => ({ releases: releases(), rules: rules() }),
@@ -48,7 +53,11 @@ export const operations = {
   },
   check: (files: File[], options: Options) => checkerFor(options).check(files),
   versions: (files: File[], options: Options) => checkerFor(options).versions(files),
-  plan: (files: File[], options: Options) => checkerFor(options).plan(files),
+  plan(files: File[], options: Options) {
+    const plan = checkerFor(options).plan(files);
+    return { ...plan, secretHolders: secretHolders(plan.files) };
+  },
+  secretHolders,
   fix(files: File[], options: Options, unsafe: boolean): Preview {
     const fixed = checkerFor(options).fix(files, { unsafe });
     const leavesUnsafe = fixed.diagnostics.some(({ fix }) => fix?.safe === false);

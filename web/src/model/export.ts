@@ -5,10 +5,13 @@ import type { Bytes } from "./encoding.js";
 import { baseName, confined, freeName } from "./names.js";
 
 const UNIX = 3;
+const REGULAR_FILE = 0o100000;
 
 export interface Outgoing {
   name: string;
   bytes: Bytes;
+  /** Its Unix permissions, in an archive. */
+  permissions?: number;
 }
 
 /** Tells whether the browser allowed it. */
@@ -27,8 +30,8 @@ function save(name: string, content: BlobPart): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** One file as it is, or several as `archive`, in which the one named `script` is executable. */
-export function download(files: readonly Outgoing[], archive: string, script?: string): void {
+/** One file as it is, or several as `archive`. */
+export function download(files: readonly Outgoing[], archive: string): void {
   const [first] = files;
   if (first && files.length === 1) {
     save(baseName(first.name), first.bytes);
@@ -36,11 +39,10 @@ export function download(files: readonly Outgoing[], archive: string, script?: s
   }
   const entries: Zippable = {};
   const taken = new Set<string>();
-  for (const { name, bytes } of files) {
-    const mode = name === script ? 0o100755 : 0o100644;
+  for (const { name, bytes, permissions = 0o644 } of files) {
     const path = freeName(confined(name), taken);
     taken.add(path);
-    entries[path] = [bytes, { os: UNIX, attrs: mode << 16 }];
+    entries[path] = [bytes, { os: UNIX, attrs: (REGULAR_FILE | permissions) << 16 }];
   }
   save(archive, zipSync(entries, { level: 1 }));
 }

@@ -79,8 +79,3 @@ function isShared(value: unknown): value is Shared {
     Object.entries(value.settings).every(isSetting)
   );
 }
-
-/** Goes by the text, so that a Secret in a file that cannot be read counts too. A mere reference to one also does. */
-export function mayHoldSecret({ text }: File): boolean {
-  return /\bkind\\?["']?\s*:\s*(?:[&!]\S{0,99}\s+){0,2}\\?["']?Secret(?:List)?\b/.test(text);
-}

@@ -46,21 +46,15 @@ export function verdictOn({ kubernetes, diagnostics, summary }: Report): Verdict
 }
 
 /** What stands between a plan and a clean first apply, if anything does. */
-export function doubtAbout({ stages, diagnostics, summary }: Plan): { tone: Tone; text: string } | undefined {
-  const missing = summary.objects - stages.reduce((sum, { objects }) => sum + objects.length, 0);
-  const isUnread = (found: Diagnostic) =>
-    found.rule === "file-encrypted" || (found.severity === "error" && !found.object);
-  const leftOut = [
-    ...(missing > 0 ? [counted(missing, "object")] : []),
-    ...(diagnostics.some(isUnread) ? ["what cannot be read"] : []),
-  ];
+export function doubtAbout({ leftOut, assumptions, summary }: Plan): { tone: Tone; text: string } | undefined {
   if (leftOut.length > 0) {
-    return { tone: "error", text: `The plan is incomplete: it leaves out ${listed(leftOut)}. The findings say why.` };
+    return { tone: "error", text: "The plan is incomplete, and its script stops unless you set `ALLOW_INCOMPLETE=1`." };
   }
   if (summary.errors > 0) return { tone: "error", text: "The plan will fail: no order cures the errors below." };
   if (summary.warnings > 0) {
     return { tone: "warning", text: "The plan may fail, or not do what you meant. The warnings below say why." };
   }
+  if (assumptions.length > 0) return { tone: "warning", text: "The plan works only if what it assumes is true." };
   return summary.notes > 0 ? { tone: "note", text: "The plan works as far as could be checked." } : undefined;
 }
 

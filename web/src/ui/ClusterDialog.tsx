@@ -49,9 +49,6 @@ async function objectionsTo(form: FormData): Promise<Objections> {
       objections[field] = messageOf(error);
     });
   }
-  if (entered.namespace && !/^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/.test(entered.namespace)) {
-    objections.namespace ??= "A namespace has up to 63 lower-case letters, digits and inner dashes.";
-  }
   if (!wordsOf(form, "featureGates").every((word) => /^\w+=(true|false)$/.test(word))) {
     objections.featureGates = "Write `Gate=true` or `Gate=false`, with commas between.";
   }

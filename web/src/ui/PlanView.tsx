@@ -1,8 +1,7 @@
 import "./PlanView.css";
 import type { Stage, Wait } from "kubefit";
 import { Fragment } from "preact";
-import { encode } from "../model/encoding.js";
-import { download } from "../model/export.js";
+import { downloadPlan } from "../model/downloads.js";
 import { plan } from "../model/results.js";
 import { doubtAbout } from "../model/verdict.js";
 import { counted, qualifiedName } from "../model/wording.js";
@@ -17,6 +16,7 @@ import { Message } from "./Message.js";
 const FOLD_KIND = 4;
 const FOLD_STAGE = 12;
 const MOST_NAMES = 200;
+const MOST_REMARKS = 20;
 
 function StageCard({ stage, number }: { stage: Stage; number: number }) {
   const { objects, serverSide, manifest } = stage;
@@ -65,6 +65,23 @@ function Waits({ waits }: { waits: Wait[] }) {
   );
 }
 
+function Remarks({ title, remarks }: { title: string; remarks: string[] }) {
+  if (remarks.length === 0) return null;
+  return (
+    <section class="remarks">
+      <h3>{title}</h3>
+      <ul aria-label={title}>
+        {remarks.slice(0, MOST_REMARKS).map((remark, index) => (
+          <li key={index}>
+            <Message text={remark} />
+          </li>
+        ))}
+        {remarks.length > MOST_REMARKS && <li>And {remarks.length - MOST_REMARKS} more.</li>}
+      </ul>
+    </section>
+  );
+}
+
 export function PlanView() {
   if (plan.error.value)
     return (
@@ -72,7 +89,8 @@ export function PlanView() {
         {plan.error.value}
       </Placeholder>
     );
-  if (!plan.value.value) {
+  const current = plan.value.value;
+  if (!current) {
     return (
       <div aria-busy={plan.isStale.value}>
         <Placeholder tone="none" title={plan.isStale.value ? "Planning…" : "No plan yet"}>
@@ -81,8 +99,8 @@ export function PlanView() {
       </div>
     );
   }
-  const { stages, files, diagnostics, kubernetes } = plan.value.value;
-  const doubt = doubtAbout(plan.value.value);
+  const { stages, files, diagnostics, kubernetes, leftOut, assumptions } = current;
+  const doubt = doubtAbout(current);
   const planned = stages.reduce((sum, { objects }) => sum + objects.length, 0);
   const script = files.at(-1);
   return (
@@ -90,9 +108,14 @@ export function PlanView() {
       <div class="plan stack">
         {doubt && (
           <Callout tone={doubt.tone}>
-            <p>{doubt.text}</p>
+            <Message text={doubt.text} />
           </Callout>
         )}
+        <Remarks
+          title="Left out"
+          remarks={leftOut.map(({ what, file, line, reason }) => `${what} at ${file}:${line}: ${reason}`)}
+        />
+        <Remarks title="Assumed" remarks={assumptions} />
         {script && stages.length > 0 && (
           <div class="row plan-bar">
             <p>
@@ -106,13 +129,7 @@ export function PlanView() {
               icon="download"
               disabled={plan.isStale.value}
               title="The script and its manifests, as a zip file"
-              onClick={() =>
-                download(
-                  files.map(({ name, text }) => ({ name, ...encode(text) })),
-                  "plan.zip",
-                  script.name,
-                )
-              }
+              onClick={() => downloadPlan(current)}
             >
               Download all
             </Button>

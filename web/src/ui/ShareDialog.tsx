@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
-import { mayHoldSecret, type Shared, toFragment } from "../model/link.js";
-import { release } from "../model/results.js";
+import { type Shared, toFragment } from "../model/link.js";
+import { foreground, release } from "../model/results.js";
 import { settings } from "../model/settings.js";
 import { toFile } from "../model/source.js";
 import { counted, listedFiles } from "../model/wording.js";
@@ -22,12 +22,18 @@ function snapshot(): Shared {
   return { files: manifests.map(toFile), installed: installed.map(toFile), settings: pinned };
 }
 
+/** Without the checker, no file is known to be free of Secrets. */
+function secretHolders({ files, installed }: Shared): Promise<string[]> {
+  const all = [...files, ...installed];
+  return foreground.ask("secretHolders", all).catch(() => all.map(({ name }) => name));
+}
+
 function SecretWarning({ names }: { names: string[] }) {
   return (
     <Callout tone="warning">
       <p>
-        <strong>There seems to be a Secret in {listedFiles(names)}.</strong> Anyone who sees the link can read it, and a
-        link cannot be taken back.
+        <strong>There may be a Secret in {listedFiles(names)}.</strong> Anyone who sees the link can read it, and a link
+        cannot be taken back.
       </p>
     </Callout>
   );
@@ -35,13 +41,16 @@ function SecretWarning({ names }: { names: string[] }) {
 
 export function ShareDialog({ onClose }: { onClose: () => void }) {
   const shared = useMemo(snapshot, []);
-  const secrets = useMemo(() => [...shared.files, ...shared.installed].filter(mayHoldSecret), []);
+  const secrets = useSignal<string[]>([]);
   const link = useSignal<string>();
   async function makeLink() {
     link.value = new URL(location.pathname, location.href).href + (await toFragment(shared));
   }
   useEffect(() => {
-    if (secrets.length === 0) makeLink();
+    secretHolders(shared).then((names) => {
+      secrets.value = names;
+      if (names.length === 0) makeLink();
+    });
   }, []);
 
   const length = link.value?.length ?? 0;
@@ -51,14 +60,15 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
       Copy link
     </CopyButton>
   ) : (
-    secrets.length > 0 && length === 0 && <Button onClick={makeLink}>Make the link anyway</Button>
+    secrets.value.length > 0 && length === 0 && <Button onClick={makeLink}>Make the link anyway</Button>
   );
   return (
     <Dialog title="Share a link" onClose={onClose} actions={actions}>
       <p class="quiet">
         The files and settings are packed into the link itself, after the #. Browsers send that part to no server.
       </p>
-      {secrets.length > 0 && <SecretWarning names={secrets.map(({ name }) => name)} />}
+      {secrets.value.length > 0 && <SecretWarning names={secrets.value} />}
+      {secrets.value.length === 0 && length === 0 && <p>Looking for Secrets…</p>}
       {usable && (
         <input
           class="field"
