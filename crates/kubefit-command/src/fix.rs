@@ -1,14 +1,12 @@
 //! `kubefit fix`.
 
 use clap::Args;
-use kubefit::{File, FixOptions, Fixed, Format, Printer};
-use kubefit_workspace::{Failure, Replacement, Saved, Stream, fix_context};
+use kubefit::{Checker, File, FixOptions, Fixed, Format, Printer};
+use kubefit_workspace::{Failure, Replacement, Stream, fix_context};
 
 use crate::arguments::{HUMAN_OR_JSON, Manifests, Release, one_of};
 use crate::input::{Input, add_release};
-use crate::{Context, Verdict, diff};
-
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+use crate::{Context, Verdict, preview};
 
 #[derive(Args)]
 pub(crate) struct Fix {
@@ -38,18 +36,21 @@ impl Fix {
                 "fix either standard input or files, not both at once",
             ));
         }
-        let fixed = input.work(
-            "Fixing",
-            |bundle| {
-                let options = FixOptions {
-                    allow_unsafe: self.allows_unsafe,
-                    only: None,
-                    context: fix_context(context.host, &bundle.files),
-                };
-                bundle.checker.fix_with(&bundle.files, &options)
-            },
-            merge,
-        );
+        let fix = |adapt: fn(&Checker) -> Checker| {
+            input.work(
+                "Fixing",
+                |bundle| {
+                    let options = FixOptions {
+                        allow_unsafe: self.allows_unsafe,
+                        only: None,
+                        context: fix_context(context.host, &bundle.files),
+                    };
+                    adapt(&bundle.checker).fix_with(&bundle.files, &options)
+                },
+                merge,
+            )
+        };
+        let fixed = fix(Checker::clone);
         let changes: Vec<_> = input
             .files
             .iter()
@@ -59,7 +60,9 @@ impl Fix {
 
         // Standard output is for the diff or the manifests, where there are any.
         let stream = if self.is_preview {
-            print_diff(context, &input, &changes)?;
+            preview::print(context, &input, &fixed.files, || {
+                fix(Checker::sparing_secrets).files
+            })?;
             Stream::Error
         } else if input.is_piped {
             pass_on(context, &input, changes.first())?;
@@ -90,28 +93,6 @@ fn merge(mut all: Fixed, next: Fixed) -> Fixed {
     all.diagnostics.extend(next.diagnostics);
     all.summary += next.summary;
     all
-}
-
-fn print_diff(
-    context: &Context<'_>,
-    input: &Input<'_>,
-    changes: &[Change<'_>],
-) -> Result<(), Failure> {
-    changes.iter().try_for_each(|&(old, new)| {
-        // The mark is part of the first line, as far as `patch` is concerned.
-        let is_marked = Saved::read(context.host, &old.name)
-            .ok()
-            .or_else(|| input.piped.clone())
-            .is_some_and(|saved| saved.0.starts_with(BYTE_ORDER_MARK.as_bytes()));
-        let mark = if is_marked { BYTE_ORDER_MARK } else { "" };
-        let [before, after] = [old, new].map(|file| [mark, &file.text].concat());
-        context.print(&diff::unified(
-            &old.name,
-            &before,
-            &after,
-            context.uses_color(Stream::Output),
-        ))
-    })
 }
 
 /// Writes standard input to standard output, with its change if it has one.

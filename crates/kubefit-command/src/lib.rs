@@ -9,6 +9,7 @@ mod explain;
 mod fix;
 mod input;
 mod plan;
+mod preview;
 mod progress;
 #[cfg(test)]
 mod tests;

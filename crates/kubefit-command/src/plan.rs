@@ -2,7 +2,7 @@
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
-use kubefit::{File, Format, Printer, printable};
+use kubefit::{File, Format, Omission, Printer, may_hold_secret, printable};
 use kubefit_workspace::paths::{joined, within};
 use kubefit_workspace::{
     Access, Bundle, EntryKind, Failure, Replacement, Stream, is_absent, read_file,
@@ -11,6 +11,8 @@ use kubefit_workspace::{
 use crate::arguments::{HUMAN_OR_JSON, Manifests, Release, one_of};
 use crate::input::Input;
 use crate::{Context, Verdict};
+
+const SCRIPT: &str = "apply.sh";
 
 #[derive(Args)]
 pub(crate) struct Plan {
@@ -31,21 +33,34 @@ impl Plan {
         let input = Input::read(context, &self.manifests, Some(&self.release))?;
         let (bundle, files) = self.only_bundle(&input)?;
         let plan = input.showing("Planning", || bundle.checker.plan(&files));
-        if let Some(folder) = &self.out {
+        let folder = self.out.as_deref();
+        let keeps_earlier_plan =
+            folder.is_some_and(|folder| must_keep_earlier_plan(context, folder, &plan));
+        if let Some(folder) = folder.filter(|_| !keeps_earlier_plan) {
             write_files(context, folder, &plan.files)?;
         }
         context.print(&match self.output {
             Format::Json => Printer::json(&plan),
             _ => input.printer(Stream::Output).plan(&plan),
         })?;
-        if let Some(folder) = self.out.as_ref().filter(|_| !plan.stages.is_empty()) {
-            let advice = format!(
-                "To apply it, run: sh {}\n",
-                printable(&joined(folder, "apply.sh"))
-            );
-            context.write(Stream::Error, advice.as_bytes())?;
+        match folder {
+            Some(folder) if keeps_earlier_plan => context.warn(&[format!(
+                "nothing was written, so that the earlier plan in `{folder}` stays until this input can be read and planned"
+            )])?,
+            Some(folder) if !plan.stages.is_empty() => {
+                let script = printable(&joined(folder, SCRIPT)).into_owned();
+                let advice = if plan.left_out.is_empty() {
+                    format!("To apply it, run: sh {script}\n")
+                } else {
+                    format!("To apply it without what is left out, run: ALLOW_INCOMPLETE=1 sh {script}\n")
+                };
+                context.write(Stream::Error, advice.as_bytes())?;
+            }
+            _ => {}
         }
-        Ok(Verdict::failed_if(plan.summary.errors > 0))
+        Ok(Verdict::failed_if(
+            plan.summary.errors > 0 || !plan.left_out.is_empty(),
+        ))
     }
 
     /// The bundle to plan, with its files less any earlier plan's.
@@ -85,6 +100,20 @@ impl Plan {
     }
 }
 
+/// A slip that makes the input unreadable, or leaves nothing to apply, must not cost a plan that works.
+fn must_keep_earlier_plan(context: &Context<'_>, folder: &str, plan: &kubefit::Plan) -> bool {
+    let is_unusable = plan.stages.is_empty() || plan.left_out.iter().any(Omission::is_unread);
+    is_unusable && is_from_a_plan(context, &joined(folder, SCRIPT))
+}
+
+fn is_from_a_plan(context: &Context<'_>, path: &str) -> bool {
+    context
+        .host
+        .kind_of(path)
+        .is_ok_and(|kind| kind == EntryKind::File)
+        && read_file(context.host, path).is_ok_and(|file| kubefit::Plan::wrote(&file.text))
+}
+
 /// Writes nothing unless it may write everything, and then removes the stages that this plan no longer has.
 fn write_files(context: &Context<'_>, folder: &str, files: &[File]) -> Result<(), Failure> {
     let host = context.host;
@@ -95,11 +124,7 @@ fn write_files(context: &Context<'_>, folder: &str, files: &[File]) -> Result<()
     let mut stale = Vec::new();
     for entry in present {
         let path = joined(folder, &entry.name);
-        let is_ours = || {
-            host.kind_of(&path)
-                .is_ok_and(|kind| kind == EntryKind::File)
-                && read_file(host, &path).is_ok_and(|file| kubefit::Plan::wrote(&file.text))
-        };
+        let is_ours = || is_from_a_plan(context, &path);
         // Some file systems take no notice of case.
         if files
             .iter()
@@ -119,11 +144,12 @@ fn write_files(context: &Context<'_>, folder: &str, files: &[File]) -> Result<()
         .map_err(|error| Failure::of_file("make the folder", folder, &error))?;
     let mut replacement = Replacement::new(host);
     files.iter().try_for_each(|file| {
-        replacement.write(
-            &joined(folder, &file.name),
-            file.text.as_bytes(),
-            Access::Usual,
-        )
+        let access = if may_hold_secret(&file.text) {
+            Access::Private
+        } else {
+            Access::Usual
+        };
+        replacement.write(&joined(folder, &file.name), file.text.as_bytes(), access)
     })?;
     context.warn(&replacement.commit()?)?;
     stale.iter().try_for_each(|path| {

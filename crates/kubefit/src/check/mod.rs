@@ -156,7 +156,7 @@ impl Checker {
         findings.extend(self.installed.unread());
         findings.retain(|finding| !silences.cover(finding));
         if self.spares_secrets {
-            let guard = Guard::new(files, &self.installed.files);
+            let guard = self.guard(files);
             for finding in &mut findings {
                 finding
                     .repair
@@ -276,6 +276,10 @@ impl Checker {
             .into_iter()
             .map(|finding| locator.diagnostic(finding, &bundle.objects))
             .collect()
+    }
+
+    pub(crate) fn guard<'a>(&'a self, files: &'a [File]) -> Guard<'a> {
+        Guard::new(files, &self.installed.files)
     }
 
     pub(crate) fn locator<'a>(&'a self, files: &'a [File]) -> Locator<'a> {

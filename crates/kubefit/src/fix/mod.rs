@@ -21,6 +21,7 @@ use self::overlays::Surroundings;
 use self::permission::Permission;
 use self::round::Round;
 use self::setbacks::Setbacks;
+use crate::secrets::Censor;
 use crate::{Checker, Diagnostic, ObjectRef, Report, Summary};
 
 /// Real input settles in a handful of rounds. This ends two repairs that undo each other.
@@ -54,6 +55,14 @@ pub struct AppliedFix {
     pub object: Option<ObjectRef>,
 }
 
+impl AppliedFix {
+    fn censored(mut self, censor: &Censor<'_>) -> Self {
+        censor.withhold(&mut self.title);
+        self.object = self.object.map(|object| object.censored(censor));
+        self
+    }
+}
+
 impl Checker {
     /// Applies fixes until none is left. Those that have to guess run only with `allow_unsafe`.
     pub fn fix(&self, files: &[File], allow_unsafe: bool) -> Fixed {
@@ -82,9 +91,13 @@ impl Checker {
             let next_permission = permission.after(&draft, &round.findings());
             let harms = proof::harms(self, &draft, &round, &next, &next_permission);
             if harms.is_empty() {
-                applied.extend(round.attempts.iter().map(|attempt| AppliedFix {
-                    safe: permission.is_safe(attempt.finding),
-                    ..draft.describe(attempt.finding, attempt.repair)
+                let guard = self.guard(&draft.files);
+                applied.extend(round.attempts.iter().map(|attempt| {
+                    let fix = AppliedFix {
+                        safe: permission.is_safe(attempt.finding),
+                        ..draft.describe(attempt.finding, attempt.repair)
+                    };
+                    fix.censored(&guard.censor(attempt.finding))
                 }));
                 setbacks.note_new_text();
                 (draft, permission) = (next, next_permission);
