@@ -49,6 +49,7 @@ pub static RULES: &[&Rule] = &[
     &needs::pod::POD_DEPENDENCY_TOO_LATE,
     &order::ORDER_CYCLE,
     &policy::POLICY_UNCHECKED,
+    &policy::admin_access::ADMIN_ACCESS_DENIED,
     &policy::admission_policy::ADMISSION_POLICY_VIOLATED,
     &policy::pod_security::POD_SECURITY,
     &policy::limit_range::LIMIT_RANGE_VIOLATED,

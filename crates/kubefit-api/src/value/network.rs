@@ -55,6 +55,9 @@ pub fn ambiguity(text: &str) -> Option<&'static str> {
         (IpAddr::V4(_), Ok(IpAddr::V6(_))) => Some("it is an IPv4 address written as IPv6"),
         _ => {
             let range = Cidr::parse(text)?;
+            if text.contains("/0") && !text.ends_with("/0") {
+                return Some("its prefix length has a leading zero");
+            }
             (range != range.masked()).then_some("it has bits set beyond its prefix")
         }
     }

@@ -1,5 +1,6 @@
 //! What the cluster's own policy objects do to the objects that follow them.
 
+pub(super) mod admin_access;
 pub(super) mod admission_policy;
 pub(super) mod limit_range;
 pub(super) mod pod_security;
@@ -56,6 +57,7 @@ pub(super) fn admit<'a>(
     }
     if !limit_range::check(cluster, item)
         && !pod_security::check(cluster, item)
+        && !admin_access::check(cluster, item)
         && !admission_policy::check(cluster, &policies.bindings, item)
     {
         quota::check(cluster, &mut policies.ledger, item);

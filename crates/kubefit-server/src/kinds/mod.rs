@@ -27,6 +27,7 @@ mod runtime_class;
 mod secret;
 mod security_policy;
 mod storage;
+mod trust_bundle;
 mod workload;
 
 use kubefit_api::{Kind, gates};
@@ -130,12 +131,14 @@ pub(crate) fn check(object: Cursor<'_>, kind: &'static Kind) {
         "CertificateSigningRequest" => certificate::check_request(object, kind),
         "ClusterRole" | "Role" => rbac::check_role(object, kind),
         "ClusterRoleBinding" | "RoleBinding" => rbac::check_binding(object, kind),
+        "ClusterTrustBundle" => trust_bundle::check(object),
         "ConfigMap" => config_map::check(object),
         "ControllerRevision" => workload::check_revision(object),
         "CronJob" | "ScheduledJob" => workload::cron_job::check(object),
         "DaemonSet" => workload::daemon_set::check(object, kind),
         "Deployment" => workload::deployment::check(object, kind),
         "DeviceClass" => devices::claim::check_class(object),
+        "DeviceTaintRule" => devices::taint::check_rule(object),
         "EndpointSlice" => networking::endpoints::check_slice(object),
         "Endpoints" => networking::endpoints::check(object),
         "Event" => event::check(object, kind),
@@ -176,6 +179,7 @@ pub(crate) fn check(object: Cursor<'_>, kind: &'static Kind) {
         "ServiceCIDR" => networking::allocation::check_ranges(object),
         "StatefulSet" => workload::stateful_set::check(object, kind),
         "StorageClass" => storage::class::check(object),
+        "StorageVersionMigration" => storage::migration::check(object, kind),
         "ValidatingAdmissionPolicy" => admission::policy::check_validating(object),
         "ValidatingAdmissionPolicyBinding" => admission::policy::check_validating_binding(object),
         "VolumeAttachment" => storage::driver::check_attachment(object),
@@ -187,6 +191,7 @@ pub(crate) fn check(object: Cursor<'_>, kind: &'static Kind) {
 fn name_format(object: Cursor<'_>, kind: &Kind) -> &'static Format {
     match kind.name {
         "Namespace" => &DNS_LABEL,
+        "ClusterTrustBundle" => &trust_bundle::BUNDLE_NAME,
         "Service" => service_name_format(object.get("metadata").get("name")),
         "StatefulSet" if object.target().since(27) => &DNS_LABEL,
         "IPAddress" => &networking::allocation::CANONICAL_IP,
@@ -195,7 +200,6 @@ fn name_format(object: Cursor<'_>, kind: &Kind) -> &'static Format {
         | "CertificateSigningRequest"
         | "ClusterRole"
         | "ClusterRoleBinding"
-        | "ClusterTrustBundle"
         | "CustomResourceDefinition"
         | "PodDisruptionBudget"
         | "Role"

@@ -75,6 +75,16 @@ impl Cursor<'_> {
         self.is(&CIDR).unambiguous()
     }
 
+    /// A range in a field that also allows white space around it.
+    pub fn padded_cidr(self) {
+        let range = self.text().trim();
+        if CIDR.accepts(range) {
+            self.report_ambiguity(ambiguity(range));
+        } else {
+            self.is(&CIDR);
+        }
+    }
+
     /// An address that other machines can reach.
     pub fn routable_ip(self) -> Self {
         let checked = self.ip();
@@ -91,10 +101,14 @@ impl Cursor<'_> {
         checked
     }
 
-    /// Programs disagree on what some spellings mean, so the server first warned about them and now refuses them.
     fn unambiguous(self) -> Self {
+        self.report_ambiguity(ambiguity(self.text()))
+    }
+
+    /// Programs disagree on what some spellings mean, so the server first warned about them and now refuses them.
+    pub fn report_ambiguity(self, fault: Option<&str>) -> Self {
         const ADVICE: &str = "write IPv4 in plain decimal, and start a range at its first address";
-        let Some(fault) = ambiguity(self.text()) else {
+        let Some(fault) = fault else {
             return self;
         };
         if self.target().has_gate(&gates::STRICT_IPCIDR_VALIDATION) {

@@ -2,14 +2,14 @@
 
 use kubefit_api::Kind;
 
-use super::{ATTRIBUTE_NAME, MOST_ITEMS};
+use super::{ATTRIBUTE_NAME, MOST_ITEMS, taint};
 use crate::inspection::{Cursor, Defaults};
 use crate::kinds::metadata::check_only_labels_and_annotations;
 use crate::kinds::pod::resources::is_extended;
 use crate::kinds::storage::driver::DRIVER_NAME;
 use crate::vocabulary::checks::Defined;
 use crate::vocabulary::format::VALUE_INVALID;
-use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE, QUALIFIED_NAME};
+use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME};
 
 pub(crate) fn fill_template(object: &mut Defaults<'_>, kind: &Kind) {
     let mut spec = object.map("spec");
@@ -94,10 +94,13 @@ pub(crate) fn check_spec(spec: Cursor<'_>, kind: &Kind) {
     let defined = Defined::by_name(requests.items());
     for constraint in devices.get("constraints").at_most_items(MOST_ITEMS).items() {
         check_references(constraint.get("requests"), &defined);
-        if let Some((_, name)) = constraint.exactly_one_of(&["matchAttribute", "distinctAttribute"])
-            && name.is(&ATTRIBUTE_NAME).is_set()
-            && !name.text().contains('/')
-        {
+        // With both fields, the server reads the first and lets the other pass.
+        const SORTS: [&str; 2] = ["matchAttribute", "distinctAttribute"];
+        let Some(name) = SORTS.iter().find_map(|sort| constraint.get(sort).if_set()) else {
+            constraint.lacks_one_of(&SORTS);
+            continue;
+        };
+        if name.is(&ATTRIBUTE_NAME).is_set() && !name.text().contains('/') {
             name.refuse("it has no domain", ATTRIBUTE_NAME.advice);
         }
     }
@@ -119,21 +122,7 @@ fn check_request(request: Cursor<'_>) {
     {
         count.forbid("when `allocationMode` is `All`");
     }
-    for toleration in request.get("tolerations").at_most_items(16).items() {
-        toleration.optional("key").is(&LABEL_KEY);
-        toleration
-            .optional("effect")
-            .one_of(&["NoSchedule", "NoExecute", "None"]);
-        let value = toleration.optional("value").is(&LABEL_VALUE);
-        if toleration
-            .optional("operator")
-            .one_of(&["Equal", "Exists"])
-            .text()
-            == "Exists"
-        {
-            value.forbid("when `operator` is `Exists`");
-        }
-    }
+    taint::check_tolerations(request.get("tolerations"));
 }
 
 fn check_selectors(selectors: Cursor<'_>) {

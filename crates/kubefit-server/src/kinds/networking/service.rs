@@ -7,7 +7,7 @@ use super::service_ports;
 use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::FIELD_CONFLICT;
 use crate::vocabulary::names::{DNS_SUBDOMAIN, QUALIFIED_NAME, dns_subdomain};
-use crate::vocabulary::network::{CIDR, parse_ip};
+use crate::vocabulary::network::{CIDR, ambiguity, parse_ip};
 
 const TRAFFIC_POLICIES: &[&str] = &["Cluster", "Local"];
 const UNLESS_BALANCED: &str = "unless `type` is `LoadBalancer`";
@@ -78,6 +78,13 @@ pub(crate) fn check(object: Cursor<'_>) {
         spec.optional("externalName")
             .ignored("unless `type` is `ExternalName`");
         check_addresses(spec, sort);
+        if spec.get("clusterIP").text() != "None" {
+            spec.get("externalIPs").deprecated(
+                "externalIPs",
+                36,
+                "use a load balancer or a Gateway",
+            );
+        }
     }
 }
 
@@ -89,6 +96,13 @@ fn check_distribution(distribution: Cursor<'_>) {
         distribution.lacks_gate(gate, &["PreferClose"]);
     } else {
         distribution.one_of(&["PreferClose", "PreferSameZone", "PreferSameNode"]);
+    }
+    if distribution.text() == "PreferClose" {
+        distribution.deprecated(
+            "PreferClose",
+            35,
+            "use `PreferSameZone`, which means the same",
+        );
     }
 }
 
@@ -215,15 +229,15 @@ fn check_load_balancer<'a>(spec: Cursor<'a>, sort: &str, annotations: Cursor<'a>
         return;
     }
     class.is(&QUALIFIED_NAME);
-    // Space around a range has always been allowed here.
-    for range in ranges
-        .items()
-        .filter(|range| range.text() == range.text().trim() || !CIDR.accepts(range.text().trim()))
-    {
-        range.cidr();
-    }
+    ranges.items().for_each(Cursor::padded_cidr);
     let listed = annotation.text().trim();
-    if !listed.is_empty() && !listed.split(',').all(|range| CIDR.accepts(range.trim())) {
+    if listed.is_empty() {
+        return;
+    }
+    let mut listed = listed.split(',').map(str::trim);
+    if listed.clone().all(|range| CIDR.accepts(range)) {
+        annotation.report_ambiguity(listed.find_map(ambiguity));
+    } else {
         annotation.refuse(
             "it is not a list of IP ranges",
             "write ranges such as `192.0.2.0/24`, with commas between",

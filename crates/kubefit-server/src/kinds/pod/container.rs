@@ -154,7 +154,7 @@ fn check<'a>(pod: &Pod<'a>, container: Cursor<'a>, role: Role) {
                     .one_of(&["File", "FallbackToLogsOnError"])
             }
             "restartPolicy" => check_restart_policy(field, role),
-            "restartPolicyRules" => check_restart_rules(container, field.unless_empty()),
+            "restartPolicyRules" => check_restart_rules(container, field, role),
             "resizePolicy" => check_resize_policy(pod, field, role),
             _ => {}
         }
@@ -201,12 +201,13 @@ fn check_restart_policy(policy: Cursor<'_>, role: Role) {
     }
 }
 
-fn check_restart_rules(container: Cursor<'_>, rules: Cursor<'_>) {
-    if rules.is_set() {
-        container.need_set("restartPolicy", "beside `restartPolicyRules`");
+fn check_restart_rules(container: Cursor<'_>, rules: Cursor<'_>, role: Role) {
+    let gate = &gates::RESTART_ALL_CONTAINERS_ON_CONTAINER_EXITS;
+    if role == Role::Sidecar && !rules.target().has_gate(gate) {
+        return rules.forbid(&format!("on a sidecar without the feature `{}`", gate.name));
     }
+    container.need_set("restartPolicy", "beside `restartPolicyRules`");
     for rule in rules.at_most_items(20).items() {
-        let gate = &gates::RESTART_ALL_CONTAINERS_ON_CONTAINER_EXITS;
         rule.need("action")
             .one_of_gated(&["Restart", "RestartAllContainers"], gate);
         let codes = rule.need("exitCodes");

@@ -3,6 +3,7 @@
 use super::env::{ShownIn, check_field_reference, check_resource_reference, fill_source};
 use crate::inspection::{Cursor, Defaults, repair};
 use crate::kinds::certificate::SIGNER_NAME;
+use crate::kinds::trust_bundle::BUNDLE_NAME;
 use crate::vocabulary::checks::{VALUE_OUT_OF_RANGE, unique_texts};
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
 use crate::vocabulary::names::RELATIVE_PATH;
@@ -84,6 +85,7 @@ pub(super) fn check_projected(projected: Cursor<'_>) {
                 source
                     .get("name")
                     .not_empty()
+                    .is(&BUNDLE_NAME)
                     .excludes(source.get("labelSelector").label_selector());
                 source.get("signerName").is(&SIGNER_NAME);
             }
@@ -98,7 +100,7 @@ pub(super) fn check_projected(projected: Cursor<'_>) {
 }
 
 fn check_certificate(source: Cursor<'_>) {
-    source.need("signerName").is(&SIGNER_NAME);
+    let signer = source.need("signerName").is(&SIGNER_NAME).text();
     source.need("keyType").one_of(&[
         "RSA3072",
         "RSA4096",
@@ -107,9 +109,12 @@ fn check_certificate(source: Cursor<'_>) {
         "ECDSAP521",
         "ED25519",
     ]);
+    let (domain, _) = signer.split_once('/').unwrap_or_default();
+    let is_built_in = domain == "kubernetes.io" || domain.ends_with(".kubernetes.io");
+    let most_days = if is_built_in { 1 } else { 91 };
     source
         .get("maxExpirationSeconds")
-        .between(3600, 91 * 24 * 3600);
+        .between(3600, most_days * 24 * 3600);
     if CERTIFICATE_PATHS
         .iter()
         .all(|name| source.get(name).is_empty())

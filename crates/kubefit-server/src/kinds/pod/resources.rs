@@ -1,10 +1,10 @@
 //! Requests, limits and claims.
 
-use kubefit_api::Quantity;
+use kubefit_api::{Quantity, gates};
 use kubefit_model::{quoted, rule};
 use kubefit_yaml::Node;
 
-use super::{Amounts, CONTAINER_LISTS, Pod, amounts, peak_amounts};
+use super::{Amounts, CONTAINER_LISTS, Pod, amounts, containers, peak_amounts};
 use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::checks::{Defined, FIELD_REQUIRED, Seen};
 use crate::vocabulary::format::{Format, ensure};
@@ -70,29 +70,82 @@ pub(super) fn fill_requests(spec: &mut Defaults<'_>) {
                 .copy_entries("limits", "requests")
         });
     }
-    let Some(node) = spec
-        .node()
-        .filter(|spec| spec.at(&["resources", "limits"]).is_some())
-    else {
-        return;
-    };
-    // For the pod as a whole, what its containers ask for comes before its own limit.
-    let asked = peak_amounts(node, |container| {
-        amounts(container.at(&["resources", "requests"]))
-    });
-    let spell = |name| {
-        asked
-            .get(name)
-            .map(|amount| amount.canonical(if name == "memory" { "Ki" } else { "" }))
-    };
-    let sums = ["cpu", "memory"].map(|name| (name, spell(name)));
-    let mut resources = spec.get("resources");
-    for (name, sum) in sums {
-        if let Some(sum) = sum {
-            resources.map("requests").fill(name, &*sum);
-        }
+    if spec
+        .value(&["resources", "limits"])
+        .or(spec.value(&["resources", "requests"]))
+        .is_some()
+    {
+        fill_pod_level(spec);
     }
-    resources.copy_entries("limits", "requests");
+}
+
+/// A pod that sets some of its own `resources` gets the others from those of its containers.
+fn fill_pod_level(spec: &mut Defaults<'_>) {
+    let fills_all = spec
+        .target
+        .has_gate(&gates::POD_LEVEL_RESOURCES_FIX_DEFAULTING);
+    // 1.33 added huge pages to a pod's own resources.
+    if spec.target.since(33) {
+        fill_section(spec, "limits", |spec| {
+            let mut sums = container_sums(spec, "limits");
+            sums.retain(|name, _| {
+                name.starts_with(HUGE_PAGES) && spec.at(&["resources", "requests", name]).is_none()
+            });
+            sums
+        });
+    }
+    if !fills_all && spec.value(&["resources", "limits"]).is_none() {
+        return;
+    }
+    // What the containers ask for comes before the pod's own limit.
+    fill_section(spec, "requests", |spec| {
+        let mut sums = container_sums(spec, "requests");
+        sums.retain(|name, _| matches!(*name, "cpu" | "memory"));
+        sums
+    });
+    spec.get("resources").copy_entries("limits", "requests");
+    if fills_all {
+        fill_section(spec, "limits", implied_limits);
+    }
+}
+
+/// For each request of the pod that every container limits, the larger of it and of their sum.
+fn implied_limits(spec: Node<'_>) -> Amounts<'_> {
+    let sums = container_sums(spec, "limits");
+    let is_limited = |name: &str| {
+        containers(spec).all(|container| container.at(&["resources", "limits", name]).is_some())
+    };
+    amounts(spec.at(&["resources", "requests"]))
+        .into_iter()
+        .filter(|(name, _)| is_limited(name))
+        .filter_map(|(name, request)| Some((name, request.max(*sums.get(name)?))))
+        .collect()
+}
+
+/// The peak of the containers' `requests` or `limits`.
+fn container_sums<'a>(spec: Node<'a>, section: &str) -> Amounts<'a> {
+    peak_amounts(spec, |container| {
+        amounts(container.at(&["resources", section]))
+    })
+}
+
+/// Adds the amounts that the pod's own `requests` or `limits` lack.
+fn fill_section(spec: &mut Defaults<'_>, section: &str, wanted: fn(Node<'_>) -> Amounts<'_>) {
+    let spell = |(name, amount): (&str, Quantity)| {
+        (
+            name.to_owned(),
+            amount.canonical(if name == "cpu" { "" } else { "Ki" }),
+        )
+    };
+    let spelt: Vec<_> = spec
+        .node()
+        .into_iter()
+        .flat_map(wanted)
+        .map(spell)
+        .collect();
+    for (name, amount) in spelt {
+        spec.get("resources").map(section).fill(&name, &*amount);
+    }
 }
 
 /// Whether a device plugin or an administrator provides it, in whole units.
@@ -234,13 +287,14 @@ pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
         .forbid("on a pod; its containers use claims");
     check_requirements(resources);
     let (requests, limits) = (resources.get("requests"), resources.get("limits"));
-    for (name, _) in requests.written_entries().chain(limits.entries()) {
+    for (name, _) in requests.written_entries().chain(limits.written_entries()) {
         if CONTAINER_RESOURCE.accepts(name.text())
             && !(name.text().starts_with(HUGE_PAGES) && name.target().since(33))
         {
             name.one_of(&["cpu", "memory"]);
         }
     }
+    check_huge_page_limits(pod, limits);
     for name in ["cpu", "memory"] {
         let (request, limit) = (requests.get(name).unless_default(), limits.get(name));
         let exceeds = |bound: Cursor<'_>, is_created| {
@@ -278,6 +332,26 @@ pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
                     .help("lower it")
                     .related(limit.place(), "the pod's limit");
             }
+        }
+    }
+}
+
+/// Huge pages cannot be overcommitted, so the pod's limit must cover all of its containers' limits.
+fn check_huge_page_limits(pod: &Pod<'_>, limits: Cursor<'_>) {
+    let Some(spec) = pod.spec.node() else { return };
+    for (name, sum) in container_sums(spec, "limits") {
+        let limit = limits.get(name);
+        let is_exceeded = limit.quantity().is_some_and(|limit| sum > limit);
+        // 1.34 added this check, when a pod's own resources became beta.
+        if name.starts_with(HUGE_PAGES) && is_exceeded && limit.target().since(34) {
+            let message = format!(
+                "the containers together have more {} than the pod's {}",
+                quoted(name),
+                limit.shown()
+            );
+            limit
+                .report(&REQUEST_EXCEEDS_LIMIT, message)
+                .help("raise it, or lower the containers' limits");
         }
     }
 }

@@ -85,13 +85,25 @@ fn check_source(pod: &Pod<'_>, name: Cursor<'_>, sort: &str, source: Cursor<'_>)
         "projected" => projection::check_projected(source),
         "ephemeral" => check_ephemeral(source.need("volumeClaimTemplate")),
         "image" => {
-            pod.once_created(&|| _ = source.need("reference"));
+            let check_reference = || _ = source.need("reference");
+            // 1.37 began to require the reference in templates too.
+            if source.target().since(37) {
+                check_reference()
+            } else {
+                pod.once_created(&check_reference)
+            }
             source.optional("pullPolicy").one_of(PULL_POLICIES);
         }
         "gitRepo" => {
             source.need("repository");
             source.get("directory").is(&RELATIVE_PATH);
-            source.deprecated(sort, 11, "clone into an `emptyDir` from an init container");
+            const ADVICE: &str = "clone into an `emptyDir` from an init container";
+            // 1.36 took away the last way to switch the kubelet's driver on.
+            if source.target().since(36) {
+                source.defunct(sort, 36, ADVICE)
+            } else {
+                source.deprecated(sort, 11, ADVICE)
+            }
         }
         _ => backend::check(sort, source, backend::Holder::Pod, name),
     }

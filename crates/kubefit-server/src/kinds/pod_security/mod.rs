@@ -211,6 +211,7 @@ impl<'a> Audit<'a, '_> {
                 | "tcp_keepalive_probes",
             ) => self.since(29),
             Some("tcp_rmem" | "tcp_wmem") => self.since(32),
+            Some("tcp_slow_start_after_idle" | "tcp_notsent_lowat") => self.since(37),
             _ => name == "kernel.shm_rmid_forced",
         }
     }

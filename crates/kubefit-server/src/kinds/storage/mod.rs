@@ -4,6 +4,7 @@ pub(super) mod backend;
 pub(super) mod claim;
 pub(super) mod class;
 pub(super) mod driver;
+pub(super) mod migration;
 pub(super) mod volume;
 
 use kubefit_api::gates;

@@ -232,3 +232,56 @@ fn a_policy_that_asks_for_the_user_is_a_note() {
         ["Note policy-unchecked on settings"]
     );
 }
+
+#[test]
+fn admin_access_needs_a_label_on_the_namespace() {
+    let claim = object(
+        "resource.k8s.io/v1",
+        "ResourceClaimTemplate",
+        "monitor",
+        "spec: {spec: {devices: {requests: [{name: a, exactly: {deviceClassName: c, adminAccess: true}}]}}}",
+    );
+    let namespace = |value: &str| {
+        format!(
+            "---\napiVersion: v1\nkind: Namespace\nmetadata: {{name: default, labels: {{resource.kubernetes.io/admin-access: '{value}'}}}}\n"
+        )
+    };
+    let (claims, denied) = ([claim], ["Error admin-access-denied on monitor"]);
+    assert_eq!(found_after(&[namespace("true")], &claims), NOTHING);
+    assert_eq!(found_after(&[namespace("yes")], &claims), denied);
+    assert_eq!(found(json!({ "fresh": true }), &claims), denied);
+    assert_eq!(
+        found(json!({}), &claims),
+        ["Warning admin-access-denied on monitor"]
+    );
+}
+
+#[test]
+fn baseline_allows_more_sysctls_from_1_37() {
+    let objects = [
+        "---\napiVersion: v1\nkind: Namespace\nmetadata: {name: default, labels: {pod-security.kubernetes.io/enforce: baseline}}\n".to_owned(),
+        pod("web", "securityContext: {sysctls: [{name: net.ipv4.tcp_notsent_lowat, value: '1'}, {name: net.ipv4.tcp_slow_start_after_idle, value: '0'}]}", ""),
+    ];
+    assert_eq!(found(json!({ "kubernetes": "1.37" }), &objects), NOTHING);
+    assert_eq!(
+        found(json!({ "kubernetes": "1.36" }), &objects),
+        ["Error pod-security on web"]
+    );
+}
+
+#[test]
+fn a_pod_gets_its_own_limits_from_its_containers_from_1_37() {
+    let objects = [
+        quota("limits.cpu: 2"),
+        pod(
+            "web",
+            "resources: {requests: {cpu: 3}}",
+            "resources: {limits: {cpu: 1}}",
+        ),
+    ];
+    assert_eq!(found(json!({ "kubernetes": "1.36" }), &objects), NOTHING);
+    assert_eq!(
+        found(json!({ "kubernetes": "1.37" }), &objects),
+        ["Warning quota-exceeded on web"]
+    );
+}

@@ -2,7 +2,7 @@
 
 mod cluster;
 mod networking;
-
+mod newest;
 mod pods;
 mod repairs;
 mod storage;
