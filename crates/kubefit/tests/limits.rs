@@ -66,7 +66,18 @@ fn the_findings_of_all_files_and_objects_have_a_limit() {
     );
     let on_objects = vec![File::new("objects.yaml", object.repeat(22))];
     for files in [on_text, on_objects] {
-        let found = checker().check(&files).diagnostics;
+        let report = checker().check(&files);
+        let printer = Printer {
+            input: &[],
+            installed: &[],
+            color: false,
+        };
+        assert!(
+            printer
+                .report(&report, Format::Human)
+                .contains("error[limit-exceeded]")
+        );
+        let found = report.diagnostics;
         let limits = found.iter().filter(|found| found.rule == "limit-exceeded");
         assert_eq!((found.len(), limits.count()), (100_001, 1));
     }

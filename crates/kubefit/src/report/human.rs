@@ -1,11 +1,10 @@
 //! A report for people: the findings, what `fix` can do, and a summary.
 
 use anstyle::AnsiColor;
-use kubefit_model::Severity;
 
 use super::excerpt::Sources;
 use super::folding::fold;
-use super::{Printer, block, counted, not_shown, summary_line};
+use super::{Printer, block, counted, not_shown, rank, summary_line};
 use crate::{Diagnostic, Report};
 
 const MOST_SHOWN_IN_FULL: usize = 200;
@@ -58,11 +57,7 @@ fn offer_of_fixes(diagnostics: &[Diagnostic]) -> String {
 pub(super) fn diagnostics(printer: Printer<'_>, diagnostics: &[Diagnostic]) -> String {
     let mut folds = fold(diagnostics);
     if folds.len() > MOST_SHOWN_IN_FULL {
-        // No number of warnings may push an error out.
-        let (errors, others): (Vec<_>, _) = folds
-            .into_iter()
-            .partition(|fold| fold.first.severity == Severity::Error);
-        folds = errors.into_iter().chain(others).collect();
+        folds.sort_by_key(|fold| rank(fold.first));
     }
     let left_out = folds.split_off(folds.len().min(MOST_SHOWN_IN_FULL));
 

@@ -16,7 +16,7 @@ mod tests;
 
 use std::borrow::Cow;
 
-use kubefit_model::{File, Severity, printable};
+use kubefit_model::{File, LIMIT_EXCEEDED, Severity, printable};
 use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, Fixed, Plan, Range, ReleaseOutcome, Report, Summary};
@@ -91,17 +91,16 @@ fn for_ci(diagnostics: &[Diagnostic]) -> Cow<'_, [Diagnostic]> {
     if diagnostics.len() <= MOST_FOR_CI {
         return Cow::Borrowed(diagnostics);
     }
-    let with_severity = |severity| {
-        diagnostics
-            .iter()
-            .filter(move |found| found.severity == severity)
-    };
-    let ranked = [Severity::Error, Severity::Warning, Severity::Note]
-        .into_iter()
-        .flat_map(with_severity);
-    let mut shown: Vec<_> = ranked.take(MOST_FOR_CI).cloned().collect();
+    let mut ranked: Vec<_> = diagnostics.iter().collect();
+    ranked.sort_by_key(|diagnostic| rank(diagnostic));
+    let mut shown: Vec<_> = ranked.into_iter().take(MOST_FOR_CI).cloned().collect();
     shown[MOST_FOR_CI - 1].message += &format!(" ({})", not_shown(diagnostics.len() - MOST_FOR_CI));
     Cow::Owned(shown)
+}
+
+/// The order in which findings are kept where some must go. First comes any that says that the check gave up.
+fn rank(diagnostic: &Diagnostic) -> (bool, Severity) {
+    (diagnostic.rule != LIMIT_EXCEEDED.name, diagnostic.severity)
 }
 
 fn not_shown(count: usize) -> String {

@@ -70,14 +70,12 @@ impl<'a> Guard<'a> {
             censor.withhold(&mut repair.title);
             if !self.narrow(repair, &censor) {
                 let command = if repair.safe { "fix" } else { "fix --unsafe" };
-                let remedy = finding
-                    .help
-                    .take()
-                    .map(|help| help + "; ")
-                    .unwrap_or_default();
-                finding
-                    .help(format!("{remedy}`kubefit {command}` repairs this"))
-                    .repair = None;
+                let offer = format!("`kubefit {command}` repairs this");
+                finding.help = Some(match &finding.help {
+                    Some(remedy) => format!("{remedy} ({offer})"),
+                    None => offer,
+                });
+                finding.repair = None;
             }
         }
         censor
@@ -100,7 +98,7 @@ impl<'a> Guard<'a> {
         // What takes the place of hidden text may be that text in another form, or moved from another edit.
         repair.edits.iter().all(|(_, text)| {
             let word = text.trim_matches(LAYOUT).trim_matches(['"', '\'']);
-            word.is_empty() || is_field_of_secret(word)
+            matches!(word, "" | "Secret") || is_field_of_secret(word)
         })
     }
 

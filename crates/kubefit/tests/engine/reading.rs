@@ -1,4 +1,4 @@
-//! Input that once passed in silence, and advice that could do harm.
+//! Files and options that must not pass in silence, and advice that could do harm.
 
 use kubefit::{Checker, File, Options};
 use serde_json::{Value, json};
