@@ -19,10 +19,10 @@ pub fn inspect(
         if decode::check_unknown_kind(&inspection, has_definition) {
             return inspection.finish();
         }
-        decode::check_metadata_shape(&inspection);
+        let decoded = custom::decode_resource(&inspection, definitions);
         let held = with_defaults(&inspection, definitions);
         let inspection = inspection.continue_on(&held);
-        custom::check_resource(inspection.root(), definitions);
+        custom::check_resource(inspection.root(), &decoded, definitions);
         references::check(&inspection);
         return inspection.finish();
     };
@@ -44,7 +44,7 @@ pub fn hold(object: &Object, target: &Target<'_>, definitions: &Definitions<'_>)
     let inspection = Inspection::new(object, target);
     match object.built_in {
         Some(kind) => decode::check_shape(&inspection, object.root(), Type::Object(kind.schema)),
-        None => decode::check_metadata_shape(&inspection),
+        None => _ = custom::decode_resource(&inspection, definitions),
     }
     with_defaults(&inspection, definitions)
 }
@@ -77,6 +77,8 @@ fn with_defaults(inspection: &Inspection<'_>, definitions: &Definitions<'_>) -> 
     if let Some(kind) = object.built_in {
         kinds::fill(&mut root, object, kind);
         custom::fill_built_in(&mut root, kind);
+    } else {
+        custom::fill_resource(&mut draft, inspection, definitions);
     }
     object.changed(draft)
 }

@@ -184,11 +184,13 @@ impl<'a> Cluster<'a> {
 
     /// A request as CEL sees it.
     pub fn review(&self, request: Request<'a>) -> Review<'a> {
-        let Route {
-            resource,
-            is_update,
-            ..
-        } = request.route;
+        let version = request.item.object.api_version();
+        let old = match request.old {
+            None => Binding::Null,
+            Some(old) if old.object.api_version() == version => Binding::Object(self.subject(old)),
+            // The server converts it to the request's version, which kubefit cannot do.
+            Some(_) => Binding::Unknown,
+        };
         let namespace = match request.item.identity.namespace {
             "" => Binding::Null,
             name => (self.current(Identity::of_namespace(name)))
@@ -201,19 +203,16 @@ impl<'a> Cluster<'a> {
             is_from_template: request.is_for_template,
             ..self.subject(request.item)
         };
-        Review::new(subject, resource, is_update, namespace, self.target)
+        Review::new(subject, request.route.resource, old, namespace, self.target)
     }
 
     pub fn subject(&self, item: &'a Item<'a>) -> Subject<'a> {
-        let identity = item.identity;
-        let crd = self
-            .inventory
-            .definitions(identity.group, identity.kind)
-            .first();
+        let object = self.held(item);
         Subject {
-            object: self.held(item),
+            object,
             is_from_template: false,
-            definition: crd.and_then(|&id| Definition::of(self.item(id).object)),
+            may_lack_defaults: object.built_in.is_none()
+                && !self.inventory.schemas.describe(object),
         }
     }
 }

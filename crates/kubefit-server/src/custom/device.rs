@@ -6,6 +6,9 @@ use kubefit_cel::{Extension, Shape, Type};
 use super::expression::{CEL_TOO_COSTLY, Setting, estimate, excess, record};
 use crate::inspection::Cursor;
 
+/// From here the server refuses a selector whose estimated cost is over the limit.
+const COST_ESTIMATED_SINCE: u8 = 33;
+
 const MOST_COST: u64 = 1_000_000;
 
 /// `holder` is the `spec` of a class or of a claim.
@@ -33,7 +36,7 @@ fn check_selectors(holder: Cursor<'_>) {
         let cost = setting
             .compile(field)
             .map_or(0, |program| estimate(field, &program, &device));
-        if cost > MOST_COST && field.target().since(33) {
+        if cost > MOST_COST && field.target().since(COST_ESTIMATED_SINCE) {
             field
                 .report(
                     &CEL_TOO_COSTLY,

@@ -5,6 +5,7 @@ mod data;
 mod definition;
 mod device;
 mod expression;
+mod kind_name;
 mod resource;
 
 use kubefit_api::Kind;
@@ -13,7 +14,9 @@ use kubefit_model::Rule;
 use crate::inspection::{Cursor, Defaults};
 
 pub use self::admission::{Admission, Binding, Outcome, Review, Subject};
-pub(crate) use self::resource::check as check_resource;
+pub(crate) use self::resource::{
+    check as check_resource, decode as decode_resource, fill as fill_resource,
+};
 
 pub static RULES: &[&Rule] = &[
     &data::ALTERNATIVES_NOT_MET,

@@ -1,12 +1,12 @@
 //! A custom resource: its metadata, its version, and its data against the schema.
 
-use kubefit_api::gates;
-use kubefit_model::{FileId, quoted, rule};
-use kubefit_yaml::{Node, Value};
+use kubefit_api::{Release, gates};
+use kubefit_model::{FileId, Target, quoted, rule};
+use kubefit_yaml::{Draft, Node, Value};
 
-use super::data::{Check, Datum, Role};
-use crate::decode::API_TOO_NEW;
-use crate::inspection::Cursor;
+use super::data::{Check, Faulty, Role, Slips, drop_nulls};
+use crate::decode::{API_TOO_NEW, check_metadata_shape};
+use crate::inspection::{Cursor, Inspection};
 use crate::kinds::check_metadata;
 use crate::schema::{Definition, Definitions};
 use crate::vocabulary::checks::VALUE_OUT_OF_RANGE;
@@ -59,81 +59,99 @@ rule! {
     pub(super) CRD_SCHEMA_UNREADABLE = "crd-schema-unreadable", Note
 }
 
-/// Checks a custom resource against its CRD. Whether the CRD is there in time is the apply simulation's question.
-pub(crate) fn check(root: Cursor<'_>, definitions: &Definitions<'_>) {
+/// What decoding a resource has found, so that its validation does not say it again.
+#[derive(Default)]
+pub(crate) struct Decoded {
+    has_faulty_metadata: bool,
+    slips: Slips,
+}
+
+/// Checks the resource's fields, and tells the inspection what kubectl and the server leave out.
+pub(crate) fn decode(inspection: &Inspection<'_>, definitions: &Definitions<'_>) -> Decoded {
+    let root = inspection.object.root();
+    check_metadata_shape(inspection);
+    let has_faulty_metadata = inspection.has_errors();
+    for entry in root.entries().filter(|entry| entry.name != "metadata") {
+        drop_nulls(inspection, entry.value);
+    }
+    let slips = schema_check(inspection, definitions).map(|check| check.decode(root));
+    Decoded {
+        has_faulty_metadata,
+        slips: slips.unwrap_or_default(),
+    }
+}
+
+/// Gives a decoded resource the defaults of its CRD.
+pub(crate) fn fill(draft: &mut Draft, inspection: &Inspection<'_>, definitions: &Definitions<'_>) {
+    if let Some(check) = schema_check(inspection, definitions) {
+        check.fill(draft);
+    }
+}
+
+/// Checks a resource, as the server holds it, against its CRD. Whether the CRD is there in time is the apply
+/// simulation's question.
+pub(crate) fn check(root: Cursor<'_>, decoded: &Decoded, definitions: &Definitions<'_>) {
     let inspection = root.inspection;
     let object = inspection.object;
     let served = definitions.serving(object.group(), object.kind(), object.version());
-
-    if !inspection.has_errors() {
+    if !decoded.has_faulty_metadata {
         match served {
             Some((crd, _)) => check_metadata(root, &DNS_SUBDOMAIN, crd.is_namespaced()),
             // An aggregated API may allow more names than a CRD does.
             None => check_metadata(root, &PATH_SEGMENT, false),
         }
     }
-    let Some((crd, schema)) = served else { return };
-    if !check_installable(root, crd) {
-        return;
+    let Some((crd, _)) = served else { return };
+    if let Some(first) = later_first_release(crd, inspection.target) {
+        return report_too_new(root, crd, first);
     }
     check_version(root, crd);
-    // A CRD of the input has findings of its own.
-    if matches!(crd.object.file, FileId::Installed(_)) && crd.lacks_schema(object.version()) {
-        let message = format!(
-            "the installed CRD of {} has no readable schema for {}, so this object's fields were not checked",
-            quoted(object.kind()),
-            quoted(object.version())
-        );
-        let version = crd.version(object.version()).unwrap_or(crd.object.root());
-        root.get("kind")
-            .report(&CRD_SCHEMA_UNREADABLE, message)
-            .help("give kubefit the whole CRD, as `kubectl get crd -o yaml` prints it")
-            .related(
-                crd.object.place_of(version),
-                "`schema.openAPIV3Schema` belongs here",
-            );
-        return;
+    if is_damaged(crd, object.version()) {
+        return report_damaged(root, crd);
     }
-    let Some(schema) =
-        schema.filter(|_| root.target().has_gate(&gates::CUSTOM_RESOURCE_VALIDATION))
-    else {
-        return;
-    };
-    let subresource = |name| {
-        crd.subresources(object.version())?
-            .get(name)
-            .filter(|node| node.is_map())
-    };
-    let role = Role::Resource {
-        prunes: crd.prunes(),
-        drops_status: subresource("status").is_some(),
-    };
-    let check = Check {
-        inspection,
-        crd: crd.object,
-        role,
-    };
-    if let Some((datum, scale)) = check.run(object.root(), schema).zip(subresource("scale")) {
-        check_replicas(check, &datum, scale);
+    if let Some(check) = schema_check(inspection, definitions)
+        && let Some(faulty) = check.validate(object.root(), &decoded.slips)
+        && let Some(scale) = crd.subresource(object.version(), "scale")
+    {
+        check_replicas(check, scale, &faulty);
     }
 }
 
-/// Tells whether this release can hold the CRD, if that is an installed one. A CRD in the input has its own finding.
+/// How the object is held to its schema. None if this release has no schema for it.
+fn schema_check<'a>(
+    inspection: &'a Inspection<'a>,
+    definitions: &Definitions<'a>,
+) -> Option<Check<'a>> {
+    let (object, target) = (inspection.object, inspection.target);
+    let (crd, schema) = definitions.serving(object.group(), object.kind(), object.version())?;
+    let is_usable = later_first_release(crd, target).is_none()
+        && !is_damaged(crd, object.version())
+        && target.has_gate(&gates::CUSTOM_RESOURCE_VALIDATION);
+    Some(Check {
+        inspection,
+        crd: crd.object,
+        schema: schema.filter(|_| is_usable)?,
+        role: Role::Resource {
+            prunes: crd.prunes(),
+            has_status_subresource: crd.subresource(object.version(), "status").is_some(),
+        },
+    })
+}
+
+/// The first release that can hold an installed CRD, if this one cannot. A CRD in the input has its own finding.
 ///
 /// A release that has removed the CRD's API version still holds it, since an upgrade converts what is stored.
-fn check_installable(root: Cursor<'_>, crd: Definition<'_>) -> bool {
-    let target = root.target();
-    let first = match (crd.object.file, crd.object.built_in) {
-        (FileId::Installed(_), Some(kind)) => kind.present.first(),
-        _ => None,
-    };
-    let Some(first) = first.filter(|first| target.before(first.minor())) else {
-        return true;
-    };
+fn later_first_release(crd: Definition<'_>, target: &Target<'_>) -> Option<Release> {
+    let first = crd.object.built_in?.present.first()?;
+    (matches!(crd.object.file, FileId::Installed(_)) && target.before(first.minor()))
+        .then_some(first)
+}
+
+fn report_too_new(root: Cursor<'_>, crd: Definition<'_>, first: Release) {
     let message = format!(
         "the kind {} cannot exist in Kubernetes {}: its installed CRD uses {}, which came in {first}",
         quoted(crd.kind()),
-        target.release(),
+        root.target().release(),
         quoted(crd.object.api_version()),
     );
     root.get("kind")
@@ -142,7 +160,28 @@ fn check_installable(root: Cursor<'_>, crd: Definition<'_>) -> bool {
             "check against {first} or later, or give the CRD as this cluster has it"
         ))
         .related(crd.object.place_of(crd.object.root()), "its CRD");
-    false
+}
+
+/// Whether an installed CRD is without the schema that any server would give it. One in the input has its own finding.
+fn is_damaged(crd: Definition<'_>, version: &str) -> bool {
+    matches!(crd.object.file, FileId::Installed(_)) && crd.lacks_schema(version)
+}
+
+fn report_damaged(root: Cursor<'_>, crd: Definition<'_>) {
+    let object = root.inspection.object;
+    let message = format!(
+        "the installed CRD of {} has no readable schema for {}, so this object's fields were not checked",
+        quoted(object.kind()),
+        quoted(object.version())
+    );
+    let version = crd.version(object.version()).unwrap_or(crd.object.root());
+    root.get("kind")
+        .report(&CRD_SCHEMA_UNREADABLE, message)
+        .help("give kubefit the whole CRD, as `kubectl get crd -o yaml` prints it")
+        .related(
+            crd.object.place_of(version),
+            "`schema.openAPIV3Schema` belongs here",
+        );
 }
 
 fn check_version(root: Cursor<'_>, crd: Definition<'_>) {
@@ -186,15 +225,15 @@ fn check_version(root: Cursor<'_>, crd: Definition<'_>) {
 }
 
 /// The `scale` subresource limits its fields, whatever the schema says.
-fn check_replicas<'a>(check: Check<'a>, object: &Datum<'a>, scale: Node<'a>) {
+fn check_replicas<'a>(check: Check<'a>, scale: Node<'a>, faulty: &Faulty<'_>) {
     for path in ["specReplicasPath", "statusReplicasPath"]
         .into_iter()
         .filter_map(|key| scale.get(key))
     {
         let mut keys = path.as_str().unwrap_or_default().split('.').skip(1);
         let Some(replicas) = keys
-            .try_fold(object, Datum::get)
-            .filter(|datum| !datum.is_faulty())
+            .try_fold(check.inspection.object.root(), Node::get)
+            .filter(|node| !faulty.contains(*node))
         else {
             continue;
         };

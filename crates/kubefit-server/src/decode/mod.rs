@@ -19,8 +19,10 @@ use kubefit_yaml::Node;
 use crate::inspection::Inspection;
 
 pub(crate) use self::availability::API_TOO_NEW;
+pub use self::near_miss::is_one_slip;
+pub(crate) use self::near_miss::{NearMiss, Suggester};
 pub(crate) use self::nulls::VALUE_NULL;
-pub use self::repairs::is_one_slip;
+pub(crate) use self::repairs::near_miss as offer_near_miss;
 pub(crate) use self::unknown_field::FIELD_UNKNOWN;
 pub(crate) use self::unknown_kind::check as check_unknown_kind;
 pub(crate) use self::walk::check as check_shape;

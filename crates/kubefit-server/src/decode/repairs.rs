@@ -6,14 +6,8 @@ use kubefit_model::edit::access::{could_grant, is_kind_about_access, may_mean_al
 use kubefit_model::{Edits, Finding, Object, edit, quoted};
 use kubefit_yaml::{Editor, Entry, New, Node, Style, Value, part_into_items};
 
-use super::near_miss::{Destination, NearMiss, holders};
+use super::near_miss::{Destination, NearMiss, is_one_slip};
 use crate::inspection::{Inspection, repair};
-
-/// Whether two words differ in no more than case and one letter.
-pub fn is_one_slip(word: &str, other: &str) -> bool {
-    word.len().abs_diff(other.len()) <= 1
-        && strsim::osa_distance(&word.to_ascii_lowercase(), &other.to_ascii_lowercase()) <= 1
-}
 
 #[derive(Clone, Copy)]
 enum Grade {
@@ -44,7 +38,7 @@ fn offer(finding: &mut Finding, grade: Grade, title: &str, edits: Edits) {
     };
 }
 
-pub(super) fn near_miss(
+pub(crate) fn near_miss(
     finding: &mut Finding,
     inspection: &Inspection<'_>,
     entry: Entry<'_>,
@@ -61,7 +55,7 @@ pub(super) fn near_miss(
             return offer(
                 finding,
                 Grade::of(*is_certain, grants),
-                &format!("rename {key} to `{name}`"),
+                &format!("rename {key} to {}", quoted(name)),
                 edits,
             );
         }
@@ -114,25 +108,11 @@ fn relocate(
         );
     };
     // The lines below that slipped with it go along, or they would end up above it.
-    let (object, release) = (inspection.object, inspection.target.release());
-    let map = entry.value.parent().unwrap_or(entry.value);
-    let own = object
-        .built_in
-        .and_then(|kind| holders((object.root(), Type::Object(kind.schema)), map, None).pop());
-    let slipped = |other: &Entry<'_>| {
-        place
-            .schema
-            .is_some_and(|schema| schema.field(other.name, release).is_some())
-            && own.is_some_and(|own| own.schema.fields_named(other.name).is_empty())
-            && place.written.get(other.name).is_none()
-            // What could grant something has a fix of its own, which says so.
-            && !could_grant(object.kind(), place.written, &[other.name], other.value)
-    };
-    let below = map
-        .entries()
-        .skip_while(|other| other.key.id() != entry.key.id())
-        .skip(1);
-    for moved in std::iter::once(entry).chain(below.take_while(slipped)) {
+    // One that could grant something has a fix of its own, which says so.
+    let kind = inspection.object.kind();
+    let followers = (place.followers.iter().copied())
+        .take_while(|other| !could_grant(kind, place.written, &[other.name], other.value));
+    for moved in std::iter::once(entry).chain(followers) {
         let value = editor.take(moved.value);
         editor.insert_after(way_out, moved.name, value);
     }

@@ -2,9 +2,9 @@
 
 use kubefit_api::{Kind, Releases, Struct, Type};
 use kubefit_model::{Migration, Rule, Severity, quoted, rule};
-use kubefit_yaml::Entry;
+use kubefit_yaml::{Entry, Node};
 
-use super::near_miss::{NearMiss, holders};
+use super::near_miss::NearMiss;
 use super::repairs;
 use super::walk::Scope;
 use crate::inspection::Inspection;
@@ -245,15 +245,8 @@ fn in_other_releases(
 fn in_other_version(inspection: &Inspection<'_>, entry: Entry<'_>) -> Option<Cause> {
     let (kind, map) = (inspection.object.built_in?, entry.key.parent()?);
     let has_field = |other: &&Kind| {
-        let holders = holders(
-            (inspection.object.root(), Type::Object(other.schema)),
-            map,
-            None,
-        );
-        let holder = holders.last().filter(|holder| holder.map.id() == map.id());
-        holder.is_some_and(|holder| {
-            !(holder.schema.releases_with(entry.name) & other.present).is_empty()
-        })
+        struct_of(map, inspection.object.root(), other)
+            .is_some_and(|schema| !(schema.releases_with(entry.name) & other.present).is_empty())
     };
     let others = kind
         .equivalents()
@@ -280,6 +273,27 @@ fn in_other_version(inspection: &Inspection<'_>, entry: Entry<'_>) -> Option<Cau
         ),
         help: format!("write the object in the shape of `{ours}`{or_switch}"),
     })
+}
+
+/// The struct that a map would stand for if its object were of this kind, in whichever release.
+fn struct_of(map: Node<'_>, root: Node<'_>, kind: &Kind) -> Option<&'static Struct> {
+    let way_up = std::iter::successors(Some(map), |node| node.parent());
+    let way_up: Vec<_> = way_up.take_while(|node| node.id() != root.id()).collect();
+    let mut ty = Type::Object(kind.schema);
+    for node in way_up.into_iter().rev() {
+        ty = match (ty, node.holder()) {
+            (Type::List(inner) | Type::Map(inner), _) => *inner,
+            (_, Some(entry)) => {
+                ty.innermost_struct()?
+                    .fields_named(entry.name)
+                    .first()?
+                    .value
+            }
+            (_, None) => ty,
+        };
+    }
+    ty.innermost_struct()
+        .filter(|_| !matches!(ty, Type::List(_) | Type::Map(_)))
 }
 
 fn advice(name: &str, near_miss: Option<&NearMiss<'_>>) -> String {

@@ -1,20 +1,15 @@
 //! Goes through an object beside its schema, as the server's decoder does.
 
-use kubefit_api::{Field, Release, Releases, Struct, Type};
+use kubefit_api::{Field, Releases, Struct, Type};
 use kubefit_yaml::{Entry, Node, NodeId, Value};
 
-use super::near_miss::{Holder, NearMiss};
-use super::{canonical, formats, gated, mismatch, near_miss, nulls, unknown_field};
+use super::near_miss::Suggester;
+use super::{canonical, formats, gated, mismatch, nulls, unknown_field};
 use crate::inspection::{Cursor, Inspection};
+use crate::schema::SchemaView;
 use crate::vocabulary::checks::FIELD_REQUIRED;
 
-/// A suggestion reads whole maps, so one for each of very many faults would take quadratic time.
-const MOST_SUGGESTIONS: usize = 100;
-
-/// A suggestion counts once more for each so many keys beside its own.
-const KEYS_PER_SUGGESTION: usize = 1000;
-
-/// Likewise for a fix that rewrites the whole object: how many bytes may go into those of its findings.
+/// How many bytes may go into the fixes that rewrite the whole object, so that many faults do not take quadratic time.
 const MOST_RESHAPED_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,8 +22,7 @@ pub(super) enum Scope {
 
 struct Walk<'a> {
     inspection: &'a Inspection<'a>,
-    start: (Node<'a>, Type),
-    suggestions_left: usize,
+    suggester: Suggester<'a>,
     /// The required fields that maps lack.
     missing: Vec<(Node<'a>, &'static str)>,
     /// The fields that maps lack because they are misspelt or misplaced, which is reported already.
@@ -38,8 +32,7 @@ struct Walk<'a> {
 pub(crate) fn check<'a>(inspection: &'a Inspection<'a>, node: Node<'a>, expected: Type) {
     let mut walk = Walk {
         inspection,
-        start: (node, expected),
-        suggestions_left: MOST_SUGGESTIONS,
+        suggester: Suggester::new(node, SchemaView::built_in(expected, inspection.target)),
         missing: Vec::new(),
         explained: Vec::new(),
     };
@@ -146,7 +139,7 @@ impl<'a> Walk<'a> {
                 .iter()
                 .find(|field| target.is_in(field.present))
             else {
-                self.unknown(entry, Holder { map, schema }, scope);
+                self.unknown(entry, map, schema, scope);
                 continue;
             };
             self.value(entry.value, field.value, scope);
@@ -173,9 +166,9 @@ impl<'a> Walk<'a> {
     }
 
     #[cold]
-    fn unknown(&mut self, entry: Entry<'a>, holder: Holder<'a>, scope: Scope) {
+    fn unknown(&mut self, entry: Entry<'a>, map: Node<'a>, schema: &'static Struct, scope: Scope) {
         // Up to 1.22, the values that decode themselves match keys in any case.
-        let mut fields = holder.schema.fields.iter();
+        let mut fields = schema.fields.iter();
         if scope == Scope::Lenient
             && let Some(field) = fields.find(|field| field.name.eq_ignore_ascii_case(entry.name))
             && self
@@ -185,47 +178,32 @@ impl<'a> Walk<'a> {
         {
             return self.value(entry.value, field.value, scope);
         }
-        let near_miss = self.suggest(entry.value, |start, release| {
-            near_miss::find(entry, holder, start, release)
-        });
+        let near_miss = self.suggester.for_unknown_field(entry);
         let inspection = self.inspection;
         let size = inspection.object.root().span().range().len();
         let may_reshape = inspection.reported.get().saturating_mul(size) <= MOST_RESHAPED_BYTES;
         if unknown_field::report(
             inspection,
             entry,
-            holder.schema,
+            schema,
             near_miss.as_ref(),
             scope,
             may_reshape,
         ) {
             self.explained
-                .extend(near_miss.map(|near_miss| near_miss.fills(entry, holder.map)));
+                .extend(near_miss.map(|near_miss| near_miss.fills(entry, map)));
         }
     }
 
     #[cold]
     fn mismatch(&mut self, node: Node<'a>, expected: Type) {
-        let near_miss = self.suggest(node, |start, release| {
-            near_miss::find_above_free_map(node.holder()?, start, release)
-        });
+        let near_miss = (node.holder()).and_then(|entry| self.suggester.for_wrong_type(entry));
         mismatch::report(self.inspection, node, expected, near_miss.as_ref());
         self.explained.extend(
             near_miss
                 .zip(node.holder())
                 .map(|(near_miss, entry)| near_miss.fills(entry, node)),
         );
-    }
-
-    fn suggest(
-        &mut self,
-        node: Node<'a>,
-        find: impl FnOnce((Node<'a>, Type), Release) -> Option<NearMiss<'a>>,
-    ) -> Option<NearMiss<'a>> {
-        self.suggestions_left = self
-            .suggestions_left
-            .checked_sub(1 + node.parent()?.entries().len() / KEYS_PER_SUGGESTION)?;
-        find(self.start, self.inspection.target.release())
     }
 
     fn report_missing(&self) {

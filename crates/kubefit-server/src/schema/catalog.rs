@@ -59,6 +59,12 @@ impl<'a> Definitions<'a> {
         self.entry(group, kind).map(|(definition, _)| definition)
     }
 
+    /// Whether the schema of a custom resource is at hand, and so its defaults.
+    pub fn describe(&self, object: &Object) -> bool {
+        let served = self.serving(object.group(), object.kind(), object.version());
+        served.is_some_and(|(_, schema)| schema.is_some())
+    }
+
     /// The CRD if it serves this version, and its schema for that version if it has one.
     pub(crate) fn serving(
         &self,
@@ -154,12 +160,14 @@ impl<'a> Definition<'a> {
         self.prunes() && !self.schema_node(version).is_some_and(says_something)
     }
 
-    pub(crate) fn subresources(self, version: &str) -> Option<Node<'a>> {
+    /// `name` is `status` or `scale`.
+    pub(crate) fn subresource(self, version: &str, name: &str) -> Option<Node<'a>> {
         let own = self
             .version(version)
             .and_then(|version| version.get("subresources"))
             .filter(|node| node.is_map());
-        own.or_else(|| self.object.root().at(&["spec", "subresources"]))
+        let all = own.or_else(|| self.object.root().at(&["spec", "subresources"]))?;
+        all.get(name).filter(|node| node.is_map())
     }
 
     /// Whether the server removes the fields that the schema does not have.

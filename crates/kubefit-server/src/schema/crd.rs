@@ -60,6 +60,10 @@ pub(crate) struct Schema {
     pub compiled_rules: OnceLock<Vec<CompiledRule>>,
     /// Whether it or a schema below it has rules.
     pub leads_to_rules: bool,
+    /// Whether it or a schema below it has a default.
+    pub leads_to_defaults: bool,
+    /// Whether it or a schema below it describes an embedded object.
+    pub leads_to_embedded: bool,
 }
 
 /// What `maxLength`, `maxItems` and `maxProperties` count.
@@ -119,14 +123,17 @@ impl Schema {
             rules: None,
             compiled_rules: OnceLock::new(),
             leads_to_rules: false,
+            leads_to_defaults: false,
+            leads_to_embedded: false,
         };
         for entry in node.entries().filter(|entry| !entry.value.is_null()) {
             schema.read_keyword(node, entry.name, entry.value);
         }
-        let leads_to_rules =
-            schema.rules.is_some() || schema.children().any(|child| child.leads_to_rules);
+        let is_below = |leads: fn(&Self) -> bool| schema.children().any(leads);
         Self {
-            leads_to_rules,
+            leads_to_rules: schema.rules.is_some() || is_below(|it| it.leads_to_rules),
+            leads_to_defaults: schema.default.is_some() || is_below(|it| it.leads_to_defaults),
+            leads_to_embedded: schema.is_embedded || is_below(|it| it.leads_to_embedded),
             ..schema
         }
     }
@@ -192,6 +199,20 @@ impl Schema {
     /// The schema of a map's entry.
     pub fn entry(&self, name: &str) -> Option<&Self> {
         self.property(name).or(self.values.as_deref())
+    }
+
+    /// The schema of an entry, or without a name that of an item.
+    pub fn member(&self, name: Option<&str>) -> Option<&Self> {
+        name.map_or(self.items.as_deref(), |name| self.entry(name))
+    }
+
+    /// Whether pruning leaves an entry with this key. `additionalProperties: false` leaves it to validation.
+    pub fn allows(&self, name: &str) -> bool {
+        self.has_additional_properties() || self.property(name).is_some()
+    }
+
+    pub fn has_fields(&self) -> bool {
+        !self.properties.is_empty()
     }
 
     /// The schemas of its fields, items and values.
@@ -293,16 +314,4 @@ pub(crate) fn number(value: Value<'_>) -> Option<f64> {
         Value::Float(number) => Some(number),
         _ => None,
     }
-}
-
-/// The strings in a keyword's list.
-pub(crate) fn words<'a>(
-    schema: Node<'a>,
-    keyword: &str,
-) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-    schema
-        .get(keyword)
-        .into_iter()
-        .flat_map(Node::items)
-        .map(|item| item.as_str().unwrap_or_default())
 }

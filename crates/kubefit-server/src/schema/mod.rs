@@ -9,4 +9,5 @@ pub(crate) mod shape;
 mod view;
 
 pub use self::catalog::{Catalog, Definition, Definitions};
+pub(crate) use self::view::RESOURCE_FIELDS;
 pub use self::view::{ItemKey, ListMerging, SchemaView};

@@ -6,7 +6,7 @@ use kubefit_cel::{Shape, Type};
 use kubefit_model::Object;
 use kubefit_yaml::Node;
 
-use super::crd::{Counted, JsonType, Schema, words};
+use super::crd::{Counted, JsonType, Schema};
 
 /// The largest request, which bounds whatever has no bound of its own.
 pub(crate) const REQUEST_BYTES: u64 = 3 << 20;
@@ -15,6 +15,15 @@ pub(crate) const REQUEST_BYTES: u64 = 3 << 20;
 const MOST_BYTES: u64 = REQUEST_BYTES - 2;
 
 const LONGEST_NAME: u64 = 253;
+
+/// From here the estimate of a rule's cost takes a string to be no longer than the longest choice of its `enum`.
+const ENUM_BOUNDED_SINCE: u8 = 29;
+
+/// From here the estimate heeds the `maxLength` of an int-or-string.
+const INT_OR_STRING_BOUNDED_SINCE: u8 = 34;
+
+/// From here the estimate knows how long `metadata.name` and `generateName` can be.
+const NAMES_BOUNDED_SINCE: u8 = 37;
 
 pub(crate) struct Outline {
     pub shape: Shape,
@@ -36,7 +45,7 @@ impl Outliner<'_> {
             _ if schema.is_int_or_string => {
                 let longest = schema
                     .most(Counted::Characters)
-                    .filter(|_| (self.since)(34));
+                    .filter(|_| (self.since)(INT_OR_STRING_BOUNDED_SINCE));
                 (
                     Shape::sized(Type::Dyn, longest.map_or(MOST_BYTES, bytes_of)),
                     1,
@@ -90,7 +99,7 @@ impl Outliner<'_> {
                         .unwrap_or(longest);
                     (
                         key.into(),
-                        text(if (self.since)(37) {
+                        text(if (self.since)(NAMES_BOUNDED_SINCE) {
                             bytes_of(own.min(longest))
                         } else {
                             MOST_BYTES
@@ -102,7 +111,7 @@ impl Outliner<'_> {
             fields.push(("kind".into(), text(MOST_BYTES)));
             fields.push(("metadata".into(), Shape::object(names.into())));
         }
-        let required = words(self.crd.node(schema.node), "required");
+        let required = self.crd.node(schema.node).words("required");
         let mut least_bytes = 2;
         for (name, property) in &schema.properties {
             let Some(field) = self.outline(property, false) else {
@@ -128,10 +137,10 @@ impl Outliner<'_> {
             Some("date-time") => (Type::Timestamp, 32, 21),
             _ => {
                 let listed = || {
-                    words(node, "enum")
+                    node.words("enum")
                         .map(|word| word.len() as u64)
                         .max()
-                        .filter(|_| (self.since)(29))
+                        .filter(|_| (self.since)(ENUM_BOUNDED_SINCE))
                 };
                 (
                     Type::String,

@@ -173,6 +173,11 @@ impl<'a> SchemaView<'a> {
         }
     }
 
+    /// Whether it comes from a CRD.
+    pub(crate) fn is_custom(self) -> bool {
+        matches!(self.source, Source::Custom { .. })
+    }
+
     /// What a strategic merge patch does with it. Custom resources take no such patch.
     pub fn patch_strategy(self) -> PatchStrategy {
         (self.merging()).map_or(PatchStrategy::Plain, |merging| merging.patch)

@@ -39,7 +39,7 @@ pub struct Objection<'a> {
     pub message: Option<String>,
 }
 
-/// The value of `params` or of `namespaceObject`.
+/// The value of `oldObject`, `params` or `namespaceObject`.
 #[derive(Clone, Copy)]
 pub enum Binding<'a> {
     Null,
@@ -52,10 +52,12 @@ pub enum Binding<'a> {
 pub struct Review<'a> {
     subject: Subject<'a>,
     resource: &'a str,
-    is_update: bool,
+    /// What it updates. A creation has none.
+    old: Binding<'a>,
     namespace: Binding<'a>,
     target: &'a Target<'a>,
     object: OnceCell<Value>,
+    old_object: OnceCell<Value>,
     namespace_object: OnceCell<Value>,
 }
 
@@ -64,17 +66,18 @@ impl<'a> Review<'a> {
     pub fn new(
         subject: Subject<'a>,
         resource: &'a str,
-        is_update: bool,
+        old: Binding<'a>,
         namespace: Binding<'a>,
         target: &'a Target<'a>,
     ) -> Self {
         Self {
             subject,
             resource,
-            is_update,
+            old,
             namespace,
             target,
             object: OnceCell::new(),
+            old_object: OnceCell::new(),
             namespace_object: OnceCell::new(),
         }
     }
@@ -107,7 +110,12 @@ impl<'a> Review<'a> {
             ("resource".into(), resource),
             (
                 "operation".into(),
-                if self.is_update { "UPDATE" } else { "CREATE" }.into(),
+                if matches!(self.old, Binding::Null) {
+                    "CREATE"
+                } else {
+                    "UPDATE"
+                }
+                .into(),
             ),
             ("dryRun".into(), false.into()),
             ("userInfo".into(), Value::Unknown("it depends on the user")),
@@ -257,14 +265,15 @@ impl<'a> Scope<'a> {
                 .object
                 .get_or_init(|| review.subject.value(review.target))
                 .clone(),
-            "oldObject" if review.is_update => {
-                Value::Unknown("it reads the object as the cluster has it")
-            }
+            "oldObject" => review
+                .old_object
+                .get_or_init(|| review.bound(review.old))
+                .clone(),
             "namespaceObject" if self.has_namespace => review
                 .namespace_object
                 .get_or_init(|| review.bound(review.namespace))
                 .clone(),
-            "oldObject" | "namespaceObject" => Value::Null,
+            "namespaceObject" => Value::Null,
             "params" => self
                 .params
                 .1

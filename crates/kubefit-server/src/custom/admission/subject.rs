@@ -6,7 +6,6 @@ use kubefit_yaml::{Node, Value as Held};
 
 use crate::custom::expression::scalar;
 use crate::kinds::{self, EACH_ITEM};
-use crate::schema::Definition;
 
 /// What a controller adds to the metadata of each pod that it makes.
 const ADDED_TO_PODS: &[&[&str]] = &[
@@ -25,8 +24,8 @@ pub struct Subject<'a> {
     pub object: &'a Object,
     /// It is a Pod that a workload's controller makes, and not one that the applier sends.
     pub is_from_template: bool,
-    /// The CRD of a custom kind, if it is known.
-    pub definition: Option<Definition<'a>>,
+    /// It is a custom resource whose CRD is not known, so any field that it lacks may have a default.
+    pub may_lack_defaults: bool,
 }
 
 impl Subject<'_> {
@@ -47,72 +46,46 @@ impl Subject<'_> {
         } else {
             unknown.extend(added_by_applier.iter().map(|path| &path[..]));
         }
-        let schema = self
-            .definition
-            .and_then(|crd| crd.schema_node(self.object.version()));
-        // Without its CRD, any field of a custom resource may have a default.
-        let is_open = self.object.built_in.is_none() && schema.is_none();
-        convert(self.object.root(), &unknown, schema, is_open)
+        convert(self.object.root(), &unknown, self.may_lack_defaults)
     }
 }
 
-/// `unknown` has the paths, from this node, of the values that may still be added.
-fn convert(node: Node<'_>, unknown: &[&[&str]], schema: Option<Node<'_>>, is_open: bool) -> Value {
+/// `unknown` has the paths, from this node, of the values that may still be added. Any may be, if it `is_open`.
+fn convert(node: Node<'_>, unknown: &[&[&str]], is_open: bool) -> Value {
     match node.value() {
         Held::List => {
-            let (unknown, items) = (
-                below(unknown, EACH_ITEM),
-                schema.and_then(|schema| schema.get("items")),
-            );
-            Value::list(
-                node.items()
-                    .map(|item| convert(item, &unknown, items, is_open))
-                    .collect(),
-            )
+            let unknown = below(unknown, EACH_ITEM);
+            let items = node.items().map(|item| convert(item, &unknown, is_open));
+            Value::list(items.collect())
         }
-        Held::Map => {
-            let properties = schema.and_then(|schema| schema.get("properties"));
-            let entries = node
-                .entries()
-                .filter(|entry| !entry.value.is_null())
-                .map(|entry| {
-                    let own = properties
-                        .and_then(|all| all.get(entry.name))
-                        .or_else(|| schema?.get("additionalProperties"));
-                    let is_open = is_open && entry.name != "metadata";
-                    (
-                        entry.name.into(),
-                        convert(entry.value, &below(unknown, entry.name), own, is_open),
-                    )
-                });
-            let mut entries: Vec<_> = entries.collect();
-            // A map that is sure to gain an entry is there, whatever that entry is.
-            for name in ["labels", "annotations"]
-                .into_iter()
-                .filter(|name| node.get(name).is_none())
-            {
-                let keys: Vec<_> = below(unknown, name)
-                    .iter()
-                    .filter_map(|path| path.first().copied())
-                    .collect();
-                entries.extend(
-                    (!keys.is_empty())
-                        .then(|| (name.into(), Value::partial_map(Vec::new(), &keys))),
-                );
-            }
-            let defaulted = properties
-                .into_iter()
-                .flat_map(Node::entries)
-                .filter(|entry| entry.value.get("default").is_some());
-            let may_gain = unknown.iter().filter_map(|path| path.first().copied());
-            let may_gain: Vec<_> = may_gain
-                .chain(defaulted.map(|entry| entry.name))
-                .chain(is_open.then_some(Value::ANY_KEY))
-                .collect();
-            Value::partial_map(entries, &may_gain)
-        }
+        Held::Map => convert_map(node, unknown, is_open),
         other => scalar(other),
     }
+}
+
+fn convert_map(map: Node<'_>, unknown: &[&[&str]], is_open: bool) -> Value {
+    let mut entries = Vec::new();
+    // Only a schema tells whether the server keeps a null.
+    for entry in map.entries().filter(|it| !is_open || !it.value.is_null()) {
+        let is_open = is_open && entry.name != "metadata";
+        let value = convert(entry.value, &below(unknown, entry.name), is_open);
+        entries.push((entry.name.into(), value));
+    }
+    // A map that is sure to gain an entry is there, whatever that entry is.
+    for name in ["labels", "annotations"] {
+        let keys = first_keys(&below(unknown, name));
+        if map.get(name).is_none() && !keys.is_empty() {
+            entries.push((name.into(), Value::partial_map(Vec::new(), &keys)));
+        }
+    }
+    let mut may_gain = first_keys(unknown);
+    may_gain.extend(is_open.then_some(Value::ANY_KEY));
+    Value::partial_map(entries, &may_gain)
+}
+
+fn first_keys<'a>(paths: &[&[&'a str]]) -> Vec<&'a str> {
+    let keys = paths.iter().filter_map(|path| path.first().copied());
+    keys.collect()
 }
 
 /// The rest of each path that starts with this key.

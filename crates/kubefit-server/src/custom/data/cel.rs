@@ -2,10 +2,10 @@
 
 use kubefit_api::gates;
 use kubefit_cel::{Failure, Inputs, Program, Server, Value};
-use kubefit_model::{quoted, rule};
-use kubefit_yaml::{Node, Value as Written};
+use kubefit_model::{Object, quoted, rule};
+use kubefit_yaml::{Node, Origin, Value as Held};
 
-use super::{Check, Datum, Role};
+use super::{Check, Faulty, Role, members};
 use crate::custom::expression::{EXPRESSION_NOT_CHECKED, message_from, scalar};
 use crate::schema::crd::{JsonType, ListType, Schema};
 use crate::schema::rules::{CompiledRule, path_keys};
@@ -41,123 +41,95 @@ rule! {
 /// The server's limit for all the rules on one object.
 const MOST_COST: u64 = 10_000_000;
 
-struct Runner<'d, 'a> {
+struct Runner<'f, 'a> {
     check: Check<'a>,
-    top: &'d Datum<'a>,
+    faulty: &'f Faulty<'a>,
     budget: u64,
 }
 
-pub(super) fn check<'a>(check: Check<'a>, datum: &Datum<'a>) {
-    if datum.schema.is_some_and(|schema| schema.leads_to_rules)
-        && check
-            .inspection
-            .target
-            .has_gate(&gates::CUSTOM_RESOURCE_VALIDATION_EXPRESSIONS)
+/// What [`Runner::visit`] learns of a value.
+struct Visited {
+    /// The value as CEL sees it, if that was wanted.
+    value: Value,
+    /// It has an error, or a value inside it has.
+    is_faulty: bool,
+}
+
+pub(super) fn check<'a>(check: Check<'a>, top: Node<'a>, faulty: &Faulty<'a>) {
+    let target = check.inspection.target;
+    if check.schema.leads_to_rules
+        && target.has_gate(&gates::CUSTOM_RESOURCE_VALIDATION_EXPRESSIONS)
     {
-        Runner {
+        let mut runner = Runner {
             check,
-            top: datum,
+            faulty,
             budget: MOST_COST,
+        };
+        runner.visit(top, Some(check.schema), false);
+    }
+}
+
+/// A value as CEL sees it, given its members in that form.
+fn convert(crd: &Object, node: Node<'_>, schema: Option<&Schema>, members: Vec<Value>) -> Value {
+    match (node.value(), schema) {
+        (Held::Map, _) => {
+            let has_fields = schema.is_some_and(Schema::has_fields);
+            let entries = (node.entries().zip(members))
+                .filter(|(entry, _)| !has_fields || !entry.value.is_null())
+                .map(|(entry, value)| (entry.name.into(), value));
+            let is_unnamed = node.get("generateName").is_some()
+                && node.holder().is_some_and(|entry| entry.name == "metadata");
+            Value::partial_map(entries.collect(), if is_unnamed { &["name"] } else { &[] })
         }
-        .visit(datum, false);
+        (Held::List, _) => match schema.map(|schema| schema.list_type) {
+            Some(ListType::Set) => Value::keyed_list(members, Vec::new()),
+            Some(ListType::Map(keys)) => {
+                let keys = crd.node(keys).items().map(|key| scalar(key.value()));
+                Value::keyed_list(members, keys.collect())
+            }
+            Some(ListType::Atomic) | None => Value::list(members),
+        },
+        (Held::Int(number), Some(schema)) if schema.ty == JsonType::Number => {
+            Value::Double(number as f64)
+        }
+        (Held::Str(text), Some(schema))
+            if schema.ty == JsonType::String && !schema.constraints.is_empty() =>
+        {
+            Value::from_formatted(text, crd.node(schema.node).text("format")).unwrap_or(
+                Value::Unknown("a value is not in the usual form of its format"),
+            )
+        }
+        (held, _) => scalar(held),
     }
 }
 
 impl<'a> Runner<'_, 'a> {
-    /// Runs the rules at and below a value. Gives the value as CEL sees it, if that is wanted.
-    fn visit(&mut self, datum: &Datum<'a>, is_wanted: bool) -> Value {
-        let with_rules = datum
-            .schema
-            .filter(|schema| schema.rules.is_some() && !datum.node.is_null());
+    /// Runs the rules at and below a value.
+    fn visit(&mut self, node: Node<'a>, schema: Option<&'a Schema>, is_wanted: bool) -> Visited {
+        let with_rules = schema.filter(|schema| schema.rules.is_some() && !node.is_null());
         let is_wanted = is_wanted || with_rules.is_some();
-        let mut members = Vec::new();
-        for child in &datum.children {
-            if is_wanted {
-                members.push(self.visit(child, true));
-            } else if child.schema.is_some_and(|schema| schema.leads_to_rules) {
-                self.visit(child, false);
+        let (mut values, mut is_faulty) = (Vec::new(), self.faulty.contains(node));
+        for (name, member) in members(node) {
+            let own = schema.and_then(|schema| schema.member(name));
+            if is_wanted || own.is_some_and(|own| own.leads_to_rules) {
+                let visited = self.visit(member, own, is_wanted);
+                is_faulty |= visited.is_faulty;
+                values.push(visited.value);
             }
-            datum.is_faulty.set(datum.is_faulty() || child.is_faulty());
         }
         let value = if is_wanted {
-            self.value(datum, members)
+            convert(self.check.crd, node, schema, values)
         } else {
             Value::Null
         };
         // A rule on a value that has an error would mostly echo it.
-        if let Some(schema) = with_rules.filter(|_| !datum.is_faulty()) {
-            for rule in schema.compiled_rules(self.check.crd, self.check.is_root(schema, self.top))
-            {
-                self.run(rule, datum, &value);
+        if let Some(schema) = with_rules.filter(|_| !is_faulty) {
+            let is_root = self.check.is_whole_object() && std::ptr::eq(schema, self.check.schema);
+            for rule in schema.compiled_rules(self.check.crd, is_root) {
+                self.run(rule, node, &value);
             }
         }
-        value
-    }
-
-    fn value(&self, datum: &Datum<'a>, members: Vec<Value>) -> Value {
-        let crd = self.check.crd;
-        match (datum.value(), datum.schema) {
-            (Written::Map, schema) => {
-                let has_fields = schema.is_some_and(|schema| !schema.properties.is_empty());
-                let entries = datum
-                    .children
-                    .iter()
-                    .zip(members)
-                    .filter(|(child, _)| !has_fields || !child.node.is_null());
-                let entries = entries
-                    .map(|(child, value)| (child.name.into(), value))
-                    .collect();
-                let is_unnamed = datum.name == "metadata" && datum.get("generateName").is_some();
-                Value::partial_map(entries, if is_unnamed { &["name"] } else { &[] })
-            }
-            (
-                Written::List,
-                Some(Schema {
-                    list_type: ListType::Set,
-                    ..
-                }),
-            ) => Value::keyed_list(members, Vec::new()),
-            (
-                Written::List,
-                Some(Schema {
-                    list_type: ListType::Map(keys),
-                    ..
-                }),
-            ) => Value::keyed_list(
-                members,
-                crd.node(*keys)
-                    .items()
-                    .map(|key| scalar(key.value()))
-                    .collect(),
-            ),
-            (Written::List, _) => Value::list(members),
-            (
-                Written::Int(number),
-                Some(Schema {
-                    ty: JsonType::Number,
-                    ..
-                }),
-            ) => Value::Double(number as f64),
-            (
-                Written::Str(text),
-                Some(
-                    schema @ Schema {
-                        ty: JsonType::String,
-                        ..
-                    },
-                ),
-            ) if !schema.constraints.is_empty() => {
-                let format = crd
-                    .node(schema.node)
-                    .get("format")
-                    .and_then(Node::as_str)
-                    .unwrap_or_default();
-                Value::from_formatted(text, format).unwrap_or(Value::Unknown(
-                    "a value is not in the usual form of its format",
-                ))
-            }
-            (written, _) => scalar(written),
-        }
+        Visited { value, is_faulty }
     }
 
     fn evaluate(&mut self, program: &Program, own: &Value, old: &Value) -> Result<Value, Failure> {
@@ -174,7 +146,7 @@ impl<'a> Runner<'_, 'a> {
         program.evaluate(inputs, &mut self.budget)
     }
 
-    fn run(&mut self, rule: &CompiledRule, datum: &Datum<'a>, value: &Value) {
+    fn run(&mut self, rule: &CompiledRule, node: Node<'a>, value: &Value) {
         let target = self.check.inspection.target;
         let is_optional =
             rule.has_optional_old_self && target.has_gate(&gates::CRD_VALIDATION_RATCHETING);
@@ -202,7 +174,7 @@ impl<'a> Runner<'_, 'a> {
                     .message
                     .as_ref()
                     .and_then(|message| message_from(self.evaluate(message, value, &old)));
-                return self.report(self.check.crd.node(rule.node), datum, result, own_words);
+                return self.report(self.check.crd.node(rule.node), node, result, own_words);
             }
         }
     }
@@ -211,7 +183,7 @@ impl<'a> Runner<'_, 'a> {
     fn report(
         &self,
         rule: Node<'a>,
-        datum: &Datum<'a>,
+        node: Node<'a>,
         result: Result<Result<Value, Failure>, &String>,
         own_words: Option<String>,
     ) {
@@ -233,11 +205,11 @@ impl<'a> Runner<'_, 'a> {
         let unchecked = |reason: &str| {
             let message = format!(
                 "a rule on {} was not checked, because {reason}",
-                check.subject(datum)
+                check.subject(node)
             );
             (
                 &EXPRESSION_NOT_CHECKED,
-                datum,
+                node,
                 message,
                 "try the object with `kubectl apply --dry-run=server`".to_owned(),
             )
@@ -248,11 +220,11 @@ impl<'a> Runner<'_, 'a> {
             Ok(Err(Failure::Error(fault))) => {
                 let message = format!(
                     "a rule on {} cannot be evaluated, so the object is refused: {fault}",
-                    check.subject(datum)
+                    check.subject(node)
                 );
                 (
                     &CEL_RULE_FAILED,
-                    datum,
+                    node,
                     message,
                     own_words.unwrap_or_else(|| format!("give {source} what it reads")),
                 )
@@ -261,9 +233,13 @@ impl<'a> Runner<'_, 'a> {
                 let keys = text("fieldPath").and_then(path_keys).unwrap_or_default();
                 let field = keys
                     .iter()
-                    .try_fold(datum, |datum, key| datum.get(key).ok_or(datum));
+                    .try_fold(node, |node, key| node.get(key).ok_or(node));
                 let (Ok(field) | Err(field)) = field;
-                let field = if field.is_default { datum } else { field };
+                let field = if field.origin() == Origin::Default {
+                    node
+                } else {
+                    field
+                };
                 let reason = own_words
                     .map(|words| format!(": {words}"))
                     .unwrap_or_default();

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashMapExt};
 use kubefit_cel::Pattern;
 use kubefit_yaml::{Node, Value};
 
-use super::{Check, Datum, Role};
+use super::{Check, Role, identity, members};
 use crate::schema::crd::{Combination, Constraint, Counted, JsonType, ListType, Schema, number};
 
 /// The work for one object, in steps of a pattern.
@@ -14,54 +14,57 @@ const WORK_OF_A_FAULT: u64 = 200;
 /// For each choice of an `enum` that is not met, since the closest is suggested.
 const WORK_OF_A_SUGGESTION: u64 = 200;
 
-pub(super) struct Fault<'d, 'a> {
-    pub datum: &'d Datum<'a>,
+/// From here the server refuses repeated items in a list with `x-kubernetes-list-type`.
+const UNIQUE_ITEMS_SINCE: u8 = 18;
+
+/// From here the server holds an integer with `format: int32` to that range.
+const INT32_CHECKED_SINCE: u8 = 36;
+
+pub(super) struct Fault<'a> {
+    pub node: Node<'a>,
     /// The part of the CRD that it goes against.
     pub cause: Node<'a>,
-    pub problem: Problem<'d, 'a>,
+    pub problem: Problem<'a>,
 }
 
-pub(super) enum Problem<'d, 'a> {
+pub(super) enum Problem<'a> {
     WrongType(&'a Schema),
     Missing(&'a str),
     /// `additionalProperties` is false.
     Unwanted,
     Broken(&'a Constraint),
     /// An item has the same value, or the same keys, as this earlier one.
-    Repeats(&'d Datum<'a>),
+    Repeats(Node<'a>),
     /// The faults against each alternative of `anyOf` or `oneOf`.
-    FitsNone(Vec<Vec<Fault<'d, 'a>>>),
+    FitsNone(Vec<Vec<Fault<'a>>>),
     /// The alternatives of `oneOf` that it fits.
     FitsSeveral(Vec<&'a Schema>),
     Undecided(&'static str),
 }
 
-impl Fault<'_, '_> {
+impl Fault<'_> {
     pub fn is_undecided(&self) -> bool {
         matches!(self.problem, Problem::Undecided(_))
     }
 }
 
-struct Validator<'d, 'a> {
+struct Validator<'a> {
     check: Check<'a>,
-    faults: Vec<Fault<'d, 'a>>,
+    faults: Vec<Fault<'a>>,
     work_left: u64,
 }
 
-pub(super) fn faults<'d, 'a>(
-    check: Check<'a>,
-    datum: &'d Datum<'a>,
-    schema: &'a Schema,
-) -> Vec<Fault<'d, 'a>> {
+pub(super) fn faults<'a>(check: Check<'a>, node: Node<'a>) -> Vec<Fault<'a>> {
+    let schema = check.schema;
     let mut validator = Validator {
         check,
         faults: Vec::new(),
         work_left: MOST_WORK,
     };
-    validator.value(datum, schema);
+    validator.value(node, schema);
     if validator.work_left == 0 {
         validator.add(
-            datum,
+            node,
             check.crd.node(schema.node),
             Problem::Undecided("it would take too long"),
         );
@@ -69,11 +72,11 @@ pub(super) fn faults<'d, 'a>(
     validator.faults
 }
 
-impl<'d, 'a> Validator<'d, 'a> {
-    fn add(&mut self, datum: &'d Datum<'a>, cause: Node<'a>, problem: Problem<'d, 'a>) {
+impl<'a> Validator<'a> {
+    fn add(&mut self, node: Node<'a>, cause: Node<'a>, problem: Problem<'a>) {
         self.can_spend(WORK_OF_A_FAULT);
         self.faults.push(Fault {
-            datum,
+            node,
             cause,
             problem,
         });
@@ -84,26 +87,19 @@ impl<'d, 'a> Validator<'d, 'a> {
         self.work_left > 0
     }
 
-    fn value(&mut self, datum: &'d Datum<'a>, schema: &'a Schema) {
+    fn value(&mut self, node: Node<'a>, schema: &'a Schema) {
         let crd = self.check.crd;
-        if !self.can_spend(
-            WORK_OF_A_VALUE * (1 + datum.children.len() + schema.constraints.len()) as u64,
-        ) {
+        if !self.can_spend(WORK_OF_A_VALUE * (1 + count(node) + schema.constraints.len()) as u64) {
             return;
         }
-        if !schema.has_type_of(datum.value()) {
-            return self.add(datum, crd.node(schema.node), Problem::WrongType(schema));
+        if !schema.has_type_of(node.value()) {
+            return self.add(node, crd.node(schema.node), Problem::WrongType(schema));
         }
         let earlier = self.faults.len();
-        for child in &datum.children {
-            let own = if datum.node.is_list() {
-                schema.items.as_deref()
-            } else {
-                schema.entry(child.name)
-            };
-            match own {
+        for (name, child) in members(node) {
+            match schema.member(name) {
                 Some(own) => self.value(child, own),
-                None if schema.allows_others == Some(false) && datum.node.is_map() => {
+                None if schema.allows_others == Some(false) && node.is_map() => {
                     self.add(child, crd.node(schema.node), Problem::Unwanted);
                 }
                 None => {}
@@ -113,30 +109,30 @@ impl<'d, 'a> Validator<'d, 'a> {
         // The server takes a default with repeated items.
         let may_repeat =
             schema.list_type == ListType::Atomic || matches!(self.check.role, Role::Default { .. });
-        if !may_repeat && datum.node.is_list() && datum.children.len() > 1 {
-            self.unique_items(datum, schema);
+        if !may_repeat && node.items().len() > 1 {
+            self.unique_items(node, schema);
         }
         for (cause, constraint) in &schema.constraints {
             let cause = crd.node(*cause);
             match constraint {
-                Constraint::Required if datum.node.is_map() => self.required(datum, cause),
+                Constraint::Required if node.is_map() => self.required(node, cause),
                 // Where there is no type, the server takes the format for one.
                 Constraint::Format(_)
                     if schema.ty == JsonType::Any
                         && !schema.is_int_or_string
-                        && !matches!(datum.value(), Value::Str(_) | Value::List | Value::Null) =>
+                        && !matches!(node.value(), Value::Str(_) | Value::List | Value::Null) =>
                 {
-                    return self.add(datum, cause, Problem::Broken(constraint));
+                    return self.add(node, cause, Problem::Broken(constraint));
                 }
-                Constraint::Combined(..) if datum.node.is_null() || !is_sound => {}
+                Constraint::Combined(..) if node.is_null() || !is_sound => {}
                 Constraint::Combined(how, schemas) => {
-                    self.combined(datum, (cause, constraint), *how, schemas)
+                    self.combined(node, (cause, constraint), *how, schemas)
                 }
-                _ => match self.holds(datum, cause, constraint) {
+                _ => match self.holds(node, cause, constraint) {
                     Some(true) => {}
-                    Some(false) => return self.add(datum, cause, Problem::Broken(constraint)),
+                    Some(false) => return self.add(node, cause, Problem::Broken(constraint)),
                     None => self.add(
-                        datum,
+                        node,
                         cause,
                         Problem::Undecided("its pattern cannot be run on this text"),
                     ),
@@ -145,28 +141,23 @@ impl<'d, 'a> Validator<'d, 'a> {
         }
     }
 
-    fn required(&mut self, datum: &'d Datum<'a>, names: Node<'a>) {
+    fn required(&mut self, node: Node<'a>, names: Node<'a>) {
         self.can_spend(WORK_OF_A_VALUE * names.items().len() as u64);
         for item in names.items() {
             let name = item.as_str().unwrap_or_default();
-            if datum.get(name).is_none() {
-                self.add(datum, item, Problem::Missing(name));
+            if node.get(name).is_none() {
+                self.add(node, item, Problem::Missing(name));
             }
         }
     }
 
     /// None if that cannot be told.
-    fn holds(
-        &mut self,
-        datum: &Datum<'a>,
-        cause: Node<'a>,
-        constraint: &Constraint,
-    ) -> Option<bool> {
+    fn holds(&mut self, node: Node<'a>, cause: Node<'a>, constraint: &Constraint) -> Option<bool> {
         let target = self.check.inspection.target;
-        Some(match (constraint, datum.value()) {
+        Some(match (constraint, node.value()) {
             (Constraint::Enum, _) => {
                 let choices = cause.items().len() as u64;
-                let is_met = cause.items().any(|choice| datum.equals(choice));
+                let is_met = cause.items().any(|choice| is_choice(node, choice));
                 self.can_spend(choices * if is_met { 1 } else { WORK_OF_A_SUGGESTION });
                 is_met
             }
@@ -184,7 +175,7 @@ impl<'d, 'a> Validator<'d, 'a> {
                     || target.before(format.since())
             }
             (Constraint::Int32, Value::Int(number)) => {
-                i32::try_from(number).is_ok() || target.before(36)
+                i32::try_from(number).is_ok() || target.before(INT32_CHECKED_SINCE)
             }
             (
                 &Constraint::Bound {
@@ -220,7 +211,7 @@ impl<'d, 'a> Validator<'d, 'a> {
                     is_most,
                 },
                 _,
-            ) if let Some(size) = size(datum, counted) => {
+            ) if let Some(size) = size(node, counted) => {
                 if is_most {
                     size <= limit
                 } else {
@@ -233,7 +224,7 @@ impl<'d, 'a> Validator<'d, 'a> {
 
     fn combined(
         &mut self,
-        datum: &'d Datum<'a>,
+        node: Node<'a>,
         (cause, constraint): (Node<'a>, &'a Constraint),
         how: Combination,
         schemas: &'a [Schema],
@@ -241,7 +232,7 @@ impl<'d, 'a> Validator<'d, 'a> {
         let (mut fitting, mut unfitting, mut doubts) = (Vec::new(), Vec::new(), Vec::new());
         for schema in schemas {
             let earlier = self.faults.len();
-            self.value(datum, schema);
+            self.value(node, schema);
             match &self.faults[earlier..] {
                 _ if how == Combination::All => {}
                 [] if how == Combination::Any => return,
@@ -254,17 +245,17 @@ impl<'d, 'a> Validator<'d, 'a> {
         }
         match (how, fitting.len()) {
             _ if self.work_left == 0 => {}
-            (Combination::One, 2..) => self.add(datum, cause, Problem::FitsSeveral(fitting)),
+            (Combination::One, 2..) => self.add(node, cause, Problem::FitsSeveral(fitting)),
             _ if !doubts.is_empty() => self.faults.append(&mut doubts),
             (Combination::Any | Combination::One, 0) => {
-                self.add(datum, cause, Problem::FitsNone(unfitting))
+                self.add(node, cause, Problem::FitsNone(unfitting))
             }
-            (Combination::Not, 1) => self.add(datum, cause, Problem::Broken(constraint)),
+            (Combination::Not, 1) => self.add(node, cause, Problem::Broken(constraint)),
             _ => {}
         }
     }
 
-    fn unique_items(&mut self, list: &'d Datum<'a>, schema: &'a Schema) {
+    fn unique_items(&mut self, list: Node<'a>, schema: &'a Schema) {
         let crd = self.check.crd;
         let cause = crd.node(if let ListType::Map(keys) = schema.list_type {
             keys
@@ -272,35 +263,40 @@ impl<'d, 'a> Validator<'d, 'a> {
             schema.node
         });
         let mut seen = HashMap::new();
-        for (index, item) in list.children.iter().enumerate() {
-            let mut identity = String::new();
-            if schema.list_type == ListType::Set {
-                item.spell(&mut identity);
-            } else if !cause.items().all(|key| spell_key(item, key, &mut identity)) {
-                // An item without its key is reported for that.
-                continue;
-            }
-            let first = *seen.entry(identity).or_insert(index);
-            if first != index && self.check.inspection.target.since(18) {
-                self.add(item, cause, Problem::Repeats(&list.children[first]));
+        for item in list.items() {
+            let identity = match schema.list_type {
+                ListType::Set => Some(identity::of_value(item)),
+                _ => identity::of_keys(item, cause),
+            };
+            // An item without its key is reported for that.
+            let Some(identity) = identity else { continue };
+            let first = *seen.entry(identity).or_insert(item);
+            if first.id() != item.id() && self.check.inspection.target.since(UNIQUE_ITEMS_SINCE) {
+                self.add(item, cause, Problem::Repeats(first));
             }
         }
     }
 }
 
-fn spell_key(item: &Datum<'_>, key: Node<'_>, identity: &mut String) -> bool {
-    item.get(key.as_str().unwrap_or_default())
-        .map(|value| value.spell(identity))
-        .is_some()
+/// Whether a value is this choice of an `enum`.
+fn is_choice(node: Node<'_>, choice: Node<'_>) -> bool {
+    match (node.value(), choice.value()) {
+        // The server converts the value to the type of the choice.
+        (Value::Float(own), Value::Int(other)) => own as i64 == other,
+        (Value::Null, _) => false,
+        _ => node.equals(choice),
+    }
+}
+
+fn count(node: Node<'_>) -> usize {
+    node.items().len() + node.entries().len()
 }
 
 /// None if the value is not of the kind that is counted.
-pub(super) fn size(datum: &Datum<'_>, counted: Counted) -> Option<i64> {
-    match (counted, datum.value()) {
+pub(super) fn size(node: Node<'_>, counted: Counted) -> Option<i64> {
+    match (counted, node.value()) {
         (Counted::Characters, Value::Str(text)) => Some(text.chars().count() as i64),
-        (Counted::Items, Value::List) | (Counted::Entries, Value::Map) => {
-            Some(datum.children.len() as i64)
-        }
+        (Counted::Items, Value::List) | (Counted::Entries, Value::Map) => Some(count(node) as i64),
         _ => None,
     }
 }

@@ -1,15 +1,14 @@
 //! Words the constraints that a value breaks.
 
-use kubefit_api::Type;
 use kubefit_model::{Rule, alternatives, quoted, rule};
-use kubefit_yaml::{Node, Value};
+use kubefit_yaml::{Node, Origin, Value};
 
 use super::constraints::{Fault, Problem, size};
-use super::prepare::Explained;
-use super::{Check, Datum};
+
+use super::{Check, Slips};
 use crate::custom::expression::EXPRESSION_NOT_CHECKED;
 use crate::decode::{FIELD_UNKNOWN, VALUE_NULL, report_mismatch};
-use crate::schema::crd::{Constraint, Counted, JsonType, Schema, words};
+use crate::schema::crd::{Constraint, Counted, Schema};
 use crate::vocabulary::checks::{
     FIELD_CONFLICT, FIELD_REQUIRED, VALUE_DUPLICATE, VALUE_OUT_OF_RANGE, VALUE_UNSUPPORTED,
 };
@@ -50,13 +49,13 @@ struct Wording {
     help: String,
 }
 
-pub(super) fn report<'a>(check: Check<'a>, faults: &[Fault<'_, 'a>], explained: &Explained<'a>) {
+pub(super) fn report<'a>(check: Check<'a>, faults: &[Fault<'a>], slips: &Slips) {
     for fault in faults.iter().take_while(|_| !check.inspection.is_full()) {
-        let datum = fault.datum;
+        let node = fault.node;
         let is_echo = match fault.problem {
-            Problem::Missing(name) => explained.contains(&(datum.place.id(), name)),
+            Problem::Missing(name) => slips.lost_from(node).any(|lost| lost == name),
             // A field that is misspelt or misplaced is missing from the count, or from the alternative that was meant.
-            _ => datum.is_faulty() || explained.iter().any(|(map, _)| *map == datum.place.id()),
+            _ => slips.is_refused(node) || slips.lost_from(node).next().is_some(),
         };
         if !is_echo && !report_as_for_built_in(check, fault) {
             let Wording {
@@ -64,7 +63,7 @@ pub(super) fn report<'a>(check: Check<'a>, faults: &[Fault<'_, 'a>], explained: 
                 message,
                 help,
             } = word(check, fault);
-            let place = check.cursor(datum);
+            let place = check.cursor(node);
             let place = if let Problem::Missing(name) = fault.problem {
                 place.get(name)
             } else {
@@ -80,24 +79,23 @@ pub(super) fn report<'a>(check: Check<'a>, faults: &[Fault<'_, 'a>], explained: 
             };
         }
     }
-    for fault in faults.iter().filter(|fault| !fault.is_undecided()) {
-        fault.datum.is_faulty.set(true);
-    }
 }
 
 /// Wrong types and wrong choices get the advice and the repairs that they get in built-in kinds.
-fn report_as_for_built_in<'a>(check: Check<'a>, fault: &Fault<'_, 'a>) -> bool {
-    let datum = fault.datum;
-    match (&fault.problem, datum.value()) {
+fn report_as_for_built_in<'a>(check: Check<'a>, fault: &Fault<'a>) -> bool {
+    let node = fault.node;
+    match (&fault.problem, node.value()) {
         (_, Value::Null) => return false,
-        _ if datum.is_default => return false,
-        (Problem::WrongType(schema), _) => {
-            report_mismatch(check.inspection, datum.place, built_in_type(schema))
-        }
+        _ if node.origin() != Origin::Written => return false,
+        (Problem::WrongType(schema), _) => report_mismatch(
+            check.inspection,
+            node.written().unwrap_or(node),
+            schema.outline(),
+        ),
         (Problem::Broken(Constraint::Enum), Value::Str(_))
             if fault.cause.items().all(|it| it.as_str().is_some()) =>
         {
-            check.cursor(datum).one_of(
+            check.cursor(node).one_of(
                 &fault
                     .cause
                     .items()
@@ -110,27 +108,15 @@ fn report_as_for_built_in<'a>(check: Check<'a>, fault: &Fault<'_, 'a>) -> bool {
     true
 }
 
-fn built_in_type(schema: &Schema) -> Type {
-    match schema.ty {
-        _ if schema.is_int_or_string => Type::IntOrString,
-        JsonType::Array => Type::List(&Type::Any),
-        JsonType::String => Type::Str,
-        JsonType::Integer => Type::Int64,
-        JsonType::Number => Type::Float,
-        JsonType::Boolean => Type::Bool,
-        JsonType::Object | JsonType::Any => Type::Map(&Type::Any),
-    }
-}
-
-fn word<'a>(check: Check<'a>, fault: &Fault<'_, 'a>) -> Wording {
-    let (datum, subject) = (fault.datum, check.subject(fault.datum));
+fn word<'a>(check: Check<'a>, fault: &Fault<'a>) -> Wording {
+    let (node, subject) = (fault.node, check.subject(fault.node));
     let (rule, message, help) = match &fault.problem {
         Problem::Missing(name) => (
             &FIELD_REQUIRED,
             format!("{} is required", quoted(name)),
             format!("add {}", quoted(name)),
         ),
-        Problem::WrongType(_) | Problem::Broken(_) if datum.node.is_null() => (
+        Problem::WrongType(_) | Problem::Broken(_) if node.is_null() => (
             &VALUE_NULL,
             format!("{subject} has no value, and needs one"),
             "give it a value, or remove it".into(),
@@ -151,23 +137,26 @@ fn word<'a>(check: Check<'a>, fault: &Fault<'_, 'a>) -> Wording {
         }
         Problem::Unwanted => (
             &FIELD_UNKNOWN,
-            format!("the schema allows no field {} here", quoted(datum.name)),
+            format!(
+                "the schema allows no field {} here",
+                quoted(check.cursor(node).name())
+            ),
             "remove it".into(),
         ),
-        Problem::Broken(constraint) => return broken(datum, &subject, fault.cause, constraint),
+        Problem::Broken(constraint) => return broken(node, &subject, fault.cause, constraint),
         Problem::Repeats(_) => {
             let keys = fault.cause.items().filter_map(Node::as_str);
             let parts: Vec<_> = keys
-                .filter_map(|key| Some(format!("{} {}", quoted(key), shown(datum.get(key)?))))
+                .filter_map(|key| Some(format!("{} {}", quoted(key), shown(node.get(key)?))))
                 .collect();
             let what = if parts.is_empty() {
-                shown(datum)
+                shown(node)
             } else {
                 parts.join(" with ")
             };
             let message = format!(
                 "{what} is used twice in {}, and must be unique",
-                quoted(check.cursor(datum).name())
+                quoted(check.cursor(node).name())
             );
             (
                 &VALUE_DUPLICATE,
@@ -175,10 +164,13 @@ fn word<'a>(check: Check<'a>, fault: &Fault<'_, 'a>) -> Wording {
                 "change or remove one of the two".into(),
             )
         }
-        Problem::FitsNone(branches) => return fits_none(check, &subject, datum, branches),
+        Problem::FitsNone(branches) => return fits_none(check, &subject, node, branches),
         Problem::FitsSeveral(schemas) => {
             let field = |schema: &&Schema| {
-                words(check.crd.node(schema.node), "required")
+                check
+                    .crd
+                    .node(schema.node)
+                    .words("required")
                     .next()
                     .map(quoted)
             };
@@ -216,18 +208,23 @@ fn word<'a>(check: Check<'a>, fault: &Fault<'_, 'a>) -> Wording {
     }
 }
 
-fn shown(datum: &Datum<'_>) -> String {
-    match datum.value() {
+fn shown(node: Node<'_>) -> String {
+    match node.value() {
         Value::Str("") => "empty".to_owned(),
         Value::Str(text) => quoted(text),
         Value::List | Value::Map => "this value".to_owned(),
-        _ => quoted(datum.node.raw()),
+        _ if !node.raw().is_empty() => quoted(node.raw()),
+        // A default, or a value that only the cluster has, is not in the text.
+        Value::Int(number) => format!("`{number}`"),
+        Value::Float(number) => format!("`{number}`"),
+        Value::Bool(flag) => format!("`{flag}`"),
+        Value::Null => "`null`".to_owned(),
     }
 }
 
-fn broken(datum: &Datum<'_>, subject: &str, cause: Node<'_>, constraint: &Constraint) -> Wording {
+fn broken(node: Node<'_>, subject: &str, cause: Node<'_>, constraint: &Constraint) -> Wording {
     let written = cause.as_str().unwrap_or(cause.raw());
-    let refusal = format!("{subject} cannot be {}", shown(datum));
+    let refusal = format!("{subject} cannot be {}", shown(node));
     let (rule, message, help) = match *constraint {
         Constraint::Enum => {
             let choices = alternatives(
@@ -268,7 +265,7 @@ fn broken(datum: &Datum<'_>, subject: &str, cause: Node<'_>, constraint: &Constr
                 format!("use a number {relation} {written}"),
             )
         }
-        Constraint::MultipleOf(factor) if factor < 1.0 && datum.node.as_int().is_some() => (
+        Constraint::MultipleOf(factor) if factor < 1.0 && node.as_int().is_some() => (
             &VALUE_INVALID,
             refusal,
             "the server refuses every whole number where `multipleOf` is below 1".into(),
@@ -283,7 +280,7 @@ fn broken(datum: &Datum<'_>, subject: &str, cause: Node<'_>, constraint: &Constr
             limit,
             is_most,
         } => {
-            let size = size(datum, counted).unwrap_or_default();
+            let size = size(node, counted).unwrap_or_default();
             let unit = match counted {
                 Counted::Characters => "character",
                 Counted::Items => "item",
@@ -306,7 +303,7 @@ fn broken(datum: &Datum<'_>, subject: &str, cause: Node<'_>, constraint: &Constr
             )
         }
         Constraint::Required | Constraint::Combined(..) => {
-            let fields: Vec<_> = words(cause, "required").map(quoted).collect();
+            let fields: Vec<_> = cause.words("required").map(quoted).collect();
             if fields.is_empty() || cause.entries().len() > 1 {
                 (
                     &ALTERNATIVES_NOT_MET,
@@ -332,17 +329,17 @@ fn broken(datum: &Datum<'_>, subject: &str, cause: Node<'_>, constraint: &Constr
 fn fits_none<'a>(
     check: Check<'a>,
     subject: &str,
-    datum: &Datum<'a>,
-    branches: &[Vec<Fault<'_, 'a>>],
+    node: Node<'a>,
+    branches: &[Vec<Fault<'a>>],
 ) -> Wording {
-    let lacking = |faults: &Vec<Fault<'_, 'a>>| match faults[..] {
+    let lacking = |faults: &Vec<Fault<'a>>| match faults[..] {
         [
             Fault {
-                datum: own,
+                node: own,
                 problem: Problem::Missing(name),
                 ..
             },
-        ] if std::ptr::eq(own, datum) => Some(name),
+        ] if own.id() == node.id() => Some(name),
         _ => None,
     };
     if let Some(names) = branches.iter().map(lacking).collect::<Option<Vec<_>>>() {
@@ -360,8 +357,8 @@ fn fits_none<'a>(
     let remedies: Vec<_> = firsts
         .map(|fault| match (word(check, fault), &fault.problem) {
             (wording, Problem::FitsNone(_) | Problem::FitsSeveral(_)) => wording.message,
-            (wording, _) if std::ptr::eq(fault.datum, datum) => wording.help,
-            (wording, _) => format!("for {}, {}", check.subject(fault.datum), wording.help),
+            (wording, _) if fault.node.id() == node.id() => wording.help,
+            (wording, _) => format!("for {}, {}", check.subject(fault.node), wording.help),
         })
         .collect();
     let message = format!("{subject} fits none of the forms that its schema allows");

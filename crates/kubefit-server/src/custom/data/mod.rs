@@ -1,24 +1,32 @@
-//! Checks a value against a schema, in the server's order: pruning and defaults, constraints, then CEL.
+//! A value against a CRD's schema, in the server's order: decoding, defaults, constraints, and then CEL.
 
 mod cel;
+mod client;
 mod constraints;
+mod decoding;
+mod defaults;
 mod embedded;
 mod faults;
-mod prepare;
+mod identity;
+mod place;
 mod unknown_field;
 
-use std::cell::Cell;
-use std::fmt::Write;
-
+use foldhash::HashSet;
+use kubefit_api::gates;
 use kubefit_model::{Object, quoted};
-use kubefit_yaml::{Node, Value};
+use kubefit_yaml::{Draft, Node, NodeId, Origin};
 
 use super::expression::EXPRESSION_NOT_CHECKED;
 use crate::inspection::{Cursor, Inspection};
 use crate::schema::crd::Schema;
 
 pub(super) use self::cel::CEL_RULE_FAILED;
+pub(super) use self::client::drop_nulls;
+pub(super) use self::decoding::Slips;
 pub(super) use self::faults::ALTERNATIVES_NOT_MET;
+
+/// From here the server takes a null that is not `nullable` for an unset value, and prunes it or gives it its default.
+const NULLS_UNSET_SINCE: u8 = 20;
 
 /// What a value is checked as.
 #[derive(Clone, Copy)]
@@ -26,8 +34,8 @@ pub(super) enum Role {
     Resource {
         /// False for a CRD with `preserveUnknownFields`.
         prunes: bool,
-        /// With the `status` subresource, the server discards `status` from a new object.
-        drops_status: bool,
+        /// With that subresource, the server discards the `status` of a manifest.
+        has_status_subresource: bool,
     },
     /// A schema's `default`, which is taken as it is written. It is a whole object if its schema is the root.
     Default { is_root: bool },
@@ -37,127 +45,98 @@ pub(super) enum Role {
 pub(super) struct Check<'a> {
     pub inspection: &'a Inspection<'a>,
     pub crd: &'a Object,
+    /// The schema of the whole value.
+    pub schema: &'a Schema,
     pub role: Role,
 }
 
-/// A value as the server validates it: without what it prunes, and with its defaults.
-pub(super) struct Datum<'a> {
-    /// Empty for a list item.
-    name: &'a str,
-    /// In the CRD, if it is a default.
-    node: Node<'a>,
-    /// The nearest node that the object has itself.
-    place: Node<'a>,
-    is_default: bool,
-    schema: Option<&'a Schema>,
-    /// A list's items, or a map's entries sorted by name.
-    children: Vec<Datum<'a>>,
-    /// It has an error, so what depends on it need not be reported.
-    is_faulty: Cell<bool>,
+/// The values that have an error, so that what depends on them need not be reported.
+pub(super) struct Faulty<'a> {
+    slips: &'a Slips,
+    invalid: HashSet<NodeId>,
+}
+
+impl Faulty<'_> {
+    pub fn contains(&self, node: Node<'_>) -> bool {
+        self.invalid.contains(&node.id()) || self.slips.is_refused(node)
+    }
 }
 
 impl<'a> Check<'a> {
-    /// Gives the value back, unless its defaults make it too large.
-    pub fn run(self, node: Node<'a>, schema: &'a Schema) -> Option<Datum<'a>> {
-        let Some((datum, explained)) = prepare::prepare(self, node, schema) else {
-            self.inspection.report(
-                &EXPRESSION_NOT_CHECKED,
-                node,
-                "this was not checked: its defaults are too large",
-            );
+    /// Reports what does not decode, and tells the inspection what the server prunes.
+    pub fn decode(self, written: Node<'a>) -> Slips {
+        decoding::decode(self, written)
+    }
+
+    /// Gives a decoded resource its defaults, and takes away a `status` that it cannot set.
+    pub fn fill(self, draft: &mut Draft) {
+        defaults::fill(self, draft);
+    }
+
+    /// Validates a value as the server holds it. None if it is too large for that.
+    pub fn validate(self, held: Node<'a>, slips: &'a Slips) -> Option<Faulty<'a>> {
+        if defaults::are_too_large(self, held) {
+            let message = "this was not checked: its defaults are too large";
+            (self.inspection).report(&EXPRESSION_NOT_CHECKED, held, message);
             return None;
+        }
+        embedded::check(self, held, slips);
+        let found = constraints::faults(self, held);
+        faults::report(self, &found, slips);
+        let certain = found.iter().filter(|fault| !fault.is_undecided());
+        let faulty = Faulty {
+            slips,
+            invalid: certain.map(|fault| fault.node.id()).collect(),
         };
-        faults::report(self, &constraints::faults(self, &datum, schema), &explained);
-        cel::check(self, &datum);
-        Some(datum)
+        cel::check(self, held, &faulty);
+        Some(faulty)
     }
 
-    fn is_root(self, schema: &Schema, top: &Datum<'_>) -> bool {
-        !matches!(self.role, Role::Default { is_root: false })
-            && top.schema.is_some_and(|top| std::ptr::eq(top, schema))
+    /// Where a finding on a value goes. A written value is taken as it stands in the text, so that it can be repaired.
+    pub fn cursor(self, node: Node<'a>) -> Cursor<'a> {
+        let written = node.written().filter(|_| node.origin() == Origin::Written);
+        Cursor::new(self.inspection, written.unwrap_or(node))
     }
 
-    pub fn cursor(self, datum: &Datum<'a>) -> Cursor<'a> {
-        Cursor::new(self.inspection, datum.place)
-    }
-
-    /// How a message names it.
-    fn subject(self, datum: &Datum<'a>) -> String {
-        if datum.is_default {
-            format!(
-                "the default of {}",
-                if datum.name.is_empty() {
-                    "an item".to_owned()
-                } else {
-                    quoted(datum.name)
-                }
-            )
-        } else if datum.place.id() == self.inspection.object.root().id() {
+    /// How a message names a value.
+    fn subject(self, node: Node<'a>) -> String {
+        let root = self.inspection.object.written();
+        if node.origin() == Origin::Default {
+            let name = node.holder().map(|entry| quoted(entry.name));
+            format!("the default of {}", name.as_deref().unwrap_or("an item"))
+        } else if node.written().is_some_and(|own| own.id() == root.id()) {
             "the object".to_owned()
         } else {
-            self.cursor(datum).subject()
+            self.cursor(node).subject()
         }
+    }
+
+    /// Whether the value has `apiVersion`, `kind` and `metadata` at its top.
+    fn is_whole_object(self) -> bool {
+        !matches!(self.role, Role::Default { is_root: false })
+    }
+
+    fn has_status_subresource(self) -> bool {
+        matches!(
+            self.role,
+            Role::Resource {
+                has_status_subresource: true,
+                ..
+            }
+        )
+    }
+
+    /// The default that the server fills in for a schema.
+    fn default_of(self, schema: &Schema) -> Option<Node<'a>> {
+        let default = self.crd.node(schema.default?);
+        let applies = matches!(self.role, Role::Resource { .. })
+            && (self.inspection.target).has_gate(&gates::CUSTOM_RESOURCE_DEFAULTING);
+        applies.then_some(default)
     }
 }
 
-impl<'a> Datum<'a> {
-    pub fn value(&self) -> Value<'a> {
-        self.node.value()
-    }
-
-    pub fn get(&self, name: &str) -> Option<&Self> {
-        let index = self
-            .children
-            .binary_search_by_key(&name, |child| child.name)
-            .ok()?;
-        self.node.is_map().then(|| &self.children[index])
-    }
-
-    pub fn is_faulty(&self) -> bool {
-        self.is_faulty.get()
-    }
-
-    /// Whether it is the value that a schema writes out, as in `enum`.
-    fn equals(&self, written: Node<'_>) -> bool {
-        match (self.value(), written.value()) {
-            (Value::List, Value::List) => {
-                self.children.len() == written.items().len()
-                    && self
-                        .children
-                        .iter()
-                        .zip(written.items())
-                        .all(|(own, other)| own.equals(other))
-            }
-            (Value::Map, Value::Map) => {
-                self.children.len() == written.entries().len()
-                    && written.entries().all(|other| {
-                        self.get(other.name)
-                            .is_some_and(|own| own.equals(other.value))
-                    })
-            }
-            // The server converts the value to the type of the choice.
-            (Value::Float(own), Value::Int(other)) => own as i64 == other,
-            (Value::Null, _) => false,
-            (own, other) => own == other,
-        }
-    }
-
-    /// Writes a text that only equal values share.
-    fn spell(&self, text: &mut String) {
-        let _ = match self.value() {
-            Value::Str(string) => write!(text, "{}'{string}", string.len()),
-            Value::Int(number) => write!(text, "{number},"),
-            Value::Float(number) => write!(text, "{}f", number.to_bits()),
-            Value::Bool(flag) => write!(text, "{flag}"),
-            Value::Null => write!(text, "null"),
-            Value::List | Value::Map => {
-                text.push('[');
-                for child in &self.children {
-                    let _ = write!(text, "{}:{}", child.name.len(), child.name);
-                    child.spell(text);
-                }
-                write!(text, "]")
-            }
-        };
-    }
+/// The entries of a map with their keys, or the items of a list without.
+fn members(node: Node<'_>) -> impl Iterator<Item = (Option<&str>, Node<'_>)> {
+    let entries = node.entries().map(|entry| (Some(entry.name), entry.value));
+    entries.chain(node.items().map(|item| (None, item)))
 }

@@ -3,7 +3,7 @@
 use kubefit_model::rule;
 
 use super::place_of;
-use crate::custom::data::{Check, Role};
+use crate::custom::data::{Check, Role, drop_nulls};
 use crate::inspection::Cursor;
 use crate::schema::crd::Schema;
 
@@ -87,21 +87,25 @@ fn check_default<'a>(default: Cursor<'a>, schema: &'a Schema, part: Part) {
         let check = Check {
             inspection,
             crd: inspection.object,
+            schema,
             role: Role::Default {
                 is_root: part == Part::Root,
             },
         };
-        inspection.revise(
-            || _ = check.run(node, schema),
-            |finding| {
-                if finding.is_error() {
-                    finding.rule = &CRD_DEFAULT_INVALID;
-                    finding
-                        .message
-                        .insert_str(0, "the default does not fit its schema: ");
-                }
-                true
-            },
-        );
+        let check_value = || {
+            drop_nulls(inspection, node);
+            let slips = check.decode(node);
+            let decoded = inspection.object.changed(inspection.decoded(node));
+            check.validate(decoded.root(), &slips);
+        };
+        inspection.revise(check_value, |finding| {
+            if finding.is_error() {
+                finding.rule = &CRD_DEFAULT_INVALID;
+                finding
+                    .message
+                    .insert_str(0, "the default does not fit its schema: ");
+            }
+            true
+        });
     }
 }

@@ -7,6 +7,9 @@ use super::{Crd, lists};
 use crate::inspection::Cursor;
 use crate::schema::crd::TYPE_NAMES;
 
+/// `apiextensions.k8s.io/v1` came in this release, and from then on only it can create a CRD with defaults.
+const DEFAULTS_NEED_V1_SINCE: u8 = 16;
+
 rule! {
     /// A CRD's schema uses a part of JSON Schema that the server does not take, or extensions that do not go together.
     ///
@@ -133,7 +136,7 @@ impl Walk {
                         "use `x-kubernetes-list-type: set`",
                     );
                 }
-                ("default", _) if !self.is_v1 && value.target().since(16) => {
+                ("default", _) if !self.is_v1 && value.target().since(DEFAULTS_NEED_V1_SINCE) => {
                     refuse(
                         value,
                         "a new CRD in v1beta1 cannot have defaults",

@@ -5,6 +5,12 @@ use kubefit_model::quoted;
 use super::keywords::refuse;
 use crate::inspection::Cursor;
 
+/// `x-kubernetes-map-type` came in this release, and with it the rule that the items of a set are atomic.
+const ATOMIC_SET_ITEMS_SINCE: u8 = 17;
+
+/// From here the server checks that items are unique, and so wants keys that are always there and never null.
+const SOUND_KEYS_SINCE: u8 = 18;
+
 const LIST_TYPE: &str = "x-kubernetes-list-type";
 const MAP_TYPE: &str = "x-kubernetes-map-type";
 const KEYS: &str = "x-kubernetes-list-map-keys";
@@ -27,7 +33,7 @@ pub(super) fn check(schema: Cursor<'_>) {
         ),
         _ => return,
     }
-    if items.get("nullable").is_true() && schema.target().since(18) {
+    if items.get("nullable").is_true() && schema.target().since(SOUND_KEYS_SINCE) {
         refuse(
             items.get("nullable"),
             "the items of a set or map list cannot be `nullable`",
@@ -56,7 +62,9 @@ fn check_set(list_type: Cursor<'_>, items: Cursor<'_>) {
         "object" => (MAP_TYPE, "granular"),
         _ => return,
     };
-    if items.get(keyword).str().unwrap_or(default) != "atomic" && items.target().since(17) {
+    if items.get(keyword).str().unwrap_or(default) != "atomic"
+        && items.target().since(ATOMIC_SET_ITEMS_SINCE)
+    {
         let help = format!("give `items` `{keyword}: atomic`, or use another list type");
         refuse(
             list_type,
@@ -94,11 +102,11 @@ fn check_keys(list_type: Cursor<'_>, keys: Cursor<'_>, items: Cursor<'_>) {
                 "is not a plain value",
                 "name a string, number or boolean field",
             ),
-            _ if !is_certain && key.target().since(18) => (
+            _ if !is_certain && key.target().since(SOUND_KEYS_SINCE) => (
                 "may be missing from an item",
                 "list it under the items' `required`, or give it a `default`",
             ),
-            _ if property.get("nullable").is_true() && key.target().since(18) => {
+            _ if property.get("nullable").is_true() && key.target().since(SOUND_KEYS_SINCE) => {
                 ("is nullable", "remove its `nullable`")
             }
             _ => continue,

@@ -10,7 +10,7 @@ mod versions;
 
 pub(super) use self::defaults::CRD_DEFAULT_INVALID;
 pub(super) use self::keywords::CRD_SCHEMA_INVALID;
-pub(super) use self::names::{CRD_APPROVAL_MISSING, KIND_NAME};
+pub(super) use self::names::CRD_APPROVAL_MISSING;
 pub(super) use self::structure::CRD_SCHEMA_NOT_STRUCTURAL;
 use kubefit_api::Kind;
 
@@ -19,6 +19,9 @@ use crate::kinds::{check_client_config, fill_client_config};
 use crate::schema::crd::Schema;
 use crate::vocabulary::checks::{FIELD_CONFLICT, VALUE_UNSUPPORTED};
 use crate::vocabulary::names::LETTER_DNS_LABEL;
+
+/// Structural schemas and pruning came in this release, and the features that need them began to insist on them.
+const STRUCTURAL_SCHEMAS_SINCE: u8 = 15;
 
 /// What holds for all the schemas of one CRD.
 #[derive(Clone, Copy)]
@@ -109,7 +112,7 @@ fn check_conversion(crd: Crd<'_>) {
                         "add `v1`: these are versions of ConversionReview, not of the custom kind",
                     );
             }
-            if crd.preserves && strategy.target().since(15) {
+            if crd.preserves && strategy.target().since(STRUCTURAL_SCHEMAS_SINCE) {
                 strategy
                     .report(
                         &FIELD_CONFLICT,
@@ -138,7 +141,7 @@ fn check_schema(crd: Crd<'_>, root: Cursor<'_>, has_status: bool) -> Option<Sche
     let schema = Schema::read(root.node()?);
     let is_unsound = has_errors(inspection, || {
         let uses_extensions = keywords::check(crd, root, has_status);
-        if (!crd.preserves || uses_extensions) && root.target().since(15) {
+        if (!crd.preserves || uses_extensions) && root.target().since(STRUCTURAL_SCHEMAS_SINCE) {
             structure::check(root, &schema);
         }
     });

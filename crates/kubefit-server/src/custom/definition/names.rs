@@ -3,12 +3,11 @@
 use kubefit_cel::Format as SharedFormat;
 use kubefit_model::{quoted, rule};
 
+use crate::custom::kind_name::KIND_NAME;
 use crate::inspection::{Cursor, Defaults, repair};
 use crate::vocabulary::checks::FIELD_CONFLICT;
 use crate::vocabulary::format::{Format, ensure};
-use crate::vocabulary::names::{
-    DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID, dns_subdomain, lowercase,
-};
+use crate::vocabulary::names::{DNS_SUBDOMAIN, LETTER_DNS_LABEL, NAME_INVALID, dns_subdomain};
 
 rule! {
     /// A CRD in a group of the Kubernetes project does not say that its API was approved.
@@ -43,12 +42,6 @@ rule! {
 }
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
-
-pub(in crate::custom) static KIND_NAME: Format = Format {
-    rule: &NAME_INVALID,
-    test: |text| (LETTER_DNS_LABEL.test)(&lowercase(text)),
-    advice: "use at most 63 letters, digits and `-`, and start with a letter, as in `CronTab`",
-};
 
 static GROUP: Format = Format {
     rule: &NAME_INVALID,

@@ -10,6 +10,15 @@ use crate::custom::expression::{EXPRESSION_NOT_CHECKED, span_within};
 use crate::inspection::Cursor;
 use crate::schema::crd::{Combination, Constraint, JsonType, Schema};
 
+/// From here the server reads all JSON with a decoder that tells upper from lower case.
+const CASE_SENSITIVE_SINCE: u8 = 23;
+
+/// From here the server is built with a Go whose patterns take `(?<name>`: 1.22 or later.
+const SHORT_GROUP_NAMES_SINCE: u8 = 27;
+
+/// From here an alternative may have `additionalProperties: false`.
+const CLOSED_ALTERNATIVES_SINCE: u8 = 31;
+
 rule! {
     /// A CRD's schema is not structural.
     ///
@@ -67,7 +76,7 @@ fn has_in_other_case(place: Cursor<'_>, keyword: &str) -> bool {
     place
         .fields()
         .any(|(name, _)| name != keyword && name.eq_ignore_ascii_case(keyword))
-        && place.target().before(23)
+        && place.target().before(CASE_SENSITIVE_SINCE)
 }
 
 fn check_node(place: Cursor<'_>, schema: &Schema, is_root: bool) {
@@ -262,7 +271,9 @@ fn is_int_or_string(alternatives: Node<'_>) -> bool {
 
 fn check_pattern(pattern: Cursor<'_>) {
     let error = match Pattern::new(pattern.text()) {
-        Ok(valid) if valid.has_short_group_name() && pattern.target().before(27) => {
+        Ok(valid)
+            if valid.has_short_group_name() && pattern.target().before(SHORT_GROUP_NAMES_SINCE) =>
+        {
             return refuse(
                 pattern,
                 "the pattern is not valid: this release has no `(?<name>`",
@@ -295,7 +306,9 @@ fn check_alternative(place: Cursor<'_>, schema: &Schema, may_name_types: bool) {
     for (name, value) in place.fields() {
         let is_forbidden = match name {
             "default" => true,
-            "additionalProperties" => value.bool() != Some(false) || value.target().before(31),
+            "additionalProperties" => {
+                value.bool() != Some(false) || value.target().before(CLOSED_ALTERNATIVES_SINCE)
+            }
             "type" | "title" | "description" | "nullable" => !value.is_empty(),
             _ => name.starts_with("x-kubernetes-") && !value.is_empty(),
         };
