@@ -108,7 +108,9 @@ pub(super) struct Setting<'a> {
 impl Setting<'_> {
     /// None if the field is blank, or has been reported.
     pub fn compile(self, field: Cursor<'_>) -> Option<Program> {
-        let source = field.str().filter(|source| !source.trim().is_empty())?;
+        let source = field
+            .text_if_set()
+            .filter(|source| !source.trim().is_empty())?;
         let server = Server(&|releases| field.target().is_in(releases));
         let environment = Environment {
             variables: self.variables,

@@ -48,7 +48,7 @@ pub(crate) fn check_built_in(object: Cursor<'_>, kind: &'static Kind) {
             let with_conditions = object
                 .get("webhooks")
                 .items()
-                .filter(|hook| !hook.get("matchConditions").is_empty());
+                .filter(|hook| !hook.get("matchConditions").is_unset_or_empty());
             with_conditions.for_each(|webhook| admission::check(webhook, false));
         }
         "DeviceClass" | "ResourceClaim" => device::check(object.get("spec")),

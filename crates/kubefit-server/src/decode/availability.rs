@@ -8,8 +8,8 @@ use crate::inspection::Inspection;
 rule! {
     /// The release no longer serves this kind in this API version.
     ///
-    /// kubectl refuses the object with "no matches for kind". Move it to the version that replaced it; some fields
-    /// and defaults may differ there.
+    /// kubectl refuses the object with "no matches for kind". Move it to the version that replaced
+    /// it; some fields and defaults may differ there.
     ///
     /// ```yaml bad kubernetes=1.25
     /// apiVersion: policy/v1beta1
@@ -28,7 +28,8 @@ rule! {
 rule! {
     /// The release serves this API version, but has deprecated it.
     ///
-    /// The object applies today, and will be refused once the cluster is upgraded to a release without the version.
+    /// The object applies today, and will be refused once the cluster is upgraded to a release
+    /// without the version.
     ///
     /// ```yaml bad kubernetes=1.21
     /// apiVersion: policy/v1beta1
@@ -47,8 +48,9 @@ rule! {
 rule! {
     /// This kind or API version came in a later release.
     ///
-    /// kubectl refuses the object with "no matches for kind". Use an older version of the kind, or a newer cluster.
-    /// A custom resource gets this finding if its installed CRD is in an API version that the release does not have yet.
+    /// kubectl refuses the object with "no matches for kind". Use an older version of the kind, or
+    /// a newer cluster. A custom resource gets this finding if its installed CRD is in an API
+    /// version that the release does not have yet.
     ///
     /// ```yaml bad kubernetes=1.20
     /// apiVersion: policy/v1
@@ -67,8 +69,8 @@ rule! {
 rule! {
     /// The release has this API version, but a cluster serves it only after it is switched on.
     ///
-    /// Alpha versions are off by default, and so are beta versions that are new since 1.24. If your cluster serves
-    /// one, list it in the `apis` option.
+    /// Alpha versions are off by default, and so are beta versions that are new since 1.24. If your
+    /// cluster serves one, list it in the `apis` option.
     ///
     /// ```yaml bad kubernetes=1.20
     /// apiVersion: scheduling.k8s.io/v1alpha1
@@ -114,7 +116,8 @@ const DEAD_ENDS: [(&str, &str); 8] = [
     ),
     (
         "PodSecurityPolicy",
-        "use Pod Security Admission instead: label namespaces with `pod-security.kubernetes.io/enforce`",
+        "use Pod Security Admission instead: label namespaces with \
+            `pod-security.kubernetes.io/enforce`",
     ),
     ("ResourceClass", "use a DeviceClass instead"),
 ];

@@ -64,7 +64,8 @@ pub(super) fn respell_quantity(inspection: &Inspection<'_>, node: Node<'_>, is_r
     }
 }
 
-/// Nearly every amount is a small whole number with a suffix, which takes no arithmetic to recognise.
+/// Nearly every amount is a small whole number with a suffix, which takes no arithmetic to
+/// recognise.
 fn is_plainly_canonical(text: &str) -> bool {
     let (number, suffix) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
     matches!(number.len(), 1..=3)

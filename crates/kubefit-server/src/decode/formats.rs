@@ -10,8 +10,9 @@ use crate::inspection::Inspection;
 rule! {
     /// An amount of CPU, memory or storage is not written as a quantity.
     ///
-    /// A quantity is a number with an optional suffix: `n`, `u`, `m`, `k`, `M`, `G`, `T`, `P` or `E` for powers of
-    /// 1000, `Ki`, `Mi`, `Gi`, `Ti`, `Pi` or `Ei` for powers of 1024, or an exponent such as `e9`.
+    /// A quantity is a number with an optional suffix: `n`, `u`, `m`, `k`, `M`, `G`, `T`, `P` or
+    /// `E` for powers of 1000, `Ki`, `Mi`, `Gi`, `Ti`, `Pi` or `Ei` for powers of 1024, or an
+    /// exponent such as `e9`.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -34,7 +35,8 @@ rule! {
 rule! {
     /// A field that holds bytes, such as a Secret's `data` or a `caBundle`, is not in base64.
     ///
-    /// The server needs the standard alphabet and the `=` padding. Line breaks are allowed, and spaces are not.
+    /// The server needs the standard alphabet and the `=` padding. Line breaks are allowed, and
+    /// spaces are not.
     ///
     /// ```yaml bad
     /// apiVersion: v1

@@ -9,8 +9,8 @@ use crate::inspection::Inspection;
 rule! {
     /// The field's feature gate is off, so the server discards the field without a word.
     ///
-    /// The object applies, and behaves as if the field were not there. If your cluster has the gate on, say so in the
-    /// `featureGates` option.
+    /// The object applies, and behaves as if the field were not there. If your cluster has the gate
+    /// on, say so in the `featureGates` option.
     ///
     /// ```yaml bad kubernetes=1.32
     /// apiVersion: v1
@@ -34,6 +34,7 @@ rule! {
 
 pub(super) fn check(inspection: &Inspection<'_>, entry: Entry<'_>, gate: &Gate) {
     let target = inspection.target;
+    // 1.34 brought ContainerRestartRules, which gives this field a meaning on other containers.
     let gate = if is_restart_policy_of_main_container(entry) && target.since(34) {
         &gates::CONTAINER_RESTART_RULES
     } else {
@@ -48,7 +49,8 @@ pub(super) fn check(inspection: &Inspection<'_>, entry: Entry<'_>, gate: &Gate) 
     }
     let (field, name, release) = (entry.name, gate.name, target.release());
     let message = format!(
-        "the server silently discards `{field}`, because the feature gate `{name}` is off in {release}"
+        "the server silently discards `{field}`, because the feature gate `{name}` is off in \
+            {release}"
     );
     let mut help = "if the cluster has the gate on, say so in `featureGates`".to_owned();
     if let Some(later) = gate.on.iter().find(|later| *later > release) {
@@ -59,7 +61,8 @@ pub(super) fn check(inspection: &Inspection<'_>, entry: Entry<'_>, gate: &Gate) 
         .help(help);
 }
 
-/// The tables know this field's gate for init containers. For the others it has one of its own.
+/// The tables give the gate of `restartPolicy` on init containers. On the other containers, the
+/// same field is behind another gate.
 fn is_restart_policy_of_main_container(entry: Entry<'_>) -> bool {
     let list = || {
         entry

@@ -12,9 +12,10 @@ use crate::vocabulary::checks::VALUE_OUT_OF_RANGE;
 rule! {
     /// A value is not of its field's type, so the server cannot decode the object.
     ///
-    /// YAML reads unquoted `8080`, `true`, `yes` and `on` as numbers and booleans, and anything in quotes as a string.
-    /// A dash too many or too few turns a map into a list, or a list into a map. This is a warning for a plain value
-    /// in `items` of a CRD's schema, which the server ignores.
+    /// YAML reads unquoted `8080`, `true`, `yes` and `on` as numbers and booleans, and anything in
+    /// quotes as a string. A dash too many or too few turns a map into a list, or a list into a
+    /// map. This is a warning for a plain value in `items` of a CRD's schema, which the server
+    /// ignores.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -81,7 +82,7 @@ pub(super) fn report(
     }
 }
 
-/// For a value that the decoder skips.
+/// Reports a value of the wrong type in a place that the server's decoder skips.
 #[cold]
 pub(super) fn report_ignored(inspection: &Inspection<'_>, node: Node<'_>) {
     inspection.drop_value(node);

@@ -9,9 +9,10 @@ use crate::inspection::{Inspection, repair};
 rule! {
     /// A list item, or an entry in a map such as `labels`, has no value.
     ///
-    /// Up to 1.24, kubectl refuses the object. Later this is a warning, and only where something is lost: from 1.25
-    /// to 1.32 one null annotation makes `kubectl apply` discard all of the object's annotations, and from 1.31 it
-    /// leaves out a null label. Write `""` for an empty value.
+    /// Up to 1.24, kubectl refuses the object. Later this is a warning, and only where something is
+    /// lost: from 1.25 to 1.32 one null annotation makes `kubectl apply` discard all of the
+    /// object's annotations, and from 1.31 it leaves out a null label. Write `""` for an empty
+    /// value.
     ///
     /// ```yaml bad kubernetes=1.24
     /// apiVersion: v1
@@ -65,7 +66,7 @@ pub(super) fn check(inspection: &Inspection<'_>, null: Node<'_>, scope: Scope) -
     if scope == Scope::Strict && inspection.request.client_validates() {
         report(Severity::Error, "kubectl up to 1.24 refuses the object");
     } else if holder == "annotations" && are_rewritten_by_kubectl(inspection, collection) {
-        // Later ones send an empty string.
+        // Before 1.33, kubectl drops all annotations here. Later ones send an empty string.
         if target.before(33) {
             inspection.drop_value(collection);
             report(

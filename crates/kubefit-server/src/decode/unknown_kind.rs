@@ -25,7 +25,7 @@ rule! {
     pub(crate) KIND_UNKNOWN = "kind-unknown", Error
 }
 
-/// Reports a kind such as `apps/v1` `Deploymnet`. False if it may be custom.
+/// Reports a kind such as `apps/v1` `Deploymnet`. Returns false if it may be a custom kind.
 pub(crate) fn check(inspection: &Inspection<'_>, has_definition: bool) -> bool {
     let object = inspection.object;
     let (group, version, name) = (object.group(), object.version(), object.kind());

@@ -9,14 +9,15 @@ use crate::inspection::{Cursor, Inspection};
 use crate::schema::SchemaView;
 use crate::vocabulary::checks::FIELD_REQUIRED;
 
-/// How many bytes may go into the fixes that rewrite the whole object, so that many faults do not take quadratic time.
+/// How many bytes may go into the fixes that rewrite the whole object, so that many faults do
+/// not take quadratic time.
 const MOST_RESHAPED_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {
     Strict,
-    /// Inside a value with several forms, such as a schema's `items`. OpenAPI does not describe those and they
-    /// decode themselves, so nothing there is refused but a wrong type.
+    /// Inside a value with several forms, such as a schema's `items`. OpenAPI does not describe
+    /// those and they decode themselves, so nothing there is refused but a wrong type.
     Lenient,
 }
 

@@ -3,7 +3,7 @@
 use std::cell::RefMut;
 
 use kubefit_api::Quantity;
-use kubefit_model::{Finding, Place, Rule, Target};
+use kubefit_model::{Finding, Place, Rule, Target, quoted};
 use kubefit_yaml::{Node, Origin, Value};
 
 use crate::inspection::Inspection;
@@ -15,7 +15,8 @@ pub(crate) struct Cursor<'a> {
     pub inspection: &'a Inspection<'a>,
     /// The value, or the nearest ancestor that is there.
     nearest: Node<'a>,
-    /// The first key on the way here that `nearest` lacks. Empty if `nearest` is the value, and counts as unset.
+    /// The first key on the way here that `nearest` lacks. Empty if `nearest` is the value, and
+    /// counts as unset.
     absent: Option<&'a str>,
 }
 
@@ -41,7 +42,7 @@ impl<'a> Cursor<'a> {
         self.node().is_some()
     }
 
-    /// Itself, if it is set.
+    /// This cursor, if its value is set.
     pub fn if_set(self) -> Option<Self> {
         self.is_set().then_some(self)
     }
@@ -123,10 +124,11 @@ impl<'a> Cursor<'a> {
 
     /// The string, or an empty one: for most fields the server cannot tell the two apart.
     pub fn text(self) -> &'a str {
-        self.str().unwrap_or_default()
+        self.text_if_set().unwrap_or_default()
     }
 
-    pub fn str(self) -> Option<&'a str> {
+    /// The string, for the fields in which an empty one differs from none.
+    pub fn text_if_set(self) -> Option<&'a str> {
         self.node()?.as_str()
     }
 
@@ -146,7 +148,65 @@ impl<'a> Cursor<'a> {
         self.bool() == Some(true)
     }
 
-    /// The field's name; for a list item, the list's. Below an unset field it is that field's, which is the one to add.
+    /// Whether it is unset, `""`, `0`, `false` or `[]`. An empty map is a value: `emptyDir: {}`
+    /// says something.
+    pub fn is_unset_or_empty(self) -> bool {
+        self.node().is_none_or(|node| match node.value() {
+            Value::Str("") | Value::Int(0) | Value::Bool(false) => true,
+            Value::List => node.items().len() == 0,
+            _ => false,
+        })
+    }
+
+    /// Reads an empty value as unset. Decoding leaves most empty values out, so this is only for
+    /// the fields in which the server keeps one but does not check it.
+    pub fn unless_empty(self) -> Self {
+        if self.is_unset_or_empty() {
+            self.unset()
+        } else {
+            self
+        }
+    }
+
+    /// Whether this map has an entry that reaches the server.
+    pub fn has_entries(self) -> bool {
+        self.entries().next().is_some()
+    }
+
+    /// Whether this list has that string.
+    pub fn holds(self, text: &str) -> bool {
+        self.items().any(|item| item.text() == text)
+    }
+
+    /// The fields that are set. Quicker than asking by name for each field of a large type.
+    pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> + Clone {
+        self.entries()
+            .filter(|(_, value)| value.is_set())
+            .map(|(key, value)| (key.text(), value))
+    }
+
+    pub fn is_key(self) -> bool {
+        self.node().is_some_and(|node| {
+            node.holder()
+                .is_some_and(|entry| entry.key.id() == node.id())
+        })
+    }
+
+    /// How a message names it: "`image`", or "an item of `verbs`".
+    pub fn subject(self) -> String {
+        let is_item = self
+            .node()
+            .and_then(|node| node.parent())
+            .is_some_and(|up| up.is_list());
+        format!(
+            "{}{}",
+            if is_item { "an item of " } else { "" },
+            quoted(self.name())
+        )
+    }
+
+    /// The field's name; for a list item, the list's. Below an unset field it is that field's,
+    /// which is the one to add.
     pub fn name(self) -> &'a str {
         let mut ancestors = std::iter::successors(Some(self.nearest), |node| node.parent());
         self.missing_key()

@@ -3,9 +3,11 @@
 use kubefit_model::Target;
 use kubefit_yaml::{Draft, Node, NodeId, Value};
 
-/// A map or list of an object that is being defaulted. If it is not there, nothing is done to it or below it.
+/// A map or list of an object that is being defaulted. If it is not there, nothing is done to it or
+/// below it.
 ///
-/// Decoding has left out the empty values that the server takes for unset, so only absent fields get a default.
+/// Decoding has left out the empty values that the server takes for unset, so only absent fields
+/// get a default.
 pub(crate) struct Defaults<'a> {
     draft: &'a mut Draft,
     at: Option<NodeId>,
@@ -137,7 +139,8 @@ impl<'a> Defaults<'a> {
         self
     }
 
-    /// Moves the strings of the map in the field `from` to the map in `to`, in another spelling. They win there.
+    /// Moves the strings of the map in the field `from` to the map in `to`, in another spelling.
+    /// They win there.
     pub fn move_entries(&mut self, from: &str, to: &str, respell: impl Fn(&str) -> String) {
         let Some(source) = self.value(&[from]) else {
             return;

@@ -1,4 +1,5 @@
-//! What checks work with: one object and its findings, a cursor that reads it, and one that fills in its defaults.
+//! What checks work with: one object and its findings, a cursor that reads it, and one that fills
+//! in its defaults.
 
 mod cursor;
 mod defaults;
@@ -13,7 +14,8 @@ pub(crate) use self::cursor::Cursor;
 pub use self::cursor::quantity_of;
 pub(crate) use self::defaults::Defaults;
 
-/// For one object. Its faults can be as many as its bytes, and a finding takes a thousand times the memory.
+/// The most findings that one object keeps. It can have as many faults as bytes, and a finding
+/// takes a thousand times the memory.
 const MOST_FINDINGS: usize = 10_000;
 
 pub(crate) struct Inspection<'a> {
@@ -102,7 +104,8 @@ impl<'a> Inspection<'a> {
         self.amend(value, Amendment::Drop);
     }
 
-    /// Notes what the server makes of a value. Of two notes on one value, the first counts unless the second drops it.
+    /// Notes what the server makes of a value. Of two notes on one value, the first counts unless
+    /// the second drops it.
     pub fn amend(&self, value: Node<'_>, amendment: Amendment) {
         self.amendments.borrow_mut().push((value.id(), amendment));
     }

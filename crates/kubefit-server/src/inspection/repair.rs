@@ -29,7 +29,8 @@ pub(crate) fn set(map: Cursor<'_>, keys: &[&str], value: impl Into<New>) -> Edit
     })
 }
 
-/// Corrects a slip where it is written, so that the object's aliases of the text around it need not be written out.
+/// Corrects a slip where it is written, so that the object's aliases of the text around it need not
+/// be written out.
 pub(crate) fn respell(
     inspection: &Inspection<'_>,
     node: Node<'_>,

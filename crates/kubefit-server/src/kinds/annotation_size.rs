@@ -8,9 +8,9 @@ use crate::inspection::Cursor;
 rule! {
     /// An object's annotations exceed 256 KiB, usually because of the copy that `kubectl apply` adds.
     ///
-    /// Client-side apply, which Argo CD uses too, stores the whole object as JSON in an annotation. There each `<`,
-    /// `>` and `&` takes six bytes, so a much smaller file can overflow. Apply the object server-side, which adds no
-    /// copy. In this example, aliases stand in for a long file.
+    /// Client-side apply, which Argo CD uses too, stores the whole object as JSON in an annotation.
+    /// There each `<`, `>` and `&` takes six bytes, so a much smaller file can overflow. Apply the
+    /// object server-side, which adds no copy. In this example, aliases stand in for a long file.
     ///
     /// ```yaml bad
     /// apiVersion: rbac.authorization.k8s.io/v1
@@ -69,8 +69,8 @@ pub(super) fn check(object: Cursor<'_>) {
         let total = own + LAST_APPLIED.len() + copy_length(root, object.as_written());
         if total > LIMIT {
             let message = format!(
-                "client-side apply copies this object into an annotation, which takes the annotations to {total} \
-                 bytes, and the limit is {LIMIT}"
+                "client-side apply copies this object into an annotation, which takes the \
+                    annotations to {total} bytes, and the limit is {LIMIT}"
             );
             let applier = object.target().settings.applier.profile();
             object
@@ -88,14 +88,15 @@ fn may_be_large(root: Node<'_>, object: Cursor<'_>) -> bool {
         || (memchr::memchr(b'*', text.as_bytes()).is_some() && may_see_anchor())
 }
 
-/// kubectl's copy has the namespace filled in, always has `annotations` but not itself, and ends with a line break.
+/// kubectl's copy has the namespace filled in, always has `annotations` but not itself, and ends
+/// with a line break.
 fn copy_length(root: Node<'_>, object: Cursor<'_>) -> usize {
     let metadata = object.get("metadata");
     let mut length = json_length(root) + "\n".len();
     if !metadata.get("annotations").is_set() {
         length += r#""annotations":{},"#.len();
     }
-    if let Some(earlier) = metadata.get("annotations").get(LAST_APPLIED).str() {
+    if let Some(earlier) = metadata.get("annotations").get(LAST_APPLIED).text_if_set() {
         length -= string_length(LAST_APPLIED) + ":".len() + string_length(earlier);
     }
     let namespaced = object

@@ -14,13 +14,13 @@ pub(super) fn check(object: Cursor<'_>) {
     let spec = object.need("spec");
     let version = spec.need("version").is(&LETTER_DNS_LABEL);
     let group = if version.text() == "v1" {
-        spec.optional("group")
+        spec.get("group")
     } else {
         spec.need("group")
     }
     .is(&DNS_SUBDOMAIN);
     let (name, expected) = (
-        object.get("metadata").optional("name"),
+        object.get("metadata").get("name"),
         format!("{}.{}", version.text(), group.text()),
     );
     if name.is_set()
@@ -38,11 +38,12 @@ pub(super) fn check(object: Cursor<'_>) {
     spec.need("versionPriority").between(1, 1000);
     let (service, bundle, insecure) = (
         spec.get("service"),
-        spec.optional("caBundle"),
-        spec.optional("insecureSkipTLSVerify"),
+        spec.get("caBundle"),
+        spec.get("insecureSkipTLSVerify"),
     );
     if service.is_set() {
-        service.need_all(&["name", "namespace"]);
+        service.need("name");
+        service.need("namespace");
         service.get("port").port_number();
         insecure.excludes(bundle);
     } else {

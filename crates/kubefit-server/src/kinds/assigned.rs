@@ -18,7 +18,8 @@ const TO_EVERY_OBJECT: Paths = &[
     &["status"],
 ];
 
-/// These come from the ServiceAccount, the classes and the LimitRanges that the cluster has.
+/// The values at these paths come from the ServiceAccount, the classes and the LimitRanges that the
+/// cluster has.
 const TO_PODS: Paths = &[
     &["spec", "containers", EACH_ITEM, "volumeMounts"],
     &["spec", "imagePullSecrets"],
@@ -43,7 +44,7 @@ const TO_SERVICES: Paths = &[
     &["spec", "ports", EACH_ITEM, "nodePort"],
 ];
 
-/// These hold the Job's new UID.
+/// The values at these paths hold the Job's new UID.
 const TO_JOBS: Paths = &[
     &["metadata", "labels", "batch.kubernetes.io/controller-uid"],
     &["metadata", "labels", "controller-uid"],

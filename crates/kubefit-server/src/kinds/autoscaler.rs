@@ -44,7 +44,8 @@ pub(super) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
     if kind.version == "v1" {
         spec.fill("targetCPUUtilizationPercentage", 80);
     } else if spec.target.before(23) {
-        // Before `v2` came, the object was stored as `v1`, which keeps this one metric apart from the others.
+        // Before `v2` came, the object was stored as `v1`, which keeps this one metric apart from
+        // the others.
         spec.move_last("metrics", is_cpu_utilization);
     }
     let mut behavior = spec.get("behavior");
@@ -111,8 +112,9 @@ fn check_scale_target(target: Cursor<'_>) {
         .text()
         .split_once('/')
         .is_some_and(|(group, _)| !group.is_empty());
+    // 1.34 began to validate the `apiVersion` of the target.
     if !has_group && !matches!(kind, "" | "ReplicationController") && target.target().since(34) {
-        let rule = if version.is_empty() {
+        let rule = if !version.is_set() {
             &FIELD_REQUIRED
         } else {
             &VALUE_INVALID
@@ -135,6 +137,7 @@ fn check_reference(reference: Cursor<'_>) {
     reference.need("kind").is(&PATH_SEGMENT);
     reference.need("name").is(&PATH_SEGMENT);
     let version = reference.get("apiVersion");
+    // 1.34 began to validate the `apiVersion` of each object that an autoscaler refers to.
     if version.text().matches('/').count() > 1 && version.target().since(34) {
         version.refuse("it has more than one `/`", "write one such as `apps/v1`");
     }
@@ -182,7 +185,7 @@ fn check_target(name: &str, source: Cursor<'_>) {
         amount.amount_positive();
     }
     match name {
-        "pods" => _ = target.need_set("averageValue", "for a `Pods` metric"),
+        "pods" => _ = target.need_allowing_empty("averageValue", "for a `Pods` metric"),
         "external" => target.either(value, average),
         "object" => {
             check_reference(source.need("describedObject"));
@@ -206,11 +209,11 @@ fn check_flat_target(name: &str, source: Cursor<'_>) {
         amount.amount_positive();
     }
     match name {
-        "pods" => _ = source.need_set("targetAverageValue", ""),
+        "pods" => _ = source.need_allowing_empty("targetAverageValue", ""),
         "external" => source.either(value, average),
         "object" => {
             check_reference(source.need("target"));
-            source.need_set("targetValue", "");
+            source.need_allowing_empty("targetValue", "");
         }
         _ => source.either(utilization, average),
     }

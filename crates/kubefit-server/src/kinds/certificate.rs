@@ -61,7 +61,7 @@ pub(super) fn check_request(object: Cursor<'_>, kind: &Kind) {
     let spec = object.need("spec");
     let request = spec.need("request");
     if request
-        .str()
+        .text_if_set()
         .is_some_and(|text| !is_pem_request(&decode(text)))
     {
         request

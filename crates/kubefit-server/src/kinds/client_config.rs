@@ -28,7 +28,8 @@ pub(crate) fn check_client_config(config: Cursor<'_>) {
     let (url, service) = (config.get("url"), config.get("service"));
     config.either(url, service);
     url.is(&WEBHOOK_URL);
-    service.need_all(&["name", "namespace"]);
+    service.need("name");
+    service.need("namespace");
     service.get("port").port_number();
-    service.optional("path").is(&SERVICE_PATH);
+    service.get("path").unless_empty().is(&SERVICE_PATH);
 }

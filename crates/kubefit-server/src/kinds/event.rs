@@ -17,7 +17,7 @@ pub(super) fn check(object: Cursor<'_>, kind: &Kind) {
             "deprecatedLastTimestamp",
             "deprecatedCount",
         ] {
-            object.optional(name).forbid("on a new Event");
+            object.get(name).unless_empty().forbid("on a new Event");
         }
     }
     if object.get("eventTime").is_set() {
@@ -37,7 +37,7 @@ pub(super) fn check(object: Cursor<'_>, kind: &Kind) {
     } else if is_core {
         let own = object.get("metadata").get("namespace").text();
         let involved = object.get("involvedObject").get("namespace");
-        if involved.str().unwrap_or("default") != own {
+        if involved.text_if_set().unwrap_or("default") != own {
             involved.conflicts(
                 "in an Event of another namespace",
                 "put the Event in its object's namespace, or in `default` if that has none",

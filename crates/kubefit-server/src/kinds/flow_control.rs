@@ -51,7 +51,7 @@ pub(super) fn fill_level(object: &mut Defaults<'_>, kind: &Kind) {
         .fill("nominalConcurrencyShares", 0)
         .fill("lendablePercent", 0);
     let mut limited = spec.get("limited");
-    // Only `v1` can ask for no shares at all.
+    // Only `v1` can ask for zero shares. The earlier versions take 0 for unset.
     if kind.version != "v1" {
         limited.remove_if_empty(shares_field(kind));
     }
@@ -77,13 +77,15 @@ fn shares_field(kind: &Kind) -> &'static str {
 
 pub(super) fn check_schema(object: Cursor<'_>) {
     let spec = object.need("spec");
-    // The first place is kept for the built-in schema.
+    // Precedence 1 is reserved for the built-in schema `exempt`.
     let first = if object.get("metadata").get("name").text() == "exempt" {
         1
     } else {
         2
     };
-    spec.optional("matchingPrecedence").between(first, 10000);
+    spec.get("matchingPrecedence")
+        .unless_empty()
+        .between(first, 10000);
     spec.get("distinguisherMethod")
         .need("type")
         .one_of(&["ByUser", "ByNamespace"]);
@@ -92,10 +94,7 @@ pub(super) fn check_schema(object: Cursor<'_>) {
         .is(&DNS_SUBDOMAIN);
     for rule in spec.get("rules").items() {
         rule.need("subjects").items().for_each(check_subject);
-        let (resources, others) = (
-            rule.optional("resourceRules"),
-            rule.optional("nonResourceRules"),
-        );
+        let (resources, others) = (rule.get("resourceRules"), rule.get("nonResourceRules"));
         if !resources.is_set() && !others.is_set() {
             rule.lacks_one_of(&["resourceRules", "nonResourceRules"]);
         }
@@ -181,15 +180,16 @@ pub(super) fn check_level(object: Cursor<'_>, kind: &Kind) {
 }
 
 fn check_queuing(queuing: Cursor<'_>) {
-    queuing.optional("queueLengthLimit").at_least(1);
+    queuing.get("queueLengthLimit").unless_empty().at_least(1);
     let (queues, hand) = (queuing.get("queues"), queuing.get("handSize"));
 
     let (Some(count), Some(size)) = (queues.between(1, 10_000_000).int(), hand.at_least(1).int())
     else {
         return;
     };
-    // Dealing a hand of queues may take 60 bits of a hash at most.
+    // The server picks a flow's `handSize` queues with one hash, of which it can use 60 bits.
     let fits = size <= count && (count as f64).log2() * size as f64 <= 60.0;
-    let wanted = "so that `handSize` (8 unless set) is at most `queues` (64 unless set), and at most 60 / log2(`queues`)";
+    let wanted = "so that `handSize` (8 unless set) is at most `queues` (64 unless set), and at \
+        most 60 / log2(`queues`)";
     if hand.is_default() { queues } else { hand }.amount_must(fits, wanted);
 }

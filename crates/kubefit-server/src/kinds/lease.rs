@@ -14,7 +14,8 @@ pub(super) fn check(object: Cursor<'_>) {
         strategy.one_of(&["OldestEmulationVersion"])
     };
     if !strategy.is_set() {
-        spec.optional("preferredHolder")
+        spec.get("preferredHolder")
+            .unless_empty()
             .forbid("without a `strategy`");
     }
 }

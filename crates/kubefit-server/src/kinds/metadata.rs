@@ -9,7 +9,8 @@ use crate::vocabulary::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use crate::vocabulary::format::Format;
 use crate::vocabulary::names::{ANNOTATION_KEY, DNS_LABEL, QUALIFIED_NAME};
 
-/// Fills in what says which object this is. An item of a typed list may leave its kind to the list.
+/// Fills in the API version, kind and namespace, and drops a status that cannot be set. An item of
+/// a typed list may leave its kind to the list.
 pub(crate) fn fill_identity(object: &mut Defaults<'_>, written: &Object, is_namespaced: bool) {
     if written.is_list_item() {
         object
@@ -36,20 +37,20 @@ pub(crate) fn check_metadata(object: Cursor<'_>, name_format: &Format, namespace
     let metadata = object.need("metadata");
     check_name(metadata, name_format);
     if namespaced {
-        metadata.optional("namespace").is(&DNS_LABEL);
+        metadata.get("namespace").is(&DNS_LABEL);
     }
     annotation_size::check(object);
     check_metadata_contents(metadata);
 }
 
-/// All but the name and the namespace.
+/// Checks all of the metadata but the name and the namespace.
 pub(crate) fn check_metadata_contents(metadata: Cursor<'_>) {
     check_labels_and_annotations(metadata);
     check_owners(metadata.get("ownerReferences"));
     check_finalizers(metadata.get("finalizers"));
 }
 
-/// All that counts in the metadata of a template.
+/// Checks the only parts of a template's metadata that the server looks at.
 pub(super) fn check_labels_and_annotations(metadata: Cursor<'_>) {
     metadata.get("labels").labels();
     for (key, _) in metadata.get("annotations").entries() {
@@ -57,7 +58,7 @@ pub(super) fn check_labels_and_annotations(metadata: Cursor<'_>) {
     }
 }
 
-/// The metadata of a claim's template can have nothing else.
+/// Checks the metadata of a claim's template, where any other field is refused.
 pub(super) fn check_only_labels_and_annotations(metadata: Cursor<'_>) {
     check_labels_and_annotations(metadata);
     for (_, field) in metadata
@@ -71,14 +72,14 @@ pub(super) fn check_only_labels_and_annotations(metadata: Cursor<'_>) {
 }
 
 fn check_name(metadata: Cursor<'_>, format: &Format) {
-    let prefix = metadata.optional("generateName");
+    let prefix = metadata.get("generateName");
     if !prefix.is_set() {
         metadata.need("name").is(format);
         return;
     }
     prefix.is_prefix_of(format);
-    metadata.optional("name").is(format);
-    if metadata.get("name").is_empty() && !metadata.inspection.request.generates_name() {
+    metadata.get("name").is(format);
+    if !metadata.get("name").is_set() && !metadata.inspection.request.generates_name() {
         prefix
             .report(
                 &FIELD_REQUIRED,
@@ -91,7 +92,9 @@ fn check_name(metadata: Cursor<'_>, format: &Format) {
 fn check_owners(owners: Cursor<'_>) {
     let mut controller: Option<Cursor<'_>> = None;
     for owner in owners.items() {
-        owner.need_all(&["kind", "name", "uid"]);
+        owner.need("kind");
+        owner.need("name");
+        owner.need("uid");
         let api_version = owner.need("apiVersion");
         if api_version.text().ends_with('/') || api_version.text().matches('/').count() > 1 {
             api_version.refuse(
@@ -105,6 +108,7 @@ fn check_owners(owners: Cursor<'_>) {
                 .refuse("an Event cannot own anything", "remove this owner");
         }
         let claim = owner.get("controller");
+        // 1.20 began to remove repeated owners before it validates the others.
         let is_copy = |first: Cursor<'_>| {
             first.get("uid").text() == owner.get("uid").text() && owner.target().since(20)
         };
@@ -158,7 +162,7 @@ pub(super) fn check_built_in_finalizers(object: Cursor<'_>, kind: &Kind) {
 }
 
 pub(super) fn check_finalizer_domain(name: Cursor<'_>) {
-    if name.str().is_some_and(|text| {
+    if name.text_if_set().is_some_and(|text| {
         !text.contains('/') && !matches!(text, "kubernetes" | "orphan" | "foregroundDeletion")
     }) {
         name.refuse_as(

@@ -193,8 +193,10 @@ fn name_format(object: Cursor<'_>, kind: &Kind) -> &'static Format {
         "Namespace" => &DNS_LABEL,
         "ClusterTrustBundle" => &trust_bundle::BUNDLE_NAME,
         "Service" => service_name_format(object.get("metadata").get("name")),
+        // 1.27 began to refuse names that cannot start the host names of the pods.
         "StatefulSet" if object.target().since(27) => &DNS_LABEL,
         "IPAddress" => &networking::allocation::CANONICAL_IP,
+        // Until 1.21 the name was checked as a driver's, and not as an object's.
         "CSIDriver" if object.target().before(21) => &storage::driver::DRIVER_NAME,
         "APIService"
         | "CertificateSigningRequest"
@@ -222,7 +224,8 @@ fn service_name_format(name: Cursor<'_>) -> &'static Format {
     }
 }
 
-/// The map with the `metadata` and `spec` of the pods that an object makes. For a Pod, that is the object itself.
+/// The map with the `metadata` and `spec` of the pods that an object makes. For a Pod, that is the
+/// object itself.
 pub fn pod_template(object: &Object) -> Option<Node<'_>> {
     let path: &[&str] = match object.built_in?.name {
         "Pod" => &[],

@@ -8,9 +8,9 @@ use crate::vocabulary::names::{LABEL_KEY, LABEL_VALUE};
 
 pub(super) fn check(object: Cursor<'_>) {
     let spec = object.get("spec");
-    let (range, ranges) = (spec.optional("podCIDR").cidr(), spec.get("podCIDRs"));
-    // The list counts only if it agrees with the older field.
-    if spec.get("podCIDR").is_empty()
+    let (range, ranges) = (spec.get("podCIDR").cidr(), spec.get("podCIDRs"));
+    // The server reads `podCIDRs` only if it agrees with the older `podCIDR`.
+    if spec.get("podCIDR").is_unset_or_empty()
         || ranges
             .items()
             .next()
@@ -30,7 +30,7 @@ pub(super) fn check(object: Cursor<'_>) {
         );
         taint.get("value").is(&LABEL_VALUE);
         if let Some(first) = key
-            .str()
+            .text_if_set()
             .and_then(|text| seen.earlier((text, effect.text()), key))
         {
             key.repeats(first, &format!("{} with this effect", key.shown()));

@@ -19,9 +19,7 @@ pub(super) fn check(object: Cursor<'_>) {
     match (name.text(), value.int()) {
         ("system-cluster-critical", Some(2_000_000_000))
         | ("system-node-critical", Some(2_000_001_000)) => {
-            object
-                .optional("globalDefault")
-                .forbid("on a built-in class");
+            object.get("globalDefault").forbid("on a built-in class");
         }
         (text, _) if text.starts_with("system-") => {
             name.refuse_as(

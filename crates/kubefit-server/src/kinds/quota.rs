@@ -28,7 +28,8 @@ pub(super) static QUOTA_RESOURCE: Format = Format {
             "there is no such resource",
         ))
     },
-    advice: "use a name such as `pods`, `requests.cpu`, `limits.memory`, `count/jobs.batch` or `requests.nvidia.com/gpu`",
+    advice: "use a name such as `pods`, `requests.cpu`, `limits.memory`, `count/jobs.batch` or \
+        `requests.nvidia.com/gpu`",
 };
 
 fn is_standard(name: &str) -> bool {
@@ -94,10 +95,11 @@ fn check_scopes<'a>(scopes: &mut dyn Iterator<Item = Cursor<'a>>, hard: Cursor<'
             "CrossNamespacePodAffinity" => {
                 scope.one_of_gated(&SCOPES[..6], &gates::POD_AFFINITY_NAMESPACE_SELECTOR)
             }
+            // 1.33 added this scope, for the feature VolumeAttributesClass.
             "VolumeAttributesClass" if scope.target().before(33) => scope.one_of(&SCOPES[..6]),
             _ => scope.one_of(SCOPES),
         };
-        let Some(name) = scope.str().filter(|name| !earlier.contains(name)) else {
+        let Some(name) = scope.text_if_set().filter(|name| !earlier.contains(name)) else {
             continue;
         };
         if let Some(opposite) = earlier

@@ -19,7 +19,7 @@ pub(super) fn fill_binding(object: &mut Defaults<'_>) {
 pub(super) fn check_role(object: Cursor<'_>, kind: &Kind) {
     for rule in object.get("rules").items() {
         rule.need("verbs");
-        let urls = rule.optional("nonResourceURLs");
+        let urls = rule.get("nonResourceURLs");
         if !urls.is_set() {
             rule.need_when("apiGroups", "(`\"\"` is the core group)");
             rule.need("resources");
@@ -27,7 +27,7 @@ pub(super) fn check_role(object: Cursor<'_>, kind: &Kind) {
             urls.forbid("in a Role, only in a ClusterRole");
         } else if let Some(other) = ["resources", "apiGroups", "resourceNames"]
             .iter()
-            .find_map(|name| rule.optional(name).if_set())
+            .find_map(|name| rule.get(name).if_set())
         {
             urls.excludes(other);
         }
@@ -41,7 +41,7 @@ pub(super) fn check_role(object: Cursor<'_>, kind: &Kind) {
 
 pub(super) fn check_binding(object: Cursor<'_>, kind: &Kind) {
     let role = object.need("roleRef");
-    role.optional("apiGroup").one_of(&[GROUP]);
+    role.get("apiGroup").unless_empty().one_of(&[GROUP]);
     role.need("kind").one_of(if kind.namespaced {
         &["Role", "ClusterRole"]
     } else {
@@ -49,7 +49,7 @@ pub(super) fn check_binding(object: Cursor<'_>, kind: &Kind) {
     });
     role.need("name").is(&PATH_SEGMENT);
     for subject in object.get("subjects").items() {
-        let (name, group) = (subject.need("name"), subject.optional("apiGroup"));
+        let (name, group) = (subject.need("name"), subject.get("apiGroup").unless_empty());
         match subject
             .need("kind")
             .one_of(&["ServiceAccount", "User", "Group"])

@@ -13,7 +13,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
 );
 
-/// `stringData` is another way to write `data`, and wins over it.
+/// `stringData` is another way to write `data`, and its value wins where both have a key.
 pub(super) fn fill(object: &mut Defaults<'_>) {
     object
         .fill("type", "Opaque")
@@ -42,14 +42,14 @@ pub(super) fn check(object: Cursor<'_>) {
                 .get("metadata")
                 .get("annotations")
                 .get("kubernetes.io/service-account.name")
-                .is_empty() =>
+                .is_unset_or_empty() =>
         {
             lacks("the annotation `kubernetes.io/service-account.name`");
         }
         "basic-auth" if !has("username") && !has("password") => {
             lacks("the key `username` or `password`")
         }
-        "ssh-auth" if data.get("ssh-privatekey").is_empty() => {
+        "ssh-auth" if data.get("ssh-privatekey").is_unset_or_empty() => {
             lacks("a value for `ssh-privatekey`")
         }
         "tls" => ["tls.crt", "tls.key"]
@@ -66,8 +66,15 @@ pub(super) fn check(object: Cursor<'_>) {
             if !has(key) {
                 lacks(&format!("the key `{key}`"));
             } else if !is_json_object(&decode(data.get(key).text())) {
-                data.get(key).report(&VALUE_INVALID, format!("`{key}` does not hold a JSON object"))
-                    .help("make it with `kubectl create secret docker-registry --dry-run=client -o yaml`");
+                data.get(key)
+                    .report(
+                        &VALUE_INVALID,
+                        format!("`{key}` does not hold a JSON object"),
+                    )
+                    .help(
+                        "make it with `kubectl create secret docker-registry --dry-run=client -o \
+                        yaml`",
+                    );
             }
         }
         _ => {}

@@ -75,13 +75,12 @@ pub(super) fn check(object: Cursor<'_>) {
     check_ids(spec.need("fsGroup"), "MayRunAs");
     let groups = spec.get("runAsGroup");
     match check_ids(groups, "MayRunAs") {
-        "RunAsAny" => groups
-            .optional("ranges")
-            .forbid("when `rule` is `RunAsAny`"),
+        "RunAsAny" => groups.get("ranges").forbid("when `rule` is `RunAsAny`"),
         "" => {}
         _ => _ = groups.need_when("ranges", "unless `rule` is `RunAsAny`"),
     }
     for volume in spec.get("volumes").each_one_of(VOLUMES).items() {
+        // 1.19 added this sort of volume, with GenericEphemeralVolume.
         if volume.text() == "ephemeral" && volume.target().before(19) {
             volume.lacks_gate(&gates::GENERIC_EPHEMERAL_VOLUME, &["persistentVolumeClaim"]);
         }
@@ -98,7 +97,8 @@ pub(super) fn check(object: Cursor<'_>) {
         .items()
         .for_each(|driver| _ = driver.need("name").is(&DRIVER_NAME));
     if spec.get("allowPrivilegeEscalation").bool() == Some(false) {
-        spec.optional("defaultAllowPrivilegeEscalation")
+        spec.get("defaultAllowPrivilegeEscalation")
+            .unless_empty()
             .forbid("when `allowPrivilegeEscalation` is false");
     }
     check_capabilities(spec);
@@ -114,7 +114,10 @@ fn check_annotations(annotations: Cursor<'_>) {
         ("seccomp.security.alpha.kubernetes.io/", &SECCOMP_PROFILE),
         ("apparmor.security.beta.kubernetes.io/", &APP_ARMOR_PROFILE),
     ] {
-        for (key, value) in annotations.entries().filter(|(_, value)| !value.is_empty()) {
+        for (key, value) in annotations
+            .entries()
+            .filter(|(_, value)| !value.is_unset_or_empty())
+        {
             let is_allowed =
                 |name: &str| format.accepts(name) || (name == "*" && domain.starts_with("seccomp"));
             match key.text().strip_prefix(domain) {
@@ -128,12 +131,13 @@ fn check_annotations(annotations: Cursor<'_>) {
     }
 }
 
-/// Returns the rule. Each sort of ID has one rule of its own.
+/// Checks a strategy for user or group IDs, and returns its `rule`. Besides the common rules, each
+/// sort of ID allows one of its own.
 fn check_ids<'a>(strategy: Cursor<'a>, own_rule: &str) -> &'a str {
     for range in strategy.get("ranges").items() {
         let least = range.get("min").not_negative();
         if least.int() > Some(0) {
-            range.need_set("max", "");
+            range.need_allowing_empty("max", "");
         }
         least.not_above(range.get("max").not_negative());
     }
@@ -145,7 +149,7 @@ fn check_ids<'a>(strategy: Cursor<'a>, own_rule: &str) -> &'a str {
 
 fn check_capabilities(spec: Cursor<'_>) {
     let (dropped, allowed) = (
-        spec.optional("requiredDropCapabilities"),
+        spec.get("requiredDropCapabilities"),
         spec.get("allowedCapabilities"),
     );
     if allowed.holds("*") {

@@ -27,7 +27,7 @@ pub(super) fn check(object: Cursor<'_>) {
         check_name(object.get("metadata").get("name"), signer.text());
     }
     let bundle = spec.need("trustBundle").at_most_bytes(1024 * 1024);
-    if let Some(Err(fault)) = bundle.str().map(check_anchors) {
+    if let Some(Err(fault)) = bundle.text_if_set().map(check_anchors) {
         bundle
             .report(&VALUE_INVALID, format!("`trustBundle` {fault}"))
             .help("list each CA certificate once, as a PEM block in a `|` string");

@@ -76,7 +76,8 @@ impl Cursor<'_> {
         }
     }
 
-    /// Reports a number in quotes, in a field that reads a string as `what`. It is unset afterwards if it was one.
+    /// Reports a number in quotes, in a field that reads a string as `what`. It is unset afterwards
+    /// if it was one.
     pub fn not_quoted_number(self, what: &str) -> Self {
         let Some(number) = self
             .text()
@@ -101,9 +102,10 @@ impl Cursor<'_> {
         self.unset()
     }
 
-    /// Checks a number of pods or a percentage of them, and returns the figure if it is set and valid.
+    /// Checks a number of pods or a percentage of them, and returns the figure if it is set and
+    /// valid.
     pub fn count_or_percent(self, most_percent: i64) -> Option<i64> {
-        let Some(text) = self.str() else {
+        let Some(text) = self.text_if_set() else {
             return self.not_negative().int();
         };
         self.not_quoted_number("a percentage").if_set()?;

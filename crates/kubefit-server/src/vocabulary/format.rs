@@ -42,16 +42,18 @@ impl Format {
     }
 }
 
-/// Whether it is a JSON object or list, as the bracket says, or else `null`, which Go reads as either.
+/// Whether it is a JSON object or list, as the bracket says, or else `null`, which Go reads as
+/// either.
 pub(crate) fn is_json_opening_with(bracket: char, text: &str) -> bool {
     serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
         && text.trim_start().starts_with([bracket, 'n'])
 }
 
 impl Cursor<'_> {
-    /// Reads as unset afterwards if the string has another form, so that nothing further is reported on it.
+    /// Reads as unset afterwards if the string has another form, so that nothing further is
+    /// reported on it.
     pub fn is(self, format: &Format) -> Self {
-        match self.str().map(format.test) {
+        match self.text_if_set().map(format.test) {
             // A default is valid, or it copies a value that is checked where it is written.
             Some(Err(fault)) if !self.is_default() => {
                 self.refuse_as(format.rule, &fault, format.advice)
@@ -60,7 +62,7 @@ impl Cursor<'_> {
         }
     }
 
-    /// More may follow, so it may end with a dash.
+    /// Checks the start of a name. The server appends to it, so it may end with a dash.
     pub fn is_prefix_of(self, format: &Format) -> Self {
         if prefix_of(format.test, self.text()).is_ok() {
             self

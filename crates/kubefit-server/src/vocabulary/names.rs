@@ -12,9 +12,10 @@ use super::format::{Format, VALUE_INVALID};
 rule! {
     /// A name has a character that is not allowed, or is too long.
     ///
-    /// The form depends on what is named. Most objects take up to 253 lower-case letters, digits, `-` and `.`.
-    /// Namespaces, containers and volumes take 63 and no dots, a Service's name also starts with a letter, and a
-    /// container's port has 15 characters at most. Roles and their bindings take almost anything.
+    /// The form depends on what is named. Most objects take up to 253 lower-case letters, digits,
+    /// `-` and `.`. Namespaces, containers and volumes take 63 and no dots, a Service's name also
+    /// starts with a letter, and a container's port has 15 characters at most. Roles and their
+    /// bindings take almost anything.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -33,8 +34,9 @@ rule! {
 rule! {
     /// The key or value of a label, or the key of an annotation, is not allowed.
     ///
-    /// A key is an optional domain and `/`, then up to 63 letters, digits, `-`, `_` and `.` that start and end with a
-    /// letter or digit. A label's value is empty or has the form of that last part. Put other text in an annotation.
+    /// A key is an optional domain and `/`, then up to 63 letters, digits, `-`, `_` and `.` that
+    /// start and end with a letter or digit. A label's value is empty or has the form of that last
+    /// part. Put other text in an annotation.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -54,8 +56,8 @@ rule! {
     pub(crate) LABEL_INVALID = "label-invalid", Error
 }
 
-const KEY_ADVICE: &str = "use up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end, \
-    after an optional prefix such as `example.com/`";
+const KEY_ADVICE: &str = "use up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit \
+    at each end, after an optional prefix such as `example.com/`";
 
 pub(crate) static DNS_LABEL: Format = Format {
     rule: &NAME_INVALID,
@@ -67,19 +69,22 @@ pub(crate) static DNS_LABEL: Format = Format {
 pub(crate) static LETTER_DNS_LABEL: Format = Format {
     rule: &NAME_INVALID,
     test: names::letter_dns_label,
-    advice: "use up to 63 lower-case letters, digits and `-`, starting with a letter and not ending with `-`",
+    advice: "use up to 63 lower-case letters, digits and `-`, starting with a letter and not \
+        ending with `-`",
 };
 
 pub(crate) static DNS_SUBDOMAIN: Format = Format {
     rule: &NAME_INVALID,
     test: dns_subdomain,
-    advice: "use up to 253 lower-case letters, digits, `-` and `.`, with a letter or digit at each end and around each dot",
+    advice: "use up to 253 lower-case letters, digits, `-` and `.`, with a letter or digit at each \
+        end and around each dot",
 };
 
 pub(crate) static WILDCARD_DOMAIN: Format = Format {
     rule: &NAME_INVALID,
     test: names::wildcard_domain,
-    advice: "use a lower-case host name such as `shop.example.com` or `*.example.com`, without scheme, port or path",
+    advice: "use a lower-case host name such as `shop.example.com` or `*.example.com`, without \
+        scheme, port or path",
 };
 
 /// A domain of at least three parts.
@@ -99,7 +104,8 @@ pub(crate) static PATH_SEGMENT: Format = Format {
 pub(crate) static PORT_NAME: Format = Format {
     rule: &NAME_INVALID,
     test: names::port_name,
-    advice: "use up to 15 lower-case letters, digits and single `-`, or a port number without quotes",
+    advice: "use up to 15 lower-case letters, digits and single `-`, or a port number without \
+        quotes",
 };
 
 /// A name with an optional domain, such as `example.com/gpu`.

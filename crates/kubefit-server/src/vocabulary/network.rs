@@ -25,7 +25,8 @@ pub(crate) static CIDR: Format = Format {
             "it is not a range of IP addresses",
         )
     },
-    advice: "write an address and a prefix length, such as `192.0.2.0/24`, or `192.0.2.7/32` for one address",
+    advice: "write an address and a prefix length, such as `192.0.2.0/24`, or `192.0.2.7/32` for \
+        one address",
 };
 
 pub(crate) static WEBHOOK_URL: Format = Format {
@@ -105,7 +106,8 @@ impl Cursor<'_> {
         self.report_ambiguity(ambiguity(self.text()))
     }
 
-    /// Programs disagree on what some spellings mean, so the server first warned about them and now refuses them.
+    /// Programs disagree on what some spellings mean, so the server first warned about them and now
+    /// refuses them.
     pub fn report_ambiguity(self, fault: Option<&str>) -> Self {
         const ADVICE: &str = "write IPv4 in plain decimal, and start a range at its first address";
         let Some(fault) = fault else {
@@ -114,6 +116,7 @@ impl Cursor<'_> {
         if self.target().has_gate(&gates::STRICT_IPCIDR_VALIDATION) {
             return self.refuse(fault, ADVICE);
         }
+        // The warnings came in 1.33, together with the gate.
         if self.target().since(33) {
             self.report(
                 &SETTING_MISLEADING,

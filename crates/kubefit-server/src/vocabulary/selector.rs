@@ -54,7 +54,8 @@ impl Cursor<'_> {
             }
             "" => {}
             _ => self
-                .optional("values")
+                .get("values")
+                .unless_empty()
                 .forbid("when `operator` is `Exists` or `DoesNotExist`"),
         }
         self.get("values").unset()

@@ -34,8 +34,8 @@ rule! {
 rule! {
     /// A setting is accepted, but has no effect or not the one that it seems to have.
     ///
-    /// Examples are `externalIPs` on a headless Service, a spread constraint without a selector, and `100m` of
-    /// memory, which is a tenth of a byte.
+    /// Examples are `externalIPs` on a headless Service, a spread constraint without a selector,
+    /// and `100m` of memory, which is a tenth of a byte.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -58,8 +58,8 @@ rule! {
 rule! {
     /// A list names the same environment variable, port, pull secret or host alias twice.
     ///
-    /// Client-side apply accepts it, but one item hides the other and a later apply may remove both. Server-side
-    /// apply refuses it, so with those appliers this is an error.
+    /// Client-side apply accepts it, but one item hides the other and a later apply may remove
+    /// both. Server-side apply refuses it, so with those appliers this is an error.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -128,14 +128,15 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// For a list that is merged by that field, which the server does not itself require to be unique.
+    /// For a list that is merged by that field, which the server does not itself require to be
+    /// unique.
     pub fn merged_by(self, field: &'a str) -> Self {
         if self.count() > 1 {
             let mut seen = Seen::default();
             for key in self
                 .items()
                 .map(|item| item.get(field))
-                .filter(|key| !key.is_empty())
+                .filter(|key| !key.is_unset_or_empty())
             {
                 if let Some(first) = seen.earlier(key.text(), key) {
                     key.hides(first, &quoted(key.text()));

@@ -78,7 +78,7 @@ fn check_object(check: Check<'_>, node: Node<'_>, slips: &Slips) {
     }
     object.need("kind").is(&KIND_NAME);
     let metadata = object.get("metadata");
-    metadata.optional("name").is(&PATH_SEGMENT);
-    metadata.optional("namespace").is(&DNS_LABEL);
+    metadata.get("name").unless_empty().is(&PATH_SEGMENT);
+    metadata.get("namespace").unless_empty().is(&DNS_LABEL);
     check_metadata_contents(metadata);
 }

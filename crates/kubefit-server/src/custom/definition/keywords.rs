@@ -76,7 +76,7 @@ pub(super) fn check(crd: Crd<'_>, root: Cursor<'_>, has_status: bool) -> bool {
         refuse(value, &message, "move it below `spec`");
     }
     if has_status && crd.preserves {
-        root.optional("type").one_of(&["object"]);
+        root.get("type").unless_empty().one_of(&["object"]);
     }
     let mut walk = Walk {
         is_v1: crd.is_v1,
@@ -92,7 +92,7 @@ pub(super) fn refuse(place: Cursor<'_>, message: &str, help: &str) {
 
 /// Whether a keyword is as good as absent.
 pub(super) fn is_blank(value: Cursor<'_>) -> bool {
-    value.is_empty() || (value.node().is_some_and(Node::is_map) && value.count() == 0)
+    value.is_unset_or_empty() || (value.node().is_some_and(Node::is_map) && value.count() == 0)
 }
 
 impl Walk {
@@ -108,7 +108,7 @@ impl Walk {
                 ("properties", _) => value
                     .entries()
                     .for_each(|(_, property)| self.schema(property)),
-                ("items", Some(Value::List)) if !value.is_empty() => {
+                ("items", Some(Value::List)) if !value.is_unset_or_empty() => {
                     refuse(
                         value,
                         "`items` must be one schema, not a list",
@@ -170,7 +170,7 @@ impl Walk {
                 }
                 ("x-kubernetes-map-type", _) => has_merge_keywords = true,
                 _ if name.starts_with("x-kubernetes-") => {
-                    self.uses_extensions |= !value.is_empty();
+                    self.uses_extensions |= !value.is_unset_or_empty();
                     has_merge_keywords |= name.starts_with("x-kubernetes-list-");
                 }
                 _ => {}

@@ -20,7 +20,8 @@ pub(super) fn check(schema: Cursor<'_>) {
     let list_type = only_on(schema, LIST_TYPE, "array").one_of(&["atomic", "set", "map"]);
     if list_type.text() != "map" && list_type.is_set() == schema.get(LIST_TYPE).is_set() {
         schema
-            .optional(KEYS)
+            .get(KEYS)
+            .unless_empty()
             .forbid("unless `x-kubernetes-list-type` is `map`");
     }
     let items = schema.get("items");
@@ -62,7 +63,7 @@ fn check_set(list_type: Cursor<'_>, items: Cursor<'_>) {
         "object" => (MAP_TYPE, "granular"),
         _ => return,
     };
-    if items.get(keyword).str().unwrap_or(default) != "atomic"
+    if items.get(keyword).text_if_set().unwrap_or(default) != "atomic"
         && items.target().since(ATOMIC_SET_ITEMS_SINCE)
     {
         let help = format!("give `items` `{keyword}: atomic`, or use another list type");

@@ -83,7 +83,7 @@ fn check_conversion(crd: Crd<'_>) {
     } else {
         (conversion, "webhookClientConfig")
     };
-    let review_versions = webhook.optional("conversionReviewVersions");
+    let review_versions = webhook.get("conversionReviewVersions").unless_empty();
     match strategy.text() {
         "None" => [webhook.get(config), review_versions]
             .iter()

@@ -62,7 +62,7 @@ pub(super) fn check(object: Cursor<'_>, is_v1: bool) {
 
     let names = spec.need("names");
     let kind = names.need("kind").is(&KIND_NAME);
-    let list_kind = names.optional("listKind").is(&KIND_NAME);
+    let list_kind = names.get("listKind").unless_empty().is(&KIND_NAME);
     if kind.is_set() && list_kind.text() == kind.text() {
         list_kind
             .report(&FIELD_CONFLICT, "`listKind` cannot be the same as `kind`")
@@ -70,7 +70,7 @@ pub(super) fn check(object: Cursor<'_>, is_v1: bool) {
     } else if names.get("listKind").is_default() {
         kind.at_most_bytes(63 - "List".len());
     }
-    names.optional("singular").is(&LETTER_DNS_LABEL);
+    names.get("singular").unless_empty().is(&LETTER_DNS_LABEL);
     names.get("shortNames").each_is(&LETTER_DNS_LABEL);
     names.get("categories").each_is(&LETTER_DNS_LABEL);
 
@@ -80,7 +80,7 @@ pub(super) fn check(object: Cursor<'_>, is_v1: bool) {
     );
     if plural.is_set() && group.is_set() {
         check_own_name(
-            object.get("metadata").optional("name"),
+            object.get("metadata").get("name").unless_empty(),
             &format!("{}.{}", plural.text(), group.text()),
         );
     }
@@ -92,7 +92,11 @@ pub(super) fn check(object: Cursor<'_>, is_v1: bool) {
     };
     if is_v1 && (is_under("k8s.io") || is_under("kubernetes.io")) {
         check_approval(
-            object.get("metadata").get("annotations").optional(APPROVAL),
+            object
+                .get("metadata")
+                .get("annotations")
+                .get(APPROVAL)
+                .unless_empty(),
             group,
         );
     }

@@ -82,7 +82,7 @@ fn has_in_other_case(place: Cursor<'_>, keyword: &str) -> bool {
 fn check_node(place: Cursor<'_>, schema: &Schema, is_root: bool) {
     let needs_type = !schema.is_int_or_string && !schema.keeps_unknown_fields;
     let lacks_type = schema.ty == JsonType::Any
-        && place.get("type").is_empty()
+        && place.get("type").is_unset_or_empty()
         && !has_in_other_case(place, "type");
     if lacks_type && (needs_type || schema.is_embedded) {
         let mut alternatives = ["anyOf", "oneOf"]
@@ -104,7 +104,7 @@ fn check_node(place: Cursor<'_>, schema: &Schema, is_root: bool) {
     }
     if schema.ty == JsonType::Array
         && schema.items.is_none()
-        && place.get("items").is_empty()
+        && place.get("items").is_unset_or_empty()
         && !has_in_other_case(place, "items")
     {
         fault(
@@ -134,7 +134,7 @@ fn check_node(place: Cursor<'_>, schema: &Schema, is_root: bool) {
             );
         }
     }
-    if place.optional("$schema").is_set() {
+    if place.get("$schema").unless_empty().is_set() {
         refuse(
             place.get("$schema"),
             "a CRD's schema cannot use `$schema`",
@@ -177,9 +177,14 @@ fn check_resource(place: Cursor<'_>, schema: &Schema) {
     }
     if schema.is_embedded {
         let flag = place.get("x-kubernetes-embedded-resource");
-        place.optional("x-kubernetes-int-or-string").excludes(flag);
+        place
+            .get("x-kubernetes-int-or-string")
+            .unless_empty()
+            .excludes(flag);
         place.get("additionalProperties").excludes(flag);
-        if schema.ty == JsonType::Any && schema.keeps_unknown_fields && place.get("type").is_empty()
+        if schema.ty == JsonType::Any
+            && schema.keeps_unknown_fields
+            && place.get("type").is_unset_or_empty()
         {
             fault(
                 flag,
@@ -309,8 +314,8 @@ fn check_alternative(place: Cursor<'_>, schema: &Schema, may_name_types: bool) {
             "additionalProperties" => {
                 value.bool() != Some(false) || value.target().before(CLOSED_ALTERNATIVES_SINCE)
             }
-            "type" | "title" | "description" | "nullable" => !value.is_empty(),
-            _ => name.starts_with("x-kubernetes-") && !value.is_empty(),
+            "type" | "title" | "description" | "nullable" => !value.is_unset_or_empty(),
+            _ => name.starts_with("x-kubernetes-") && !value.is_unset_or_empty(),
         };
         if is_forbidden {
             let message = format!(

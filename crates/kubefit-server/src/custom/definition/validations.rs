@@ -177,8 +177,12 @@ impl<'a> Walk<'a> {
 /// All that a rule has besides its CEL.
 fn check_wording(rule: Cursor<'_>, schema: &Schema) {
     let has_lines = |field: Cursor<'_>| field.text().trim().contains(['\n', '\r']);
-    let (source, message) = (rule.need("rule"), rule.optional("message"));
-    for field in [source, message, rule.optional("messageExpression")] {
+    let (source, message) = (rule.need("rule"), rule.get("message").unless_empty());
+    for field in [
+        source,
+        message,
+        rule.get("messageExpression").unless_empty(),
+    ] {
         if field.is_set() && field.text().trim().is_empty() {
             field.refuse("it is blank", "fill it in, or remove it");
         }
@@ -197,7 +201,7 @@ fn check_wording(rule: Cursor<'_>, schema: &Schema) {
         "FieldValueRequired",
         "FieldValueDuplicate",
     ]);
-    let path = rule.optional("fieldPath");
+    let path = rule.get("fieldPath").unless_empty();
     if path.is_set() && schema.at_path(path.text()).is_none() {
         path.refuse(
             "it leads to no field of the schema",

@@ -94,8 +94,15 @@ fn report_missing_schema(place: Cursor<'_>) {
 /// Checks what v1beta1 has in `spec` for all versions, and gives `versions`.
 fn check_shared(crd: Crd<'_>) -> Cursor<'_> {
     let spec = crd.spec;
-    let (short_form, versions) = (spec.optional("version"), spec.optional("versions"));
-    match versions.items().next().map(|first| first.optional("name")) {
+    let (short_form, versions) = (
+        spec.get("version").unless_empty(),
+        spec.get("versions").unless_empty(),
+    );
+    match versions
+        .items()
+        .next()
+        .map(|first| first.get("name").unless_empty())
+    {
         Some(first)
             if short_form.is_set() && first.is_set() && short_form.text() != first.text() =>
         {
@@ -113,11 +120,13 @@ fn check_shared(crd: Crd<'_>) -> Cursor<'_> {
         ("subresources", "subresources"),
         ("additionalPrinterColumns", "additionalPrinterColumns"),
     ] {
-        let mut each = versions.items().map(|version| version.optional(own));
+        let mut each = versions
+            .items()
+            .map(|version| version.get(own).unless_empty());
         let Some(first) = each.clone().find(|field| field.is_set()) else {
             continue;
         };
-        if spec.optional(shared).is_set() {
+        if spec.get(shared).unless_empty().is_set() {
             first.forbid(&format!("on a version when `spec` has `{shared}`"));
         } else if each.all(|field| {
             field
@@ -167,7 +176,7 @@ fn check_views(crd: Crd<'_>, holder: Cursor<'_>) {
         column
             .need("type")
             .one_of(&["integer", "number", "string", "boolean", "date"]);
-        column.optional("format").one_of(&[
+        column.get("format").unless_empty().one_of(&[
             "int32",
             "int64",
             "float",
@@ -185,7 +194,10 @@ fn check_views(crd: Crd<'_>, holder: Cursor<'_>) {
     let scale = holder.get("subresources").get("scale");
     check_path(scale.need("specReplicasPath"), &[".spec."]);
     check_path(scale.need("statusReplicasPath"), &[".status."]);
-    check_path(scale.optional("labelSelectorPath"), &[".status.", ".spec."]);
+    check_path(
+        scale.get("labelSelectorPath").unless_empty(),
+        &[".status.", ".spec."],
+    );
 }
 
 fn check_path(path: Cursor<'_>, starts: &[&str]) {
@@ -205,7 +217,9 @@ fn check_selectable_fields(fields: Cursor<'_>, schema: &Schema) {
         .items()
     {
         let path = field.need("jsonPath");
-        let Some(text) = path.str() else { continue };
+        let Some(text) = path.text_if_set() else {
+            continue;
+        };
         let fault = match schema.at_path(text).map(|field| field.ty) {
             _ if text.contains('[') => "it has brackets",
             _ if text.split('.').nth(1) == Some("metadata") => "it is in `metadata`",

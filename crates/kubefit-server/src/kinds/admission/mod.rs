@@ -31,7 +31,7 @@ fn check_matching(holder: Cursor<'_>) {
 fn check_conditions(conditions: Cursor<'_>) {
     for condition in conditions.at_most_items(64).unique_by("name").items() {
         condition.need("name").is(&QUALIFIED_NAME);
-        condition.need_text("expression");
+        condition.need("expression").not_blank();
     }
 }
 
@@ -56,7 +56,7 @@ fn check_resources(resources: Cursor<'_>) {
         .filter(|_| resources.count() > 1);
     let last_plain = resources
         .items()
-        .filter(|item| !item.text().contains('/') && !item.is_empty())
+        .filter(|item| !item.text().contains('/') && !item.is_unset_or_empty())
         .last();
     if let Some(wildcard) = everything {
         return wildcard.conflicts("beside other items", "keep either `*/*` or the others");

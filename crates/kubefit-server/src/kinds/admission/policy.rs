@@ -16,7 +16,8 @@ use crate::vocabulary::names::{
 static VARIABLE_NAME: Format = Format {
     rule: &NAME_INVALID,
     test: |name| {
-        const RESERVED: &str = "true false null in as break const continue else for function if import let loop package namespace return var void while";
+        const RESERVED: &str = "true false null in as break const continue else for function if \
+            import let loop package namespace return var void while";
         (C_IDENTIFIER.test)(name).and(ensure(
             !RESERVED.split(' ').any(|word| word == name),
             "it is a reserved word of CEL",
@@ -60,25 +61,17 @@ pub(crate) fn fill_binding(object: &mut Defaults<'_>, kind: &Kind) {
 
 pub(crate) fn check_validating(object: Cursor<'_>) {
     let spec = check_policy(object);
-    let (validations, annotations) = (
-        spec.optional("validations"),
-        spec.optional("auditAnnotations"),
-    );
+    let (validations, annotations) = (spec.get("validations"), spec.get("auditAnnotations"));
     if !validations.is_set() && !annotations.is_set() {
         spec.lacks_one_of(&["validations", "auditAnnotations"]);
     }
     for validation in validations.items() {
-        validation.need_text("expression");
+        validation.need("expression").not_blank();
         validation
             .get("reason")
             .one_of(&["Invalid", "Forbidden", "RequestEntityTooLarge"]);
-        for name in ["message", "messageExpression"]
-            .into_iter()
-            .filter(|name| !validation.get(name).is_empty())
-        {
-            validation.need_text(name);
-        }
-        let message = validation.get("message");
+        let message = validation.get("message").not_blank();
+        validation.get("messageExpression").not_blank();
         if message.text().trim().contains('\n') {
             message.refuse(
                 "it has a line break",
@@ -96,7 +89,8 @@ pub(crate) fn check_validating(object: Cursor<'_>) {
             );
         }
         annotation
-            .need_text("valueExpression")
+            .need("valueExpression")
+            .not_blank()
             .at_most_bytes(5 * 1024);
     }
 }
@@ -117,7 +111,8 @@ pub(crate) fn check_mutating(object: Cursor<'_>) {
         };
         mutation
             .need_when(used, "for this `patchType`")
-            .need_text("expression");
+            .need("expression")
+            .not_blank();
         mutation.get(unused).forbid("for this `patchType`");
     }
     let rules = spec.get("matchConstraints").get("resourceRules").items();
@@ -141,7 +136,7 @@ fn check_policy(object: Cursor<'_>) -> Cursor<'_> {
     check_conditions(spec.get("matchConditions"));
     for variable in spec.get("variables").merged_by("name").items() {
         variable.need("name").is(&VARIABLE_NAME);
-        variable.need_text("expression");
+        variable.need("expression").not_blank();
     }
     spec
 }
@@ -175,17 +170,17 @@ pub(crate) fn check_validating_binding(object: Cursor<'_>) {
     }
 }
 
-/// Returns the `spec`.
+/// Checks what the bindings of both sorts of policy have, and returns the `spec`.
 pub(crate) fn check_binding(object: Cursor<'_>) -> Cursor<'_> {
     let spec = object.need("spec");
     spec.need("policyName").is(&DNS_SUBDOMAIN);
     check_resources(spec.get("matchResources"));
     let parameters = spec.get("paramRef");
     parameters.either(
-        parameters.optional("name"),
+        parameters.get("name"),
         parameters.get("selector").label_selector(),
     );
-    parameters.optional("name").is(&PATH_SEGMENT);
+    parameters.get("name").is(&PATH_SEGMENT);
     parameters
         .need("parameterNotFoundAction")
         .one_of(&["Allow", "Deny"]);

@@ -53,10 +53,10 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
             webhook
                 .get("sideEffects")
                 .one_of(&["None", "NoneOnDryRun", "Some", "Unknown"]);
-            check_review_versions(webhook.optional("admissionReviewVersions"));
+            check_review_versions(webhook.get("admissionReviewVersions"));
         } else {
             webhook
-                .need_set("sideEffects", "(`None` or `NoneOnDryRun`)")
+                .need_allowing_empty("sideEffects", "(`None` or `NoneOnDryRun`)")
                 .one_of(&["None", "NoneOnDryRun"]);
             check_review_versions(webhook.need_when("admissionReviewVersions", "(usually `[v1]`)"));
         }

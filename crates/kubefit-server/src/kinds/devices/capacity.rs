@@ -15,8 +15,8 @@ pub(super) fn check_policy(device: Cursor<'_>, capacity: Cursor<'_>) {
     let Some((sort, choices)) = policy.at_most_one_of(&["validValues", "validRange"]) else {
         return;
     };
-    let default = policy.need_set("default", &format!("beside `{sort}`"));
-    let whole = capacity.need_set("value", "beside `requestPolicy`");
+    let default = policy.need_allowing_empty("default", &format!("beside `{sort}`"));
+    let whole = capacity.need_allowing_empty("value", "beside `requestPolicy`");
     if sort == "validValues" {
         check_values(choices, default, whole);
     } else {
@@ -42,7 +42,7 @@ fn check_values<'a>(values: Cursor<'a>, default: Cursor<'a>, whole: Cursor<'a>) 
 }
 
 fn check_range<'a>(range: Cursor<'a>, default: Cursor<'a>, whole: Cursor<'a>) {
-    let (least, most) = (range.need_set("min", ""), range.get("max"));
+    let (least, most) = (range.need_allowing_empty("min", ""), range.get("max"));
     least.not_above(whole).not_above(default);
     most.not_above(whole);
     default.not_above(most);

@@ -75,7 +75,7 @@ pub(crate) fn check_spec(spec: Cursor<'_>, kind: &Kind) {
     for request in requests.items() {
         request.need("name").is(&DNS_LABEL);
         let choices = request
-            .optional("firstAvailable")
+            .get("firstAvailable")
             .at_most_items(8)
             .unique_by("name");
         for choice in choices.items() {
@@ -86,7 +86,7 @@ pub(crate) fn check_spec(spec: Cursor<'_>, kind: &Kind) {
             request.either(request.get("exactly"), choices);
             check_request(request.get("exactly"));
         } else if choices.is_set() {
-            request.optional("deviceClassName").excludes(choices);
+            request.get("deviceClassName").excludes(choices);
         } else {
             check_request(request);
         }
@@ -113,9 +113,9 @@ pub(crate) fn check_spec(spec: Cursor<'_>, kind: &Kind) {
 fn check_request(request: Cursor<'_>) {
     request.need("deviceClassName").is(&DNS_SUBDOMAIN);
     check_selectors(request.get("selectors"));
-    let count = request.optional("count").at_least(1);
+    let count = request.get("count").at_least(1);
     if request
-        .optional("allocationMode")
+        .get("allocationMode")
         .one_of(&["ExactCount", "All"])
         .text()
         == "All"
@@ -129,12 +129,13 @@ fn check_selectors(selectors: Cursor<'_>) {
     for selector in selectors.at_most_items(MOST_ITEMS).items() {
         selector
             .need("cel")
-            .need_text("expression")
+            .need("expression")
+            .not_blank()
             .at_most_bytes(10 * 1024);
     }
 }
 
-/// Each names a request, or one of its choices as `request/choice`.
+/// Each reference must name a request, or one of its choices as `request/choice`.
 fn check_references<'a>(references: Cursor<'a>, requests: &Defined<'a>) {
     for reference in references.at_most_items(MOST_ITEMS).unique().items() {
         let is_choice = reference
@@ -156,7 +157,7 @@ fn check_references<'a>(references: Cursor<'a>, requests: &Defined<'a>) {
 fn check_configuration(configuration: Cursor<'_>) {
     let opaque = configuration.need("opaque");
     opaque.need("driver").is(&DRIVER_NAME);
-    let parameters = opaque.need_set("parameters", "");
+    let parameters = opaque.need_allowing_empty("parameters", "");
     if parameters.node().is_some_and(|node| !node.is_map()) {
         parameters
             .report(&VALUE_INVALID, "`parameters` must be a map")

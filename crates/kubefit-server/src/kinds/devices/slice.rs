@@ -84,7 +84,7 @@ fn most_devices(devices: Cursor<'_>) -> usize {
 fn check_place<'a>(object: Cursor<'a>, holder: Cursor<'a>, fields: &[&'a str]) {
     let mut places = fields
         .iter()
-        .filter_map(|name| holder.optional(name).if_set());
+        .filter_map(|name| holder.get(name).unless_empty().if_set());
     match places.next() {
         Some(first) => places.for_each(|further| further.excludes(first)),
         None => holder.lacks_one_of(fields),
@@ -94,7 +94,7 @@ fn check_place<'a>(object: Cursor<'a>, holder: Cursor<'a>, fields: &[&'a str]) {
             flag.conflicts("here, only true or unset", "remove it");
         }
     }
-    holder.optional("nodeName").is(&DNS_SUBDOMAIN);
+    holder.get("nodeName").unless_empty().is(&DNS_SUBDOMAIN);
     node_selector::check_required(holder.get("nodeSelector"));
 }
 

@@ -21,11 +21,11 @@ pub(crate) static CANONICAL_IP: Format = Format {
 
 pub(crate) fn check_address(object: Cursor<'_>) {
     let parent = object.need("spec").need("parentRef");
-    parent.optional("group").is(&DNS_SUBDOMAIN);
+    parent.get("group").is(&DNS_SUBDOMAIN);
     for field in [
         parent.need("resource"),
         parent.need("name"),
-        parent.optional("namespace"),
+        parent.get("namespace"),
     ] {
         field.is(&PATH_SEGMENT);
     }

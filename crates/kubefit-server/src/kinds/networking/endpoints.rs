@@ -48,16 +48,13 @@ pub(crate) fn fill_slice(object: &mut Defaults<'_>) {
 
 pub(crate) fn check(object: Cursor<'_>) {
     for subset in object.get("subsets").items() {
-        let (ready, not_ready) = (
-            subset.optional("addresses"),
-            subset.optional("notReadyAddresses"),
-        );
+        let (ready, not_ready) = (subset.get("addresses"), subset.get("notReadyAddresses"));
         if !ready.is_set() && !not_ready.is_set() {
             subset.lacks_one_of(&["addresses", "notReadyAddresses"]);
         }
         for address in ready.items().chain(not_ready.items()) {
             address.need("ip").routable_ip();
-            address.optional("hostname").is(&DNS_LABEL);
+            address.get("hostname").is(&DNS_LABEL);
             address.get("nodeName").is(&DNS_SUBDOMAIN);
         }
         let ports = subset.get("ports");
@@ -99,7 +96,7 @@ pub(crate) fn check_slice(object: Cursor<'_>) {
         if let Some(first) = names.earlier(name.text(), name) {
             name.repeats(
                 first,
-                if name.is_empty() {
+                if name.is_unset_or_empty() {
                     "the empty name"
                 } else {
                     "this name"
@@ -116,6 +113,7 @@ fn check_address(address: Cursor<'_>, sort: &str) {
         "" => {}
         "FQDN" => _ = address.is(&HOST_NAME),
         _ => {
+            // 1.21 began to refuse loopback and link-local addresses in slices (CVE-2021-25737).
             let address = if address.target().since(21) {
                 address.routable_ip()
             } else {
@@ -128,6 +126,7 @@ fn check_address(address: Cursor<'_>, sort: &str) {
                     "use one slice for each family",
                 );
             } else if sort == "IPv6" && address.target().since(33) {
+                // 1.33 reworked the checks on addresses, and wants new ones in canonical form.
                 address.is(&SHORTEST_IPV6);
             }
         }

@@ -66,18 +66,18 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
         object.get("metadata").get("annotations"),
     );
     let fallback = if is_beta { "backend" } else { "defaultBackend" };
-    if !spec.get(fallback).is_set() && spec.get("rules").is_empty() {
+    if !spec.get(fallback).is_set() && spec.get("rules").is_unset_or_empty() {
         spec.lacks_one_of(&["rules", fallback]);
     }
     check_backend(spec.get(fallback), is_beta);
     for tls in spec.get("tls").items() {
         tls.get("hosts").each_is(&WILDCARD_DOMAIN);
         if !is_beta {
-            tls.optional("secretName").is(&DNS_SUBDOMAIN);
+            tls.get("secretName").is(&DNS_SUBDOMAIN);
         }
     }
     for rule in spec.get("rules").items() {
-        let host = rule.optional("host").is(&WILDCARD_DOMAIN);
+        let host = rule.get("host").is(&WILDCARD_DOMAIN);
         if parse_ip(host.text()).is_some() {
             host.refuse(
                 "it is an IP address",
@@ -105,6 +105,7 @@ fn check_class_name<'a>(name: Cursor<'a>, annotations: Cursor<'a>) {
         );
     } else if annotation.is_set() && (annotation.text() != name.text() || name.target().before(27))
     {
+        // 1.27 allowed the annotation beside the field, as long as the two agree.
         annotation
             .report(
                 &FIELD_CONFLICT,
@@ -121,7 +122,8 @@ fn check_path(path: Cursor<'_>, is_beta: bool) {
             .report(&FIELD_REQUIRED, "`pathType` is required")
             .help("add `pathType: Prefix`, `Exact` or `ImplementationSpecific`")
             .guess(
-                "add `pathType: ImplementationSpecific`; check how your controller then matches the path",
+                "add `pathType: ImplementationSpecific`; check how your controller then matches \
+                    the path",
                 repair::set(path, &["pathType"], "ImplementationSpecific"),
             );
     }
@@ -131,7 +133,7 @@ fn check_path(path: Cursor<'_>, is_beta: bool) {
         .text()
     {
         "Prefix" | "Exact" => path.need("path").is(&PLAIN_PATH),
-        _ => path.optional("path").is(&ABSOLUTE_PATH),
+        _ => path.get("path").is(&ABSOLUTE_PATH),
     };
     check_backend(path.need("backend"), is_beta);
 }
@@ -144,12 +146,12 @@ fn check_backend(backend: Cursor<'_>, is_beta: bool) {
         backend.either(service, resource);
         let (name, port) = (service.need("name"), service.need("port"));
         name.is(service_name_format(name));
-        port.either(port.optional("number"), port.optional("name"));
-        port.optional("number").port_number();
-        port.optional("name").is(&PORT_NAME);
+        port.either(port.get("number"), port.get("name"));
+        port.get("number").port_number();
+        port.get("name").is(&PORT_NAME);
     } else if resource.is_set() {
-        backend.optional("serviceName").excludes(resource);
-        backend.optional("servicePort").excludes(resource);
+        backend.get("serviceName").excludes(resource);
+        backend.get("servicePort").unless_empty().excludes(resource);
     } else {
         let name = backend.need("serviceName");
         name.is(service_name_format(name));

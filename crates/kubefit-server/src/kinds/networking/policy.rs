@@ -6,6 +6,7 @@ use crate::vocabulary::network::Cidr;
 pub(crate) fn fill(object: &mut Defaults<'_>) {
     let mut spec = object.map("spec");
     spec.map("podSelector");
+    // 1.8 added egress rules, and `policyTypes` with them.
     if spec.target.since(8) {
         let types = if spec.has("egress") {
             &["Ingress", "Egress"][..]
@@ -63,6 +64,7 @@ fn check_peer(peer: Cursor<'_>) {
         return;
     };
     for exception in block.get("except").items().map(Cursor::cidr) {
+        // 1.18 began to refuse an exception that is as large as the whole range.
         let is_inside = |part: Cidr| {
             whole.contains(part.address)
                 && (part.prefix > whole.prefix || block.target().before(18))

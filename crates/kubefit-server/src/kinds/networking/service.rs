@@ -20,6 +20,7 @@ pub(crate) fn fill(object: &mut Defaults<'_>) {
     if spec.text("sessionAffinity") == "None" {
         spec.remove("sessionAffinityConfig");
     } else if spec.target.since(8) {
+        // 1.8 added `sessionAffinityConfig`.
         spec.map("sessionAffinityConfig")
             .map("clientIP")
             .fill("timeoutSeconds", 10800);
@@ -36,7 +37,7 @@ pub(crate) fn fill(object: &mut Defaults<'_>) {
     }
 }
 
-/// 1.29 began to count external addresses too.
+/// Whether `externalTrafficPolicy` applies. 1.29 extended it to Services with `externalIPs`.
 fn is_reached_from_outside(sort: &str, has_external_ips: bool, target: &Target<'_>) -> bool {
     matches!(sort, "NodePort" | "LoadBalancer")
         || (sort == "ClusterIP" && has_external_ips && target.since(29))
@@ -54,7 +55,7 @@ pub(crate) fn check(object: Cursor<'_>) {
     spec.get("internalTrafficPolicy").one_of(TRAFFIC_POLICIES);
     check_distribution(spec.get("trafficDistribution"));
     if spec
-        .optional("sessionAffinity")
+        .get("sessionAffinity")
         .one_of(&["None", "ClientIP"])
         .text()
         == "ClientIP"
@@ -65,7 +66,9 @@ pub(crate) fn check(object: Cursor<'_>) {
             .between(1, 86400);
     }
     // Everything else depends on the type.
-    let Some(sort) = checked.str() else { return };
+    let Some(sort) = checked.text_if_set() else {
+        return;
+    };
 
     let annotations = object.get("metadata").get("annotations");
     service_ports::check(spec, sort);
@@ -75,7 +78,7 @@ pub(crate) fn check(object: Cursor<'_>) {
     if sort == "ExternalName" {
         check_alias(spec);
     } else {
-        spec.optional("externalName")
+        spec.get("externalName")
             .ignored("unless `type` is `ExternalName`");
         check_addresses(spec, sort);
         if spec.get("clusterIP").text() != "None" {
@@ -110,24 +113,24 @@ fn check_alias(spec: Cursor<'_>) {
     const CONDITION: &str = "when `type` is `ExternalName`";
     let name = spec.need_when("externalName", CONDITION);
     if let Some(Err(fault)) = name
-        .str()
+        .text_if_set()
         .map(|text| dns_subdomain(text.strip_suffix('.').unwrap_or(text)))
     {
         name.refuse(&fault, DNS_SUBDOMAIN.advice);
     }
     for field in [
-        spec.optional("clusterIP"),
-        spec.optional("clusterIPs"),
-        spec.optional("ipFamilies"),
+        spec.get("clusterIP"),
+        spec.get("clusterIPs"),
+        spec.get("ipFamilies"),
         spec.get("ipFamilyPolicy"),
     ] {
         field.forbid(CONDITION);
     }
-    spec.optional("externalIPs").ignored(CONDITION);
+    spec.get("externalIPs").ignored(CONDITION);
 }
 
 fn check_addresses(spec: Cursor<'_>, sort: &str) {
-    let (primary, all) = (spec.optional("clusterIP"), spec.optional("clusterIPs"));
+    let (primary, all) = (spec.get("clusterIP"), spec.get("clusterIPs"));
     if primary.text() != "None" {
         primary.ip();
     } else if sort == "ClusterIP" {
@@ -135,12 +138,9 @@ fn check_addresses(spec: Cursor<'_>, sort: &str) {
             .get("sessionAffinity")
             .if_set()
             .filter(|affinity| affinity.text() == "ClientIP");
-        for field in [
-            spec.optional("externalIPs"),
-            spec.optional("loadBalancerIP"),
-        ]
-        .into_iter()
-        .chain(affinity)
+        for field in [spec.get("externalIPs"), spec.get("loadBalancerIP")]
+            .into_iter()
+            .chain(affinity)
         {
             field.ignored("on a headless Service");
         }
@@ -198,7 +198,8 @@ fn check_addresses(spec: Cursor<'_>, sort: &str) {
             "use `PreferDualStack` or `RequireDualStack`",
         );
     } else if !is_dual_by_default && spec.target().since(23) {
-        spec.need_set("ipFamilyPolicy", "with two families or addresses");
+        // When IPv6DualStack became stable in 1.23, the server stopped inferring the policy.
+        spec.need_allowing_empty("ipFamilyPolicy", "with two families or addresses");
     }
 }
 
@@ -209,7 +210,7 @@ fn is_ipv4(address: Cursor<'_>) -> Option<bool> {
 fn check_load_balancer<'a>(spec: Cursor<'a>, sort: &str, annotations: Cursor<'a>) {
     let (class, ranges) = (
         spec.get("loadBalancerClass"),
-        spec.optional("loadBalancerSourceRanges"),
+        spec.get("loadBalancerSourceRanges"),
     );
     let annotation = annotations.get("service.beta.kubernetes.io/load-balancer-source-ranges");
     let annotation = if ranges.is_set() {
@@ -246,15 +247,13 @@ fn check_load_balancer<'a>(spec: Cursor<'a>, sort: &str, annotations: Cursor<'a>
 }
 
 fn check_external_traffic(spec: Cursor<'_>, sort: &str) {
-    let policy = spec
-        .optional("externalTrafficPolicy")
-        .one_of(TRAFFIC_POLICIES);
+    let policy = spec.get("externalTrafficPolicy").one_of(TRAFFIC_POLICIES);
     if policy.is_set()
         && !is_reached_from_outside(sort, spec.get("externalIPs").is_set(), spec.target())
     {
         policy.forbid("unless `type` is `NodePort` or `LoadBalancer`");
     }
-    let port = spec.optional("healthCheckNodePort");
+    let port = spec.get("healthCheckNodePort");
     if sort != "LoadBalancer" {
         port.forbid(UNLESS_BALANCED);
     } else if spec.get("externalTrafficPolicy").text() == "Cluster" {
@@ -270,6 +269,7 @@ fn check_topology_annotations(annotations: Cursor<'_>) {
         annotations.get(OLD),
         annotations.get("service.kubernetes.io/topology-mode"),
     );
+    // 1.27 added the successor, and with it the rule that the two must agree.
     if old.is_set() && new.is_set() && old.text() != new.text() && old.target().since(27) {
         old.report(&FIELD_CONFLICT, "this annotation and its successor differ")
             .help("remove this one")

@@ -10,8 +10,8 @@ use crate::vocabulary::names::{DNS_LABEL, QUALIFIED_NAME};
 rule! {
     /// A node port is outside 30000 to 32767, the range that a cluster hands out by default.
     ///
-    /// A server dry run lets it through, and the real apply is refused. If your API server has another
-    /// `--service-node-port-range`, turn this rule off.
+    /// A server dry run lets it through, and the real apply is refused. If your API server has
+    /// another `--service-node-port-range`, turn this rule off.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -49,14 +49,14 @@ pub(super) fn check(spec: Cursor<'_>, sort: &str) {
     for port in ports.items() {
         let protocol = check_port(port, ports.count());
         port.get("targetPort").port_number_or_name();
-        let node_port = port.optional("nodePort");
+        let node_port = port.get("nodePort");
         match sort {
             "ClusterIP" => node_port.forbid("unless `type` is `NodePort` or `LoadBalancer`"),
             "ExternalName" => {}
             _ => check_node_port(node_port),
         }
         for (seen, field) in [
-            (&mut own_ports, port.optional("port")),
+            (&mut own_ports, port.get("port").unless_empty()),
             (&mut node_ports, node_port),
         ] {
             if let Some(number) = field.int()
@@ -76,7 +76,7 @@ pub(super) fn check_port(port: Cursor<'_>, count: usize) -> &str {
     if count > 1 {
         port.need_when("name", "when there are several ports")
     } else {
-        port.optional("name")
+        port.get("name").unless_empty()
     }
     .is(&DNS_LABEL);
     port.need("port").port_number();
@@ -84,7 +84,7 @@ pub(super) fn check_port(port: Cursor<'_>, count: usize) -> &str {
     if application.is_set() && !port.target().has_gate(&gates::SERVICE_APP_PROTOCOL) {
         application.forbid("without the feature gate `ServiceAppProtocol`, which is on from 1.19");
     }
-    port.optional("protocol").protocol();
+    port.get("protocol").unless_empty().protocol();
     port.get("protocol").text()
 }
 
@@ -116,6 +116,7 @@ fn check_balanced(ports: Cursor<'_>) {
             .help("use one Service for each protocol");
     }
     for port in ports.items().map(|port| port.get("port")) {
+        // 1.33 lifted the ban on the kubelet's port.
         if port.int() == Some(10250) && port.target().before(33) {
             port.conflicts(
                 "on a load balancer, as it is the kubelet's",

@@ -13,7 +13,8 @@ use crate::vocabulary::warnings::SETTING_MISLEADING;
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
 
-/// In a Pod, each of `matchLabelKeys` becomes a condition on the value that the pod's own label has.
+/// In a Pod, each of `matchLabelKeys` becomes a condition on the value that the pod's own label
+/// has.
 pub(super) fn fill_selectors(pod: &mut Defaults<'_>) {
     let has_selectors = ["affinity", "topologySpreadConstraints"]
         .iter()
@@ -85,10 +86,7 @@ fn check_pod_term(pod: &Pod<'_>, term: Cursor<'_>) {
     term.get("labelSelector").label_selector();
     term.get("namespaceSelector").label_selector();
     term.get("namespaces").each_is(&DNS_LABEL);
-    let (matching, mismatching) = (
-        term.optional("matchLabelKeys"),
-        term.optional("mismatchLabelKeys"),
-    );
+    let (matching, mismatching) = (term.get("matchLabelKeys"), term.get("mismatchLabelKeys"));
     check_label_keys(term, &[matching, mismatching]);
     pod.once_created(&|| check_keys_are_new(term, matching, Some(pod.metadata.get("labels"))));
     let mut matched = Seen::default();
@@ -128,10 +126,11 @@ pub(super) fn check_spread(pod: &Pod<'_>, constraints: Cursor<'_>) {
         constraint
             .get("nodeTaintsPolicy")
             .one_of(&["Honor", "Ignore"]);
+        // 1.27 began to validate the selector of a spread constraint.
         if target.since(27) {
             constraint.get("labelSelector").label_selector();
         }
-        let keys = constraint.optional("matchLabelKeys");
+        let keys = constraint.get("matchLabelKeys");
         check_label_keys(constraint, &[keys]);
         if keys.is_set()
             && target.has_gate(&gates::MATCH_LABEL_KEYS_IN_POD_TOPOLOGY_SPREAD_SELECTOR_MERGE)
@@ -163,7 +162,8 @@ fn check_label_keys(term: Cursor<'_>, key_lists: &[Cursor<'_>]) {
     }
 }
 
-/// The server adds the keys to the selector, which must not have them yet. With `labels`, it adds only those.
+/// The server adds the keys to the selector, which must not have them yet. Where the pod's `labels`
+/// are given, it adds only the keys that are among them.
 fn check_keys_are_new(term: Cursor<'_>, keys: Cursor<'_>, labels: Option<Cursor<'_>>) {
     if !keys.is_set() {
         return;

@@ -64,7 +64,8 @@ pub(super) fn fill_profiles(pod: &mut Defaults<'_>) {
     if profiles.is_empty() {
         return;
     }
-    // 1.19 brought `seccompProfile`, and 1.27 stopped reading its annotations. 1.30 brought `appArmorProfile`.
+    // 1.19 brought `seccompProfile`, and 1.27 stopped reading its annotations. 1.30 brought
+    // `appArmorProfile`.
     let reads_seccomp = pod.target.is_in(Releases::between(19, 26));
     let reads_app_armor = pod.target.since(30);
     let mut spec = pod.get("spec");
@@ -153,6 +154,7 @@ pub(super) fn check(pod: &Pod<'_>) {
         let name = key.text();
         match name {
             POD_SECCOMP => check_seccomp(key, value, Some(pod.spec)),
+            // PodDeletionCost is on by default from 1.22.
             "controller.kubernetes.io/pod-deletion-cost" if key.target().since(22) => {
                 _ = value.is(&DELETION_COST)
             }
@@ -164,7 +166,7 @@ pub(super) fn check(pod: &Pod<'_>) {
             | "security.alpha.kubernetes.io/unsafe-sysctls" => {
                 key.defunct(name, 11, "use `securityContext.sysctls`");
             }
-            "scheduler.alpha.kubernetes.io/tolerations" if !value.is_empty() => {
+            "scheduler.alpha.kubernetes.io/tolerations" if !value.is_unset_or_empty() => {
                 if !is_json_opening_with('[', value.text()) {
                     value.refuse(
                         "it is not a JSON list",
@@ -195,6 +197,7 @@ fn check_seccomp(key: Cursor<'_>, value: Cursor<'_>, holder: Option<Cursor<'_>>)
     match field {
         _ if !value.is(&SECCOMP_PROFILE).is_set() => {}
         Some(field) => check_agreement(value, field),
+        // 1.27 stopped copying the seccomp annotations into the fields.
         None if key.target().since(27) => key.defunct(key.text(), 27, ADVICE),
         None => key.deprecated(key.text(), 19, ADVICE),
     }
@@ -226,7 +229,9 @@ fn check_agreement(annotation: Cursor<'_>, field: Cursor<'_>) {
     let agrees = match field.get("type").text() {
         "Unconfined" => text == "unconfined",
         "RuntimeDefault" => matches!(text, "runtime/default" | "docker/default"),
-        "Localhost" => text.strip_prefix("localhost/") == field.get("localhostProfile").str(),
+        "Localhost" => {
+            text.strip_prefix("localhost/") == field.get("localhostProfile").text_if_set()
+        }
         _ => true,
     };
     if !agrees {

@@ -13,8 +13,8 @@ use crate::vocabulary::names::DNS_LABEL;
 rule! {
     /// An image comes from `k8s.gcr.io`, which has been frozen since April 2023.
     ///
-    /// Newer tags are not published there, and pulls work only as long as it redirects. The same images are at
-    /// `registry.k8s.io`.
+    /// Newer tags are not published there, and pulls work only as long as it redirects. The same
+    /// images are at `registry.k8s.io`.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -68,7 +68,8 @@ pub(super) fn fill(container: &mut Defaults<'_>) {
     }
 }
 
-/// The tag `latest` is pulled at every start. So is a name without a tag or a digest, which stands for it.
+/// The tag `latest` is pulled at every start. So is a name without a tag or a digest, which stands
+/// for it.
 pub(super) fn default_pull_policy(image: &str) -> &'static str {
     let (name, digest) = image.split_once('@').unwrap_or((image, ""));
     let tag = name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/'));
@@ -142,17 +143,16 @@ fn check<'a>(pod: &Pod<'a>, container: Cursor<'a>, role: Role) {
             "livenessProbe" | "readinessProbe" | "startupProbe" | "lifecycle"
                 if role == Role::Init =>
             {
-                field.forbid("on an init container, unless it is a sidecar (`restartPolicy: Always`, from 1.29)");
+                field.forbid(
+                    "on an init container, unless it is a sidecar (`restartPolicy: \
+                    Always`, from 1.29)",
+                );
             }
             "livenessProbe" | "startupProbe" => probe::check_fatal(field),
             "readinessProbe" => probe::check_readiness(field),
             "lifecycle" => probe::check_lifecycle(pod, field),
-            "imagePullPolicy" => _ = field.unless_empty().one_of(PULL_POLICIES),
-            "terminationMessagePolicy" => {
-                _ = field
-                    .unless_empty()
-                    .one_of(&["File", "FallbackToLogsOnError"])
-            }
+            "imagePullPolicy" => _ = field.one_of(PULL_POLICIES),
+            "terminationMessagePolicy" => _ = field.one_of(&["File", "FallbackToLogsOnError"]),
             "restartPolicy" => check_restart_policy(field, role),
             "restartPolicyRules" => check_restart_rules(container, field, role),
             "resizePolicy" => check_resize_policy(pod, field, role),
@@ -191,6 +191,7 @@ fn check_restart_policy(policy: Cursor<'_>, role: Role) {
         _ if policy.target().has_gate(&gates::CONTAINER_RESTART_RULES) => {
             policy.one_of(&["Always", "OnFailure", "Never"]);
         }
+        // 1.34 brought ContainerRestartRules. With that gate off, other values have no effect.
         Role::Init if policy.target().since(34) => {
             policy.ignored("on an init container, unless it is `Always`")
         }
@@ -206,7 +207,7 @@ fn check_restart_rules(container: Cursor<'_>, rules: Cursor<'_>, role: Role) {
     if role == Role::Sidecar && !rules.target().has_gate(gate) {
         return rules.forbid(&format!("on a sidecar without the feature `{}`", gate.name));
     }
-    container.need_set("restartPolicy", "beside `restartPolicyRules`");
+    container.need_allowing_empty("restartPolicy", "beside `restartPolicyRules`");
     for rule in rules.at_most_items(20).items() {
         rule.need("action")
             .one_of_gated(&["Restart", "RestartAllContainers"], gate);
@@ -231,6 +232,7 @@ fn check_resize_policy(pod: &Pod<'_>, policies: Cursor<'_>, role: Role) {
                 "use `NotRequired`",
             );
         } else if role == Role::Init && policy.target().since(35) {
+            // 1.35 added this rule, when InPlacePodVerticalScaling became stable.
             restart.conflicts(
                 "on an init container that is not a sidecar",
                 "use `NotRequired`",

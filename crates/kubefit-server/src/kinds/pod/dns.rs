@@ -9,7 +9,6 @@ use crate::vocabulary::names::{DNS_SUBDOMAIN, dns_subdomain};
 pub(super) fn check_policy(spec: Cursor<'_>, policy: Cursor<'_>) {
     let policies = ["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"];
     if policy
-        .unless_empty()
         .one_of_gated(&policies, &gates::CUSTOM_POD_DNS)
         .text()
         == "None"
@@ -80,6 +79,6 @@ pub(super) fn check_aliases(aliases: Cursor<'_>) {
 
 pub(super) fn check_hostname_override(spec: Cursor<'_>, hostname: Cursor<'_>) {
     hostname.is(&DNS_SUBDOMAIN).at_most_bytes(64);
-    hostname.excludes(spec.optional("setHostnameAsFQDN"));
-    hostname.excludes(spec.optional("hostNetwork"));
+    hostname.excludes(spec.get("setHostnameAsFQDN").unless_empty());
+    hostname.excludes(spec.get("hostNetwork"));
 }

@@ -19,7 +19,8 @@ static STRICT_NAME: Format = Format {
             "it could be taken for a folder",
         )
     },
-    advice: "use letters, digits, `_`, `-` and `.`, not starting with a digit; 1.32 and later allow more",
+    advice: "use letters, digits, `_`, `-` and `.`, not starting with a digit; 1.32 and later \
+        allow more",
 };
 
 static RELAXED_NAME: Format = Format {
@@ -63,7 +64,7 @@ pub(super) enum ShownIn {
     File,
 }
 
-/// For a variable's `valueFrom`, or a file of a downward API volume.
+/// Fills in the defaults of a variable's `valueFrom`, or of a file of a downward API volume.
 pub(super) fn fill_source(source: &mut Defaults<'_>) {
     source.get("fieldRef").fill("apiVersion", "v1");
     source.get("resourceFieldRef").fill("divisor", "0");
@@ -76,7 +77,7 @@ pub(super) fn check_variables<'a>(pod: &Pod<'a>, variables: Cursor<'a>) {
         let Some(from) = variable.get("valueFrom").if_set() else {
             continue;
         };
-        variable.optional("value").excludes(from);
+        variable.get("value").excludes(from);
         match from.exactly_one_of(&[
             "secretKeyRef",
             "configMapKeyRef",
@@ -98,7 +99,7 @@ pub(super) fn check_variables<'a>(pod: &Pod<'a>, variables: Cursor<'a>) {
 
 pub(super) fn check_sources(sources: Cursor<'_>) {
     for source in sources.items() {
-        check_name(source.optional("prefix"));
+        check_name(source.get("prefix"));
         if let Some((_, reference)) = source.exactly_one_of(&["configMapRef", "secretRef"]) {
             reference.need("name").is_prefix_of(&DNS_SUBDOMAIN);
         }
@@ -111,6 +112,7 @@ fn check_name(name: Cursor<'_>) {
     }
     let target = name.target();
     name.is(match () {
+        // 1.8 allowed dots and dashes in the names of variables.
         () if target.before(8) => &C_IDENTIFIER,
         () if target.has_gate(&gates::RELAXED_ENVIRONMENT_VARIABLE_VALIDATION) => &RELAXED_NAME,
         () => &STRICT_NAME,
@@ -118,7 +120,7 @@ fn check_name(name: Cursor<'_>) {
 }
 
 pub(super) fn check_field_reference(reference: Cursor<'_>, shown_in: ShownIn) {
-    reference.optional("apiVersion").one_of(&["v1"]);
+    reference.get("apiVersion").one_of(&["v1"]);
     let path = reference.need("fieldPath");
     let subscripted = path
         .text()
@@ -127,7 +129,7 @@ pub(super) fn check_field_reference(reference: Cursor<'_>, shown_in: ShownIn) {
     let (key, format) = match (subscripted, shown_in) {
         (Some(("metadata.labels", key)), _) => (key, &LABEL_KEY),
         (Some(("metadata.annotations", key)), _) => (key, &ANNOTATION_KEY),
-        // The old name of `spec.nodeName`.
+        // The server still accepts this old name of `spec.nodeName`.
         (_, ShownIn::Variable) if path.text() == "spec.host" => return,
         (_, ShownIn::Variable) => {
             path.one_of_gated(VARIABLE_FIELDS, &gates::POD_HOST_IPS);

@@ -124,7 +124,8 @@ pub(super) fn check_spec_with_claims<'a>(template: Cursor<'a>, claim_templates: 
     pod.check_spec();
 }
 
-/// Runs checks that the server makes only later, when a controller creates `things` from this object.
+/// Runs checks that the server makes only later, when a controller creates `things` from this
+/// object.
 pub(super) fn deferred(object: Cursor<'_>, things: &str, checks: &dyn Fn()) {
     object.inspection.revise(checks, |finding| {
         // Server-side apply refuses repeated items before any validation.
@@ -194,22 +195,18 @@ impl<'a> Pod<'a> {
             "resources" => resources::check_pod_level(self, field),
             "resourceClaims" => resources::check_pod_claims(field),
             "overhead" => resources::check_overhead(field),
-            "restartPolicy" => {
-                _ = field
-                    .unless_empty()
-                    .one_of(&["Always", "OnFailure", "Never"])
-            }
+            "restartPolicy" => _ = field.one_of(&["Always", "OnFailure", "Never"]),
             "preemptionPolicy" => _ = field.one_of(&["PreemptLowerPriority", "Never"]),
             "activeDeadlineSeconds" => _ = field.between(1, i32::MAX.into()),
-            "hostname" | "subdomain" => _ = field.unless_empty().is(&DNS_LABEL),
+            "hostname" | "subdomain" => _ = field.is(&DNS_LABEL),
             "serviceAccountName" | "serviceAccount" | "nodeName" | "priorityClassName" => {
-                _ = field.unless_empty().is(&DNS_SUBDOMAIN)
+                _ = field.is(&DNS_SUBDOMAIN)
             }
             "runtimeClassName" => _ = field.is(&DNS_SUBDOMAIN),
-            "ephemeralContainers" => field
-                .unless_empty()
-                .forbid("in a manifest; `kubectl debug` adds them to a running pod"),
-            "shareProcessNamespace" => field.unless_empty().excludes(self.spec.optional("hostPID")),
+            "ephemeralContainers" => {
+                field.forbid("in a manifest; `kubectl debug` adds them to a running pod")
+            }
+            "shareProcessNamespace" => field.unless_empty().excludes(self.spec.get("hostPID")),
             "readinessGates" => field
                 .items()
                 .for_each(|gate| _ = gate.need("conditionType").is(&QUALIFIED_NAME)),
@@ -218,17 +215,13 @@ impl<'a> Pod<'a> {
                     .unique_by("name")
                     .items()
                     .for_each(|gate| _ = gate.need("name").is(&QUALIFIED_NAME));
-                self.once_created(&|| {
-                    self.spec
-                        .optional("nodeName")
-                        .excludes(field.unless_empty())
-                });
+                self.once_created(&|| self.spec.get("nodeName").excludes(field));
             }
             "imagePullSecrets" => {
                 for secret in field
                     .merged_by("name")
                     .items()
-                    .filter(|secret| secret.get("name").is_empty())
+                    .filter(|secret| !secret.get("name").is_set())
                 {
                     secret
                         .report(&SETTING_MISLEADING, "this pull secret has no name")

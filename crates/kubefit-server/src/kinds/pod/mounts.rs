@@ -9,10 +9,11 @@ pub(super) fn check_mounts<'a>(pod: &Pod<'a>, container: Cursor<'a>, mounts: Cur
     for mount in mounts.unique_by("mountPath").items() {
         let volume = pod.volumes.resolve(mount.need("name"), "volume");
         mount.need("mountPath");
-        let (path, expression) = (mount.optional("subPath"), mount.optional("subPathExpr"));
+        let (path, expression) = (mount.get("subPath"), mount.get("subPathExpr"));
         expression
             .is(&RELATIVE_PATH)
             .excludes(path.is(&RELATIVE_PATH));
+        // 1.33 allowed subpaths, when ImageVolume became beta.
         if volume.is_some_and(|volume| volume.get("image").is_set()) && mount.target().before(33) {
             [path, expression]
                 .iter()
@@ -27,7 +28,8 @@ pub(super) fn check_mounts<'a>(pod: &Pod<'a>, container: Cursor<'a>, mounts: Cur
         {
             propagation.conflicts(
                 "in a container that is not privileged",
-                "use `HostToContainer`, or set `privileged: true`, which gives the container full access to its node",
+                "use `HostToContainer`, or set `privileged: true`, which gives the container full \
+                    access to its node",
             );
         }
         let recursive =
@@ -53,7 +55,7 @@ pub(super) fn check_devices<'a>(pod: &Pod<'a>, container: Cursor<'a>, devices: C
     }
     for device in devices.unique_by("name").items() {
         let name = device.need("name");
-        // A StatefulSet's claim template has a `spec`.
+        // A volume with a `spec` is a StatefulSet's claim template, which is a claim too.
         let is_claim = |volume: Cursor<'_>| {
             volume
                 .fields()
@@ -68,11 +70,14 @@ pub(super) fn check_devices<'a>(pod: &Pod<'a>, container: Cursor<'a>, devices: C
                 "only a claim can be a block device",
                 "use a `persistentVolumeClaim` or `ephemeral` volume",
             );
-        } else if let Some(mount) = name.str().and_then(|name| mounted.get(name)) {
+        } else if let Some(mount) = name.text_if_set().and_then(|name| mounted.get(name)) {
             name.repeats(mount, &format!("the volume {}", name.shown()));
         }
         let path = device.need("devicePath").is(&PATH_WITHOUT_BACKSTEPS);
-        if let Some(first) = path.str().and_then(|text| paths.earlier(text, path)) {
+        if let Some(first) = path
+            .text_if_set()
+            .and_then(|text| paths.earlier(text, path))
+        {
             path.repeats(first, &path.shown());
         }
     }

@@ -3,19 +3,20 @@
 use crate::inspection::Cursor;
 use crate::vocabulary::names::{DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE};
 
-/// A plain `nodeSelector`.
+/// Checks a pod's `nodeSelector`, which is a plain map of labels.
 pub(crate) fn check_labels(selector: Cursor<'_>) {
     for (key, _) in selector.labels().entries() {
         warn_if_deprecated(key);
     }
 }
 
-/// A selector with `nodeSelectorTerms`, which a node must meet.
+/// Checks a selector with `nodeSelectorTerms`, which a node must meet.
 pub(crate) fn check_required(selector: Cursor<'_>) {
     for term in selector.need("nodeSelectorTerms").items() {
         check_term(term);
         for requirement in term.get("matchExpressions").items() {
             let values = requirement.get("values");
+            // 1.33 began to check that the values of a required node affinity are label values.
             if values
                 .items()
                 .any(|value| !LABEL_VALUE.accepts(value.text()))

@@ -45,7 +45,7 @@ pub(super) fn check(pod: &Pod<'_>, os: Cursor<'_>) {
         }),
         "windows" => {
             for (name, field) in contexts.flat_map(Cursor::fields) {
-                let is_empty_list = name == "sysctls" && field.is_empty();
+                let is_empty_list = name == "sysctls" && field.is_unset_or_empty();
                 if !matches!(name, "windowsOptions" | "runAsNonRoot") && !is_empty_list {
                     field.forbid(ON_WINDOWS);
                 }
@@ -55,7 +55,7 @@ pub(super) fn check(pod: &Pod<'_>, os: Cursor<'_>) {
                 .for_each(|name| pod.spec.get(name).forbid(ON_WINDOWS));
             ["hostPID", "hostIPC"]
                 .iter()
-                .for_each(|name| pod.spec.optional(name).forbid(ON_WINDOWS));
+                .for_each(|name| pod.spec.get(name).unless_empty().forbid(ON_WINDOWS));
         }
         _ => {}
     }

@@ -21,11 +21,11 @@ pub(super) fn check(pod: &Pod<'_>, ports: Cursor<'_>, is_main: bool) {
     let shares_host_network = is_main && pod.spec.get("hostNetwork").is_true();
     let mut seen = Seen::default();
     for port in ports.unique_by("name").items() {
-        port.optional("name").is(&PORT_NAME);
+        port.get("name").is(&PORT_NAME);
         let protocol = port.get("protocol").protocol().text();
         let (inside, outside) = (
             port.need("containerPort").port_number(),
-            port.optional("hostPort").port_number(),
+            port.get("hostPort").unless_empty().port_number(),
         );
         let Some(number) = inside.int() else { continue };
         if shares_host_network && outside.int().is_some_and(|outside| outside != number) {
@@ -48,9 +48,9 @@ pub(super) fn check_host_ports<'a>(
     let shares_host_network = pod.spec.get("hostNetwork").is_true();
     let mut seen = Seen::default();
     for port in containers.flat_map(|container| container.get("ports").items()) {
-        let written = port.optional("hostPort");
+        let written = port.get("hostPort").unless_empty();
         let taken = if shares_host_network && !written.is_set() {
-            port.optional("containerPort")
+            port.get("containerPort").unless_empty()
         } else {
             written
         };
@@ -61,7 +61,7 @@ pub(super) fn check_host_ports<'a>(
         };
         let report = || taken.repeats(first, &format!("the node's port {number}/{protocol}"));
         // A template that lacks `hostPort` gets it only when it becomes a Pod.
-        let is_implied = !written.is_set() || first.get("hostPort").is_empty();
+        let is_implied = !written.is_set() || first.get("hostPort").is_unset_or_empty();
         if is_implied {
             pod.once_created(&report)
         } else {

@@ -32,7 +32,7 @@ fn fill_action(action: &mut Defaults<'_>) {
     action.get("sleep").fill("seconds", 0);
 }
 
-/// A liveness or startup probe, whose failure ends the container.
+/// Checks a liveness or startup probe, whose failure ends the container.
 pub(super) fn check_fatal(probe: Cursor<'_>) {
     check(probe);
     let successes = probe.get("successThreshold");
@@ -74,7 +74,10 @@ pub(super) fn check_lifecycle(pod: &Pod<'_>, lifecycle: Cursor<'_>) {
     match pod.spec.get("os").get("name").text() {
         "" => signal.forbid("unless the pod has an `os`"),
         "windows" => _ = signal.one_of(&["SIGTERM", "SIGKILL"]),
-        _ if signal.str().is_some_and(|name| !name.starts_with("SIG")) => {
+        _ if signal
+            .text_if_set()
+            .is_some_and(|name| !name.starts_with("SIG")) =>
+        {
             signal.refuse(
                 "it is not the name of a signal",
                 "write one such as `SIGTERM`",
@@ -89,7 +92,7 @@ fn check_action(action: Option<(&str, Cursor<'_>)>) {
         Some(("exec", exec)) => _ = exec.need("command"),
         Some(("httpGet", request)) => {
             request.need("port").port_number_or_name();
-            request.optional("scheme").one_of(&["HTTP", "HTTPS"]);
+            request.get("scheme").one_of(&["HTTP", "HTTPS"]);
             for header in request.get("httpHeaders").items() {
                 header.need("name").is(&HEADER_NAME);
             }
@@ -101,7 +104,7 @@ fn check_action(action: Option<(&str, Cursor<'_>)>) {
 
 fn check_sleep(pod: &Pod<'_>, sleep: Cursor<'_>) {
     let seconds = sleep.get("seconds");
-    if seconds.is_empty()
+    if seconds.is_unset_or_empty()
         && !sleep
             .target()
             .has_gate(&gates::POD_LIFECYCLE_SLEEP_ACTION_ALLOW_ZERO)

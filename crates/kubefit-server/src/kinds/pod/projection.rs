@@ -1,4 +1,5 @@
-//! The volumes whose files come from the API: keys of ConfigMaps and Secrets, facts about the pod, and tokens.
+//! The volumes whose files come from the API: keys of ConfigMaps and Secrets, facts about the pod,
+//! and tokens.
 
 use super::env::{ShownIn, check_field_reference, check_resource_reference, fill_source};
 use crate::inspection::{Cursor, Defaults, repair};
@@ -30,7 +31,7 @@ pub(super) fn fill(volume: &mut Defaults<'_>) {
         });
 }
 
-/// A ConfigMap or Secret, named in `name_field`.
+/// Checks a volume of keys from the ConfigMap or Secret that `name_field` names.
 pub(super) fn check_keys(source: Cursor<'_>, name_field: &'static str) {
     source.need(name_field);
     check_mode(source.get("defaultMode"));
@@ -73,6 +74,7 @@ pub(super) fn check_projected(projected: Cursor<'_>) {
             "downwardAPI" => check_downward(source),
             "serviceAccountToken" => {
                 let path = source.need("path");
+                // 1.30 began to refuse a token's path that leaves the volume.
                 if !FILE_PATH.accepts(path.text()) && path.target().since(30) {
                     path.is(&FILE_PATH);
                 }
@@ -117,12 +119,12 @@ fn check_certificate(source: Cursor<'_>) {
         .between(3600, most_days * 24 * 3600);
     if CERTIFICATE_PATHS
         .iter()
-        .all(|name| source.get(name).is_empty())
+        .all(|name| !source.get(name).is_set())
     {
         source.lacks_one_of(&CERTIFICATE_PATHS);
     }
     for name in CERTIFICATE_PATHS {
-        source.optional(name).is(&FILE_PATH);
+        source.get(name).is(&FILE_PATH);
     }
 }
 

@@ -13,8 +13,9 @@ use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, NAME_INVALID, qualified
 rule! {
     /// A container asks for more of a resource than its limit allows.
     ///
-    /// Amounts compare by value, so `1Gi` is above `1G`. For huge pages and devices such as GPUs, the request must
-    /// equal the limit. A pod's own `resources` must cover those of its containers.
+    /// Amounts compare by value, so `1Gi` is above `1G`. For huge pages and devices such as GPUs,
+    /// the request must equal the limit. A pod's own `resources` must cover those of its
+    /// containers.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -58,7 +59,8 @@ pub(crate) static CONTAINER_RESOURCE: Format = Format {
             "it starts with `requests.`",
         )
     },
-    advice: "use `cpu`, `memory`, `ephemeral-storage`, `hugepages-<size>`, or a name with a domain such as `nvidia.com/gpu`",
+    advice: "use `cpu`, `memory`, `ephemeral-storage`, `hugepages-<size>`, or a name with a domain \
+        such as `nvidia.com/gpu`",
 };
 
 /// In a Pod, a limit stands in for a missing request.
@@ -97,7 +99,7 @@ fn fill_pod_level(spec: &mut Defaults<'_>) {
     if !fills_all && spec.value(&["resources", "limits"]).is_none() {
         return;
     }
-    // What the containers ask for comes before the pod's own limit.
+    // A missing request is what the containers ask for or, if they ask for none, the pod's limit.
     fill_section(spec, "requests", |spec| {
         let mut sums = container_sums(spec, "requests");
         sums.retain(|name, _| matches!(*name, "cpu" | "memory"));
@@ -166,7 +168,7 @@ pub(super) fn check_container<'a>(pod: &Pod<'a>, resources: Cursor<'a>) {
     let defined = Defined::by_name(pod.spec.get("resourceClaims").items());
     let (mut uses, mut first_uses) = (Seen::default(), Seen::default());
     for claim in claims.items() {
-        let (name, request) = (claim.need("name"), claim.optional("request").is(&DNS_LABEL));
+        let (name, request) = (claim.need("name"), claim.get("request").is(&DNS_LABEL));
         defined.resolve(name, "resource claim");
         // A claim is used either whole or request by request.
         let any_earlier = first_uses.earlier(name.text(), claim);
@@ -245,6 +247,7 @@ fn check_amounts(amounts: Cursor<'_>) {
             .strip_prefix(HUGE_PAGES)
             .filter(|_| key.target().since(21))
         {
+            // 1.21 began to refuse amounts that are no multiple of the page size.
             match Quantity::parse(size)
                 .and_then(Quantity::as_integer)
                 .filter(|size| *size > 0)
@@ -288,6 +291,7 @@ pub(super) fn check_pod_level(pod: &Pod<'_>, resources: Cursor<'_>) {
     check_requirements(resources);
     let (requests, limits) = (resources.get("requests"), resources.get("limits"));
     for (name, _) in requests.written_entries().chain(limits.written_entries()) {
+        // 1.33 added huge pages to PodLevelResources.
         if CONTAINER_RESOURCE.accepts(name.text())
             && !(name.text().starts_with(HUGE_PAGES) && name.target().since(33))
         {
@@ -356,7 +360,8 @@ fn check_huge_page_limits(pod: &Pod<'_>, limits: Cursor<'_>) {
     }
 }
 
-/// The most that the containers ask for at any one time. Once a template is a Pod, limits stand in for missing requests.
+/// The most that the containers ask for at any one time. Once a template is a Pod, limits stand in
+/// for missing requests.
 fn peak_request(pod: &Pod<'_>, name: &str, is_created: bool) -> i128 {
     let requests = |container| {
         let section = |section| amounts(Node::at(container, &["resources", section]));
@@ -378,6 +383,7 @@ fn peak_request(pod: &Pod<'_>, name: &str, is_created: bool) -> i128 {
 pub(super) fn check_pod_claims(claims: Cursor<'_>) {
     for claim in claims.unique_by("name").items() {
         claim.need("name").is(&DNS_LABEL);
+        // 1.31 redesigned DynamicResourceAllocation, and moved the fields of `source` up.
         let source = if claim.target().before(31) {
             claim.need("source")
         } else {

@@ -51,6 +51,7 @@ pub(super) fn check_container(pod: &Pod<'_>, context: Cursor<'_>) {
         match name {
             "procMount" => {
                 let is_unmasked = field.one_of(&["Default", "Unmasked"]).text() == "Unmasked";
+                // 1.30 made ProcMountType depend on user namespaces.
                 if is_unmasked
                     && pod.spec.get("hostUsers").bool() != Some(false)
                     && field.target().since(30)
@@ -98,7 +99,8 @@ fn check_shared_field(name: &str, field: Cursor<'_>) {
     }
 }
 
-/// Checks the type of a seccomp or AppArmor profile, and returns the name of the node's profile if it uses one.
+/// Checks the type of a seccomp or AppArmor profile, and returns the name of the node's profile if
+/// it uses one.
 fn local_profile(profile: Cursor<'_>) -> Cursor<'_> {
     let local = profile.get("localhostProfile");
     match profile
@@ -106,7 +108,9 @@ fn local_profile(profile: Cursor<'_>) -> Cursor<'_> {
         .one_of(&["RuntimeDefault", "Localhost", "Unconfined"])
         .text()
     {
-        "Localhost" => return profile.need_set("localhostProfile", "when `type` is `Localhost`"),
+        "Localhost" => {
+            return profile.need_allowing_empty("localhostProfile", "when `type` is `Localhost`");
+        }
         "" => {}
         _ => local.forbid("unless `type` is `Localhost`"),
     }
@@ -115,6 +119,7 @@ fn local_profile(profile: Cursor<'_>) -> Cursor<'_> {
 
 fn check_sysctl(pod: &Pod<'_>, name: Cursor<'_>) {
     let dotted = name.is(&SYSCTL).text().replace('/', ".");
+    // 1.23 allowed `/` as a separator in the names of sysctls.
     if name.text().contains('/') && name.target().before(23) {
         name.refuse(
             "it contains `/`, which needs 1.23",
@@ -129,6 +134,7 @@ fn check_sysctl(pod: &Pod<'_>, name: Cursor<'_>) {
         (dotted.starts_with("net."), "hostNetwork"),
         (is_ipc, "hostIPC"),
     ] {
+        // 1.29 moved this check from the kubelet to the server.
         if belongs && pod.spec.get(shared).is_true() && name.target().since(29) {
             name.conflicts(
                 &format!("with `{shared}`, as it would change the node"),
@@ -144,13 +150,14 @@ pub(super) fn check_user_namespace(pod: &Pod<'_>, host_users: Cursor<'_>) {
         return;
     }
     let target = host_users.target();
-    pod.spec.optional("hostPID").forbid(CONDITION);
-    pod.spec.optional("hostIPC").forbid(CONDITION);
+    pod.spec.get("hostPID").forbid(CONDITION);
+    pod.spec.get("hostIPC").forbid(CONDITION);
     if !target.has_gate(&gates::USER_NAMESPACES_HOST_NETWORK_SUPPORT) {
-        pod.spec.optional("hostNetwork").forbid(CONDITION);
+        pod.spec.get("hostNetwork").forbid(CONDITION);
     }
+    // 1.34 began to refuse block devices, which cannot work in a user namespace.
     if target.since(34) {
         pod.containers()
-            .for_each(|container| container.optional("volumeDevices").forbid(CONDITION));
+            .for_each(|container| container.get("volumeDevices").forbid(CONDITION));
     }
 }

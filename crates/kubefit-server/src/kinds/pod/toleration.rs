@@ -10,14 +10,11 @@ const OPERATORS: &[&str] = &["Equal", "Exists"];
 
 pub(crate) fn check_all(tolerations: Cursor<'_>) {
     for toleration in tolerations.items() {
-        let (operator, value) = (
-            toleration.optional("operator"),
-            toleration.optional("value"),
-        );
+        let (operator, value) = (toleration.get("operator"), toleration.get("value"));
         if operator.text() != "Exists" {
             toleration.need_when("key", "unless `operator` is `Exists`");
         }
-        toleration.optional("key").is(&LABEL_KEY);
+        toleration.get("key").is(&LABEL_KEY);
         let gate = &gates::TAINT_TOLERATION_COMPARISON_OPERATORS;
         match operator.text() {
             "Exists" => value.forbid("when `operator` is `Exists`"),
@@ -33,7 +30,7 @@ pub(crate) fn check_all(tolerations: Cursor<'_>) {
             "Lt" | "Gt" => {}
             _ => _ = operator.one_of(OPERATORS),
         }
-        let effect = toleration.optional("effect");
+        let effect = toleration.get("effect");
         if effect.one_of(EFFECTS).is_set() == effect.is_set() && effect.text() != "NoExecute" {
             toleration
                 .get("tolerationSeconds")

@@ -31,7 +31,8 @@ pub(super) fn fill(volume: &mut Defaults<'_>) {
 pub(super) fn check_all<'a>(pod: &Pod<'a>, volumes: Cursor<'a>) {
     let mut names = Seen::default();
     for volume in volumes.items() {
-        // A StatefulSet's claim template, which has a `spec`, takes the place of a volume with its name.
+        // A StatefulSet's claim template, which has a `spec`, takes the place of a volume with its
+        // name.
         if pod
             .volumes
             .get(volume.get("name").text())
@@ -40,7 +41,10 @@ pub(super) fn check_all<'a>(pod: &Pod<'a>, volumes: Cursor<'a>) {
             continue;
         }
         let name = volume.need("name").is(&DNS_LABEL);
-        if let Some(first) = name.str().and_then(|text| names.earlier(text, name)) {
+        if let Some(first) = name
+            .text_if_set()
+            .and_then(|text| names.earlier(text, name))
+        {
             name.repeats(first, &name.shown());
         }
         let mut sources = volume.fields().filter(|(field, _)| *field != "name");
@@ -54,8 +58,8 @@ pub(super) fn check_all<'a>(pod: &Pod<'a>, volumes: Cursor<'a>) {
     }
 }
 
-/// A volume with no source is an `emptyDir`, but that default comes before the server drops a gated source. An
-/// `image` volume is dropped whole.
+/// A volume with no source is an `emptyDir`, but that default comes before the server drops a gated
+/// source. An `image` volume is dropped whole.
 fn check_dropped_source(volume: Cursor<'_>) {
     let mut written = volume
         .as_written()
@@ -92,7 +96,7 @@ fn check_source(pod: &Pod<'_>, name: Cursor<'_>, sort: &str, source: Cursor<'_>)
             } else {
                 pod.once_created(&check_reference)
             }
-            source.optional("pullPolicy").one_of(PULL_POLICIES);
+            source.get("pullPolicy").one_of(PULL_POLICIES);
         }
         "gitRepo" => {
             source.need("repository");

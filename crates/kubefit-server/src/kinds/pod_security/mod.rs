@@ -40,7 +40,8 @@ pub fn parse_version(text: &str) -> Option<u8> {
     is_plain.then(|| minor.parse().unwrap_or(u8::MAX))
 }
 
-/// Where a pod or its template breaks a level's policy, and how, as in "it runs a privileged container".
+/// Where a pod or its template breaks a level's policy, and how, as in "it runs a privileged
+/// container".
 pub fn violations<'a>(
     template: Node<'a>,
     level: Level,
@@ -130,7 +131,9 @@ fn setting<'a>(holder: Node<'a>, path: &[&str]) -> Option<Node<'a>> {
 }
 
 impl<'a> Audit<'a, '_> {
-    /// A server knows no policy that is newer than itself.
+    /// Whether the policy is that of version `v1.minor` or later. Each threshold in this file is
+    /// the version in which the Pod Security Standards gained that rule. A server knows no policy
+    /// that is newer than itself.
     fn since(&self, minor: u8) -> bool {
         self.version >= minor && self.target.since(minor)
     }
@@ -139,7 +142,8 @@ impl<'a> Audit<'a, '_> {
         self.found.extend(node.map(|node| (node, fault)));
     }
 
-    /// Root in a user namespace is not root on the node.
+    /// Root in a user namespace is not root on the node, so from `v1.35` the rules allow more
+    /// there.
     fn has_own_users(&self) -> bool {
         self.spec.get("hostUsers").and_then(Node::as_bool) == Some(false) && self.since(35)
     }

@@ -40,7 +40,8 @@ static ISCSI_NAME: Format = Format {
             "it is not an iSCSI name",
         )
     },
-    advice: "write one such as `iqn.2001-04.com.example:storage`, or `eui.` and 16 digits, or `naa.` and 32",
+    advice: "write one such as `iqn.2001-04.com.example:storage`, or `eui.` and 16 digits, or \
+        `naa.` and 32",
 };
 
 static HOSTS_AND_PORTS: Format = Format {
@@ -107,16 +108,18 @@ fn is_iqn(text: &str) -> bool {
 
 /// `sort` is the name of the field that holds `source`, and `name` that of the volume.
 pub(crate) fn check(sort: &str, source: Cursor<'_>, holder: Holder, name: Cursor<'_>) {
-    source.need_all(required_fields(sort));
+    for name in required_fields(sort) {
+        source.need(name);
+    }
     match sort {
         "hostPath" | "local" => {
             source.need("path").is(&PATH_WITHOUT_BACKSTEPS);
-            source.optional("type").one_of(HOST_PATH_TYPES);
+            source.get("type").unless_empty().one_of(HOST_PATH_TYPES);
         }
         "nfs"
             if source
-                .optional("path")
-                .str()
+                .get("path")
+                .text_if_set()
                 .is_some_and(|path| !path.starts_with('/')) =>
         {
             source
@@ -129,11 +132,11 @@ pub(crate) fn check(sort: &str, source: Cursor<'_>, holder: Holder, name: Cursor
         "cinder" => check_secret(source.get("secretRef"), holder),
         "csi" => check_csi(source, holder),
         "fc" => {
-            let targets = source.optional("targetWWNs");
-            source.either(targets, source.optional("wwids"));
+            let targets = source.get("targetWWNs");
+            source.either(targets, source.get("wwids"));
             if targets.is_set() {
                 source
-                    .need_set("lun", "beside `targetWWNs`")
+                    .need_allowing_empty("lun", "beside `targetWWNs`")
                     .between(0, 255);
             }
         }
@@ -142,8 +145,8 @@ pub(crate) fn check(sort: &str, source: Cursor<'_>, holder: Holder, name: Cursor
             .entries()
             .for_each(|(key, _)| check_flex_option(key)),
         "flocker" => {
-            let dataset = source.optional("datasetName");
-            source.either(dataset, source.optional("datasetUUID"));
+            let dataset = source.get("datasetName");
+            source.either(dataset, source.get("datasetUUID"));
             if dataset.text().contains('/') {
                 dataset.refuse("it contains `/`", "use a name without it");
             }
@@ -156,7 +159,7 @@ pub(crate) fn check(sort: &str, source: Cursor<'_>, holder: Holder, name: Cursor
         }
         "storageos" => {
             source.need("volumeName").is(&DNS_LABEL);
-            source.optional("volumeNamespace").is(&DNS_LABEL);
+            source.get("volumeNamespace").is(&DNS_LABEL);
             check_secret(source.get("secretRef"), holder);
         }
         _ => {}
@@ -228,6 +231,7 @@ fn check_csi(source: Cursor<'_>, holder: Holder) {
             continue;
         };
 
+        // 1.27 allowed dots and longer names, as any Secret may have.
         reference.need("name").is(if source.target().since(27) {
             &DNS_SUBDOMAIN
         } else {
@@ -246,7 +250,7 @@ fn check_azure_disk(source: Cursor<'_>) {
         .one_of(&["Shared", "Dedicated", "Managed"])
         .text()
         == "Managed";
-    let uri = source.optional("diskURI");
+    let uri = source.get("diskURI");
     if uri.is_set()
         && !uri.text().starts_with(if is_managed {
             "/subscriptions/"

@@ -65,7 +65,11 @@ pub(crate) fn check(object: Cursor<'_>) {
     let source = spec.as_written().get("dataSource");
     if source.node().is_some_and(|node| !is_classic(node)) && !spec.get("dataSource").is_set() {
         source
-            .report(&SETTING_MISLEADING, "the server discards a `dataSource` that is neither a claim nor a VolumeSnapshot, so the volume starts empty")
+            .report(
+                &SETTING_MISLEADING,
+                "the server discards a `dataSource` that is neither a \
+                claim nor a VolumeSnapshot, so the volume starts empty",
+            )
             .help("check `apiGroup` and `kind`, or use `dataSourceRef`");
     }
     check_spec(spec);
@@ -77,7 +81,7 @@ pub(crate) fn check_spec(spec: Cursor<'_>) {
     let resources = spec.need("resources");
     resources
         .need("requests")
-        .need_set("storage", "")
+        .need_allowing_empty("storage", "")
         .amount_positive()
         .whole_bytes();
     resources.get("limits").get("storage").whole_bytes();
@@ -85,13 +89,18 @@ pub(crate) fn check_spec(spec: Cursor<'_>) {
         ["dataSource", "dataSourceRef"].map(|name| spec.get(name).unless_default());
     check_source(source);
     check_source(reference);
-    if reference.optional("namespace").is(&DNS_LABEL).is_set() {
+    if reference
+        .get("namespace")
+        .unless_empty()
+        .is(&DNS_LABEL)
+        .is_set()
+    {
         source.forbid("when `dataSourceRef` has a `namespace`");
     } else if source.is_set()
         && reference.is_set()
         && ["apiGroup", "kind", "name"]
             .iter()
-            .any(|name| source.get(name).str() != reference.get(name).str())
+            .any(|name| source.get(name).text_if_set() != reference.get(name).text_if_set())
     {
         source
             .report(
@@ -105,7 +114,8 @@ pub(crate) fn check_spec(spec: Cursor<'_>) {
 
 fn check_source(source: Cursor<'_>) {
     source.need("name");
-    let (kind, group) = (source.need("kind"), source.optional("apiGroup"));
+    let (kind, group) = (source.need("kind"), source.get("apiGroup").unless_empty());
+    // 1.29 began to validate the API group of a data source.
     if group.is_set() && group.target().since(29) {
         group.is(&DNS_SUBDOMAIN);
     }

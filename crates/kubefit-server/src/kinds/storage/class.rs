@@ -18,7 +18,8 @@ pub(crate) fn check(object: Cursor<'_>) {
     object.need("provisioner").is(&ANY_CASE_QUALIFIED_NAME);
     check_parameters(object.get("parameters"));
     object
-        .optional("reclaimPolicy")
+        .get("reclaimPolicy")
+        .unless_empty()
         .one_of(&["Delete", "Retain"]);
     object
         .get("volumeBindingMode")

@@ -70,7 +70,7 @@ pub(crate) fn check(object: Cursor<'_>) {
         }
         request.get("expirationSeconds").between(600, 1 << 32);
     }
-    if spec.get("tokenRequests").is_empty() {
+    if spec.get("tokenRequests").is_unset_or_empty() {
         spec.get("serviceAccountTokenInSecrets")
             .forbid("without `tokenRequests`");
     }
@@ -102,8 +102,12 @@ pub(crate) fn check_attachment(object: Cursor<'_>) {
     );
     source.get("persistentVolumeName").is(&DNS_SUBDOMAIN);
     let inline = source.get("inlineVolumeSpec");
-    inline.need_all(&["csi", "accessModes"]);
+    inline.need("csi");
+    inline.need("accessModes");
     for name in ["claimRef", "nodeAffinity", "storageClassName"] {
-        inline.optional(name).forbid("in an inline volume");
+        inline
+            .get(name)
+            .unless_empty()
+            .forbid("in an inline volume");
     }
 }

@@ -12,14 +12,14 @@ use kubefit_api::gates;
 use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::names::DNS_SUBDOMAIN;
 
-/// For the `spec` of a claim or of a volume.
+/// Fills in the defaults that the `spec` of a claim shares with that of a volume.
 fn fill_volume_mode(spec: &mut Defaults<'_>) {
     if spec.node().is_some() && spec.target.has_gate(&gates::BLOCK_VOLUME) {
         spec.fill("volumeMode", "Filesystem");
     }
 }
 
-/// The fields that a volume and a claim on it share.
+/// Checks the fields that a volume and a claim on it share.
 fn check_usage(spec: Cursor<'_>) {
     let modes = spec.need("accessModes");
     for mode in modes.items() {
@@ -38,8 +38,11 @@ fn check_usage(spec: Cursor<'_>) {
             return mode.conflicts("beside other modes", "keep either it or the others");
         }
     }
-    spec.optional("storageClassName").is(&DNS_SUBDOMAIN);
-    spec.optional("volumeAttributesClassName")
+    spec.get("storageClassName")
+        .unless_empty()
+        .is(&DNS_SUBDOMAIN);
+    spec.get("volumeAttributesClassName")
+        .unless_empty()
         .is(&DNS_SUBDOMAIN);
     spec.get("volumeMode").one_of(&["Filesystem", "Block"]);
 }

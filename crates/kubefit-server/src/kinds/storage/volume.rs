@@ -6,7 +6,8 @@ use crate::inspection::{Cursor, Defaults};
 use crate::kinds::pod::node_selector;
 use crate::vocabulary::checks::FIELD_REQUIRED;
 
-/// All but `flexVolume`, which the server lets stand beside most of these.
+/// The sources of which a volume may have only one. The list lacks `flexVolume`, which the server
+/// lets stand beside most of these.
 const SOURCES: &[&str] = &[
     "awsElasticBlockStore",
     "azureDisk",
@@ -50,12 +51,12 @@ pub(crate) fn check(object: Cursor<'_>) {
     }
     for (name, amount) in capacity.entries() {
         if name.one_of(&["storage"]).is_set() && !amount.is_set() {
-            capacity.need_set("storage", "");
+            capacity.need_allowing_empty("storage", "");
         }
         amount.amount_positive().whole_bytes();
     }
     let policy = spec
-        .optional("persistentVolumeReclaimPolicy")
+        .get("persistentVolumeReclaimPolicy")
         .one_of(&["Retain", "Delete", "Recycle"]);
     if policy.text() == "Recycle" {
         let path = spec.get("hostPath").get("path").text();
@@ -65,7 +66,12 @@ pub(crate) fn check(object: Cursor<'_>) {
                 "use `Retain`",
             );
         } else {
-            policy.deprecated("Recycle", 33, "use `Retain`, or dynamic provisioning, which by default deletes a volume and its data with its claim");
+            policy.deprecated(
+                "Recycle",
+                33,
+                "use `Retain`, or dynamic provisioning, which by \
+                default deletes a volume and its data with its claim",
+            );
         }
     }
     node_selector::check_required(spec.get("nodeAffinity").need("required"));
@@ -84,6 +90,7 @@ pub(crate) fn check(object: Cursor<'_>) {
         Holder::PersistentVolume,
         object.get("metadata").get("name"),
     );
+    // 1.10 replaced an annotation with `nodeAffinity`, when PersistentLocalVolumes became beta.
     if sort == "local" && spec.target().since(10) {
         spec.need_when("nodeAffinity", "for a `local` volume");
     }

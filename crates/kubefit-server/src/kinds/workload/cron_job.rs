@@ -28,6 +28,7 @@ pub(crate) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
 
 pub(crate) fn check(object: Cursor<'_>) {
     let name = object.get("metadata").get("name");
+    // 1.8 began to leave room for the 11 characters that the name of each Job adds.
     if let Err(fault) = no_longer_than(name.text(), 52)
         && DNS_SUBDOMAIN.accepts(name.text())
         && name.target().since(8)
@@ -41,7 +42,7 @@ pub(crate) fn check(object: Cursor<'_>) {
     let spec = object.need("spec");
     check_schedule(spec.need("schedule"), spec.get("timeZone"));
     check_time_zone(spec.get("timeZone"));
-    spec.optional("concurrencyPolicy")
+    spec.get("concurrencyPolicy")
         .one_of(&["Allow", "Forbid", "Replace"]);
     for name in [
         "startingDeadlineSeconds",
@@ -52,7 +53,10 @@ pub(crate) fn check(object: Cursor<'_>) {
     }
     let job = spec.need("jobTemplate").need("spec");
     job::check_spec(job);
-    for field in [job.get("selector"), job.optional("manualSelector")] {
+    for field in [
+        job.get("selector"),
+        job.get("manualSelector").unless_empty(),
+    ] {
         field.forbid("in a CronJob, where the server makes each Job's selector");
     }
 }
@@ -67,6 +71,7 @@ fn check_schedule(schedule: Cursor<'_>, time_zone: Cursor<'_>) {
     };
     let (zone, times) = zoned.split_once(' ').unwrap_or((zoned, ""));
     let target = schedule.target();
+    // The cron library reads a zone from 1.22, and 1.29 refuses one in favour of `timeZone`.
     if target.before(22) || target.since(29) || time_zone.is_set() {
         schedule.refuse_as(&SCHEDULE_INVALID, "it names a time zone", ADVICE);
     } else if !matches!(zone, "" | "Local") && !is_time_zone(zone) {
@@ -110,7 +115,7 @@ fn is_time_zone(name: &str) -> bool {
 }
 
 fn check_time_zone(zone: Cursor<'_>) {
-    let Some(name) = zone.str().filter(|name| !is_time_zone(name)) else {
+    let Some(name) = zone.text_if_set().filter(|name| !is_time_zone(name)) else {
         return;
     };
     let help = match closest(name, TIME_ZONES.lines()) {

@@ -72,7 +72,8 @@ fn check_deadline(spec: Cursor<'_>) {
         );
     } else if let Some(seconds) = deadline.int().filter(|seconds| wait >= *seconds) {
         let message = format!(
-            "`minReadySeconds` must be below `progressDeadlineSeconds`, which is {seconds} unless set"
+            "`minReadySeconds` must be below `progressDeadlineSeconds`, which is {seconds} unless \
+                set"
         );
         ready
             .report(&VALUE_OUT_OF_RANGE, message)

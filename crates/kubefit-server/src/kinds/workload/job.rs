@@ -27,7 +27,7 @@ pub(crate) fn fill(object: &mut Defaults<'_>, name: &str) {
     };
     spec.fill("parallelism", 1)
         .fill_since(8, "backoffLimit", retries);
-    // 1.29 began to spell out that the selector is generated.
+    // 1.29 began to fill in `manualSelector: false`.
     spec.fill_since(29, "manualSelector", false);
     let target = spec.target;
     if target.has_gate(&gates::INDEXED_JOB) {
@@ -67,7 +67,7 @@ pub(super) fn fill_spec(spec: &mut Defaults<'_>) {
 }
 
 pub(crate) fn check(object: Cursor<'_>) {
-    let (spec, name) = (object.need("spec"), object.get("metadata").optional("name"));
+    let (spec, name) = (object.need("spec"), object.get("metadata").get("name"));
     check_spec(spec);
     let is_manual = spec.get("manualSelector").is_true();
     if is_manual {
@@ -94,6 +94,7 @@ pub(crate) fn check(object: Cursor<'_>) {
         .filter(|_| is_indexed(spec) && spec.target().since(22))
         && let Err(fault) = dns_label(&format!("{}-{}", name.text(), count - 1))
     {
+        // From 1.22, when IndexedJob became beta, a pod's host name is the Job's name and an index.
         name.refuse_as(
             &NAME_INVALID,
             &format!("with an index it becomes a host name, and then {fault}"),
@@ -138,7 +139,8 @@ pub(super) fn check_spec(spec: Cursor<'_>) {
             policy
                 .report(
                     &FIELD_REQUIRED,
-                    "a Job's pods need a `restartPolicy`, as the default `Always` would never let them finish",
+                    "a Job's pods need a `restartPolicy`, as the default `Always` would never let \
+                        them finish",
                 )
                 .help("add `restartPolicy: Never` or `restartPolicy: OnFailure`")
                 .guess(
@@ -178,11 +180,11 @@ fn check_indexes(spec: Cursor<'_>) {
             .report_missing("when `completionMode` is `Indexed`");
     };
     if most_failed.is_set() {
-        spec.need_set("backoffLimitPerIndex", "beside `maxFailedIndexes`");
+        spec.need_allowing_empty("backoffLimitPerIndex", "beside `maxFailedIndexes`");
     }
     let mut most = MOST_INDEXES;
     if completions > MOST_INDEXES && per_index.is_set() {
-        spec.need_set(
+        spec.need_allowing_empty(
             "maxFailedIndexes",
             "with `backoffLimitPerIndex` and so many completions",
         );
@@ -241,12 +243,14 @@ fn check_generated_labels(spec: Cursor<'_>, name: &str) {
 }
 
 fn unprefixed<'k>(key: &'k str, spec: Cursor<'_>) -> &'k str {
+    // 1.27 added a prefixed twin of each label that the server gives to a Job's pods.
     key.strip_prefix("batch.kubernetes.io/")
         .filter(|_| spec.target().since(27))
         .unwrap_or(key)
 }
 
-/// A condition that rules a label out holds for the generated labels, but may not for the written ones.
+/// A condition that rules a label out holds for the generated labels, but may not for the written
+/// ones.
 fn check_template_meets_conditions<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
     let mut conditions = selector.get("matchExpressions").items();
     if !selector.get("matchLabels").has_entries()

@@ -21,14 +21,14 @@ pub(super) fn check_failure<'a>(spec: Cursor<'a>, policy: Cursor<'a>) {
                 "set that field, or use `FailJob`",
             );
         }
-        let (codes, conditions) = (rule.get("onExitCodes"), rule.optional("onPodConditions"));
+        let (codes, conditions) = (rule.get("onExitCodes"), rule.get("onPodConditions"));
         rule.either(codes, conditions);
         containers.resolve(codes.get("containerName"), "container");
         check_exit_codes(codes);
         for condition in conditions.at_most_items(MOST_RULES).items() {
             condition.need("type").is(&QUALIFIED_NAME);
             condition
-                .optional("status")
+                .get("status")
                 .one_of(&["True", "False", "Unknown"]);
         }
     }
@@ -57,7 +57,7 @@ pub(super) fn check_success(policy: Cursor<'_>, completions: i64) {
             rule.lacks_one_of(&["succeededIndexes", "succeededCount"]);
         }
         match indexes
-            .str()
+            .text_if_set()
             .map_or(Ok(completions), |text| count_indexes(text, completions))
         {
             Ok(most) => _ = count.between(0, most.max(0)),

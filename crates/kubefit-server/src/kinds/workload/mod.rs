@@ -21,8 +21,8 @@ use crate::vocabulary::selector::meets;
 rule! {
     /// A workload's selector does not match the labels of its own pod template.
     ///
-    /// The controller could not find the pods that it makes. Every label in the selector must also be in
-    /// `template.metadata.labels`, with the same value.
+    /// The controller could not find the pods that it makes. Every label in the selector must also
+    /// be in `template.metadata.labels`, with the same value.
     ///
     /// ```yaml bad
     /// apiVersion: apps/v1
@@ -50,7 +50,8 @@ rule! {
 
 const TEMPLATE_LABELS: &[&str] = &["spec", "template", "metadata", "labels"];
 
-/// Fills in the pod template. In the first beta versions, its labels also stand in for the selector and the object's own.
+/// Fills in the pod template. In the first beta versions, its labels also stand in for the selector
+/// and the object's own.
 fn fill_common(object: &mut Defaults<'_>, kind: &Kind) {
     pod::fill_template(&mut object.get("spec").get("template"));
     let labels = object
@@ -66,11 +67,12 @@ fn fill_common(object: &mut Defaults<'_>, kind: &Kind) {
 }
 
 pub(super) fn check_revision(object: Cursor<'_>) {
-    object.need_set("data", "");
+    object.need_allowing_empty("data", "");
     object.get("revision").not_negative();
 }
 
-/// Checks what the workloads that keep their pods running have in common, and returns the pod template.
+/// Checks what the workloads that keep their pods running have in common, and returns the pod
+/// template.
 fn check_common(spec: Cursor<'_>) -> Cursor<'_> {
     spec.get("replicas").not_negative();
     spec.get("minReadySeconds").not_negative();
@@ -83,6 +85,7 @@ fn check_common(spec: Cursor<'_>) -> Cursor<'_> {
             "remove it, or use a Job",
         );
     }
+    // 1.8 began to refuse a deadline, after which the controller would only replace the pod.
     if pod.get("activeDeadlineSeconds").is_set() && pod.target().since(8) {
         pod.get("activeDeadlineSeconds")
             .forbid("in a workload that keeps its pods running");
@@ -99,7 +102,7 @@ fn check_selector(spec: Cursor<'_>, kind: &Kind) {
                 .help("add `selector.matchLabels` with the template's labels");
         }
     } else if !selector.get("matchLabels").has_entries()
-        && selector.get("matchExpressions").is_empty()
+        && selector.get("matchExpressions").is_unset_or_empty()
     {
         selector
             .report(&FIELD_REQUIRED, "`selector` cannot be empty")
@@ -128,7 +131,7 @@ fn check_selects_template<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
     for requirement in requirements.items() {
         let key = requirement.get("key").text();
         let is_well_formed = match requirement.get("operator").text() {
-            "In" | "NotIn" => !requirement.get("values").is_empty(),
+            "In" | "NotIn" => !requirement.get("values").is_unset_or_empty(),
             operator => matches!(operator, "Exists" | "DoesNotExist"),
         };
         let is_met = requirement
@@ -149,7 +152,7 @@ fn check_selects_template<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
     }
 }
 
-/// A malformed label is reported as such, and not also as a mismatch.
+/// A malformed label has its own finding, so it is not also reported as a mismatch.
 fn check_template_has<'a>(wanted: Cursor<'a>, spec: Cursor<'a>) {
     let written = template_labels(spec);
     let labels = Defined::by_key(written);
@@ -185,6 +188,7 @@ fn check_shared_disks(template: Cursor<'_>) {
         .items()
         .filter_map(|volume| volume.get("gcePersistentDisk").if_set())
     {
+        // SkipReadOnlyValidationGCE turned this check off, and 1.31 removed it.
         let is_checked = || {
             disk.target().before(31)
                 && !disk

@@ -7,9 +7,9 @@ use crate::vocabulary::format::{Format, Verdict, ensure};
 rule! {
     /// A CronJob's schedule cannot be read.
     ///
-    /// A schedule has five fields: minute, hour, day of the month, month and day of the week. There is none for
-    /// seconds, and Sunday is `0` or `sun`, never `7`. Macros such as `@daily` and `@every 90m` work too. A time zone
-    /// belongs in `timeZone`.
+    /// A schedule has five fields: minute, hour, day of the month, month and day of the week. There
+    /// is none for seconds, and Sunday is `0` or `sun`, never `7`. Macros such as `@daily` and
+    /// `@every 90m` work too. A time zone belongs in `timeZone`.
     ///
     /// ```yaml bad
     /// apiVersion: batch/v1
@@ -34,7 +34,8 @@ rule! {
 pub(super) static SCHEDULE: Format = Format {
     rule: &SCHEDULE_INVALID,
     test: schedule,
-    advice: "write minute, hour, day, month and weekday, as in `30 6 * * mon-fri`, or a macro such as `@daily`",
+    advice: "write minute, hour, day, month and weekday, as in `30 6 * * mon-fri`, or a macro such \
+        as `@daily`",
 };
 
 struct Field {

@@ -58,22 +58,24 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     check_selector(spec, kind);
     let template = check_common(spec);
     pod::check_template_metadata(template);
-    spec.optional("podManagementPolicy")
+    spec.get("podManagementPolicy")
         .one_of(&["OrderedReady", "Parallel"]);
     spec.get("ordinals").get("start").not_negative();
     for (_, policy) in spec.get("persistentVolumeClaimRetentionPolicy").fields() {
-        policy.unless_empty().one_of(&["Retain", "Delete"]);
+        policy.one_of(&["Retain", "Delete"]);
     }
     check_strategy(spec.get("updateStrategy"));
 
-    let policy = template.get("spec").optional("restartPolicy");
+    let policy = template.get("spec").get("restartPolicy");
+    // From 1.34 the check of the whole pod template, below, finds an unknown policy.
     if !matches!(policy.text(), "OnFailure" | "Never") && spec.target().before(34) {
         policy.one_of(&["Always"]);
     }
 
     let claims = spec.get("volumeClaimTemplates");
+    // 1.33 began to validate `serviceName`, and 1.34 the templates of pods and claims.
     checked_since(33, spec, "pods", &|| {
-        _ = spec.optional("serviceName").is(&DNS_LABEL)
+        _ = spec.get("serviceName").is(&DNS_LABEL)
     });
     checked_since(34, spec, "pods", &|| {
         template.need("spec");
@@ -89,7 +91,8 @@ pub(crate) fn check(object: Cursor<'_>, kind: &Kind) {
     });
 }
 
-/// Before release `1.minor`, the server finds these faults only in the `things` that the controller makes.
+/// Before release `1.minor`, the server finds these faults only in the `things` that the controller
+/// makes.
 fn checked_since(minor: u8, spec: Cursor<'_>, things: &str, checks: &dyn Fn()) {
     if spec.target().since(minor) {
         checks()
@@ -100,7 +103,7 @@ fn checked_since(minor: u8, spec: Cursor<'_>, things: &str, checks: &dyn Fn()) {
 
 fn check_strategy(strategy: Cursor<'_>) {
     let rolling = strategy.get("rollingUpdate");
-    let sort = strategy.optional("type").one_of_gated(
+    let sort = strategy.get("type").one_of_gated(
         &["RollingUpdate", "OnDelete", "Recreate"],
         &gates::STATEFUL_SET_RECREATE_STRATEGY,
     );

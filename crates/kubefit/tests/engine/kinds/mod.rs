@@ -11,8 +11,9 @@ mod workloads;
 use kubefit::{Checker, File, Severity};
 use serde_json::json;
 
-/// A release's minor number, the text that replaces `$` in the table's object, and the findings. Each finding is
-/// its rule and the end of its path, after `warning` if it is one, and `; ` comes between two.
+/// A release's minor number, the text that replaces `$` in the table's object, and the findings.
+/// Each finding is its rule and the end of its path, after `warning` if it is one, and `; ` comes
+/// between two.
 type Row = (u8, &'static str, &'static str);
 
 fn checker(minor: u8) -> Checker {
@@ -20,7 +21,8 @@ fn checker(minor: u8) -> Checker {
         .unwrap()
 }
 
-/// `head` is the API version and the kind. An object that has no `metadata` of its own is named `a`.
+/// `head` is the API version and the kind. An object that has no `metadata` of its own is named
+/// `a`.
 fn manifest(head: &str, body: &str) -> String {
     let (version, kind) = head.split_once(' ').unwrap();
     let metadata = if body.starts_with("metadata:") {
@@ -31,7 +33,8 @@ fn manifest(head: &str, body: &str) -> String {
     format!("---\n{{apiVersion: {version}, kind: {kind}, {metadata}{body}}}\n")
 }
 
-/// Whether `end` is the path's last steps, so that `name` does not pass for `hostname`. The root is the empty path.
+/// Whether `end` is the path's last steps, so that `name` does not pass for `hostname`. The root is
+/// the empty path.
 fn ends_with_steps(path: &str, end: &str) -> bool {
     path.strip_suffix(end).is_some_and(|start| {
         start.is_empty() || start.ends_with('.') || end.starts_with(['.', '['])

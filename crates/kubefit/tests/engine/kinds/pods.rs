@@ -148,3 +148,17 @@ fn volumes() {
         (34, "glusterfs: {endpoints: a, path: a}", "warning setting-deprecated glusterfs"),
     ]);
 }
+
+#[test]
+fn a_suggestion_looks_at_every_volume() {
+    let volumes: String = (0..20)
+        .map(|index| format!("{{name: v{index}}}, "))
+        .collect();
+    let body = format!(
+        "spec: {{volumes: [{volumes}{{name: cache}}], \
+        containers: [{{name: a, image: a, volumeMounts: [{{name: cahce, mountPath: /a}}]}}]}}"
+    );
+    let file = kubefit::File::new("test.yaml", super::manifest("v1 Pod", &body));
+    let found = super::checker(34).check(&[file]).diagnostics;
+    assert_eq!(found[0].help.as_deref(), Some("did you mean `cache`?"));
+}

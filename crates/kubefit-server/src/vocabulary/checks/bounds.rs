@@ -1,0 +1,112 @@
+//! Limits on numbers and on lengths.
+
+use kubefit_model::rule;
+
+use crate::inspection::Cursor;
+
+rule! {
+    /// A number is too small or too large, or a text or list is too long.
+    ///
+    /// The bound may come from another field, or from that field's default.
+    ///
+    /// ```yaml bad
+    /// apiVersion: v1
+    /// kind: Service
+    /// metadata: {name: web}
+    /// spec:
+    ///   ports: [{port: 80800}]
+    /// ```
+    ///
+    /// ```yaml good
+    /// apiVersion: v1
+    /// kind: Service
+    /// metadata: {name: web}
+    /// spec:
+    ///   ports: [{port: 8080}]
+    /// ```
+    pub(crate) VALUE_OUT_OF_RANGE = "value-out-of-range", Error
+}
+
+impl Cursor<'_> {
+    /// Reports a number outside the range, which includes both ends. It then reads as unset.
+    pub fn between(self, least: i64, most: i64) -> Self {
+        let Some(number) = self
+            .int()
+            .filter(|number| !(least..=most).contains(number) && !self.is_default())
+        else {
+            return self;
+        };
+        let allowed = if most == i64::MAX {
+            format!("{least} or more")
+        } else {
+            format!("from {least} to {most}")
+        };
+        self.report(
+            &VALUE_OUT_OF_RANGE,
+            format!("{} cannot be {number}", self.subject()),
+        )
+        .help(format!(
+            "use a number {}{allowed}",
+            if most == i64::MAX { "that is " } else { "" }
+        ));
+        self.unset()
+    }
+
+    pub fn at_least(self, least: i64) -> Self {
+        self.between(least, i64::MAX)
+    }
+
+    pub fn not_negative(self) -> Self {
+        self.at_least(0)
+    }
+
+    /// Limits the items of a list or the entries of a map.
+    pub fn at_most_items(self, most: usize) -> Self {
+        let count = self.count();
+        if count > most {
+            self.report(
+                &VALUE_OUT_OF_RANGE,
+                format!(
+                    "{} has {count} items, and the limit is {most}",
+                    self.subject()
+                ),
+            )
+            .help(format!("remove {}", count - most));
+        }
+        self
+    }
+
+    pub fn at_most_bytes(self, most: usize) -> Self {
+        let length = self.text().len();
+        if length > most {
+            let message = format!(
+                "{} is {length} bytes long, and the limit is {most}",
+                self.subject()
+            );
+            self.report(&VALUE_OUT_OF_RANGE, message).help("shorten it");
+        }
+        self
+    }
+
+    /// Reports a number that is above the one in another field.
+    pub fn not_above(self, bound: Self) -> Self {
+        let (Some(amount), Some(most)) = (self.millis(), bound.millis()) else {
+            return self;
+        };
+        if amount <= most {
+            return self;
+        }
+        let (name, other) = (self.subject(), bound.subject());
+        self.report(
+            &VALUE_OUT_OF_RANGE,
+            format!(
+                "{name} is {}, which is above the {} of {other}",
+                self.shown(),
+                bound.shown()
+            ),
+        )
+        .help(format!("lower {name}, or raise {other}"))
+        .related(bound.place(), "the bound");
+        self.unset()
+    }
+}

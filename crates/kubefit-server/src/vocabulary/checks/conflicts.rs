@@ -1,0 +1,97 @@
+//! Fields and values that rule each other out.
+
+use kubefit_model::{quoted, rule};
+
+use crate::inspection::Cursor;
+
+rule! {
+    /// A field is set where another setting rules it out.
+    ///
+    /// Either the two are alternatives, or the field has a meaning only in another mode. Remove one
+    /// of them.
+    ///
+    /// ```yaml bad
+    /// apiVersion: policy/v1
+    /// kind: PodDisruptionBudget
+    /// metadata: {name: web}
+    /// spec: {minAvailable: 1, maxUnavailable: 1}
+    /// ```
+    ///
+    /// ```yaml good
+    /// apiVersion: policy/v1
+    /// kind: PodDisruptionBudget
+    /// metadata: {name: web}
+    /// spec: {maxUnavailable: 1}
+    /// ```
+    pub(crate) FIELD_CONFLICT = "field-conflict", Error
+}
+
+impl<'a> Cursor<'a> {
+    /// Reports it if it is set. `condition` completes "cannot be set", as in "when `type` is
+    /// `Recreate`".
+    pub fn forbid(self, condition: &str) {
+        if self.is_set() {
+            let name = quoted(self.name());
+            self.report(&FIELD_CONFLICT, format!("{name} cannot be set {condition}"))
+                .help(format!("remove {name}"));
+        }
+    }
+
+    /// Reports a value that another setting rules out. `condition` completes "cannot be `value`".
+    pub fn conflicts(self, condition: &str, advice: &str) {
+        self.report(
+            &FIELD_CONFLICT,
+            format!("{} cannot be {} {condition}", self.subject(), self.shown()),
+        )
+        .help(advice);
+    }
+
+    /// Reports it if both are set.
+    pub fn excludes(self, other: Self) {
+        if self.is_set() && other.is_set() {
+            let (name, other_name) = (quoted(self.name()), quoted(other.name()));
+            self.report(
+                &FIELD_CONFLICT,
+                format!("{name} cannot be set together with {other_name}"),
+            )
+            .help("keep one of the two")
+            .related(other.place(), format!("{other_name} is set here"));
+        }
+    }
+
+    /// The first of these fields that is set. Any further one is reported.
+    pub fn at_most_one_of(self, names: &[&str]) -> Option<(&'a str, Self)> {
+        let mut chosen = self.fields().filter(|(name, _)| names.contains(name));
+        let first = chosen.next()?;
+        chosen.for_each(|(_, further)| further.excludes(first.1));
+        Some(first)
+    }
+
+    pub fn exactly_one_of(self, names: &[&str]) -> Option<(&'a str, Self)> {
+        let chosen = self.at_most_one_of(names);
+        if chosen.is_none() {
+            self.lacks_one_of(names);
+        }
+        chosen
+    }
+
+    /// Like [`Cursor::exactly_one_of`] for two fields, which the caller has already read.
+    pub fn either(self, first: Self, second: Self) {
+        second.excludes(first);
+        if !first.is_set() && !second.is_set() {
+            self.lacks_one_of(&[first.name(), second.name()]);
+        }
+    }
+
+    /// In this list `*` stands for everything, so any other item beside it is refused.
+    pub fn wildcard_alone(self) -> Self {
+        if let Some(wildcard) = self
+            .items()
+            .find(|item| item.text() == "*")
+            .filter(|_| self.count() > 1)
+        {
+            wildcard.conflicts("beside other items", "keep either `*` or the others");
+        }
+        self
+    }
+}
