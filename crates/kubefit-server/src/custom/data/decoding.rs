@@ -90,9 +90,10 @@ impl<'a> Decoder<'a> {
         for entry in map.node.entries() {
             // These decode as they do in any object, whatever the schema says of them.
             if is_object && RESOURCE_FIELDS.contains(&entry.name) {
-                continue;
-            }
-            if map.schema.is_some_and(|schema| schema.allows(entry.name)) {
+                if entry.value.is_null() {
+                    self.check.inspection.drop_value(entry.value);
+                }
+            } else if map.schema.is_some_and(|schema| schema.allows(entry.name)) {
                 self.known_entry(map, entry);
             } else if self.prunes() && !map.keeps_unknown_fields() {
                 self.unknown_entry(map, entry);
