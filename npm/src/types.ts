@@ -38,6 +38,14 @@ path?: string,
  */
 source?: string, 
 /**
+ * The kustomizations and charts in whose rendered output it was found.
+ */
+bundles?: Array<string>, 
+/**
+ * The lines of that output, where the text in `range` does not show the fault by itself.
+ */
+rendered?: string, 
+/**
  * Other places that take part, such as the cause of an ordering finding.
  */
 related: Array<Related>, fix?: Fix, };

@@ -26,7 +26,7 @@ impl Checker {
     }
 
     pub fn check(&self, input: JsValue) -> Result<JsValue, JsError> {
-        to_js(&self.0.check(&files(input)?))
+        to_js(&self.0.check_as_written(&files(input)?))
     }
 
     pub fn versions(&self, input: JsValue) -> Result<JsValue, JsError> {

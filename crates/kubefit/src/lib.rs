@@ -22,7 +22,7 @@ pub use kubefit_model::{Applier, File, Level, Rule, Severity, closest, printable
 pub use kustomize::{KUSTOMIZATION_NAMES, Kustomizations, Role, Use};
 pub use plan::{Omission, Plan, Stage, Wait};
 pub use report::{Format, Printer, RuleDescription};
-pub use rules::{all_rules, rule_named};
+pub use rules::{IgnoreComments, all_rules, rule_named};
 pub use secrets::{Secrets, may_hold_secret};
 
 /// Every release that can be checked against, oldest first.

@@ -2,6 +2,7 @@
 
 pub(crate) mod inspection;
 mod options;
+mod patches;
 mod versions;
 
 use std::borrow::Cow;

@@ -59,6 +59,13 @@ pub struct Diagnostic {
     /// The template that Helm names in the document's `# Source:` line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// The kustomizations and charts in whose rendered output it was found.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<String>>", optional))]
+    pub bundles: Vec<String>,
+    /// The lines of that output, where the text in `range` does not show the fault by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rendered: Option<String>,
     /// Other places that take part, such as the cause of an ordering finding.
     pub related: Vec<Related>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -218,6 +225,8 @@ impl<'a> Locator<'a> {
                 .sources
                 .at(finding.place.span)
                 .map(cut),
+            bundles: Vec::new(),
+            rendered: None,
             related: finding.related.into_iter().map(related).collect(),
             fix: finding.repair.map(|repair| Fix {
                 title: repair.title,

@@ -5,7 +5,7 @@ use kubefit_model::{Severity, printable};
 
 use super::excerpt::Sources;
 use super::folding::Fold;
-use super::{Printer, counted, location};
+use super::{Printer, counted, location, provenance};
 use crate::{Diagnostic, Range};
 
 /// Of related places, and of findings that are folded into one.
@@ -40,7 +40,9 @@ pub(super) fn render(printer: Printer<'_>, sources: &Sources<'_>, fold: &Fold<'_
             label,
         ));
     }
-    elements.extend(found.source.iter().map(|source| remark("source", source)));
+    for (name, text) in provenance(found) {
+        elements.push(Level::NOTE.with_name(name).message(text).into());
+    }
     elements.extend(found.help.iter().map(|help| remark("help", help)));
     if let Some(fix) = &found.fix {
         elements.push(remark(

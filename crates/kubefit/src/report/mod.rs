@@ -123,6 +123,29 @@ fn location(file: &str, range: Range) -> String {
     format!("{file}:{}:{}", range.start.line, range.start.column)
 }
 
+/// What tells where a finding in rendered text comes from: some labels, each with printable lines.
+fn provenance(diagnostic: &Diagnostic) -> Vec<(&'static str, String)> {
+    const MOST_BUNDLES_NAMED: usize = 5;
+    let mut remarks = Vec::new();
+    if let Some(source) = &diagnostic.source {
+        remarks.push(("source", printable(source).into_owned()));
+    }
+    if let Some(rendered) = &diagnostic.rendered {
+        let lines: Vec<_> = rendered.lines().map(printable).collect();
+        remarks.push(("rendered", lines.join("\n")));
+    }
+    let bundles = &diagnostic.bundles;
+    let (named, others) = bundles.split_at(bundles.len().min(MOST_BUNDLES_NAMED));
+    let names = printable(&named.join(", ")).into_owned();
+    match (named.len(), others.len()) {
+        (0, _) => {}
+        (1, _) => remarks.push(("bundle", names)),
+        (_, 0) => remarks.push(("bundles", names)),
+        (_, more) => remarks.push(("bundles", format!("{names} and {more} more"))),
+    }
+    remarks
+}
+
 /// A finding in a few printable lines, for formats that show no source.
 fn plain_lines(diagnostic: &Diagnostic) -> Vec<String> {
     let subject = diagnostic
@@ -138,12 +161,9 @@ fn plain_lines(diagnostic: &Diagnostic) -> Vec<String> {
             related.message
         ));
     }
-    lines.extend(
-        diagnostic
-            .source
-            .iter()
-            .map(|source| format!("source: {source}")),
-    );
+    for (name, text) in provenance(diagnostic) {
+        lines.extend(format!("{name}: {text}").lines().map(str::to_owned));
+    }
     lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
     lines
         .iter()

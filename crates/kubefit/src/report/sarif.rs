@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use kubefit_model::{Severity, printable};
 use serde::Serialize;
 
-use super::{Printer, RuleDescription, for_ci};
+use super::{Printer, RuleDescription, for_ci, provenance};
 use crate::{Diagnostic, Range, Report};
 
 #[derive(Serialize)]
@@ -180,11 +180,12 @@ fn outcome(diagnostic: &Diagnostic) -> Outcome<'_> {
         physical_location: physical_location(&related.file, related.range),
     });
     let mut text = literal(&diagnostic.message);
-    for (name, line) in [("source", &diagnostic.source), ("help", &diagnostic.help)] {
-        text.extend(
-            line.iter()
-                .map(|line| format!("\n{name}: {}", literal(line))),
-        );
+    for (name, lines) in provenance(diagnostic) {
+        let lines: Vec<_> = lines.lines().map(literal).collect();
+        text += &format!("\n{name}: {}", lines.join("\n"));
+    }
+    if let Some(help) = &diagnostic.help {
+        text += &format!("\nhelp: {}", literal(help));
     }
     Outcome {
         level: diagnostic.severity,

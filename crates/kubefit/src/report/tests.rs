@@ -33,6 +33,8 @@ fn finding(text: &str, piece: &str) -> Diagnostic {
         object: Some(object),
         path: None,
         source: None,
+        bundles: Vec::new(),
+        rendered: None,
         related: Vec::new(),
         fix: None,
     }

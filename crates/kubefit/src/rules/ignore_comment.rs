@@ -58,6 +58,30 @@ pub(crate) fn silences(files: &[File], bundle: &Bundle, settings: &Settings) -> 
     silences
 }
 
+/// What the comments of a kustomization's or chart's source file silence. Rendering drops or moves them.
+pub struct IgnoreComments(Silences);
+
+impl IgnoreComments {
+    const FILE: FileId = FileId::Input(0);
+
+    pub fn new(text: &str) -> Self {
+        let mut silences = Silences::default();
+        if text.contains(MARK) {
+            read_comments(&mut silences, Self::FILE, text, &[]);
+        }
+        Self(silences)
+    }
+
+    pub fn silence(&self, rule: &str, span: Span) -> bool {
+        let place = Place {
+            file: Self::FILE,
+            span,
+        };
+        let covers = |rule| self.0.cover(&Finding::new(rule, place, ""));
+        !self.0.is_empty() && known_rule(rule).is_ok_and(covers)
+    }
+}
+
 fn read_comments(silences: &mut Silences, file: FileId, text: &str, objects: &[Object]) {
     let strings = strings_with_mark(objects, file);
     let is_in_string = |offset| {

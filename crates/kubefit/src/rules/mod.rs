@@ -4,6 +4,7 @@ mod ignore_comment;
 
 use kubefit_model::{Rule, closest, quoted};
 
+pub use self::ignore_comment::IgnoreComments;
 pub(crate) use self::ignore_comment::silences;
 use crate::reading;
 

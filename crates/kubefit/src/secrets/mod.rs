@@ -66,6 +66,11 @@ impl<'a> Secrets<'a> {
         self.hide(start..end)
     }
 
+    /// Whether another text repeats a value of one of these Secrets, as the values file behind them does.
+    pub fn appear_in(&self, text: &str) -> bool {
+        self.named().any(|survey| survey.traces.appear_in(text))
+    }
+
     fn are_present(&self) -> bool {
         let mut sections = self.sections().iter();
         sections.any(|section| self.survey(section).is_some())

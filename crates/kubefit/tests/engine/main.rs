@@ -4,6 +4,7 @@ mod apply;
 mod custom;
 mod decode;
 mod kinds;
+mod patches;
 mod plan;
 mod reading;
 mod samples;
