@@ -33,8 +33,8 @@ export class Checker {
 
   /** Throws if an option is unknown or has an unusable value. */
   constructor(options: Options = {}) {
-    const { installed, ...others }: Options = toRecord(options, "options");
-    this.#recipe = { options: toPlain(others, "options"), installed: toFiles(installed ?? [], "installed") };
+    const { installed, previous, ...others }: Options = toRecord(options, "options");
+    this.#recipe = { options: toPlain(others, "options"), installed: toFiles(installed ?? [], "installed"), previous: toFiles(previous ?? [], "previous") };
     withChecker(this.#recipe, () => undefined);
   }
 

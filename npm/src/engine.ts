@@ -8,6 +8,7 @@ import type { File } from "./types.js";
 export interface Recipe {
   readonly options: object;
   readonly installed: File[];
+  readonly previous: File[];
 }
 
 /**
@@ -59,7 +60,7 @@ export function call<T>(work: (bindings: typeof wasm) => T): T {
 
 export function withChecker<T>(recipe: Recipe, work: (checker: wasm.Checker) => T): T {
   return call(() => {
-    const checker = live.get(recipe) ?? new wasm.Checker(recipe.options, recipe.installed);
+    const checker = live.get(recipe) ?? new wasm.Checker(recipe.options, recipe.installed, recipe.previous);
     live.delete(recipe);
     live.set(recipe, checker);
     const [oldest] = live.keys();

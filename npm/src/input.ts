@@ -6,9 +6,11 @@ import type { Options as CoreOptions, Diagnostic, File } from "./types.js";
 export type Input = string | readonly File[];
 
 /** The cluster, and how the manifests reach it. */
-export interface Options extends Partial<Omit<CoreOptions, "installed">> {
+export interface Options extends Partial<Omit<CoreOptions, "installed" | "previous">> {
   /** What the cluster already runs: CRD files, or the output of `kubectl get -o yaml`. */
   installed?: Input;
+  /** These manifests as they were last applied, by the same applier. */
+  previous?: Input;
 }
 
 /** Which fixes to make. By default, all that are safe. */

@@ -12,6 +12,7 @@
 mod applier;
 mod cluster;
 mod inventory;
+mod merge;
 mod needs;
 mod order;
 mod policy;
@@ -23,6 +24,7 @@ mod webhook;
 use kubefit_model::Rule;
 
 pub use self::inventory::{Inventory, Item, is_built_in_namespace};
+pub use self::merge::Existing;
 pub use self::order::{Awaited, Round, arrange};
 pub use self::sending::reconsider;
 pub use self::simulation::simulate;
@@ -55,7 +57,9 @@ pub static RULES: &[&Rule] = &[
     &policy::limit_range::LIMIT_RANGE_VIOLATED,
     &policy::quota::QUOTA_EXCEEDED,
     &update::OBJECT_DUPLICATE,
-    &update::immutable::FIELD_IMMUTABLE,
+    &update::exported::METADATA_EXPORTED,
+    &merge::FIELD_MANAGER_CONFLICT,
+    &merge::PATCH_FAILS,
     &webhook::admission::WEBHOOK_NOT_READY,
     &webhook::admission::WEBHOOK_UNCHECKED,
     &webhook::dry_run::WEBHOOK_BLOCKS_DRY_RUN,

@@ -7,6 +7,7 @@ mod kinds;
 mod references;
 mod request;
 mod schema;
+mod update;
 mod vocabulary;
 
 pub use custom::RULES as CUSTOM_RULES;
@@ -16,10 +17,14 @@ pub use decode::is_one_slip;
 pub use inspection::quantity_of;
 pub use kinds::RULES as BUILT_IN_RULES;
 pub use kinds::{
-    Amounts, EACH_ITEM, NAMESPACE_NAME_LABEL, amounts, assigned, containers, peak_amounts,
-    pod_security, pod_template,
+    Amounts, NAMESPACE_NAME_LABEL, amounts, assigned, containers, peak_amounts, pod_security,
+    pod_template,
 };
 pub use references::RULES as REFERENCE_RULES;
 pub use request::{hold, hold_pod_of, inspect};
 pub use schema::{Catalog, Definition, Definitions, ItemKey, ListMerging, SchemaView};
 pub use vocabulary::selector;
+
+pub use update::{inspect_shape, inspect_update};
+pub use vocabulary::change::{CHANGE_IGNORED, EACH_ITEM, FIELD_IMMUTABLE, below};
+pub use vocabulary::replacement::way_to_replace;

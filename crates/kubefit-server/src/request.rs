@@ -63,7 +63,7 @@ pub fn hold_pod_of(workload: &Object, target: &Target<'_>) -> Option<Object> {
     Some(workload.changed(draft))
 }
 
-fn with_defaults(inspection: &Inspection<'_>, definitions: &Definitions<'_>) -> Object {
+pub(crate) fn with_defaults(inspection: &Inspection<'_>, definitions: &Definitions<'_>) -> Object {
     let object = inspection.object;
     let mut draft = inspection.decoded(object.root());
     let mut root = Defaults::new(&mut draft, inspection.target);

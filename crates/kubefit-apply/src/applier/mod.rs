@@ -38,8 +38,8 @@ pub(crate) trait Program<'a> {
     fn steps(&self) -> Vec<Step>;
 
     /// What the program itself has against the bundle as a whole.
-    fn check_bundle(&self) -> Option<Finding> {
-        None
+    fn check_bundle(&self) -> Vec<Finding> {
+        Vec::new()
     }
 
     /// What the program itself has against an object that the server would take.

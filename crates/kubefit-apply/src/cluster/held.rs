@@ -8,6 +8,7 @@ use kubefit_yaml::Node;
 
 use super::Cluster;
 use crate::inventory::{Inventory, Item};
+use crate::merge::{Existing, Outcome};
 
 /// For each item, what one release makes of it. Most are never asked for, so each is worked out on first use.
 pub(crate) struct HeldObjects(Vec<OnceCell<Box<Held>>>);
@@ -15,6 +16,8 @@ pub(crate) struct HeldObjects(Vec<OnceCell<Box<Held>>>);
 struct Held {
     object: Object,
     pod: OnceCell<Option<Object>>,
+    /// How it fares as an update, if it is one.
+    update: Option<Outcome>,
 }
 
 impl HeldObjects {
@@ -24,7 +27,7 @@ impl HeldObjects {
 }
 
 impl<'a> Cluster<'a> {
-    /// The object, decoded and with its defaults.
+    /// The object, merged with the one that it updates, decoded and with its defaults.
     pub fn held(&self, item: &Item<'_>) -> &'a Object {
         &self.forms_of(item).object
     }
@@ -38,7 +41,7 @@ impl<'a> Cluster<'a> {
     /// A Pod itself, or the one that a workload's controller makes.
     pub fn held_pod(&self, item: &Item<'_>) -> Option<&'a Object> {
         item.pod?;
-        let Held { object, pod } = self.forms_of(item);
+        let Held { object, pod, .. } = self.forms_of(item);
         if item.is_bare_pod() {
             return Some(object);
         }
@@ -46,13 +49,57 @@ impl<'a> Cluster<'a> {
             .as_ref()
     }
 
+    pub fn update_of(&self, item: &Item<'_>) -> Option<&'a Outcome> {
+        self.forms_of(item).update.as_ref()
+    }
+
+    /// Client-side apply sends no request for an object that it would not change.
+    pub fn is_never_sent(&self, item: &Item<'_>) -> bool {
+        let Some(old) = self
+            .previous(item)
+            .filter(|_| !self.target.request(item.object).is_server_side())
+        else {
+            return false;
+        };
+        let (new, old) = (self.held(item).root(), self.held(old).root());
+        let is_same = |name| {
+            new.get(name)
+                .zip(old.get(name))
+                .is_some_and(|(new, old)| new.equals(old))
+        };
+        new.entries()
+            .chain(old.entries())
+            .all(|entry| entry.name == "status" || is_same(entry.name))
+    }
+
     fn forms_of(&self, item: &Item<'_>) -> &'a Held {
         self.held_objects.0[item.id].get_or_init(|| {
-            let object = hold(item.object, self.target, self.inventory.schemas);
+            let update = self
+                .inventory
+                .existing(item.id)
+                .or_else(|| self.earlier_copy(item));
+            let update = update
+                .map(|existing| existing.apply(item.object, self.target, self.inventory.schemas));
+            let updated = update.as_ref().and_then(|update| update.held.clone());
+            let object =
+                updated.unwrap_or_else(|| hold(item.object, self.target, self.inventory.schemas));
             Box::new(Held {
                 object,
                 pod: OnceCell::new(),
+                update,
             })
+        })
+    }
+
+    /// The manifest of the input that this one follows, for the same object.
+    fn earlier_copy(&self, item: &Item<'_>) -> Option<Existing<'a>> {
+        let earlier = self
+            .previous(item)
+            .filter(|earlier| earlier.id != item.id && !item.is_installed)?
+            .object;
+        Some(Existing {
+            live: earlier,
+            previous: Some(earlier),
         })
     }
 }

@@ -64,6 +64,14 @@ impl<'a> Cluster<'a> {
             Some(true) => State::Refused,
             Some(false) => State::Skipped,
         };
+        let mut states: Vec<_> = inventory.items.iter().map(state).collect();
+        // Of an object that is both in `previous` and in `installed`, the export counts.
+        let mut current_copies = vec![None; states.len()];
+        for item in inventory.items.iter().filter(|item| item.is_installed) {
+            if let Some(earlier) = current_copies[item.first_copy].replace(item.id) {
+                states[earlier] = State::Replaced;
+            }
+        }
         Self {
             inventory,
             target,
@@ -71,12 +79,8 @@ impl<'a> Cluster<'a> {
             webhooks: Traffic::default(),
             held_objects,
             findings: Findings::default(),
-            states: inventory.items.iter().map(state).collect(),
-            current_copies: inventory
-                .items
-                .iter()
-                .map(|item| item.is_installed.then_some(item.id))
-                .collect(),
+            states,
+            current_copies,
             creation_order: vec![0; inventory.items.len()],
             creations: 0,
         }

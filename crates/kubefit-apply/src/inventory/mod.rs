@@ -1,6 +1,7 @@
 //! An index of everything that is in the cluster or on its way there. It is the same for every release and order.
 
 mod backend;
+pub(crate) mod chart;
 mod item;
 pub(crate) mod references;
 pub(crate) mod selector;
@@ -10,6 +11,9 @@ mod webhook;
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use kubefit_model::{File, FileId, Object, Settings};
 use kubefit_server::{Definition, Definitions, pod_template};
+
+use self::chart::Chart;
+use crate::merge::Existing;
 
 pub(crate) use self::backend::Backend;
 pub(crate) use self::item::ItemId;
@@ -34,7 +38,9 @@ pub struct Inventory<'a> {
     pub(crate) webhooks: Vec<Webhook<'a>>,
     /// See [`Settings::forced_namespace`].
     forced_namespace: Option<&'a str>,
+    pub(crate) chart: Chart<'a>,
     input_count: usize,
+    previous_files: usize,
     first_copies: HashMap<Identity<'a>, ItemId>,
     /// A group and kind, and its index in `by_kind`.
     kinds: HashMap<(&'a str, &'a str), usize>,
@@ -43,7 +49,7 @@ pub struct Inventory<'a> {
     definitions: HashMap<(&'a str, &'a str), Vec<ItemId>>,
     /// Pods and whatever makes pods, by namespace.
     workloads: HashMap<&'a str, Vec<ItemId>>,
-    /// LimitRanges and ResourceQuotas, by kind and namespace.
+    /// LimitRanges, ResourceQuotas and autoscalers, by kind and namespace.
     limits: HashMap<(&'a str, &'a str), Vec<ItemId>>,
     /// The namespaces that are installed, or hold something that is.
     installed_namespaces: HashSet<&'a str>,
@@ -65,7 +71,9 @@ impl<'a> Inventory<'a> {
             items: Vec::with_capacity(input.len() + installed.len()),
             webhooks: Vec::new(),
             forced_namespace,
+            chart: Chart::default(),
             input_count: input.len(),
+            previous_files: settings.previous_files,
             first_copies: HashMap::with_capacity(input.len() + installed.len()),
             kinds: HashMap::new(),
             by_kind: Vec::new(),
@@ -130,6 +138,7 @@ impl<'a> Inventory<'a> {
             });
         }
         inventory.link_copies();
+        inventory.chart = Chart::of(&inventory, settings.applier.profile());
         inventory.webhooks = Webhook::all_in(&inventory);
         inventory
     }
@@ -164,7 +173,10 @@ impl<'a> Inventory<'a> {
                 .or_default()
                 .push(item.id);
         }
-        if item.is("", "LimitRange") || item.is("", "ResourceQuota") {
+        if item.is("", "LimitRange")
+            || item.is("", "ResourceQuota")
+            || item.is("autoscaling", "HorizontalPodAutoscaler")
+        {
             let key = (item.identity.kind, item.identity.namespace);
             self.limits.entry(key).or_default().push(item.id);
         }
@@ -190,6 +202,42 @@ impl<'a> Inventory<'a> {
     pub fn file_of(&self, item: &Item<'_>) -> &'a File {
         let (FileId::Input(index) | FileId::Installed(index)) = item.object.file;
         &self.files[index]
+    }
+
+    /// What the cluster has before the apply, of an object whose first manifest in the input this is.
+    pub fn existing(&self, id: ItemId) -> Option<Existing<'a>> {
+        let item = self
+            .items
+            .get(id)
+            .filter(|item| !item.is_installed && self.is_installed(item))?;
+        let earlier = || self.copies(item.identity).take_while(|copy| copy.id != id);
+        let live = earlier().last().filter(|live| live.is_installed)?;
+        if self.chart.leaves_alone(self, item)
+            || (self.chart.has_hook(item) && self.is_previous(live))
+        {
+            return None;
+        }
+        let previous = earlier().filter(|copy| self.is_previous(copy)).last();
+        Some(Existing {
+            live: live.object,
+            previous: previous.map(|previous| previous.object),
+        })
+    }
+
+    /// Whether the applier leaves an installed object as it is, so that the input's manifest for it counts for nothing.
+    pub fn is_overruled(&self, id: ItemId) -> bool {
+        let item = &self.items[id];
+        let is_installed = |copy: &Item<'_>| copy.is_installed && !self.is_previous(copy);
+        self.chart.leaves_alone(self, item) && self.copies(item.identity).any(is_installed)
+    }
+
+    pub(crate) fn has_previous(&self) -> bool {
+        self.previous_files > 0
+    }
+
+    /// Whether it stands in `previous`, and not in `installed`.
+    pub fn is_previous(&self, item: &Item<'_>) -> bool {
+        matches!(item.object.file, FileId::Installed(index) if index < self.previous_files)
     }
 
     pub fn input(&self) -> &[Item<'a>] {
@@ -234,7 +282,7 @@ impl<'a> Inventory<'a> {
         crds.filter_map(|item| Some((item, Definition::of(item.object)?)))
     }
 
-    /// `kind` is `LimitRange` or `ResourceQuota`.
+    /// `kind` is `LimitRange`, `ResourceQuota` or `HorizontalPodAutoscaler`.
     pub fn limits_in(&self, kind: &'a str, namespace: &'a str) -> impl Iterator<Item = &Item<'a>> {
         let ids = self.limits.get(&(kind, namespace));
         ids.into_iter().flatten().map(|&id| &self.items[id])

@@ -1,13 +1,13 @@
 //! Applying an object that the cluster already holds, from `installed` or from earlier in the input.
 
-pub(super) mod immutable;
+pub(super) mod exported;
+mod neighbours;
 
-use foldhash::HashMap;
-use kubefit_model::{OnExisting, Severity, rule};
-use kubefit_yaml::Node;
+use kubefit_model::{Finding, Severity, rule};
+use kubefit_server::{CHANGE_IGNORED, FIELD_IMMUTABLE};
 
 use crate::applier::SecondCopy;
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, State};
 use crate::inventory::Item;
 
 rule! {
@@ -34,6 +34,7 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     if let Some(dropped) = cluster.applier.dropped_copy(item) {
         report_duplicate(cluster, item, dropped, None);
     }
+    exported::check(cluster, item, cluster.previous(item));
     let Some(previous) = cluster.previous(item) else {
         return;
     };
@@ -43,16 +44,36 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
         SecondCopy::Harmless => return,
         SecondCopy::Refused(complaint) => Some(complaint),
     };
-    let is_update = matches!(
-        cluster.target.request(item.object).on_existing(),
-        OnExisting::Patch | OnExisting::Replace
-    );
-    if complaint.is_none() && is_update && immutable::check(cluster, item, previous) {
+    if cluster.state(item) != State::Refused {
+        neighbours::check_growth(cluster, item, previous);
+        neighbours::check_scaling(cluster, item, previous);
+    }
+    // An update of what is installed has been judged with the object itself.
+    if previous.is_installed || (complaint.is_none() && check_second_copy(cluster, item)) {
         return;
     }
-    if !previous.is_installed {
-        report_duplicate(cluster, item, previous, complaint);
+    report_duplicate(cluster, item, previous, complaint);
+}
+
+/// Reports what the object has against it as an update, beyond what it has as a new one. True if it is refused.
+fn check_second_copy(cluster: &mut Cluster<'_>, item: &Item<'_>) -> bool {
+    let Some(update) = cluster
+        .update_of(item)
+        .filter(|_| cluster.state(item) != State::Refused)
+    else {
+        return false;
+    };
+    let is_of_update = |finding: &&Finding| {
+        finding.is_error()
+            || [FIELD_IMMUTABLE.name, CHANGE_IGNORED.name].contains(&finding.rule.name)
+    };
+    for finding in update.findings.iter().filter(is_of_update) {
+        cluster.add(Finding {
+            object: Some(item.id),
+            ..finding.clone()
+        });
     }
+    update.findings.iter().any(Finding::is_error)
 }
 
 /// `complaint` says why the applier fails on a second copy, if it does.
@@ -62,7 +83,7 @@ fn report_duplicate(
     previous: &Item<'_>,
     complaint: Option<&str>,
 ) {
-    if complaint.is_some() || !is_unchanged(item, previous) {
+    if complaint.is_some() || !item.root().equals(previous.root()) {
         let message = format!(
             "{} is defined twice, and {}",
             item.label(),
@@ -78,31 +99,4 @@ fn report_duplicate(
             .help("merge the two, or rename one")
             .related(previous.place(), "the first copy");
     }
-}
-
-impl Cluster<'_> {
-    /// Client-side apply sends no request for an object that it would not change.
-    pub fn is_never_sent(&self, item: &Item<'_>) -> bool {
-        !self.target.request(item.object).is_server_side()
-            && self
-                .previous(item)
-                .is_some_and(|previous| is_unchanged(item, previous))
-    }
-}
-
-fn is_unchanged(item: &Item<'_>, previous: &Item<'_>) -> bool {
-    item.root().equals(previous.root())
-}
-
-/// Each value of `new` with the value of the same key in `old`.
-pub(super) fn paired_entries<'a, 'b>(
-    new: Node<'a>,
-    old: Node<'b>,
-) -> impl Iterator<Item = (Node<'a>, Option<Node<'b>>)> {
-    let old: HashMap<_, _> = old
-        .entries()
-        .map(|entry| (entry.name, entry.value))
-        .collect();
-    new.entries()
-        .map(move |entry| (entry.value, old.get(entry.name).copied()))
 }

@@ -125,6 +125,13 @@ impl Object {
             .is_some_and(|built_in| built_in.name == kind && built_in.group == group)
     }
 
+    /// Whether it was read from a cluster, and so has all that the server and others have added.
+    pub fn is_export(&self) -> bool {
+        let has = |name| !self.text_at(&["metadata", name]).is_empty();
+        matches!(self.file, FileId::Installed(_))
+            && (has("uid") || has("resourceVersion") || has("creationTimestamp"))
+    }
+
     /// Empty if it has none.
     pub fn name(&self) -> &str {
         self.name

@@ -35,6 +35,8 @@ pub struct Settings {
     pub apis: Vec<(&'static str, &'static str)>,
     pub each_file: bool,
     pub fresh: bool,
+    /// How many of the installed files, from the first, are the manifests as they were last applied.
+    pub previous_files: usize,
     pub levels: BTreeMap<String, Level>,
     /// Each is an `apiVersion`, which is empty for any, and a kind.
     pub skipped_kinds: Vec<(String, String)>,

@@ -8,7 +8,7 @@ pub(crate) mod repair;
 use std::cell::{Cell, RefCell, RefMut};
 
 use kubefit_model::{Finding, LIMIT_EXCEEDED, Object, Request, Rule, Target};
-use kubefit_yaml::{Amendment, Draft, Node, NodeId};
+use kubefit_yaml::{Amendment, Draft, Node, NodeId, Origin};
 
 pub(crate) use self::cursor::Cursor;
 pub use self::cursor::quantity_of;
@@ -25,6 +25,8 @@ pub(crate) struct Inspection<'a> {
     findings: RefCell<Vec<Finding>>,
     /// How many findings there have been, kept or not.
     pub reported: Cell<usize>,
+    /// The paths of the findings on values that an update keeps from the old object.
+    on_kept_values: RefCell<Vec<Option<String>>>,
     /// How the decoded values differ from the written ones.
     amendments: RefCell<Vec<(NodeId, Amendment)>>,
 }
@@ -37,12 +39,26 @@ impl<'a> Inspection<'a> {
             request: target.request(object),
             findings: RefCell::default(),
             reported: Cell::new(0),
+            on_kept_values: RefCell::default(),
             amendments: RefCell::default(),
         }
     }
 
     pub fn finish(self) -> Vec<Finding> {
         let mut findings = self.findings.take();
+        let on_kept_values: foldhash::HashSet<_> = self.on_kept_values.take().into_iter().collect();
+        if !on_kept_values.is_empty() {
+            // A warning on what the manifest does not hold is no news of this update.
+            findings
+                .retain(|finding| finding.is_error() || !on_kept_values.contains(&finding.path));
+            for finding in findings
+                .iter_mut()
+                .filter(|finding| on_kept_values.contains(&finding.path))
+            {
+                finding.message += "; the update keeps this value from the object in the cluster";
+                finding.help = Some(self.request.advice_to_remove().to_owned());
+            }
+        }
         if self.is_full() {
             for finding in &mut findings {
                 (finding.repair, finding.migration) = (None, None);
@@ -72,6 +88,9 @@ impl<'a> Inspection<'a> {
         message: impl Into<String>,
     ) -> RefMut<'_, Finding> {
         let finding = Finding::on(rule, self.object, node, message);
+        if node.origin() == Origin::Kept {
+            self.on_kept_values.borrow_mut().push(finding.path.clone());
+        }
         RefMut::map(self.findings.borrow_mut(), |findings| {
             self.reported.set(self.reported.get() + 1);
             findings.truncate(MOST_FINDINGS - 1);

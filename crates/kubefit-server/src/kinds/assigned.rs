@@ -2,8 +2,7 @@
 
 use kubefit_model::Object;
 
-/// In a path, the step into every item of a list.
-pub const EACH_ITEM: &str = "[]";
+use crate::vocabulary::change::EACH_ITEM;
 
 type Paths = &'static [&'static [&'static str]];
 

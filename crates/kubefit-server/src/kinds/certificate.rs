@@ -4,6 +4,7 @@ use kubefit_api::Kind;
 
 use super::secret::decode;
 use crate::inspection::{Cursor, Defaults};
+use crate::vocabulary::change::Change;
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
 use crate::vocabulary::names::{NAME_INVALID, dns_label, dns_subdomain, no_longer_than};
 
@@ -94,4 +95,13 @@ fn is_pem_request(bytes: &[u8]) -> bool {
         .split_once("-----BEGIN CERTIFICATE REQUEST-----")
         .and_then(|(_, rest)| rest.split_once("-----END CERTIFICATE REQUEST-----"));
     block.is_some_and(|(body, _)| decode(&body.replace([' ', '\t'], "")).starts_with(&[0x30]))
+}
+
+pub(super) fn check_request_update(object: Change<'_>) {
+    for name in ["expirationSeconds", "request", "signerName", "usages"] {
+        let field = object.get("spec").get(name);
+        if field.new.is_set() && field.is_changed() {
+            field.ignored("a signing request keeps its first `spec`");
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! ConfigMaps.
 
 use crate::inspection::Cursor;
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::{Defined, VALUE_OUT_OF_RANGE};
 use crate::vocabulary::names::DATA_KEY;
 
@@ -52,4 +53,15 @@ fn decoded_length(base64: &str) -> usize {
         .count()
         * 3
         / 4
+}
+
+/// For a ConfigMap or a Secret.
+pub(super) fn check_data_update(object: Change<'_>) {
+    if object.old.get("immutable").is_true() {
+        for name in ["immutable", "data", "binaryData"] {
+            object
+                .get(name)
+                .fixed_because("the object is marked `immutable`");
+        }
+    }
 }

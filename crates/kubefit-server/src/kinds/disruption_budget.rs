@@ -1,6 +1,7 @@
 //! PodDisruptionBudgets.
 
 use crate::inspection::Cursor;
+use crate::vocabulary::change::Change;
 
 pub(super) fn check(object: Cursor<'_>) {
     let spec = object.get("spec");
@@ -11,4 +12,11 @@ pub(super) fn check(object: Cursor<'_>) {
     spec.get("selector").label_selector();
     spec.get("unhealthyPodEvictionPolicy")
         .one_of(&["IfHealthyBudget", "AlwaysAllow"]);
+}
+
+pub(super) fn check_update(object: Change<'_>) {
+    // 1.15 let a budget change.
+    if object.target().before(15) {
+        object.get("spec").fixed();
+    }
 }

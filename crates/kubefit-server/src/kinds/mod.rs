@@ -35,11 +35,12 @@ use kubefit_model::{Object, Rule};
 use kubefit_yaml::Node;
 
 use crate::inspection::{Cursor, Defaults};
+use crate::vocabulary::change::Change;
 use crate::vocabulary::format::Format;
 use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, LETTER_DNS_LABEL, PATH_SEGMENT};
-use crate::vocabulary::{checks, format, names, warnings};
+use crate::vocabulary::{change, checks, format, names, warnings};
 
-pub use self::assigned::{EACH_ITEM, assigned};
+pub use self::assigned::assigned;
 pub(crate) use self::client_config::{check_client_config, fill_client_config};
 pub(crate) use self::metadata::{check_metadata, check_metadata_contents, fill_identity};
 pub use self::namespace::NAME_LABEL as NAMESPACE_NAME_LABEL;
@@ -48,6 +49,8 @@ pub use self::pod::{Amounts, amounts, containers, peak_amounts};
 
 pub static RULES: &[&Rule] = &[
     &annotation_size::ANNOTATIONS_TOO_LARGE,
+    &change::CHANGE_IGNORED,
+    &change::FIELD_IMMUTABLE,
     &checks::FIELD_CONFLICT,
     &checks::FIELD_REQUIRED,
     &checks::REFERENCE_UNDEFINED,
@@ -184,6 +187,51 @@ pub(crate) fn check(object: Cursor<'_>, kind: &'static Kind) {
         "ValidatingAdmissionPolicyBinding" => admission::policy::check_validating_binding(object),
         "VolumeAttachment" => storage::driver::check_attachment(object),
         "VolumeAttributesClass" => storage::class::check_attributes(object),
+        _ => {}
+    }
+}
+
+/// Lets the server keep or clear values of an updated object, which already has its defaults.
+pub(crate) fn carry_over(object: &mut Defaults<'_>, old: Node<'_>, kind: &Kind) {
+    if kind.name == "Service" {
+        networking::service::carry_over(object, old);
+    }
+}
+
+/// The rules on what an update may change. Those of [`check`] hold too.
+pub(crate) fn check_update(object: Change<'_>, kind: &Kind) {
+    match kind.name {
+        "CSIDriver" => storage::driver::check_update(object),
+        "CSIStorageCapacity" => storage::driver::check_capacity_update(object),
+        "CertificateSigningRequest" => certificate::check_request_update(object),
+        "ClusterRoleBinding" | "RoleBinding" => rbac::check_binding_update(object),
+        "ClusterTrustBundle" => object.get("spec").get("signerName").fixed(),
+        "ConfigMap" => config_map::check_data_update(object),
+        "ControllerRevision" => object.get("data").fixed(),
+        "CustomResourceDefinition" => object.get("spec").get("scope").fixed(),
+        "DaemonSet" | "Deployment" | "ReplicaSet" => workload::check_selector_update(object, kind),
+        "EndpointSlice" => networking::endpoints::check_slice_update(object),
+        "IPAddress" => networking::allocation::check_address_update(object),
+        "IngressClass" => networking::ingress::check_class_update(object),
+        "Job" => workload::job::check_update(object),
+        "Node" => node::check_update(object),
+        "PersistentVolume" => storage::volume::check_update(object),
+        "PersistentVolumeClaim" => storage::claim::check_update(object),
+        "Pod" => pod::check_update(object),
+        "PodDisruptionBudget" => disruption_budget::check_update(object),
+        "PriorityClass" => priority_class::check_update(object),
+        "ResourceClaim" | "ResourceClaimTemplate" | "VolumeAttachment" => {
+            object.get("spec").fixed()
+        }
+        "ResourceQuota" => quota::check_update(object),
+        "ResourceSlice" => devices::slice::check_update(object),
+        "RuntimeClass" => runtime_class::check_update(object),
+        "Secret" => secret::check_update(object),
+        "Service" => networking::service::check_update(object),
+        "ServiceCIDR" => networking::allocation::check_ranges_update(object),
+        "StatefulSet" => workload::stateful_set::check_update(object),
+        "StorageClass" => storage::class::check_update(object),
+        "VolumeAttributesClass" => storage::class::check_attributes_update(object),
         _ => {}
     }
 }

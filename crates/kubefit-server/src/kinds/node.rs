@@ -3,6 +3,7 @@
 use super::networking::allocation::check_one_range_per_family;
 use super::pod::toleration::EFFECTS;
 use crate::inspection::Cursor;
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::Seen;
 use crate::vocabulary::names::{LABEL_KEY, LABEL_VALUE};
 
@@ -36,4 +37,12 @@ pub(super) fn check(object: Cursor<'_>) {
             key.repeats(first, &format!("{} with this effect", key.shown()));
         }
     }
+}
+
+pub(super) fn check_update(object: Change<'_>) {
+    let fields = ["podCIDR", "podCIDRs", "providerID"].map(|name| object.get("spec").get(name));
+    fields
+        .into_iter()
+        .filter(|field| field.old.is_set())
+        .for_each(Change::fixed);
 }

@@ -3,6 +3,7 @@
 use kubefit_api::gates;
 
 use crate::inspection::{Cursor, Defaults};
+use crate::vocabulary::change::Change;
 use crate::vocabulary::names::NAME_INVALID;
 
 const HIGHEST_FOR_USERS: i64 = 1_000_000_000;
@@ -38,4 +39,8 @@ pub(super) fn check(object: Cursor<'_>) {
     object
         .get("preemptionPolicy")
         .one_of(&["PreemptLowerPriority", "Never"]);
+}
+
+pub(super) fn check_update(object: Change<'_>) {
+    object.each_fixed(&["value", "preemptionPolicy"]);
 }

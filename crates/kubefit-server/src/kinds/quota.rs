@@ -4,6 +4,7 @@ use kubefit_api::gates;
 
 use super::pod::resources::{HUGE_PAGES, is_extended};
 use crate::inspection::Cursor;
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::FIELD_CONFLICT;
 use crate::vocabulary::format::{Format, ensure};
 use crate::vocabulary::names::{NAME_INVALID, qualified_name};
@@ -133,5 +134,14 @@ fn can_limit(scope: &str, resource: &str) -> bool {
             matches!(resource, "persistentvolumeclaims" | "requests.storage")
         }
         _ => matches!(unprefixed(resource), "pods" | "cpu" | "memory"),
+    }
+}
+
+pub(super) fn check_update(object: Change<'_>) {
+    let scopes = object.get("spec").get("scopes");
+    let is_within =
+        |part: Cursor<'_>, whole: Cursor<'_>| part.items().all(|scope| whole.holds(scope.text()));
+    if !is_within(scopes.new, scopes.old) || !is_within(scopes.old, scopes.new) {
+        scopes.fixed();
     }
 }

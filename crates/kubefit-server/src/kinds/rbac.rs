@@ -3,6 +3,7 @@
 use kubefit_api::Kind;
 
 use crate::inspection::{Cursor, Defaults};
+use crate::vocabulary::change::Change;
 use crate::vocabulary::names::{DNS_SUBDOMAIN, PATH_SEGMENT};
 
 const GROUP: &str = "rbac.authorization.k8s.io";
@@ -76,4 +77,8 @@ pub(super) fn check_account(object: Cursor<'_>) {
         .key(KEY)
         .deprecated(KEY, 32, "keep Secrets apart in separate namespaces");
     object.get("secrets").merged_by("name");
+}
+
+pub(super) fn check_binding_update(object: Change<'_>) {
+    object.get("roleRef").fixed();
 }

@@ -4,6 +4,7 @@ use kubefit_api::Kind;
 
 use super::pod::{node_selector, resources, toleration};
 use crate::inspection::Cursor;
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::Seen;
 use crate::vocabulary::names::DNS_LABEL;
 
@@ -31,4 +32,9 @@ pub(super) fn check(object: Cursor<'_>, kind: &Kind) {
             item.repeats(first, "this toleration");
         }
     }
+}
+
+pub(super) fn check_update(object: Change<'_>) {
+    object.get("handler").fixed();
+    object.get("spec").get("runtimeHandler").fixed();
 }

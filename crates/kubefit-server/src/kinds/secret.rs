@@ -5,6 +5,7 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
 use super::config_map::check_data;
 use crate::inspection::{Cursor, Defaults};
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::FIELD_REQUIRED;
 use crate::vocabulary::format::{VALUE_INVALID, is_json_opening_with};
 
@@ -90,4 +91,9 @@ pub(super) fn decode(text: &str) -> Vec<u8> {
 
 fn is_json_object(bytes: &[u8]) -> bool {
     is_json_opening_with('{', &String::from_utf8_lossy(bytes))
+}
+
+pub(super) fn check_update(object: Change<'_>) {
+    object.get("type").fixed();
+    super::config_map::check_data_update(object);
 }

@@ -24,8 +24,17 @@ struct Entry {
 
 impl Catalog {
     pub fn new(objects: &[Object]) -> Self {
+        Self::without(objects, |_| false)
+    }
+
+    /// Leaves out the objects at some indexes.
+    pub fn without(objects: &[Object], is_left_out: impl Fn(usize) -> bool) -> Self {
         let mut catalog = Self::default();
-        for (index, object) in objects.iter().enumerate() {
+        for (index, object) in objects
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !is_left_out(*index))
+        {
             if let Some(definition) = Definition::of(object) {
                 let kinds = catalog
                     .groups

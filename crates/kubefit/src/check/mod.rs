@@ -6,7 +6,7 @@ mod patches;
 mod versions;
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use foldhash::HashSet;
 use kubefit_api::Release;
@@ -63,12 +63,14 @@ impl Checker {
     pub fn new(options: Options) -> Result<Self, OptionsError> {
         let settings = options.settings()?;
         let target = Target::new(&settings, Release::NEWEST);
-        let bundle = reading::read(&options.installed, FileId::Installed, &target);
+        // The cluster has what was applied before, so both are read alike. What is installed comes last, and wins.
+        let files = [options.previous, options.installed].concat();
+        let bundle = reading::read(&files, FileId::Installed, &target);
         let catalog = Catalog::new(&bundle.objects);
         Ok(Self {
             settings,
             installed: Arc::new(Installed {
-                files: options.installed,
+                files,
                 bundle,
                 catalog,
             }),
@@ -136,15 +138,36 @@ impl Checker {
 
     /// All that is not silenced.
     pub(crate) fn findings(&self, files: &[File], bundle: &Bundle) -> Vec<Finding> {
-        let catalog = Catalog::new(&bundle.objects);
+        let catalog = self.catalog(files, bundle);
         let definitions = self.definitions(bundle, &catalog);
-        let inspect = || {
-            let checker = self.for_input(files, bundle);
-            (checker.inspect_all(bundle, &definitions), checker)
+        let inventory = LazyLock::new(|| self.inventory(files, bundle, &definitions));
+        // On an empty cluster no object updates another, so the two jobs need not wait for each other.
+        let existing = |id| {
+            (!self.installed.files.is_empty())
+                .then(|| inventory.existing(id))
+                .flatten()
         };
-        let ((mut findings, checker), inventory) =
-            parallel::join(bundle.objects.len(), inspect, || {
-                self.inventory(files, bundle, &definitions)
+        let inspect_all = || {
+            let checker = self.for_input(files, bundle);
+            let inspect = |id, object| {
+                checker.wanted(inspect(
+                    object,
+                    existing(id),
+                    &checker.target(),
+                    &definitions,
+                ))
+            };
+            let inspected = parallel::map_within(
+                &bundle.objects,
+                bundle.room_for_findings(),
+                inspect,
+                Vec::len,
+            );
+            (bundle.findings_with(inspected), checker)
+        };
+        let ((mut findings, checker), _) =
+            parallel::join(bundle.objects.len(), inspect_all, || {
+                LazyLock::force(&inventory)
             });
         let refused = checker.refused(bundle, &findings);
         findings.append(&mut kubefit_apply::simulate(
@@ -167,20 +190,21 @@ impl Checker {
         findings
     }
 
-    fn inspect_all(&self, bundle: &Bundle, definitions: &Definitions<'_>) -> Vec<Finding> {
-        let inspected = parallel::map_within(
-            &bundle.objects,
-            bundle.room_for_findings(),
-            |_, object| self.wanted(inspect(object, &self.target(), definitions)),
-            Vec::len,
-        );
-        bundle.findings_with(inspected)
-    }
-
     /// Without those that are off or silenced, which should not count towards the limit.
     pub(crate) fn wanted(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
         findings.retain(|finding| self.severity_of(finding).is_some());
         findings
+    }
+
+    /// The input's CRDs, less those that the applier does not put in the place of an installed one.
+    pub(crate) fn catalog(&self, files: &[File], bundle: &Bundle) -> Catalog {
+        let catalog = Catalog::new(&bundle.objects);
+        if self.installed.files.is_empty() || !self.settings.applier.profile().installs_chart {
+            return catalog;
+        }
+        let definitions = self.definitions(bundle, &catalog);
+        let inventory = self.inventory(files, bundle, &definitions);
+        Catalog::without(&bundle.objects, |id| inventory.is_overruled(id))
     }
 
     /// `catalog` is the bundle's.

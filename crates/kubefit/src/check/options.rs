@@ -27,6 +27,8 @@ pub struct Options {
     pub each_file: bool,
     /// What the cluster already runs: CRD files, or the output of `kubectl get -o yaml`.
     pub installed: Vec<File>,
+    /// These manifests as they were last applied, by the same applier.
+    pub previous: Vec<File>,
     /// The cluster holds only its defaults and `installed`, so whatever else is missing is an error.
     pub fresh: bool,
     /// Levels for rules, by name.
@@ -77,6 +79,7 @@ impl Options {
                 .collect::<Result<_, _>>()?,
             each_file: self.each_file,
             fresh: self.fresh,
+            previous_files: self.previous.len(),
             levels: self.rules.clone(),
             skipped_kinds: self
                 .skip_kinds

@@ -4,7 +4,6 @@
 
 use kubefit_api::{Release, Releases};
 use kubefit_model::{Bundle, File, FileId, Finding, Severity, Target, parallel};
-use kubefit_server::Catalog;
 use serde::{Deserialize, Serialize};
 
 use crate::check::inspection::inspect;
@@ -62,11 +61,17 @@ impl Checker {
     }
 
     fn outcomes(&self, files: &[File], bundle: &Bundle, releases: Releases) -> Vec<ReleaseOutcome> {
-        let catalog = Catalog::new(&bundle.objects);
+        let catalog = self.catalog(files, bundle);
         let definitions = self.definitions(bundle, &catalog);
-        let inspect_on_each = |_, object| {
+        let inventory = self.inventory(files, bundle, &definitions);
+        let inspect_on_each = |id, object| {
             let mut variants = self.on_each(releases, |target| {
-                self.wanted(inspect(object, target, &definitions))
+                self.wanted(inspect(
+                    object,
+                    inventory.existing(id),
+                    target,
+                    &definitions,
+                ))
             });
             variants.retain(|(_, findings)| !findings.is_empty());
             variants
@@ -84,7 +89,7 @@ impl Checker {
         let stop = bundle.stopped_after(inspected.len());
 
         let refused_on = self.refused_on(bundle, &inspected);
-        let inventory = self.inventory(files, bundle, &definitions);
+
         let simulated = self.on_each(releases, |target| {
             let refused: Vec<_> = refused_on
                 .iter()
@@ -111,6 +116,7 @@ impl Checker {
                 let reworded = error.object.into_iter().flat_map(|index| {
                     inspect(
                         &bundle.objects[index],
+                        inventory.existing(index),
                         &Target::new(&self.settings, release),
                         &definitions,
                     )

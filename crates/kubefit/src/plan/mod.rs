@@ -91,9 +91,15 @@ impl Checker {
 
         let catalog = Catalog::new(&bundle.objects);
         let definitions = self.definitions(bundle, &catalog);
+        let inventory = self.inventory(files, bundle, &definitions);
         let inspect = |id: usize, settings| {
             let target = Target::new(settings, self.settings.release);
-            self.wanted(inspect(&bundle.objects[id], &target, &definitions))
+            self.wanted(inspect(
+                &bundle.objects[id],
+                inventory.existing(id),
+                &target,
+                &definitions,
+            ))
         };
         let passes = |findings: &[Finding]| {
             !findings
@@ -121,10 +127,7 @@ impl Checker {
         let mut refused = self.refused(bundle, &findings);
         refused[inspected_count..].fill(true);
 
-        let (inventory, target) = (
-            self.inventory(files, bundle, &definitions),
-            Target::new(&usual, self.settings.release),
-        );
+        let target = Target::new(&usual, self.settings.release);
         let (rounds, mut simulated) = arrange(&inventory, refused, &target);
         findings.append(&mut simulated);
         let allows_server_side = |id| needs_server_side[id] || passes(&inspect(id, &server_side));

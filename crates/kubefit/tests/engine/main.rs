@@ -10,3 +10,4 @@ mod reading;
 mod samples;
 mod secrets;
 mod silencing;
+mod updates;

@@ -1,13 +1,15 @@
-//! `helm install`, read from the output of `helm template --include-crds` or from a chart's plain files.
+//! `helm install` and `helm upgrade`, read from the output of `helm template --include-crds` or from a chart's plain files.
 
 mod objections;
 mod release_size;
+mod upgrade;
 
-use kubefit_model::{Finding, HelmHook, HelmSources, Settings};
+use kubefit_model::{Finding, HelmHook, Settings};
 
-pub(crate) use self::objections::HELM_REFUSES;
 use super::{Hurdle, Program, Remedy, SecondCopy, Step, apply_then_await, rank};
 use crate::inventory::{Inventory, Item};
+
+pub(crate) use self::objections::HELM_REFUSES;
 
 /// Argo CD shares this order from `Namespace` on.
 pub(super) const KIND_ORDER: &str = "Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy \
@@ -26,42 +28,45 @@ pub(super) struct Helm<'a> {
     inventory: &'a Inventory<'a>,
     settings: &'a Settings,
     major: Major,
-    /// For each object of the input, its path in the chart, or else its file's name.
-    paths: Vec<&'a str>,
 }
 
 impl<'a> Helm<'a> {
     pub fn new(inventory: &'a Inventory<'a>, settings: &'a Settings, major: Major) -> Self {
-        let mut paths = Vec::new();
-        for items in inventory
-            .input()
-            .chunk_by(|a, b| a.object.file == b.object.file)
-        {
-            let file = inventory.file_of(&items[0]);
-            let sources = HelmSources::new(&file.text);
-            let path = |item: &Item<'_>| sources.at(item.root().span()).unwrap_or(&file.name);
-            paths.extend(items.iter().map(path));
-        }
         Self {
             inventory,
             settings,
             major,
-            paths,
         }
     }
 
     fn is_in_crds_folder(&self, item: &Item<'_>) -> bool {
-        !item.is_installed && HelmSources::is_in_crds_folder(self.paths[item.id])
+        self.inventory.chart.is_in_crds_folder(item)
+    }
+
+    /// The events of the hooks that run before and after the templates are applied.
+    fn events(&self) -> [&'static str; 2] {
+        if self.inventory.chart.is_upgrade {
+            ["pre-upgrade", "post-upgrade"]
+        } else {
+            ["pre-install", "post-install"]
+        }
+    }
+
+    fn runs_last(&self, item: &Item<'_>) -> bool {
+        let [before, after] = self.events();
+        runs_on(item, after) && !runs_on(item, before)
     }
 }
 
 impl<'a> Program<'a> for Helm<'a> {
     fn steps(&self) -> Vec<Step> {
-        let (crds, mut templates): (Vec<_>, Vec<_>) = self
+        let (mut crds, mut templates): (Vec<_>, Vec<_>) = self
             .inventory
             .input()
             .iter()
             .partition(|item| self.is_in_crds_folder(item));
+        let chart = &self.inventory.chart;
+        crds.retain(|item| !chart.is_upgrade && !chart.leaves_alone(self.inventory, item));
         templates.sort_by_cached_key(|item| {
             // Helm sorts documents, so the items of a `List` go where an unknown kind would.
             let kind = item.object.document_kind();
@@ -72,24 +77,28 @@ impl<'a> Program<'a> for Helm<'a> {
 
         let mut steps = Vec::new();
         apply_then_await(&mut steps, &crds, |item| item.is_crd());
-        run_hooks(&mut steps, &hooks, |item| runs_on(item, "pre-install"));
+        run_hooks(&mut steps, &hooks, |item| runs_on(item, self.events()[0]));
         // Under Helm 3 a CRD among the templates is established in time for the later hooks. It is too
         // late for the other templates, whose kinds were all looked up at the start.
         apply_then_await(&mut steps, &plain, |item| {
             item.is_crd() && self.major == Major::Three
         });
-        run_hooks(&mut steps, &hooks, is_post_install_hook);
+        run_hooks(&mut steps, &hooks, |item| self.runs_last(item));
         steps
     }
 
-    fn check_bundle(&self) -> Option<Finding> {
+    fn check_bundle(&self) -> Vec<Finding> {
         self.check_release_size()
+            .into_iter()
+            .chain(self.check_crds_folder())
+            .collect()
     }
 
     fn objection(&self, item: &Item<'_>) -> Option<Finding> {
         let finding = self
             .own_namespace(item)
-            .or_else(|| self.name_beside_prefix(item))?;
+            .or_else(|| self.name_beside_prefix(item))
+            .or_else(|| self.clash_with_installed(item))?;
         Some(Finding {
             object: Some(item.id),
             ..finding
@@ -121,7 +130,7 @@ impl<'a> Program<'a> for Helm<'a> {
 
     /// With `--wait`, the templates are ready before the `post-install` hooks run.
     fn may_wait_between(&self, awaited: &Item<'_>, item: &Item<'_>) -> bool {
-        is_post_install_hook(item) && !is_post_install_hook(awaited)
+        self.runs_last(item) && !self.runs_last(awaited)
     }
 
     fn option_to_create_namespace(&self) -> Option<&'static str> {
@@ -164,10 +173,6 @@ fn runs_on(item: &Item<'_>, event: &str) -> bool {
 
 pub(super) fn weight(item: &Item<'_>) -> i64 {
     item.annotation("helm.sh/hook-weight").parse().unwrap_or(0)
-}
-
-fn is_post_install_hook(item: &Item<'_>) -> bool {
-    runs_on(item, "post-install") && !runs_on(item, "pre-install")
 }
 
 /// Hooks run one at a time, and Helm waits for a Job or Pod to finish.

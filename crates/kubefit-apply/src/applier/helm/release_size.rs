@@ -39,7 +39,7 @@ impl Helm<'_> {
     fn fits(&self, documents: &[&Item<'_>]) -> Option<bool> {
         let own_files = documents
             .iter()
-            .filter(|item| self.paths[item.id].split('/').nth(1) != Some("charts"))
+            .filter(|item| self.inventory.chart.paths[item.id].split('/').nth(1) != Some("charts"))
             .map(|item| BASE64_STANDARD.encode(text(item)));
         let manifests = documents
             .iter()

@@ -18,6 +18,14 @@ const HOOKS: &[&str] = &[
 pub(super) const ARGO_CD: Profile = Profile {
     added_labels: &["app.kubernetes.io/instance"],
     added_annotations: &["argocd.argoproj.io/tracking-id"],
+    managers: &["argocd-controller"],
+    forces_conflicts: true,
+    installs_chart: false,
+    recreate_advice: |_| {
+        Some(
+            "Argo CD deletes and recreates it at each sync, at the same cost, with the annotation `argocd.argoproj.io/sync-options: Force=true,Replace=true`",
+        )
+    },
     server_side_advice: "annotate it with `argocd.argoproj.io/sync-options: ServerSideApply=true`",
     sending,
     ..helm::HELM_3

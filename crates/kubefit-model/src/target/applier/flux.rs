@@ -14,6 +14,18 @@ pub(super) const FLUX: Profile = Profile {
         "kustomize.toolkit.fluxcd.io/namespace",
     ],
     added_annotations: &[],
+    managers: &[
+        "kustomize-controller",
+        "kubectl",
+        "kubectl-client-side-apply",
+    ],
+    forces_conflicts: true,
+    installs_chart: false,
+    recreate_advice: |_| {
+        Some(
+            "Flux deletes and recreates it by itself, at the same cost, with the annotation `kustomize.toolkit.fluxcd.io/force: enabled`",
+        )
+    },
     sending,
     ..helm::HELM_3
 };

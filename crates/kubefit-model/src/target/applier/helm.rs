@@ -27,6 +27,7 @@ pub(super) const HELM_3: Profile = Profile {
     reader: Reader::NewestKubectl,
     stops_at_broken_document: false,
     needs_objects: false,
+    installs_chart: true,
     added_labels: &["app.kubernetes.io/managed-by"],
     added_annotations: &[
         "meta.helm.sh/release-name",
@@ -41,6 +42,7 @@ pub(super) const HELM_3: Profile = Profile {
 };
 
 pub(super) const HELM_4: Profile = Profile {
+    updates_crds_folder: true,
     sending: |object, _| Sending {
         is_server_side: true,
         ..sending(object)
@@ -106,7 +108,7 @@ impl<'a> HelmHook<'a> {
             .any(|own| !EVENTS.iter().any(|known| own.eq_ignore_ascii_case(known)))
     }
 
-    fn is_deleted_first(self) -> bool {
+    pub fn is_deleted_first(self) -> bool {
         let mut policies = self.object.annotation_words(DELETE_POLICY).peekable();
         policies.peek().is_none()
             || policies.any(|policy| policy.eq_ignore_ascii_case("before-hook-creation"))

@@ -11,12 +11,24 @@ pub struct Profile {
     pub needs_objects: bool,
     /// The `namespace` option replaces the namespace that an object names.
     pub overrides_namespace: bool,
+    /// It installs the input as a chart, and upgrades the release once that exists.
+    pub installs_chart: bool,
+    /// It updates a CRD in the chart's `crds/` on a first install. An upgrade never does.
+    pub updates_crds_folder: bool,
     /// The keys of the labels that it adds to each object.
     pub added_labels: &'static [&'static str],
     /// The keys of the annotations that it adds to each object.
     pub added_annotations: &'static [&'static str],
     /// How to send an object without a copy of it in an annotation.
     pub server_side_advice: &'static str,
+    /// Its names in an object's `managedFields`. The first is the one under which it applies server-side.
+    pub managers: &'static [&'static str],
+    /// Whether its server-side apply takes fields from other managers, instead of failing.
+    pub forces_conflicts: bool,
+    /// How to make it do so.
+    pub force_advice: &'static str,
+    /// How to have it delete an object and create it again by itself, as a sentence.
+    pub(super) recreate_advice: fn(&Object) -> Option<&'static str>,
     /// How it sends one object.
     pub(super) sending: fn(&Object, &ApplierOptions) -> Sending,
 }

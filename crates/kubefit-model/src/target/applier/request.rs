@@ -97,6 +97,20 @@ impl Request<'_> {
         self.sending.omission
     }
 
+    /// How to have the applier recreate the object by itself, as a sentence.
+    pub fn advice_to_recreate(self, object: &Object) -> Option<&'static str> {
+        (self.target.settings.applier.profile().recreate_advice)(object)
+    }
+
+    /// How to get rid of a value that the manifest never held, and that an update therefore keeps.
+    pub fn advice_to_remove(self) -> &'static str {
+        if self.is_server_side() {
+            "remove the value from the cluster once with `kubectl patch`, or first apply it unchanged, so that it is yours to remove"
+        } else {
+            "set it to `null` in the manifest, which removes it"
+        }
+    }
+
     pub fn on_existing(self) -> OnExisting {
         self.sending.on_existing
     }

@@ -5,7 +5,8 @@ use kubefit_model::{Object, Target};
 use kubefit_yaml::{Node, Value as Held};
 
 use crate::custom::expression::scalar;
-use crate::kinds::{self, EACH_ITEM};
+use crate::kinds;
+use crate::vocabulary::change::{EACH_ITEM, below};
 
 /// What a controller adds to the metadata of each pod that it makes.
 const ADDED_TO_PODS: &[&[&str]] = &[
@@ -86,13 +87,4 @@ fn convert_map(map: Node<'_>, unknown: &[&[&str]], is_open: bool) -> Value {
 fn first_keys<'a>(paths: &[&[&'a str]]) -> Vec<&'a str> {
     let keys = paths.iter().filter_map(|path| path.first().copied());
     keys.collect()
-}
-
-/// The rest of each path that starts with this key.
-fn below<'a>(paths: &[&'a [&'a str]], key: &str) -> Vec<&'a [&'a str]> {
-    let steps = paths.iter().filter_map(|path| path.split_first());
-    steps
-        .filter(|(first, _)| **first == key)
-        .map(|(_, rest)| rest)
-        .collect()
 }

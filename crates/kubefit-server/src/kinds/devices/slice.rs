@@ -4,6 +4,7 @@ use super::{ATTRIBUTE_NAME, MOST_ITEMS, POOL_NAME, capacity, details, taint};
 use crate::inspection::Cursor;
 use crate::kinds::pod::node_selector;
 use crate::kinds::storage::driver::DRIVER_NAME;
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::unique_texts;
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
 use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME};
@@ -126,4 +127,10 @@ fn check_binding_conditions(device: Cursor<'_>) {
         });
         unique_texts(lists.into_iter().flat_map(Cursor::items));
     }
+}
+
+pub(crate) fn check_update(object: Change<'_>) {
+    let spec = object.get("spec");
+    spec.each_fixed(&["driver", "nodeName"]);
+    spec.get("pool").get("name").fixed();
 }

@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use crate::inspection::Cursor;
+use crate::vocabulary::change::Change;
 use crate::vocabulary::format::{Format, ensure};
 use crate::vocabulary::names::{DNS_SUBDOMAIN, NAME_INVALID, PATH_SEGMENT};
 use crate::vocabulary::network::{CIDR, Cidr, ambiguity};
@@ -59,5 +60,19 @@ pub(crate) fn check_one_range_per_family(ranges: Cursor<'_>) {
             "after a range of the same family",
             "list one IPv4 and one IPv6 range",
         );
+    }
+}
+
+pub(crate) fn check_address_update(object: Change<'_>) {
+    object.get("spec").get("parentRef").fixed();
+}
+
+pub(crate) fn check_ranges_update(object: Change<'_>) {
+    let ranges = object.get("spec").get("cidrs");
+    // 1.33 let a single range gain one of the other family.
+    if (ranges.old.count(), ranges.new.count()) == (1, 2) && object.target().since(33) {
+        ranges.first_item().fixed();
+    } else {
+        ranges.fixed();
     }
 }

@@ -3,6 +3,7 @@
 use super::allocation::CANONICAL_IP;
 use super::service_ports::check_port;
 use crate::inspection::{Cursor, Defaults};
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::Seen;
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
 use crate::vocabulary::names::{
@@ -131,4 +132,8 @@ fn check_address(address: Cursor<'_>, sort: &str) {
             }
         }
     }
+}
+
+pub(crate) fn check_slice_update(object: Change<'_>) {
+    object.get("addressType").fixed();
 }

@@ -4,6 +4,7 @@ use kubefit_api::{Kind, gates};
 
 use crate::inspection::{Cursor, Defaults, repair};
 use crate::kinds::service_name_format;
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use crate::vocabulary::format::{Format, VALUE_INVALID, ensure};
 use crate::vocabulary::names::{
@@ -185,4 +186,8 @@ pub(crate) fn check_class(object: Cursor<'_>) {
             .get("namespace")
             .forbid("unless `scope` is `Namespace`"),
     }
+}
+
+pub(crate) fn check_class_update(object: Change<'_>) {
+    object.get("spec").get("controller").fixed();
 }

@@ -2,9 +2,11 @@
 
 use kubefit_api::gates;
 use kubefit_model::Target;
+use kubefit_yaml::Node;
 
 use super::service_ports;
 use crate::inspection::{Cursor, Defaults};
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::FIELD_CONFLICT;
 use crate::vocabulary::names::{DNS_SUBDOMAIN, QUALIFIED_NAME, dns_subdomain};
 use crate::vocabulary::network::{CIDR, ambiguity, parse_ip};
@@ -276,5 +278,109 @@ fn check_topology_annotations(annotations: Cursor<'_>) {
             .related(new.place(), "its successor");
     } else {
         old.deprecated(OLD, 27, "use `service.kubernetes.io/topology-mode`");
+    }
+}
+
+/// When the type changes, the server clears what only the old type needs, unless the update changes that too.
+pub(crate) fn carry_over(object: &mut Defaults<'_>, old: Node<'_>) {
+    let (mut spec, Some(old)) = (object.get("spec"), old.get("spec")) else {
+        return;
+    };
+    let is_unchanged = |spec: &Defaults<'_>, name| {
+        spec.value(&[name])
+            .zip(old.get(name))
+            .is_some_and(|(new, old)| new.equals(old))
+    };
+    if !is_unchanged(&spec, "clusterIP") && is_unchanged(&spec, "clusterIPs") {
+        spec.remove("clusterIPs");
+    }
+    // 1.20 began to clear them. Before, the update was refused.
+    if spec.target.before(20) {
+        return;
+    }
+    let has_node_ports = |sort: &str| matches!(sort, "NodePort" | "LoadBalancer");
+    let (sort, old_sort) = (spec.text("type").to_owned(), old.text("type"));
+    let mut unneeded = Vec::new();
+    if sort == "ExternalName" && old_sort != "ExternalName" {
+        unneeded.extend(["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"]);
+    }
+    if sort != "LoadBalancer" && old_sort == "LoadBalancer" {
+        unneeded.extend(["allocateLoadBalancerNodePorts", "loadBalancerClass"]);
+    }
+    if sort != "LoadBalancer" || spec.text("externalTrafficPolicy") != "Local" {
+        unneeded.push("healthCheckNodePort");
+    }
+    // 1.22 added the traffic policy to what is cleared.
+    if !is_reached_from_outside(&sort, spec.has("externalIPs"), spec.target)
+        && spec.target.since(22)
+    {
+        unneeded.push("externalTrafficPolicy");
+    }
+    if spec.text("ipFamilyPolicy") == "SingleStack" && old.text("ipFamilyPolicy") != "SingleStack" {
+        unneeded.extend(["clusterIPs", "ipFamilies"]);
+    }
+    for name in unneeded {
+        if is_unchanged(&spec, name) {
+            spec.remove(name);
+        }
+    }
+    let old_ports: Vec<_> = old
+        .list("ports")
+        .filter_map(|port| port.get("nodePort")?.as_int())
+        .collect();
+    let ports = spec.value(&["ports"]).into_iter().flat_map(Node::items);
+    let are_all_old = ports
+        .filter_map(|port| port.get("nodePort")?.as_int())
+        .all(|port| old_ports.contains(&port));
+    if has_node_ports(old_sort) && !has_node_ports(&sort) && are_all_old {
+        spec.each("ports", |port| _ = port.remove("nodePort"));
+    }
+}
+
+pub(crate) fn check_update(object: Change<'_>) {
+    let spec = object.get("spec");
+    let sort = spec.get("type");
+    if [sort.new, sort.old]
+        .iter()
+        .all(|sort| sort.text() != "ExternalName")
+    {
+        check_address_update(spec);
+    }
+    if [sort.new, sort.old]
+        .iter()
+        .all(|sort| sort.text() == "LoadBalancer")
+    {
+        spec.get("loadBalancerClass").fixed();
+        check_allocated(
+            spec.get("healthCheckNodePort"),
+            spec.old.get("externalTrafficPolicy").text() == "Local",
+        );
+    }
+}
+
+fn check_address_update(spec: Change<'_>) {
+    let address = spec.get("clusterIP");
+    match (address.old.text(), address.new.text()) {
+        ("None", "") if matches!(spec.new.get("type").text(), "NodePort" | "LoadBalancer") => {
+            address.refuse("a headless Service stays headless, which this `type` does not allow");
+        }
+        ("None", "") => address.ignored("the Service stays headless"),
+        ("", "None") => address.refuse("a Service that has an address cannot become headless"),
+        _ => check_allocated(address, true),
+    }
+    let family = spec.get("ipFamilies").first_item();
+    if address.old.text() != "None" && family.old.is_set() && family.new.is_set() {
+        family.fixed();
+    }
+}
+
+/// For a value that the server picks if the manifest has none, and keeps from then on.
+fn check_allocated(value: Change<'_>, is_needed: bool) {
+    if value.old.is_set() && value.new.is_set() {
+        value.fixed();
+    } else if value.new.is_set() && is_needed {
+        value.depending_on("the server happened to pick this very value", || {
+            value.fixed()
+        });
     }
 }

@@ -22,6 +22,7 @@ use kubefit_yaml::{Node, Value};
 
 use super::metadata::check_labels_and_annotations;
 use crate::inspection::{Cursor, Defaults};
+use crate::vocabulary::change::{Change, EACH_ITEM};
 use crate::vocabulary::checks::Defined;
 use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME};
 use crate::vocabulary::warnings::{ITEM_REPEATED, SETTING_MISLEADING};
@@ -238,5 +239,76 @@ impl<'a> Pod<'a> {
             }
             _ => {}
         }
+    }
+}
+
+pub(super) fn check_update(object: Change<'_>) {
+    let spec = object.get("spec");
+    let mut free: Vec<&[&str]> = vec![
+        &["activeDeadlineSeconds"],
+        &["containers", EACH_ITEM, "image"],
+        &["initContainers", EACH_ITEM, "image"],
+        &["schedulingGates"],
+        &["tolerations"],
+    ];
+    // A pod that is held back may still be told where to run.
+    if spec.old.get("schedulingGates").is_set() {
+        free.extend([&["affinity", "nodeAffinity"][..], &["nodeSelector"]]);
+    }
+    if spec.old.get("terminationGracePeriodSeconds").int() < Some(0) {
+        free.push(&["terminationGracePeriodSeconds"]);
+    }
+    // A Pod that names no account has been given this one.
+    if !spec.old.get("serviceAccountName").is_set()
+        && spec.new.get("serviceAccountName").text() == "default"
+    {
+        free.extend([&["serviceAccount"][..], &["serviceAccountName"]]);
+    }
+    spec.fixed_except(&free);
+    let deadline = spec.get("activeDeadlineSeconds");
+    if deadline
+        .old
+        .int()
+        .is_some_and(|old| deadline.new.int().is_none_or(|new| new > old))
+    {
+        deadline.refuse("a Pod's deadline can only be shortened");
+    }
+    let gates = spec.get("schedulingGates");
+    if gates.new.items().any(|new| {
+        gates
+            .old
+            .items()
+            .all(|old| old.get("name").text() != new.get("name").text())
+    }) {
+        gates.refuse("a Pod's scheduling gates can only be removed");
+    }
+    check_tolerations_update(spec.get("tolerations"));
+    let annotations = object.get("metadata").get("annotations").fields_except(&[]);
+    annotations
+        .filter(|annotation| annotation.name().starts_with(annotations::APP_ARMOR))
+        .for_each(Change::fixed);
+}
+
+fn check_tolerations_update(tolerations: Change<'_>) {
+    // The server adds these two to every Pod, and again at each update.
+    let is_automatic = |toleration: Cursor<'_>| {
+        matches!(
+            toleration.get("key").text(),
+            "node.kubernetes.io/not-ready" | "node.kubernetes.io/unreachable"
+        ) && toleration.get("effect").text() == "NoExecute"
+    };
+    let is_kept = |old: Cursor<'_>| {
+        tolerations.new.items().any(|new| {
+            ["key", "operator", "value", "effect"]
+                .iter()
+                .all(|name| new.get(name).text() == old.get(name).text())
+        })
+    };
+    if tolerations
+        .old
+        .items()
+        .any(|old| !is_automatic(old) && !is_kept(old))
+    {
+        tolerations.refuse("a Pod's tolerations can only be added to");
     }
 }

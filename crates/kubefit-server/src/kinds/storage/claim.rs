@@ -5,6 +5,7 @@ use kubefit_yaml::Node;
 
 use super::{check_usage, fill_volume_mode, warn_of_class_annotation};
 use crate::inspection::{Cursor, Defaults};
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::FIELD_CONFLICT;
 use crate::vocabulary::names::{DNS_LABEL, DNS_SUBDOMAIN};
 use crate::vocabulary::warnings::SETTING_MISLEADING;
@@ -121,5 +122,84 @@ fn check_source(source: Cursor<'_>) {
     }
     if kind.is_set() && kind.text() != "PersistentVolumeClaim" {
         source.need_when("apiGroup", "unless `kind` is `PersistentVolumeClaim`");
+    }
+}
+
+pub(crate) fn check_update(object: Change<'_>) {
+    let spec = object.get("spec");
+    let annotation = object
+        .get("metadata")
+        .get("annotations")
+        .get(super::CLASS_ANNOTATION);
+    let class = spec.get("storageClassName");
+    // The class may move from the annotation to the field.
+    if !(annotation.old.is_set()
+        && !class.old.is_set()
+        && class.new.text_if_set() == annotation.old.text_if_set()
+        && annotation
+            .new
+            .text_if_set()
+            .is_none_or(|name| Some(name) == class.new.text_if_set()))
+    {
+        annotation.fixed();
+        if class.old.is_set()
+            || annotation.old.is_set()
+            || !spec
+                .target()
+                .has_gate(&gates::RETROACTIVE_DEFAULT_STORAGE_CLASS)
+        {
+            class.fixed();
+        } else if !object.knows_status() {
+            object.depending_on(
+                "the cluster gave the claim this very class, or has no default class",
+                || class.fixed(),
+            );
+        }
+    }
+    let volume = spec.get("volumeName");
+    if volume.old.is_set() {
+        volume.fixed();
+    } else if !object.knows_status() {
+        object.depending_on(
+            "the claim is not bound, or is bound to this very volume",
+            || volume.fixed(),
+        );
+    }
+    spec.fixed_except(&[
+        &["resources", "requests", "storage"],
+        &["storageClassName"],
+        &["volumeAttributesClassName"],
+        &["volumeName"],
+    ]);
+
+    let size = spec.get("resources").get("requests").get("storage");
+    let status = object.old.get("status");
+    // After an expansion has failed, the request may come back down, but not to what the volume has.
+    let is_recovery = || {
+        status
+            .get("capacity")
+            .get("storage")
+            .quantity()
+            .is_some_and(|capacity| size.new.quantity() > Some(capacity))
+            && spec
+                .target()
+                .has_gate(&gates::RECOVER_VOLUME_EXPANSION_FAILURE)
+    };
+    if size.new.quantity() < size.old.quantity() && !is_recovery() {
+        return size.refuse("a claim cannot shrink");
+    }
+    for field in [size, spec.get("volumeAttributesClassName")]
+        .into_iter()
+        .filter(|field| field.is_changed())
+    {
+        let refuse = || field.refuse("that takes a claim which is bound");
+        if !object.knows_status() {
+            object.depending_on(
+                "the claim is bound, and its class allows the change",
+                refuse,
+            );
+        } else if status.get("phase").text() != "Bound" {
+            refuse();
+        }
     }
 }

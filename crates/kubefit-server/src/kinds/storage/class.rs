@@ -4,6 +4,7 @@ use kubefit_api::gates;
 
 use crate::inspection::{Cursor, Defaults};
 use crate::kinds::pod::node_selector::warn_if_deprecated;
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::{Seen, VALUE_OUT_OF_RANGE};
 use crate::vocabulary::names::{ANY_CASE_QUALIFIED_NAME, LABEL_KEY};
 
@@ -68,4 +69,17 @@ fn check_parameters(parameters: Cursor<'_>) {
             .report(&VALUE_OUT_OF_RANGE, "the parameters take more than 256 KiB")
             .help("shorten them");
     }
+}
+
+pub(crate) fn check_update(object: Change<'_>) {
+    object.each_fixed(&[
+        "parameters",
+        "provisioner",
+        "reclaimPolicy",
+        "volumeBindingMode",
+    ]);
+}
+
+pub(crate) fn check_attributes_update(object: Change<'_>) {
+    object.each_fixed(&["driverName", "parameters"]);
 }

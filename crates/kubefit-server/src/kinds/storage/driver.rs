@@ -4,6 +4,7 @@ use kubefit_api::gates;
 use kubefit_yaml::Value;
 
 use crate::inspection::{Cursor, Defaults};
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::Seen;
 use crate::vocabulary::format::Format;
 use crate::vocabulary::names::{
@@ -110,4 +111,20 @@ pub(crate) fn check_attachment(object: Cursor<'_>) {
             .unless_empty()
             .forbid("in an inline volume");
     }
+}
+
+pub(crate) fn check_update(object: Change<'_>) {
+    let spec = object.get("spec");
+    spec.each_fixed(&["attachRequired", "volumeLifecycleModes"]);
+    // 1.29 let these two change, and 1.23 `storageCapacity`.
+    if spec.target().before(29) {
+        spec.each_fixed(&["fsGroupPolicy", "podInfoOnMount"]);
+    }
+    if spec.target().before(23) {
+        spec.get("storageCapacity").fixed();
+    }
+}
+
+pub(crate) fn check_capacity_update(object: Change<'_>) {
+    object.each_fixed(&["nodeTopology", "storageClassName"]);
 }

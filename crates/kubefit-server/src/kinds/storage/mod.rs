@@ -12,6 +12,8 @@ use kubefit_api::gates;
 use crate::inspection::{Cursor, Defaults};
 use crate::vocabulary::names::DNS_SUBDOMAIN;
 
+const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
+
 /// Fills in the defaults that the `spec` of a claim shares with that of a volume.
 fn fill_volume_mode(spec: &mut Defaults<'_>) {
     if spec.node().is_some() && spec.target.has_gate(&gates::BLOCK_VOLUME) {
@@ -48,10 +50,9 @@ fn check_usage(spec: Cursor<'_>) {
 }
 
 fn warn_of_class_annotation(object: Cursor<'_>) {
-    const KEY: &str = "volume.beta.kubernetes.io/storage-class";
     object
         .get("metadata")
         .get("annotations")
-        .key(KEY)
-        .deprecated(KEY, 8, "use `spec.storageClassName`");
+        .key(CLASS_ANNOTATION)
+        .deprecated(CLASS_ANNOTATION, 8, "use `spec.storageClassName`");
 }

@@ -1,9 +1,12 @@
 //! PersistentVolumes.
 
+use kubefit_api::gates;
+
 use super::backend::Holder;
 use super::{backend, check_usage, fill_volume_mode, warn_of_class_annotation};
 use crate::inspection::{Cursor, Defaults};
 use crate::kinds::pod::node_selector;
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::FIELD_REQUIRED;
 
 /// The sources of which a volume may have only one. The list lacks `flexVolume`, which the server
@@ -97,5 +100,28 @@ pub(crate) fn check(object: Cursor<'_>) {
     let class = spec.get("volumeAttributesClassName").not_empty();
     if sort != "csi" {
         class.forbid("unless the volume is a `csi` one");
+    }
+}
+
+pub(crate) fn check_update(object: Change<'_>) {
+    let spec = object.get("spec");
+    for name in SOURCES.iter().chain(&["flexVolume", "volumeMode"]) {
+        let source = spec.get(name);
+        // A volume may be given the Secret that its driver needs to expand it.
+        let is_added = !source.old.get("controllerExpandSecretRef").is_set();
+        source.fixed_except(if is_added {
+            &[&["controllerExpandSecretRef"]]
+        } else {
+            &[]
+        });
+    }
+    if spec.old.get("nodeAffinity").is_set()
+        && !spec.target().has_gate(&gates::MUTABLE_PV_NODE_AFFINITY)
+    {
+        spec.get("nodeAffinity").fixed();
+    }
+    let class = spec.get("volumeAttributesClassName");
+    if class.old.is_set() && !class.new.is_set() {
+        class.refuse("a volume can only move to another such class");
     }
 }

@@ -6,6 +6,7 @@ use kubefit_yaml::Node;
 use super::{TEMPLATE_LABELS, check_selects_template, job_policies, template_labels};
 use crate::inspection::{Cursor, Defaults, repair};
 use crate::kinds::pod;
+use crate::vocabulary::change::{Change, EACH_ITEM};
 use crate::vocabulary::checks::{FIELD_CONFLICT, FIELD_REQUIRED};
 use crate::vocabulary::names::{
     DNS_LABEL, DNS_SUBDOMAIN, DOMAIN_PATH, NAME_INVALID, dns_label, no_longer_than,
@@ -258,4 +259,63 @@ fn check_template_meets_conditions<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
     {
         check_selects_template(selector, spec);
     }
+}
+
+pub(crate) fn check_update(object: Change<'_>) {
+    let spec = object.get("spec");
+    if spec.old.get("ttlSecondsAfterFinished").is_set() && !object.knows_status() {
+        object.depending_on("the Job has finished and been removed by now", || {
+            check_spec_update(object)
+        });
+    } else {
+        check_spec_update(object);
+    }
+}
+
+fn check_spec_update(object: Change<'_>) {
+    let spec = object.get("spec");
+    for name in [
+        "backoffLimitPerIndex",
+        "completionMode",
+        "managedBy",
+        "podFailurePolicy",
+        "selector",
+        "successPolicy",
+    ] {
+        spec.get(name).fixed();
+    }
+    let is_scaled = spec.new.get("completionMode").text() == "Indexed"
+        && spec.new.get("completions").int() == spec.new.get("parallelism").int();
+    if !(is_scaled && spec.target().has_gate(&gates::ELASTIC_INDEXED_JOB)) {
+        spec.get("completions").fixed();
+    }
+    let template = spec.get("template");
+    let is_waiting =
+        spec.old.get("suspend").is_true() && !object.old.get("status").get("startTime").is_set();
+    if !is_waiting
+        || !spec
+            .target()
+            .has_gate(&gates::JOB_MUTABLE_NODE_SCHEDULING_DIRECTIVES)
+    {
+        return template.fixed();
+    }
+    // A Job that has never started may still be told where to run.
+    let mut free: Vec<&[&str]> = vec![
+        &["metadata", "annotations"],
+        &["metadata", "labels"],
+        &["spec", "affinity", "nodeAffinity"],
+        &["spec", "nodeSelector"],
+        &["spec", "schedulingGates"],
+        &["spec", "tolerations"],
+    ];
+    if spec
+        .target()
+        .has_gate(&gates::MUTABLE_POD_RESOURCES_FOR_SUSPENDED_JOBS)
+    {
+        free.extend([
+            &["spec", "containers", EACH_ITEM, "resources"][..],
+            &["spec", "initContainers", EACH_ITEM, "resources"],
+        ]);
+    }
+    template.fixed_except(&free);
 }

@@ -14,6 +14,7 @@ use kubefit_model::{quoted, rule};
 
 use super::pod;
 use crate::inspection::{Cursor, Defaults};
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::{Defined, FIELD_REQUIRED};
 use crate::vocabulary::names::{LABEL_KEY, LABEL_VALUE};
 use crate::vocabulary::selector::meets;
@@ -203,5 +204,12 @@ fn check_shared_disks(template: Cursor<'_>) {
                 )
                 .help("set `readOnly: true`");
         }
+    }
+}
+
+/// The first beta versions let the selector change.
+pub(super) fn check_selector_update(object: Change<'_>, kind: &Kind) {
+    if kind.version != "v1beta1" {
+        object.get("spec").get("selector").fixed();
     }
 }

@@ -6,6 +6,7 @@ use super::{check_common, check_selector, fill_common};
 use crate::inspection::{Cursor, Defaults};
 use crate::kinds::pod;
 use crate::kinds::storage::claim;
+use crate::vocabulary::change::Change;
 use crate::vocabulary::names::DNS_LABEL;
 
 pub(crate) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
@@ -113,4 +114,21 @@ fn check_strategy(strategy: Cursor<'_>) {
     rolling.get("partition").not_negative();
     let unavailable = rolling.get("maxUnavailable");
     unavailable.amount_must(unavailable.count_or_percent(100) != Some(0), "above zero");
+}
+
+pub(crate) fn check_update(object: Change<'_>) {
+    let mut free = vec![
+        "minReadySeconds",
+        "ordinals",
+        "persistentVolumeClaimRetentionPolicy",
+        "replicas",
+        "template",
+        "updateStrategy",
+    ];
+    // 1.31 added this field to those that may change.
+    free.extend(object.target().since(31).then_some("revisionHistoryLimit"));
+    object
+        .get("spec")
+        .fields_except(&free)
+        .for_each(Change::fixed);
 }

@@ -1,0 +1,66 @@
+//! Metadata that only the server sets, left in a manifest that was exported from a cluster.
+
+use kubefit_model::{Finding, Severity, edit, rule};
+
+use crate::cluster::Cluster;
+use crate::inventory::Item;
+
+rule! {
+    /// A manifest has a `uid`, a `resourceVersion` or `managedFields`, which only the server sets.
+    ///
+    /// They are left over from an export. The first two tie the manifest to one object at one moment, so it is refused
+    /// anywhere else, and after any change. Server-side apply refuses `managedFields`. Remove them.
+    ///
+    /// ```yaml bad applier=kubectl-server-side
+    /// apiVersion: v1
+    /// kind: ConfigMap
+    /// metadata:
+    ///   name: settings
+    ///   managedFields: [{manager: editor, operation: Update}]
+    /// ```
+    pub(crate) METADATA_EXPORTED = "metadata-exported", Error
+}
+
+pub(super) fn check(cluster: &mut Cluster<'_>, item: &Item<'_>, old: Option<&Item<'_>>) {
+    let Some(metadata) = item.root().get("metadata") else {
+        return;
+    };
+    for name in ["managedFields", "uid", "resourceVersion"] {
+        let Some(value) = metadata.get(name).filter(|value| !value.is_zero()) else {
+            continue;
+        };
+        let is_server_side = cluster.target.request(item.object).is_server_side();
+        let live = old.map(|old| old.object.text_at(&["metadata", name]));
+        let (severity, consequence) = match (name, old) {
+            ("managedFields", _) if is_server_side => {
+                (Severity::Error, "server-side apply refuses it")
+            }
+            ("uid", None) if is_server_side => (
+                cluster.severity_of_absence(),
+                "server-side apply refuses it unless that very object exists",
+            ),
+            ("managedFields", _) | (_, None) => continue,
+            (_, Some(old)) if !old.object.is_export() => (
+                Severity::Warning,
+                "the update is refused unless the object in the cluster still has this value",
+            ),
+            _ if live != value.as_str() => (
+                Severity::Error,
+                "the object in the cluster has another, so the update is refused",
+            ),
+            _ => continue,
+        };
+        let finding: &mut Finding = cluster.report(
+            &METADATA_EXPORTED,
+            item,
+            value,
+            format!("only the server sets `{name}`, and {consequence}"),
+        );
+        finding.severity(severity).help(format!("remove `{name}`"));
+        // Someone may want the update to fail if the object has changed.
+        finding.guess(
+            format!("remove `{name}`; check that it is not meant as a precondition"),
+            edit::edit(item.object, |editor| editor.remove(value)),
+        );
+    }
+}
