@@ -11,6 +11,9 @@ use super::{Effect, Excerpt, Role, Selector, Use, keys_of, to_json};
 /// How deep folders of transformers are followed, which also ends a circle of them.
 const MOST_NESTED_TRANSFORMERS: usize = 3;
 
+/// Kustomize writes its namespace here in a `v1` CRD, and leaves the same field of a `v1beta1` one alone.
+const CONVERSION_NAMESPACE: &str = "spec.conversion.webhook.clientConfig.service.namespace";
+
 #[derive(Default)]
 pub(super) struct Layer {
     /// Files of objects, and other layers.
@@ -174,6 +177,14 @@ impl<'a> Reader<'a> {
                     self.read_replacement(&document.with(item));
                 }
             }
+        }
+        if root
+            .get("namespace")
+            .or(root.get("targetNamespace"))
+            .is_some()
+        {
+            let effect = Effect::Fields(vec![keys_of(CONVERSION_NAMESPACE)]);
+            self.add(root.file, Selector::default(), effect);
         }
         let common = root
             .get("commonLabels")

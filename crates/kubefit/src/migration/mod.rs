@@ -27,6 +27,8 @@ struct Migration<'a> {
     to: &'static Kind,
     /// What has to be assumed, and how to verify it.
     guesses: Vec<String>,
+    /// The keys without a value that go, where they would have moved with one.
+    dropped_nulls: Vec<Node<'a>>,
 }
 
 /// How many of the values that a migration drops are named in its title.
@@ -110,6 +112,7 @@ impl<'a> Migration<'a> {
             from,
             to,
             guesses: Vec::new(),
+            dropped_nulls: Vec::new(),
         }
     }
 
@@ -175,7 +178,7 @@ impl<'a> Migration<'a> {
 
     /// The title goes on to name whatever does not stay as it was written, and then each guess.
     fn into_repair(self, object: &Object, mut title: String) -> Option<Repair> {
-        let dropped = self.editor.dropped();
+        let dropped = [self.editor.dropped(), self.dropped_nulls].concat();
         let mut paths: Vec<_> = dropped
             .iter()
             .map(|node| node.path_from(self.root))
@@ -211,7 +214,11 @@ impl<'a> Migration<'a> {
     /// Checks the result, since a later version is often stricter.
     fn try_out(&mut self, object: &Object, target: &Target<'_>) -> Result<(), Obstacle> {
         let mut errors = errors_of(&self.outcome(object)?, target);
-        errors.retain(|error| error.repair.as_ref().is_none_or(|repair| !repair.safe));
+        // A misplaced field may have slipped out of a key that is dropped here, and would then be sent elsewhere.
+        let trusts_repairs = self.dropped_nulls.is_empty();
+        errors.retain(|error| {
+            !trusts_repairs || error.repair.as_ref().is_none_or(|repair| !repair.safe)
+        });
         let Some(error) = errors
             .iter()
             .find(|error| error.repair.is_none())
@@ -305,14 +312,18 @@ impl<'a> Migration<'a> {
 
     /// Takes entries out of a map. Those that are set come back under their new names.
     fn take<'n>(&mut self, map: Node<'a>, names: &[(&str, &'n str)]) -> Vec<(&'n str, New)> {
-        let written = names
-            .iter()
-            .filter_map(|(old, new)| Some((map.get(old)?, *new)));
-        let taken = written.map(|(node, new)| (node.is_null(), (new, self.editor.take(node))));
+        let mut taken = Vec::new();
+        for (old, new) in names {
+            match map.get(old) {
+                Some(node) if node.is_null() => {
+                    self.editor.remove(node);
+                    self.dropped_nulls.push(node);
+                }
+                Some(node) => taken.push((*new, self.editor.take(node))),
+                None => {}
+            }
+        }
         taken
-            .filter(|(is_null, _)| !is_null)
-            .map(|(_, entry)| entry)
-            .collect()
     }
 
     /// Puts `lead`, and some entries of a map under new names, into a map of their own where the first of them stood.

@@ -57,6 +57,23 @@ fn a_migration_names_what_it_drops() {
 }
 
 #[test]
+fn a_migration_does_not_hide_where_a_misplaced_field_belongs() {
+    let spec = "spec:\n  group: example.com\n  version: v1\n  names: {kind: Web, plural: webs}\n  subresources:\n  status: {}\n";
+    let crd = object(
+        "apiextensions.k8s.io/v1beta1",
+        "CustomResourceDefinition",
+        spec,
+    )
+    .replace("name: web", "name: webs.example.com");
+    assert_fixes(&crd, &crd);
+    assert!(
+        fix("1.34", &crd, true).applied[0]
+            .title
+            .contains("without the old `spec.subresources`")
+    );
+}
+
+#[test]
 fn a_guess_that_could_grant_privilege_is_unsafe() {
     for (before, after) in [
         ("  hostIP: true\n", "  hostIPC: true\n"),

@@ -192,6 +192,20 @@ fn a_base_stays_if_an_overlay_would_come_out_wrong() {
 }
 
 #[test]
+fn a_namespace_that_would_reach_a_conversion_webhook_is_a_guess() {
+    let spec = "spec:\n  group: example.com\n  version: v1\n  names: {kind: Web, plural: webs}\n  \
+        preserveUnknownFields: false\n  validation: {openAPIV3Schema: {type: object}}\n  conversion:\n    \
+        strategy: Webhook\n    webhookClientConfig: {service: {name: a, namespace: a}}\n";
+    let crd = object(
+        "apiextensions.k8s.io/v1beta1",
+        "CustomResourceDefinition",
+        spec,
+    )
+    .replace("name: web", "name: webs.example.com");
+    assert_guess(&project(&crd, "namespace: prod\n", ""), "service.namespace");
+}
+
+#[test]
 fn a_target_selects_the_same_objects_afterwards() {
     let two = |first, second| [job(first), job(second).replace("web", "other")].join("---\n");
     let fixed = fix(
