@@ -57,6 +57,7 @@ pub static RULES: &[&Rule] = &[
     &policy::limit_range::LIMIT_RANGE_VIOLATED,
     &policy::quota::QUOTA_EXCEEDED,
     &update::OBJECT_DUPLICATE,
+    &update::changed_crd::CRD_BREAKS_RESOURCES,
     &update::exported::METADATA_EXPORTED,
     &merge::FIELD_MANAGER_CONFLICT,
     &merge::PATCH_FAILS,

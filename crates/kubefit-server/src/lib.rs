@@ -11,7 +11,7 @@ mod update;
 mod vocabulary;
 
 pub use custom::RULES as CUSTOM_RULES;
-pub use custom::{Admission, Binding, Outcome, Review, Subject};
+pub use custom::{Admission, Binding, Outcome, Review, Subject, convert, note_unconverted};
 pub use decode::RULES as DECODING_RULES;
 pub use decode::is_one_slip;
 pub use inspection::quantity_of;

@@ -34,7 +34,7 @@ pub fn inspect(
     let held = with_defaults(&inspection, definitions);
     let inspection = inspection.continue_on(&held);
     kinds::check(inspection.root(), kind);
-    custom::check_built_in(inspection.root(), kind);
+    custom::check_built_in(inspection.root(), None, kind);
     references::check(&inspection);
     inspection.finish()
 }

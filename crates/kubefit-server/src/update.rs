@@ -37,11 +37,7 @@ pub fn inspect_update(
 ) -> (Vec<Finding>, Object) {
     let decoding = Inspection::new(merged, target);
     let Some(kind) = merged.built_in else {
-        custom::decode_resource(&decoding, definitions);
-        let held = with_defaults(&decoding, definitions);
-        let inspection = Inspection::new(&held, target);
-        custom::check_resource(inspection.root(), &Default::default(), definitions);
-        return (inspection.finish(), held.clone());
+        return inspect_custom_update(&decoding, old, definitions);
     };
     decode::check_shape(&decoding, merged.root(), Type::Object(kind.schema));
     let defaulted = with_defaults(&decoding, definitions);
@@ -60,11 +56,32 @@ pub fn inspect_update(
     let tolerated = std::cell::LazyCell::new(|| faults_of_export(old, target, definitions));
     let check = || {
         kinds::check(inspection.root(), kind);
-        custom::check_built_in(inspection.root(), kind);
+        custom::check_built_in(inspection.root(), Some(before.root()), kind);
     };
     inspection.revise(check, |finding| {
         !finding.is_error() || !tolerated.contains(&finding.message)
     });
+    (inspection.finish(), held.clone())
+}
+
+/// What a custom resource may keep of its faults is for its CRD to say.
+fn inspect_custom_update(
+    decoding: &Inspection<'_>,
+    old: &Object,
+    definitions: &Definitions<'_>,
+) -> (Vec<Finding>, Object) {
+    custom::decode_resource(decoding, definitions);
+    let defaulted = with_defaults(decoding, definitions);
+    let before = Inspection::new(old, decoding.target);
+    let mut draft = defaulted.draft(defaulted.root().id(), &[]);
+    custom::carry_over_resource(&mut draft, &before, definitions);
+    let held = defaulted.changed(draft);
+    let inspection = Inspection::new(&held, decoding.target);
+    let change = Change {
+        new: inspection.root(),
+        old: before.root(),
+    };
+    custom::check_resource_update(change, definitions);
     (inspection.finish(), held.clone())
 }
 

@@ -1,7 +1,10 @@
 //! One manifest, applied over an object that exists: merged, defaulted, then validated against the old one.
 
 use kubefit_model::{Finding, Object, OnExisting, Severity, Target};
-use kubefit_server::{Definitions, FIELD_IMMUTABLE, hold, inspect, inspect_shape, inspect_update};
+use kubefit_server::{
+    Definitions, FIELD_IMMUTABLE, convert, hold, inspect, inspect_shape, inspect_update,
+    note_unconverted,
+};
 
 use super::{Merged, Ownership, merge};
 
@@ -37,15 +40,27 @@ impl Existing<'_> {
         target: &Target<'_>,
         definitions: &Definitions<'_>,
     ) -> Outcome {
+        if let Some(live) = convert(self.live, manifest, definitions) {
+            return Existing {
+                live: &live,
+                previous: self.previous,
+            }
+            .apply(manifest, target, definitions);
+        }
         let as_new = || Outcome {
             findings: inspect(manifest, target, definitions),
             held: None,
         };
         let on_existing = target.request(manifest).on_existing();
-        if matches!(on_existing, OnExisting::Recreate | OnExisting::Leave)
-            || !self.is_comparable(manifest)
-        {
+        if matches!(on_existing, OnExisting::Recreate | OnExisting::Leave) {
             return as_new();
+        }
+        if !self.is_comparable(manifest) {
+            let mut outcome = as_new();
+            outcome
+                .findings
+                .extend(note_unconverted(self.live, manifest, definitions));
+            return outcome;
         }
         let mut findings = inspect_shape(manifest, target, definitions);
         if findings.iter().any(Finding::is_error) {
@@ -67,7 +82,7 @@ impl Existing<'_> {
         }
     }
 
-    /// kubefit does not convert between API versions. Most versions of a built-in kind agree in what may not change.
+    /// kubefit does not rewrite fields from one API version to another. Most versions of a built-in kind agree in what may not change.
     fn is_comparable(self, manifest: &Object) -> bool {
         manifest.api_version() == self.live.api_version()
             || manifest

@@ -1,5 +1,6 @@
 //! Applying an object that the cluster already holds, from `installed` or from earlier in the input.
 
+pub(super) mod changed_crd;
 pub(super) mod exported;
 mod neighbours;
 
@@ -47,6 +48,7 @@ pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     if cluster.state(item) != State::Refused {
         neighbours::check_growth(cluster, item, previous);
         neighbours::check_scaling(cluster, item, previous);
+        changed_crd::check(cluster, item, previous);
     }
     // An update of what is installed has been judged with the object itself.
     if previous.is_installed || (complaint.is_none() && check_second_copy(cluster, item)) {

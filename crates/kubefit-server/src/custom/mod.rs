@@ -1,6 +1,7 @@
 //! CustomResourceDefinitions, their resources, and CEL wherever it appears.
 
 mod admission;
+mod conversion;
 mod data;
 mod definition;
 mod device;
@@ -14,8 +15,10 @@ use kubefit_model::Rule;
 use crate::inspection::{Cursor, Defaults};
 
 pub use self::admission::{Admission, Binding, Outcome, Review, Subject};
+pub use self::conversion::{convert, note_unconverted};
 pub(crate) use self::resource::{
-    check as check_resource, decode as decode_resource, fill as fill_resource,
+    carry_over as carry_over_resource, check as check_resource,
+    check_update as check_resource_update, decode as decode_resource, fill as fill_resource,
 };
 
 pub static RULES: &[&Rule] = &[
@@ -25,6 +28,7 @@ pub static RULES: &[&Rule] = &[
     &definition::CRD_DEFAULT_INVALID,
     &definition::CRD_SCHEMA_INVALID,
     &definition::CRD_SCHEMA_NOT_STRUCTURAL,
+    &definition::CRD_STORED_VERSION_REMOVED,
     &expression::CEL_INVALID,
     &expression::CEL_TOO_COSTLY,
     &expression::EXPRESSION_NOT_CHECKED,
@@ -38,10 +42,10 @@ pub(crate) fn fill_built_in(object: &mut Defaults<'_>, kind: &Kind) {
     }
 }
 
-/// Checks a CRD, or the CEL in another built-in kind.
-pub(crate) fn check_built_in(object: Cursor<'_>, kind: &'static Kind) {
+/// Checks a CRD, or the CEL in another built-in kind. `old` is the object that it updates.
+pub(crate) fn check_built_in<'a>(object: Cursor<'a>, old: Option<Cursor<'a>>, kind: &'static Kind) {
     match kind.name {
-        "CustomResourceDefinition" => definition::check(object),
+        "CustomResourceDefinition" => definition::check(object, old),
         "ValidatingAdmissionPolicy" => admission::check(object.get("spec"), false),
         "MutatingAdmissionPolicy" => admission::check(object.get("spec"), true),
         "ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration" => {

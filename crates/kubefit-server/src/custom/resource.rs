@@ -2,13 +2,14 @@
 
 use kubefit_api::{Release, gates};
 use kubefit_model::{FileId, Target, quoted, rule};
-use kubefit_yaml::{Draft, Node, Value};
+use kubefit_yaml::{Draft, Node, Origin, Value};
 
 use super::data::{Check, Faulty, Role, Slips, drop_nulls};
 use crate::decode::{API_TOO_NEW, check_metadata_shape};
 use crate::inspection::{Cursor, Inspection};
 use crate::kinds::check_metadata;
 use crate::schema::{Definition, Definitions};
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::VALUE_OUT_OF_RANGE;
 use crate::vocabulary::names::{DNS_SUBDOMAIN, PATH_SEGMENT};
 
@@ -91,6 +92,38 @@ pub(crate) fn fill(draft: &mut Draft, inspection: &Inspection<'_>, definitions: 
 /// Checks a resource, as the server holds it, against its CRD. Whether the CRD is there in time is the apply
 /// simulation's question.
 pub(crate) fn check(root: Cursor<'_>, decoded: &Decoded, definitions: &Definitions<'_>) {
+    validate(root, None, decoded, definitions);
+}
+
+/// Checks an updated resource, whose manifest has decoded without an error.
+pub(crate) fn check_update(resource: Change<'_>, definitions: &Definitions<'_>) {
+    validate(
+        resource.new,
+        Some(resource.old),
+        &Decoded::default(),
+        definitions,
+    );
+}
+
+/// With the `status` subresource, an update leaves the status as it was, whatever the manifest says.
+pub(crate) fn carry_over(draft: &mut Draft, old: &Inspection<'_>, definitions: &Definitions<'_>) {
+    if schema_check(old, definitions).is_some_and(Check::has_status_subresource) {
+        let status = old.object.root().get("status");
+        draft.remove(draft.root(), "status");
+        draft.add_foreign(
+            draft.root(),
+            status.map(|it| (Some("status"), it)),
+            Origin::Kept,
+        );
+    }
+}
+
+fn validate<'a>(
+    root: Cursor<'a>,
+    old: Option<Cursor<'a>>,
+    decoded: &'a Decoded,
+    definitions: &Definitions<'a>,
+) {
     let inspection = root.inspection;
     let object = inspection.object;
     let served = definitions.serving(object.group(), object.kind(), object.version());
@@ -110,7 +143,7 @@ pub(crate) fn check(root: Cursor<'_>, decoded: &Decoded, definitions: &Definitio
         return report_damaged(root, crd);
     }
     if let Some(check) = schema_check(inspection, definitions)
-        && let Some(faulty) = check.validate(object.root(), &decoded.slips)
+        && let Some(faulty) = (Check { old, ..check }).validate(object.root(), &decoded.slips)
         && let Some(scale) = crd.subresource(object.version(), "scale")
     {
         check_replicas(check, scale, &faulty);
@@ -135,6 +168,7 @@ fn schema_check<'a>(
             prunes: crd.prunes(),
             has_status_subresource: crd.subresource(object.version(), "status").is_some(),
         },
+        old: None,
     })
 }
 

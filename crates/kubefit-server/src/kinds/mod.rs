@@ -208,7 +208,7 @@ pub(crate) fn check_update(object: Change<'_>, kind: &Kind) {
         "ClusterTrustBundle" => object.get("spec").get("signerName").fixed(),
         "ConfigMap" => config_map::check_data_update(object),
         "ControllerRevision" => object.get("data").fixed(),
-        "CustomResourceDefinition" => object.get("spec").get("scope").fixed(),
+
         "DaemonSet" | "Deployment" | "ReplicaSet" => workload::check_selector_update(object, kind),
         "EndpointSlice" => networking::endpoints::check_slice_update(object),
         "IPAddress" => networking::allocation::check_address_update(object),

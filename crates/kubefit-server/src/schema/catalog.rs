@@ -133,6 +133,11 @@ impl<'a> Definition<'a> {
         self.object.text_at(&["spec", "scope"]) != "Cluster"
     }
 
+    /// Otherwise its versions differ in nothing but `apiVersion`.
+    pub(crate) fn converts_by_webhook(self) -> bool {
+        self.object.text_at(&["spec", "conversion", "strategy"]) == "Webhook"
+    }
+
     pub fn served_versions(self) -> Vec<&'a str> {
         self.versions_marked("served")
     }
@@ -147,7 +152,8 @@ impl<'a> Definition<'a> {
         versions.find(|version| version.get("name").and_then(Node::as_str) == Some(name))
     }
 
-    pub(crate) fn schema_node(self, version: &str) -> Option<Node<'a>> {
+    /// The `openAPIV3Schema` of a version.
+    pub fn schema_node(self, version: &str) -> Option<Node<'a>> {
         let own = self
             .version(version)
             .and_then(|version| version.at(&["schema", "openAPIV3Schema"]));

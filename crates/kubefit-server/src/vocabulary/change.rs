@@ -226,7 +226,7 @@ impl<'a> Change<'a> {
         node.path_from(side.inspection.object.root())
     }
 
-    fn old_origin(self) -> &'static str {
+    pub fn old_origin(self) -> &'static str {
         if self.knows_status() {
             "as it is in the cluster"
         } else {

@@ -1,20 +1,23 @@
-//! Runs the rules in `x-kubernetes-validations` on a value that is being created.
+//! Runs the rules in `x-kubernetes-validations` on a value that is being created or updated.
 
 use kubefit_api::gates;
 use kubefit_cel::{Failure, Inputs, Program, Server, Value};
-use kubefit_model::{Object, quoted, rule};
+use kubefit_model::{Object, Place, quoted, rule};
 use kubefit_yaml::{Node, Origin, Value as Held};
 
-use super::{Check, Faulty, Role, members};
+use super::pairing::Pairing;
+use super::{Check, Faulty, Role, members, transition};
 use crate::custom::expression::{EXPRESSION_NOT_CHECKED, message_from, scalar};
+use crate::inspection::Cursor;
 use crate::schema::crd::{JsonType, ListType, Schema};
 use crate::schema::rules::{CompiledRule, path_keys};
+use crate::vocabulary::change::Change;
 
 rule! {
     /// A custom resource breaks a rule in its CRD's `x-kubernetes-validations`.
     ///
     /// A rule that fails to evaluate, as when it reads a field that is not set, refuses the object too. Rules that
-    /// compare with `oldSelf` apply only to updates, and are not run.
+    /// compare with `oldSelf` run on updates, and a change that one forbids is `field-immutable`.
     ///
     /// ```yaml bad
     /// apiVersion: apiextensions.k8s.io/v1
@@ -43,6 +46,7 @@ const MOST_COST: u64 = 10_000_000;
 
 struct Runner<'f, 'a> {
     check: Check<'a>,
+    pairing: &'f Pairing<'a>,
     faulty: &'f Faulty<'a>,
     budget: u64,
 }
@@ -55,13 +59,19 @@ struct Visited {
     is_faulty: bool,
 }
 
-pub(super) fn check<'a>(check: Check<'a>, top: Node<'a>, faulty: &Faulty<'a>) {
+pub(super) fn check<'a>(
+    check: Check<'a>,
+    top: Node<'a>,
+    pairing: &Pairing<'a>,
+    faulty: &Faulty<'a>,
+) {
     let target = check.inspection.target;
     if check.schema.leads_to_rules
         && target.has_gate(&gates::CUSTOM_RESOURCE_VALIDATION_EXPRESSIONS)
     {
         let mut runner = Runner {
             check,
+            pairing,
             faulty,
             budget: MOST_COST,
         };
@@ -103,6 +113,12 @@ fn convert(crd: &Object, node: Node<'_>, schema: Option<&Schema>, members: Vec<V
     }
 }
 
+fn convert_whole(crd: &Object, node: Node<'_>, schema: Option<&Schema>) -> Value {
+    let values = members(node)
+        .map(|(name, member)| convert_whole(crd, member, schema.and_then(|it| it.member(name))));
+    convert(crd, node, schema, values.collect())
+}
+
 impl<'a> Runner<'_, 'a> {
     /// Runs the rules at and below a value.
     fn visit(&mut self, node: Node<'a>, schema: Option<&'a Schema>, is_wanted: bool) -> Visited {
@@ -126,7 +142,7 @@ impl<'a> Runner<'_, 'a> {
         if let Some(schema) = with_rules.filter(|_| !is_faulty) {
             let is_root = self.check.is_whole_object() && std::ptr::eq(schema, self.check.schema);
             for rule in schema.compiled_rules(self.check.crd, is_root) {
-                self.run(rule, node, &value);
+                self.run(rule, node, schema, &value);
             }
         }
         Visited { value, is_faulty }
@@ -146,117 +162,144 @@ impl<'a> Runner<'_, 'a> {
         program.evaluate(inputs, &mut self.budget)
     }
 
-    fn run(&mut self, rule: &CompiledRule, node: Node<'a>, value: &Value) {
+    /// Each value of `oldSelf` with which the server runs a rule. It skips a rule that needs one and has none.
+    fn old_values(&self, rule: &CompiledRule, node: Node<'a>, schema: &Schema) -> Vec<Value> {
+        let absent = Value::Optional(None);
+        if !rule.is_transition {
+            return vec![absent];
+        }
         let target = self.check.inspection.target;
-        let is_optional =
+        let runs_without =
             rule.has_optional_old_self && target.has_gate(&gates::CRD_VALIDATION_RATCHETING);
-        let on_creation = (is_optional || !rule.is_transition).then_some(Value::Optional(None));
-        // A default must also be a valid successor of itself.
-        let on_update = (rule.is_transition && matches!(self.check.role, Role::Default { .. }))
-            .then(|| {
-                if rule.has_optional_old_self {
-                    Value::optional(Some(value.clone()))
-                } else {
-                    value.clone()
-                }
-            });
+        let is_default = matches!(self.check.role, Role::Default { .. });
+        // A default must be valid in a new object, and also as a successor of itself.
+        let earlier = if is_default {
+            Some(node)
+        } else {
+            self.earlier(node)
+        };
+        let present = earlier.map(|earlier| {
+            let value = convert_whole(self.check.crd, earlier, Some(schema));
+            if rule.has_optional_old_self {
+                Value::optional(Some(value))
+            } else {
+                value
+            }
+        });
+        let absent = (runs_without && (is_default || present.is_none())).then_some(absent);
+        absent.into_iter().chain(present).collect()
+    }
+
+    fn earlier(&self, node: Node<'a>) -> Option<Node<'a>> {
+        self.pairing.earlier(node).filter(|old| !old.is_null())
+    }
+
+    fn run(&mut self, rule: &CompiledRule, node: Node<'a>, schema: &Schema, value: &Value) {
         // That the budget has run out is said once.
         if self.budget == 0 {
             return;
         }
-        for old in on_creation.into_iter().chain(on_update) {
-            let result = rule
-                .condition
-                .as_ref()
-                .map(|program| self.evaluate(program, value, &old));
-            if !matches!(result, Ok(Ok(Value::Bool(true)))) {
-                let own_words = rule
-                    .message
-                    .as_ref()
-                    .and_then(|message| message_from(self.evaluate(message, value, &old)));
-                return self.report(self.check.crd.node(rule.node), node, result, own_words);
-            }
+        let source = self.check.crd.node(rule.node);
+        let program = match &rule.condition {
+            Ok(program) => program,
+            Err(reason) => return self.report_unchecked(source, node, reason),
+        };
+        for old in self.old_values(rule, node, schema) {
+            let failure = match self.evaluate(program, value, &old) {
+                Ok(Value::Bool(true)) => continue,
+                // Ratcheting overlooks a rule that is false, but not one that fails to evaluate.
+                Ok(_) if !rule.is_transition && self.is_ratcheted(node) => continue,
+                result => result.err(),
+            };
+            let own_words = (rule.message.as_ref())
+                .and_then(|message| message_from(self.evaluate(message, value, &old)))
+                .or_else(|| Some(source.text("message").trim().to_owned()))
+                .filter(|words| !words.is_empty());
+            return match failure {
+                None => self.report_false(rule, node, own_words),
+                Some(Failure::Error(fault)) => self.report_error(source, node, &fault, own_words),
+                Some(Failure::Undecidable(reason)) => self.report_unchecked(source, node, reason),
+            };
         }
     }
 
-    #[cold]
-    fn report(
-        &self,
-        rule: Node<'a>,
-        node: Node<'a>,
-        result: Result<Result<Value, Failure>, &String>,
-        own_words: Option<String>,
-    ) {
-        let check = self.check;
-        let text = |key| {
-            rule.get(key)
-                .and_then(Node::as_str)
-                .map(str::trim)
-                .filter(|text| !text.is_empty())
-        };
-        let source = quoted(
-            &text("rule")
-                .unwrap_or_default()
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" "),
-        );
-        let own_words = own_words.or_else(|| text("message").map(str::to_owned));
-        let unchecked = |reason: &str| {
-            let message = format!(
-                "a rule on {} was not checked, because {reason}",
-                check.subject(node)
-            );
-            (
-                &EXPRESSION_NOT_CHECKED,
-                node,
-                message,
-                "try the object with `kubectl apply --dry-run=server`".to_owned(),
-            )
-        };
-        let (kind, place, message, help) = match result {
-            Err(reason) => unchecked(reason),
-            Ok(Err(Failure::Undecidable(reason))) => unchecked(reason),
-            Ok(Err(Failure::Error(fault))) => {
-                let message = format!(
-                    "a rule on {} cannot be evaluated, so the object is refused: {fault}",
-                    check.subject(node)
-                );
-                (
-                    &CEL_RULE_FAILED,
-                    node,
-                    message,
-                    own_words.unwrap_or_else(|| format!("give {source} what it reads")),
-                )
-            }
-            Ok(Ok(_)) => {
-                let keys = text("fieldPath").and_then(path_keys).unwrap_or_default();
-                let field = keys
-                    .iter()
-                    .try_fold(node, |node, key| node.get(key).ok_or(node));
-                let (Ok(field) | Err(field)) = field;
-                let field = if field.origin() == Origin::Default {
-                    node
-                } else {
-                    field
-                };
-                let reason = own_words
-                    .map(|words| format!(": {words}"))
-                    .unwrap_or_default();
-                let message = format!("{} breaks a rule of its CRD{reason}", check.subject(field));
-                (
-                    &CEL_RULE_FAILED,
-                    field,
-                    message,
-                    format!("change it so that {source} holds"),
-                )
-            }
-        };
-        let cause = check.crd.place_of(rule.get("rule").unwrap_or(rule));
-        check
-            .cursor(place)
-            .report(kind, message)
-            .help(help)
-            .related(cause, "the rule");
+    /// A value inside a list without keys has no earlier state, and counts as unchanged if the list is.
+    fn is_ratcheted(&self, node: Node<'a>) -> bool {
+        let mut way_up = std::iter::successors(Some(node), |node| node.parent());
+        way_up.any(|node| self.pairing.is_ratcheted(node))
     }
+
+    #[cold]
+    fn report_false(&self, rule: &CompiledRule, node: Node<'a>, own_words: Option<String>) {
+        let check = self.check;
+        let source = check.crd.node(rule.node);
+        let keys = path_keys(source.text("fieldPath").trim()).unwrap_or_default();
+        if let Some((earlier, old)) = self.earlier(node).zip(check.old)
+            && rule.is_transition
+        {
+            let whole = Change {
+                new: Cursor::new(check.inspection, node),
+                old: Cursor::new(old.inspection, earlier),
+            };
+            let named = keys.iter().fold(whole, |change, key| change.get(key));
+            let expression = expression_of(source);
+            let mut culprits = [named, whole].into_iter();
+            if let Some(change) = culprits.find_map(|it| transition::culprit(it, &expression)) {
+                return transition::report(change, &expression, own_words, self.place_of(source));
+            }
+        }
+        let field = (keys.iter()).try_fold(node, |node, key| node.get(key).ok_or(node));
+        let (Ok(field) | Err(field)) = field;
+        let field = if field.origin() == Origin::Default {
+            node
+        } else {
+            field
+        };
+        let reason = own_words
+            .map(|words| format!(": {words}"))
+            .unwrap_or_default();
+        let message = format!("{} breaks a rule of its CRD{reason}", check.subject(field));
+        (check.cursor(field).report(&CEL_RULE_FAILED, message))
+            .help(format!(
+                "change it so that {} holds",
+                quoted(&expression_of(source))
+            ))
+            .related(self.place_of(source), "the rule");
+    }
+
+    #[cold]
+    fn report_error(&self, rule: Node<'a>, node: Node<'a>, fault: &str, own_words: Option<String>) {
+        let message = format!(
+            "a rule on {} cannot be evaluated, so the object is refused: {fault}",
+            self.check.subject(node)
+        );
+        let advice = || format!("give {} what it reads", quoted(&expression_of(rule)));
+        (self.check.cursor(node).report(&CEL_RULE_FAILED, message))
+            .help(own_words.unwrap_or_else(advice))
+            .related(self.place_of(rule), "the rule");
+    }
+
+    #[cold]
+    fn report_unchecked(&self, rule: Node<'a>, node: Node<'a>, reason: &str) {
+        let message = format!(
+            "a rule on {} was not checked, because {reason}",
+            self.check.subject(node)
+        );
+        (self
+            .check
+            .cursor(node)
+            .report(&EXPRESSION_NOT_CHECKED, message))
+        .help("try the object with `kubectl apply --dry-run=server`")
+        .related(self.place_of(rule), "the rule");
+    }
+
+    fn place_of(&self, rule: Node<'a>) -> Place {
+        self.check.crd.place_of(rule.get("rule").unwrap_or(rule))
+    }
+}
+
+/// A rule's expression, on one line.
+fn expression_of(rule: Node<'_>) -> String {
+    let words: Vec<_> = rule.text("rule").split_whitespace().collect();
+    words.join(" ")
 }

@@ -4,7 +4,7 @@
 //! From 1.31 it leaves out the entries that have no value.
 
 use kubefit_api::gates;
-use kubefit_model::{FileId, quoted};
+use kubefit_model::quoted;
 use kubefit_yaml::{Node, Origin};
 
 use super::place::Place;
@@ -16,8 +16,7 @@ use crate::vocabulary::checks::FIELD_REQUIRED;
 
 /// Drops the entries without a value at and below a node, if the applier does.
 pub(in crate::custom) fn drop_nulls(inspection: &Inspection<'_>, node: Node<'_>) {
-    let is_sent = !matches!(inspection.object.file, FileId::Installed(_));
-    if is_sent && inspection.request.client_prunes_nulls() {
+    if !inspection.object.is_export() && inspection.request.client_prunes_nulls() {
         drop_each_null(inspection, node, true);
     }
 }

@@ -4,7 +4,9 @@ use foldhash::{HashMap, HashMapExt};
 use kubefit_cel::Pattern;
 use kubefit_yaml::{Node, Value};
 
+use super::pairing::Pairing;
 use super::{Check, Role, identity, members};
+use crate::inspection::Cursor;
 use crate::schema::crd::{Combination, Constraint, Counted, JsonType, ListType, Schema, number};
 
 /// The work for one object, in steps of a pattern.
@@ -48,31 +50,47 @@ impl Fault<'_> {
     }
 }
 
-struct Validator<'a> {
+struct Validator<'p, 'a> {
     check: Check<'a>,
+    /// None where the server overlooks nothing: inside `allOf` and its kin.
+    pairing: Option<&'p Pairing<'a>>,
     faults: Vec<Fault<'a>>,
     work_left: u64,
 }
 
-pub(super) fn faults<'a>(check: Check<'a>, node: Node<'a>) -> Vec<Fault<'a>> {
-    let schema = check.schema;
+pub(super) fn faults<'a>(
+    check: Check<'a>,
+    node: Node<'a>,
+    pairing: &Pairing<'a>,
+) -> Vec<Fault<'a>> {
+    let is_repetition = |fault: &Fault<'_>| matches!(fault.problem, Problem::Repeats(_));
+    let mut faults = validate(check, node, Some(pairing));
+    // In every release, a resource that has repeated items already may gain more, in any of its lists.
+    if let Some(old) = check.old.and_then(Cursor::node)
+        && faults.iter().any(is_repetition)
+        && validate(check, old, None).iter().any(is_repetition)
+    {
+        faults.retain(|fault| !is_repetition(fault));
+    }
+    faults
+}
+
+fn validate<'a>(check: Check<'a>, node: Node<'a>, pairing: Option<&Pairing<'a>>) -> Vec<Fault<'a>> {
     let mut validator = Validator {
         check,
+        pairing,
         faults: Vec::new(),
         work_left: MOST_WORK,
     };
-    validator.value(node, schema);
+    validator.value(node, check.schema);
     if validator.work_left == 0 {
-        validator.add(
-            node,
-            check.crd.node(schema.node),
-            Problem::Undecided("it would take too long"),
-        );
+        let schema = check.crd.node(check.schema.node);
+        validator.add(node, schema, Problem::Undecided("it would take too long"));
     }
     validator.faults
 }
 
-impl<'a> Validator<'a> {
+impl<'a> Validator<'_, 'a> {
     fn add(&mut self, node: Node<'a>, cause: Node<'a>, problem: Problem<'a>) {
         self.can_spend(WORK_OF_A_FAULT);
         self.faults.push(Fault {
@@ -89,6 +107,12 @@ impl<'a> Validator<'a> {
 
     fn value(&mut self, node: Node<'a>, schema: &'a Schema) {
         let crd = self.check.crd;
+        if self
+            .pairing
+            .is_some_and(|pairing| pairing.is_ratcheted(node))
+        {
+            return;
+        }
         if !self.can_spend(WORK_OF_A_VALUE * (1 + count(node) + schema.constraints.len()) as u64) {
             return;
         }
@@ -126,7 +150,9 @@ impl<'a> Validator<'a> {
                 }
                 Constraint::Combined(..) if node.is_null() || !is_sound => {}
                 Constraint::Combined(how, schemas) => {
-                    self.combined(node, (cause, constraint), *how, schemas)
+                    let pairing = self.pairing.take();
+                    self.combined(node, (cause, constraint), *how, schemas);
+                    self.pairing = pairing;
                 }
                 _ => match self.holds(node, cause, constraint) {
                     Some(true) => {}

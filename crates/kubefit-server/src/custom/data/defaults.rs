@@ -1,6 +1,5 @@
 //! Fills in the defaults of a custom resource's schema.
 
-use kubefit_model::FileId;
 use kubefit_yaml::{Draft, Node, NodeId, Origin};
 
 use super::{Check, NULLS_UNSET_SINCE, members};
@@ -21,9 +20,6 @@ struct Filler<'d, 'a> {
 
 pub(super) fn fill(check: Check<'_>, draft: &mut Draft) {
     let root = draft.root();
-    // With the subresource, the only status is the one that the cluster has.
-    let is_live = matches!(check.inspection.object.file, FileId::Installed(_))
-        || (draft.node(root).get("status")).is_some_and(|it| it.origin() == Origin::Kept);
     if check.schema.leads_to_defaults {
         let mut filler = Filler {
             check,
@@ -36,7 +32,8 @@ pub(super) fn fill(check: Check<'_>, draft: &mut Draft) {
             return;
         }
     }
-    if check.has_status_subresource() && !is_live {
+    // With the subresource, the only status is the one that the cluster has.
+    if check.has_status_subresource() && !check.inspection.object.is_export() {
         draft.remove(root, "status");
     }
 }

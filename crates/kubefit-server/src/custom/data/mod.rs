@@ -8,7 +8,9 @@ mod defaults;
 mod embedded;
 mod faults;
 mod identity;
+mod pairing;
 mod place;
+mod transition;
 mod unknown_field;
 
 use foldhash::HashSet;
@@ -16,6 +18,7 @@ use kubefit_api::gates;
 use kubefit_model::{Object, quoted};
 use kubefit_yaml::{Draft, Node, NodeId, Origin};
 
+use self::pairing::Pairing;
 use super::expression::EXPRESSION_NOT_CHECKED;
 use crate::inspection::{Cursor, Inspection};
 use crate::schema::crd::Schema;
@@ -48,6 +51,8 @@ pub(super) struct Check<'a> {
     /// The schema of the whole value.
     pub schema: &'a Schema,
     pub role: Role,
+    /// The resource that it updates, as the server holds it.
+    pub old: Option<Cursor<'a>>,
 }
 
 /// The values that have an error, so that what depends on them need not be reported.
@@ -81,14 +86,15 @@ impl<'a> Check<'a> {
             return None;
         }
         embedded::check(self, held, slips);
-        let found = constraints::faults(self, held);
+        let pairing = Pairing::new(self, held);
+        let found = constraints::faults(self, held, &pairing);
         faults::report(self, &found, slips);
         let certain = found.iter().filter(|fault| !fault.is_undecided());
         let faulty = Faulty {
             slips,
             invalid: certain.map(|fault| fault.node.id()).collect(),
         };
-        cel::check(self, held, &faulty);
+        cel::check(self, held, &pairing, &faulty);
         Some(faulty)
     }
 
@@ -116,7 +122,7 @@ impl<'a> Check<'a> {
         !matches!(self.role, Role::Default { is_root: false })
     }
 
-    fn has_status_subresource(self) -> bool {
+    pub fn has_status_subresource(self) -> bool {
         matches!(
             self.role,
             Role::Resource {

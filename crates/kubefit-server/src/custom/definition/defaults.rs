@@ -91,6 +91,7 @@ fn check_default<'a>(default: Cursor<'a>, schema: &'a Schema, part: Part) {
             role: Role::Default {
                 is_root: part == Part::Root,
             },
+            old: None,
         };
         let check_value = || {
             drop_nulls(inspection, node);

@@ -50,6 +50,7 @@ const NOT_BESIDE_STATUS: &str = "allOf anyOf oneOf not enum default maxPropertie
 
 struct Walk {
     is_v1: bool,
+    allows_defaults: bool,
     uses_extensions: bool,
 }
 
@@ -80,6 +81,7 @@ pub(super) fn check(crd: Crd<'_>, root: Cursor<'_>, has_status: bool) -> bool {
     }
     let mut walk = Walk {
         is_v1: crd.is_v1,
+        allows_defaults: crd.is_v1 || crd.liberties.has_defaults,
         uses_extensions: false,
     };
     walk.schema(root);
@@ -136,7 +138,9 @@ impl Walk {
                         "use `x-kubernetes-list-type: set`",
                     );
                 }
-                ("default", _) if !self.is_v1 && value.target().since(DEFAULTS_NEED_V1_SINCE) => {
+                ("default", _)
+                    if !self.allows_defaults && value.target().since(DEFAULTS_NEED_V1_SINCE) =>
+                {
                     refuse(
                         value,
                         "a new CRD in v1beta1 cannot have defaults",

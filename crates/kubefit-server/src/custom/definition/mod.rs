@@ -5,6 +5,7 @@ mod keywords;
 mod lists;
 mod names;
 mod structure;
+mod update;
 mod validations;
 mod versions;
 
@@ -12,11 +13,14 @@ pub(super) use self::defaults::CRD_DEFAULT_INVALID;
 pub(super) use self::keywords::CRD_SCHEMA_INVALID;
 pub(super) use self::names::CRD_APPROVAL_MISSING;
 pub(super) use self::structure::CRD_SCHEMA_NOT_STRUCTURAL;
+pub(super) use self::update::CRD_STORED_VERSION_REMOVED;
 use kubefit_api::Kind;
 
+use self::update::Liberties;
 use crate::inspection::{Cursor, Defaults, Inspection};
 use crate::kinds::{check_client_config, fill_client_config};
 use crate::schema::crd::Schema;
+use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::{FIELD_CONFLICT, VALUE_UNSUPPORTED};
 use crate::vocabulary::names::LETTER_DNS_LABEL;
 
@@ -30,6 +34,7 @@ struct Crd<'a> {
     is_v1: bool,
     /// The server keeps fields that the schema does not have.
     preserves: bool,
+    liberties: Liberties,
 }
 
 pub(super) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
@@ -53,13 +58,16 @@ pub(super) fn fill(object: &mut Defaults<'_>, kind: &Kind) {
     }
 }
 
-pub(super) fn check(object: Cursor<'_>) {
+/// `old` is the CRD that it updates.
+pub(super) fn check<'a>(object: Cursor<'a>, old: Option<Cursor<'a>>) {
     let (spec, is_v1) = (
         object.need("spec"),
         object.inspection.object.version() == "v1",
     );
     let preserves = spec.get("preserveUnknownFields");
-    if is_v1 && preserves.is_true() {
+    let liberties = old.map(Liberties::of).unwrap_or_default();
+    let may_preserve = !is_v1 || liberties.preserves_unknown_fields;
+    if preserves.is_true() && !may_preserve {
         preserves
             .report(&FIELD_CONFLICT, "`preserveUnknownFields` cannot be true in `apiextensions.k8s.io/v1`")
             .help("remove it, and put `x-kubernetes-preserve-unknown-fields: true` at the root of each schema");
@@ -67,11 +75,16 @@ pub(super) fn check(object: Cursor<'_>) {
     let crd = Crd {
         spec,
         is_v1,
-        preserves: !is_v1 && preserves.is_true(),
+        preserves: (may_preserve && preserves.is_true())
+            || old.is_some_and(|old| update::inherits_preserving(object, old)),
+        liberties,
     };
-    names::check(object, is_v1);
+    names::check(object, old, is_v1);
     versions::check(crd);
     check_conversion(crd);
+    if let Some(old) = old {
+        update::check(Change { new: object, old });
+    }
 }
 
 fn check_conversion(crd: Crd<'_>) {
@@ -141,12 +154,20 @@ fn check_schema(crd: Crd<'_>, root: Cursor<'_>, has_status: bool) -> Option<Sche
     let schema = Schema::read(root.node()?);
     let is_unsound = has_errors(inspection, || {
         let uses_extensions = keywords::check(crd, root, has_status);
-        if (!crd.preserves || uses_extensions) && root.target().since(STRUCTURAL_SCHEMAS_SINCE) {
+        let is_asked_by_api = crd.is_v1 && !crd.liberties.is_not_structural;
+        if (is_asked_by_api || !crd.preserves || uses_extensions)
+            && root.target().since(STRUCTURAL_SCHEMAS_SINCE)
+        {
             structure::check(root, &schema);
         }
     });
     if is_unsound {
         return None;
+    }
+    if crd.preserves && crd.is_v1 && schema.leads_to_defaults {
+        (crd.spec.get("preserveUnknownFields"))
+            .report(&FIELD_CONFLICT, "a schema cannot have defaults while the CRD has `preserveUnknownFields: true`, which it keeps from v1beta1")
+            .help("set `preserveUnknownFields: false` in `spec`; resources then lose the fields that the schema does not have");
     }
     // A rule that does not compile cannot be run on defaults.
     if !has_errors(inspection, || validations::check(root, &schema)) {

@@ -56,7 +56,7 @@ pub(super) fn fill(names: &mut Defaults<'_>) {
         .fill("listKind", &*format!("{kind}List"));
 }
 
-pub(super) fn check(object: Cursor<'_>, is_v1: bool) {
+pub(super) fn check(object: Cursor<'_>, old: Option<Cursor<'_>>, is_v1: bool) {
     let spec = object.get("spec");
     spec.need("scope").one_of(&["Namespaced", "Cluster"]);
 
@@ -90,16 +90,18 @@ pub(super) fn check(object: Cursor<'_>, is_v1: bool) {
             .strip_suffix(domain)
             .is_some_and(|it: &str| it.is_empty() || it.ends_with('.'))
     };
-    if is_v1 && (is_under("k8s.io") || is_under("kubernetes.io")) {
-        check_approval(
-            object
-                .get("metadata")
-                .get("annotations")
-                .get(APPROVAL)
-                .unless_empty(),
-            group,
-        );
+    // An update may leave the annotation as it was, or as missing as it was.
+    let is_kept = old.is_some_and(|old| approval(old).text() == approval(object).text());
+    if is_v1 && (is_under("k8s.io") || is_under("kubernetes.io")) && !is_kept {
+        check_approval(approval(object), group);
     }
+}
+
+fn approval(crd: Cursor<'_>) -> Cursor<'_> {
+    crd.get("metadata")
+        .get("annotations")
+        .get(APPROVAL)
+        .unless_empty()
 }
 
 fn check_own_name(name: Cursor<'_>, expected: &str) {

@@ -60,7 +60,7 @@ pub(super) fn check(crd: Crd<'_>) {
         version.need("name").is(&LETTER_DNS_LABEL);
         check_deprecation(version);
         check_views(crd, version);
-        let needs_schema = crd.is_v1
+        let needs_schema = (crd.is_v1 && !crd.liberties.lacks_schema)
             || (!crd.preserves && version.get("served").is_true() && !shared_schema(spec).is_set());
         let schema = version.get("schema").get("openAPIV3Schema");
         if needs_schema && !schema.is_set() {

@@ -1,28 +1,30 @@
 //! What a policy's expressions say of an object.
 
-use super::check;
+use super::{CRD, RESOURCE, check_update};
 
 const POD: &str = "{apiVersion: v1, kind: Pod, metadata: {name: web, labels: {tier: gold}}, spec: {hostPID: false, \
     containers: [{name: web, image: nginx, resources: {limits: {cpu: 1}}, securityContext: {privileged: false}}]}}";
 
 /// The first letter of the outcome: true, false, error or undecided.
-fn outcome(expression: &str) -> char {
+fn outcome(expression: &str, crd: &str, previous: &str, input: &str) -> char {
     let installed = format!(
         r#"apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata: {{name: a}}
 spec:
   matchConstraints:
-    resourceRules: [{{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}}]
+    resourceRules: [{{apiGroups: ["", example.com], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [pods, ws]}}]
   variables: [{{name: all, expression: object.spec.containers}}, {{name: broken, expression: 1 / 0}}]
   validations: [{{expression: "{expression}"}}]
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata: {{name: a}}
-spec: {{policyName: a, validationActions: [Deny]}}"#
+spec: {{policyName: a, validationActions: [Deny]}}
+---
+{crd}"#
     );
-    match &check("1.34", &installed, POD)[..] {
+    match &check_update("1.34", &installed, previous, input)[..] {
         [] => 't',
         [found] if found.rule == "policy-unchecked" => 'u',
         [found] if found.message.contains("fails closed") => 'e',
@@ -54,6 +56,28 @@ fn decides_only_what_the_manifest_shows() {
         ('t', "variables.all.all(c, c.resources.requests.cpu == '1')"),
         ('u', "has(object.spec.serviceAccountName)"),
     ] {
-        assert_eq!(outcome(expression), expected, "{expression}");
+        assert_eq!(outcome(expression, "", "", POD), expected, "{expression}");
+    }
+}
+
+#[test]
+fn reads_a_custom_resource_with_its_defaults_before_and_after() {
+    let crd = CRD.replace(
+        '@',
+        "size: {type: integer}, tier: {type: string, default: gold}",
+    );
+    let [old, new] = ["size: 2", "size: 1, tier: null"].map(|fields| RESOURCE.replace('@', fields));
+    for (expected, expression) in [
+        ('t', "request.operation == 'UPDATE' && oldObject.size == 2"),
+        ('t', "object.tier == 'gold' && oldObject.tier == 'gold'"),
+        ('t', "!has(object.other)"),
+        ('f', "object.size >= oldObject.size"),
+        ('u', "has(oldObject.status)"),
+    ] {
+        assert_eq!(
+            outcome(expression, &crd, &old, &new),
+            expected,
+            "{expression}"
+        );
     }
 }

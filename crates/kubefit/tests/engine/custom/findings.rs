@@ -91,6 +91,32 @@ fn slips_of_case_and_quoting_have_repairs() {
 }
 
 #[test]
+fn a_misplaced_field_is_offered_a_move_that_needs_review() {
+    let crd = CRD.replace('@', SPEC);
+    let text =
+        "apiVersion: example.com/v1\nkind: W\nmetadata:\n  name: a\nspec:\n  note: b\nsize: 1\n";
+    let options = Options {
+        installed: vec![File::new("crd.yaml", format!("---\n{crd}"))],
+        ..Options::default()
+    };
+    let checker = Checker::new(options).unwrap();
+    let fixed = |allow_unsafe| checker.fix(&[File::new("test.yaml", text)], allow_unsafe);
+    assert!(fixed(false).applied.is_empty());
+    assert_eq!(*fixed(true).files[0].text, text.replace("size", "  size"));
+}
+
+#[test]
+fn metadata_without_a_value_is_one_finding() {
+    let crd = CRD.replace('@', "metadata: {type: object}");
+    let found = check(
+        "1.34",
+        &crd,
+        "{apiVersion: example.com/v1, kind: W, metadata: null}",
+    );
+    assert_eq!(only(&found).0, "field-required");
+}
+
+#[test]
 fn a_rule_speaks_in_its_own_words_at_its_own_field() {
     let found = resource(SPEC, "spec: {size: -1}");
     assert_eq!(

@@ -1,6 +1,7 @@
 mod admission;
 mod findings;
 mod servers;
+mod updates;
 
 use kubefit::{Checker, Diagnostic, File, Options};
 
@@ -23,20 +24,20 @@ fn fill(template: &str, changes: &str) -> String {
 }
 
 fn check(release: &str, installed: &str, input: &str) -> Vec<Diagnostic> {
+    check_update(release, installed, "", input)
+}
+
+fn check_update(release: &str, installed: &str, previous: &str, input: &str) -> Vec<Diagnostic> {
     // Without the separator, kubectl would take a leading brace for JSON.
-    let file = |text: &str| File::new("test.yaml", format!("---\n{text}\n"));
-    let installed = if installed.is_empty() {
-        Vec::new()
-    } else {
-        vec![file(installed)]
+    let files = |text: &str| {
+        Vec::from_iter((!text.is_empty()).then(|| File::new("test.yaml", format!("---\n{text}\n"))))
     };
     let options = Options {
         kubernetes: Some(release.to_owned()),
-        installed,
+        installed: files(installed),
+        previous: files(previous),
         ..Options::default()
     };
-    Checker::new(options)
-        .unwrap()
-        .check(&[file(input)])
-        .diagnostics
+    let checker = Checker::new(options).unwrap();
+    checker.check(&files(input)).diagnostics
 }

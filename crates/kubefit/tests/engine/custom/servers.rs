@@ -4,6 +4,8 @@
 //! releases. Then come its changes to the template, separated by `;;`. Each is `old => new`, or just the text that
 //! takes the place of `@`.
 //!
+//! In a table of updates, `>>` parts what was applied first from what is applied over it.
+//!
 //! | Mark | The server | kubefit |
 //! | --- | --- | --- |
 //! | `+` | accepted it | gives no error |
@@ -12,12 +14,12 @@
 //! | `~` | refused it | lacks that check, and says nothing |
 //! | `.` | was not asked | |
 
-use kubefit::Severity;
+use kubefit::{Diagnostic, Severity};
 
-use super::{CRD, RESOURCE, check, fill};
+use super::{CRD, RESOURCE, check, check_update, fill};
 
-/// `manifests` makes the input and what is installed from a template and a row's changes.
-fn compare(table: &str, manifests: fn(&str, &str) -> (String, String)) {
+/// `judge` checks a row, given the release, the template and the row's changes.
+fn compare(table: &str, judge: fn(&str, &str, &str) -> Vec<Diagnostic>) {
     let (mut releases, mut template, mut differences) = ("", "", Vec::new());
     for (index, line) in table
         .lines()
@@ -28,14 +30,13 @@ fn compare(table: &str, manifests: fn(&str, &str) -> (String, String)) {
             ("releases", listed) => releases = listed,
             ("=", text) => template = text,
             (marks, changes) => {
-                let (input, installed) = manifests(template, changes);
                 assert_eq!(marks.len(), releases.split(' ').count(), "{line}");
                 for (mark, release) in marks
                     .chars()
                     .zip(releases.split(' '))
                     .filter(|(mark, _)| *mark != '.')
                 {
-                    let found = check(release, &installed, &input);
+                    let found = judge(release, template, changes);
                     let error = found.iter().find(|found| found.severity == Severity::Error);
                     let is_unchecked = found
                         .iter()
@@ -60,23 +61,60 @@ fn compare(table: &str, manifests: fn(&str, &str) -> (String, String)) {
 
 #[test]
 fn definitions() {
-    compare(include_str!("definitions.txt"), |template, changes| {
-        (fill(template, changes), String::new())
-    });
+    compare(
+        include_str!("definitions.txt"),
+        |release, template, changes| check(release, "", &fill(template, changes)),
+    );
 }
 
 #[test]
 fn resources() {
-    compare(include_str!("resources.txt"), |properties, changes| {
-        (fill(RESOURCE, changes), fill(CRD, properties))
-    });
+    compare(
+        include_str!("resources.txt"),
+        |release, properties, changes| {
+            check(release, &fill(CRD, properties), &fill(RESOURCE, changes))
+        },
+    );
+}
+
+#[test]
+fn updates_of_definitions() {
+    compare(
+        include_str!("definition_updates.txt"),
+        |release, template, changes| {
+            let (old, new) = changes.split_once(" >> ").unwrap();
+            check_update(release, "", &fill(template, old), &fill(template, new))
+        },
+    );
+}
+
+#[test]
+fn updates_of_resources() {
+    compare(
+        include_str!("resource_updates.txt"),
+        |release, schemas, changes| {
+            let properties = schemas.rsplit(" >> ").next().unwrap();
+            let (old, new) = changes.split_once(" >> ").unwrap();
+            // The label has kubectl send a patch even if nothing else differs.
+            let new = RESOURCE
+                .replace("name: a", "name: a, labels: {a: b}")
+                .replace('@', new);
+            check_update(
+                release,
+                &CRD.replace('@', properties),
+                &RESOURCE.replace('@', old),
+                &new,
+            )
+        },
+    );
 }
 
 #[test]
 fn expressions_in_built_in_kinds() {
-    compare(include_str!("expressions.txt"), |template, changes| {
-        (fill(template, changes), String::new())
-    });
+    compare(
+        include_str!("expressions.txt"),
+        |release, template, changes| check(release, "", &fill(template, changes)),
+    );
 }
 
 /// A rule runs once for each item of a list, so a list with a known bound brings its cost out in the message.
