@@ -84,7 +84,7 @@ impl Checker {
         let catalog = Catalog::new(&whole.objects);
         let definitions = self.definitions(whole, &catalog);
         let objects = patches.objects.iter();
-        let inspected = objects.map(|patch| inspect(patch, &self.target(), &definitions));
+        let inspected = objects.map(|patch| inspect(patch, None, &self.target(), &definitions));
         let mut findings = patches.findings_with(inspected.collect());
         let checker = self.for_input(files, patches);
         findings.retain(|finding| {
