@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod attributes;
+mod programs;
 mod system;
 
 use std::env;

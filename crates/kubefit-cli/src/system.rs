@@ -1,9 +1,10 @@
 //! The host that the native program runs on.
 
 use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
 use std::{env, fs};
 
-use kubefit_workspace::{Access, Entry, EntryKind, Host, Stream};
+use kubefit_workspace::{Access, Entry, EntryKind, Exit, Host, Invocation, Stream};
 
 pub struct System;
 
@@ -39,7 +40,7 @@ impl Host for System {
     }
 
     fn real_path(&self, path: &str) -> io::Result<String> {
-        Ok(fs::canonicalize(path)?.to_string_lossy().into_owned())
+        Ok(dunce::canonicalize(path)?.to_string_lossy().into_owned())
     }
 
     fn is_writable(&self, path: &str) -> io::Result<bool> {
@@ -79,6 +80,30 @@ impl Host for System {
         fs::remove_file(path)
     }
 
+    fn create_temporary_folder(&self) -> io::Result<String> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix("kubefit-").tempdir()?.keep();
+        Ok(folder.to_string_lossy().into_owned())
+    }
+
+    fn write_temporary_file(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        Path::new(path)
+            .parent()
+            .map(fs::create_dir_all)
+            .transpose()?;
+        fs::write(path, bytes)
+    }
+
+    fn remove_temporary_folder(&self, path: &str) -> io::Result<()> {
+        fs::remove_dir_all(path)
+    }
+
+    fn run(&self, invocations: &[Invocation], on_exit: &dyn Fn()) -> Vec<io::Result<Exit>> {
+        crate::programs::run_all(invocations, on_exit)
+    }
+
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         match stream {
             Stream::Output => io::stdout()
@@ -113,7 +138,7 @@ fn kind(file_type: fs::FileType) -> EntryKind {
     }
 }
 
-fn read_up_to(limit: usize, source: impl Read, expected_size: usize) -> io::Result<Vec<u8>> {
+pub fn read_up_to(limit: usize, source: impl Read, expected_size: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected_size);
     if source.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {
         return Err(io::ErrorKind::FileTooLarge.into());

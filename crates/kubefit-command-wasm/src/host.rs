@@ -2,13 +2,23 @@
 
 use std::io;
 
-use kubefit_workspace::{Access, Entry, EntryKind, Host, Stream};
+use kubefit_workspace::{Access, Entry, EntryKind, Exit, Host, Invocation, Stream};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const HOST: &str = r#"
 export type EntryKind = "file" | "folder" | "link" | "special";
+export interface Invocation {
+  program: string;
+  arguments: string[];
+  folder: string;
+  variables: [name: string, value: string][];
+  input: string;
+  seconds: number;
+  outputLimit: number;
+}
+export type Exit = { hasSucceeded: boolean; output: Uint8Array; errors: string } | { code: string; message: string };
 export interface Host {
   workingFolder(): string;
   kindOf(path: string): EntryKind;
@@ -22,6 +32,10 @@ export interface Host {
   createFolder(path: string): void;
   rename(from: string, to: string): void;
   removeFile(path: string): void;
+  createTemporaryFolder(): string;
+  writeTemporaryFile(path: string, bytes: Uint8Array): void;
+  removeTemporaryFolder(path: string): void;
+  run(invocations: Invocation[], onExit: () => void): Exit[];
   write(descriptor: number, bytes: Uint8Array): void;
   isTerminal(descriptor: number): boolean;
   variable(name: string): string | undefined;
@@ -60,12 +74,29 @@ extern "C" {
     fn js_rename(this: &JsHost, from: &str, to: &str) -> Result<(), SystemError>;
     #[wasm_bindgen(method, catch, js_name = removeFile)]
     fn js_remove_file(this: &JsHost, path: &str) -> Result<(), SystemError>;
+    #[wasm_bindgen(method, catch, js_name = createTemporaryFolder)]
+    fn js_create_temporary_folder(this: &JsHost) -> Result<String, SystemError>;
+    #[wasm_bindgen(method, catch, js_name = writeTemporaryFile)]
+    fn js_write_temporary_file(this: &JsHost, path: &str, bytes: &[u8]) -> Result<(), SystemError>;
+    #[wasm_bindgen(method, catch, js_name = removeTemporaryFolder)]
+    fn js_remove_temporary_folder(this: &JsHost, path: &str) -> Result<(), SystemError>;
+    #[wasm_bindgen(method, js_name = run)]
+    fn js_run(this: &JsHost, invocations: JsValue, on_exit: &dyn Fn()) -> Vec<JsExit>;
     #[wasm_bindgen(method, catch, js_name = write)]
     fn js_write(this: &JsHost, descriptor: u8, bytes: &[u8]) -> Result<(), SystemError>;
     #[wasm_bindgen(method, js_name = isTerminal)]
     fn js_is_terminal(this: &JsHost, descriptor: u8) -> bool;
     #[wasm_bindgen(method, js_name = variable)]
     fn js_variable(this: &JsHost, name: &str) -> Option<String>;
+
+    /// Without an output, it has the code and the message of a [`SystemError`].
+    type JsExit;
+    #[wasm_bindgen(method, getter = hasSucceeded)]
+    fn has_succeeded(this: &JsExit) -> bool;
+    #[wasm_bindgen(method, getter)]
+    fn output(this: &JsExit) -> Option<Vec<u8>>;
+    #[wasm_bindgen(method, getter)]
+    fn errors(this: &JsExit) -> String;
 
     #[wasm_bindgen(extends = js_sys::Error)]
     type SystemError;
@@ -84,6 +115,7 @@ impl From<SystemError> for io::Error {
             Some("ENOSPC" | "EDQUOT") => io::ErrorKind::StorageFull,
             Some("EFBIG") => io::ErrorKind::FileTooLarge,
             Some("EROFS") => io::ErrorKind::ReadOnlyFilesystem,
+            Some("ETIMEDOUT") => io::ErrorKind::TimedOut,
             Some("EPIPE") => io::ErrorKind::BrokenPipe,
             _ => io::ErrorKind::Other,
         };
@@ -143,6 +175,35 @@ impl Host for JsHost {
 
     fn remove_file(&self, path: &str) -> io::Result<()> {
         Ok(self.js_remove_file(path)?)
+    }
+
+    fn create_temporary_folder(&self) -> io::Result<String> {
+        Ok(self.js_create_temporary_folder()?)
+    }
+
+    fn write_temporary_file(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        Ok(self.js_write_temporary_file(path, bytes)?)
+    }
+
+    fn remove_temporary_folder(&self, path: &str) -> io::Result<()> {
+        Ok(self.js_remove_temporary_folder(path)?)
+    }
+
+    fn run(&self, invocations: &[Invocation], on_exit: &dyn Fn()) -> Vec<io::Result<Exit>> {
+        let invocations = serde_wasm_bindgen::to_value(invocations)
+            .expect("it holds only text and small numbers");
+        let convert = |exit: JsExit| match exit.output() {
+            Some(output) => Ok(Exit {
+                has_succeeded: exit.has_succeeded(),
+                output,
+                errors: exit.errors(),
+            }),
+            None => Err(exit.unchecked_into::<SystemError>().into()),
+        };
+        self.js_run(invocations, on_exit)
+            .into_iter()
+            .map(convert)
+            .collect()
     }
 
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {

@@ -1,11 +1,11 @@
 //! `kubefit check`.
 
 use clap::Args;
-use kubefit::{Format, Report};
-use kubefit_workspace::{Bundle, Failure, Stream};
+use kubefit::{Format, Printer, Report};
+use kubefit_workspace::{Bundle, Failure, Placed, Stream};
 
 use crate::arguments::{Manifests, Release, one_of};
-use crate::input::{Input, add_release};
+use crate::input::Input;
 use crate::{Context, Verdict};
 
 const FORMATS: &[&str] = &["human", "json", "sarif", "junit", "github"];
@@ -29,29 +29,46 @@ pub(crate) struct Check {
 
 impl Check {
     pub fn run(&self, context: &Context<'_>) -> Result<Verdict, Failure> {
-        let input = Input::read(context, &self.manifests, Some(&self.release))?;
-        let report = input.work("Checking", |bundle| self.check(bundle), merge);
-        context.print(&input.printer(Stream::Output).report(&report, self.output))?;
+        let mut overrides = self.manifests.overrides(Some(&self.release))?;
+        overrides.plain |= self.separately;
+        let input = Input::read_paths(context, &self.manifests.paths, overrides)?;
+        let Placed { report, sources } = input.showing("Checking", || {
+            input
+                .workspace
+                .report(&input.bundles, |bundle| self.check(bundle))
+        });
+        let printer = Printer {
+            input: &sources,
+            ..input.printer(Stream::Output)
+        };
+        context.print(&printer.report(&report, self.output))?;
         let summary = &report.summary;
         Ok(Verdict::failed_if(
             summary.errors > 0 || (self.deny_warnings && summary.warnings > 0),
         ))
     }
 
-    fn check(&self, Bundle { checker, files, .. }: &Bundle) -> Report {
+    fn check(
+        &self,
+        Bundle {
+            checker,
+            files,
+            patches,
+            ..
+        }: &Bundle,
+    ) -> Report {
         if self.separately {
             files
                 .chunks(1)
                 .map(|file| checker.check(file))
                 .fold(checker.check(&[]), merge)
         } else {
-            checker.check(files)
+            checker.check_with_patches(files, patches)
         }
     }
 }
 
 fn merge(mut all: Report, next: Report) -> Report {
-    add_release(&mut all.kubernetes, &next.kubernetes);
     all.diagnostics.extend(next.diagnostics);
     all.summary += next.summary;
     all

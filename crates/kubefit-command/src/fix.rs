@@ -30,7 +30,9 @@ type Change<'a> = (&'a File, &'a File);
 
 impl Fix {
     pub fn run(&self, context: &Context<'_>) -> Result<Verdict, Failure> {
-        let input = Input::read(context, &self.manifests, Some(&self.release))?;
+        let mut overrides = self.manifests.overrides(Some(&self.release))?;
+        overrides.plain = true;
+        let input = Input::read_paths(context, &self.manifests.paths, overrides)?;
         if input.is_piped && input.files.len() > 1 && !self.is_preview {
             return Err(Failure::new(
                 "fix either standard input or files, not both at once",

@@ -1,7 +1,9 @@
 //! The way from a subcommand's words to bundles, and from their results to one report.
 
 use kubefit::{File, Printer};
-use kubefit_workspace::{Bundle, Failure, STANDARD_INPUT, Saved, Stream, Workspace};
+use kubefit_workspace::{
+    Bundle, Completeness, Failure, Overrides, STANDARD_INPUT, Saved, Stream, Workspace,
+};
 
 use crate::Context;
 use crate::arguments::{Manifests, Release};
@@ -28,8 +30,16 @@ impl<'a> Input<'a> {
         manifests: &Manifests,
         release: Option<&Release>,
     ) -> Result<Self, Failure> {
-        let workspace = Workspace::new(context.host, manifests.overrides(release)?)?;
-        let mut paths = manifests.paths.clone();
+        Self::read_paths(context, &manifests.paths, manifests.overrides(release)?)
+    }
+
+    pub fn read_paths(
+        context: &'a Context<'a>,
+        paths: &[String],
+        overrides: Overrides,
+    ) -> Result<Self, Failure> {
+        let workspace = Workspace::new(context.host, overrides)?;
+        let mut paths = paths.to_vec();
         if paths.is_empty() {
             if context.host.is_terminal(Stream::Input) {
                 return Err(Failure::new(
@@ -43,7 +53,7 @@ impl<'a> Input<'a> {
             bundles,
             piped,
             warnings,
-        } = workspace.read(&paths, &|done, all| progress.reading(done, all))?;
+        } = workspace.read(&paths, &|step| progress.step(step))?;
         progress.clear();
         context.warn(&warnings)?;
         Ok(Self {
@@ -84,6 +94,21 @@ impl<'a> Input<'a> {
         let progress = Progress::new(self.context);
         progress.working(activity, &self.files);
         work()
+    }
+
+    /// A warning on the bundles that are not whole, for an answer that has no place for notes.
+    pub fn gaps(&self) -> Vec<String> {
+        let incomplete = self
+            .bundles
+            .iter()
+            .filter(|bundle| bundle.completeness != Completeness::Whole);
+        let count = Some(incomplete.count()).filter(|count| *count > 0);
+        let warning = |count| {
+            format!(
+                "{count} of the bundles could not be rendered in full: `kubefit bundles` says why"
+            )
+        };
+        count.map(warning).into_iter().collect()
     }
 
     pub fn printer(&self, stream: Stream) -> Printer<'_> {

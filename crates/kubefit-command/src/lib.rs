@@ -1,6 +1,7 @@
 //! The whole `kubefit` command. The native program and `npx kubefit` each lend it a [`Host`], and add nothing else.
 
 mod arguments;
+mod bundles;
 mod check;
 mod completions;
 mod context;
@@ -64,6 +65,7 @@ fn dispatch(subcommand: &Subcommand, context: &Context<'_>) -> Result<Verdict, F
         Subcommand::Versions(versions) => versions.run(context),
         Subcommand::Fix(fix) => fix.run(context),
         Subcommand::Plan(plan) => plan.run(context),
+        Subcommand::Bundles(bundles) => bundles.run(context),
         Subcommand::Explain(explain) => explain.run(context),
         // `npm/src/cli.ts` starts the server itself, so only the native program comes here.
         Subcommand::Lsp { .. } => Err(Failure::new(

@@ -2,10 +2,10 @@
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
-use kubefit::{File, Format, Omission, Printer, may_hold_secret, printable};
+use kubefit::{File, Format, Omission, Printer, Report, may_hold_secret, printable};
 use kubefit_workspace::paths::{joined, within};
 use kubefit_workspace::{
-    Access, Bundle, EntryKind, Failure, Replacement, Stream, is_absent, read_file,
+    Access, Bundle, Completeness, EntryKind, Failure, Replacement, Stream, is_absent, read_file,
 };
 
 use crate::arguments::{HUMAN_OR_JSON, Manifests, Release, one_of};
@@ -32,7 +32,8 @@ impl Plan {
     pub fn run(&self, context: &Context<'_>) -> Result<Verdict, Failure> {
         let input = Input::read(context, &self.manifests, Some(&self.release))?;
         let (bundle, files) = self.only_bundle(&input)?;
-        let plan = input.showing("Planning", || bundle.checker.plan(&files));
+        let mut plan = input.showing("Planning", || bundle.checker.plan(&files));
+        let sources = place(&input, bundle, &mut plan);
         let folder = self.out.as_deref();
         let keeps_earlier_plan =
             folder.is_some_and(|folder| must_keep_earlier_plan(context, folder, &plan));
@@ -41,7 +42,11 @@ impl Plan {
         }
         context.print(&match self.output {
             Format::Json => Printer::json(&plan),
-            _ => input.printer(Stream::Output).plan(&plan),
+            _ => Printer {
+                input: &sources,
+                ..input.printer(Stream::Output)
+            }
+            .plan(&plan),
         })?;
         match folder {
             Some(folder) if keeps_earlier_plan => context.warn(&[format!(
@@ -76,9 +81,30 @@ impl Plan {
             .bundles
             .iter()
             .map(with_files)
-            .filter(|(_, files)| !files.is_empty());
+            .filter(|(bundle, files)| {
+                !files.is_empty() || bundle.completeness != Completeness::Whole
+            });
         match (bundles.next(), bundles.next(), &self.out) {
+            (Some((bundle, _)), None, _) if bundle.completeness != Completeness::Whole => {
+                let cause = bundle
+                    .problems
+                    .last()
+                    .map(|it| format!(" ({}:{}: {})", it.file, it.range.start.line, it.message));
+                Err(Failure(format!(
+                    "a plan takes a whole bundle, but `{}` cannot be rendered in full{}",
+                    bundle.name,
+                    cause.unwrap_or_default()
+                )))
+            }
             (Some(only), None, _) => Ok(only),
+            (Some((first, _)), Some((second, _)), _) if first.is_found() || second.is_found() => {
+                Err(Failure(format!(
+                    "a plan takes one bundle, but there are {}, such as `{}` and `{}`: name the folder of one, or pass `--plain`",
+                    bundles.count() + 2,
+                    first.name,
+                    second.name
+                )))
+            }
             (Some((_, first)), Some((_, second)), _) => Err(Failure(format!(
                 "a plan takes one bundle, but `{}` and `{}` do not share a config file: plan them apart, or choose \
                  one with `--config`",
@@ -164,4 +190,29 @@ fn is_numbered(name: &str) -> bool {
         stem.bytes()
             .all(|byte| byte.is_ascii_digit() || byte == b'-')
     })
+}
+
+/// Moves a plan's findings from rendered text to the sources, and returns the files that a printer may quote.
+fn place(input: &Input<'_>, bundle: &Bundle, plan: &mut kubefit::Plan) -> Vec<File> {
+    let Some(rendering) = &bundle.rendering else {
+        return input.files.clone();
+    };
+    let report = Report {
+        kubernetes: plan.kubernetes.clone(),
+        diagnostics: std::mem::take(&mut plan.diagnostics),
+        summary: plan.summary,
+    };
+    let placed = input
+        .workspace
+        .report(std::slice::from_ref(bundle), |_| report.clone());
+    (plan.diagnostics, plan.summary) = (placed.report.diagnostics, placed.report.summary);
+    for omission in &mut plan.left_out {
+        let mut origins = rendering.documents.iter().zip(&rendering.origins);
+        if let Some((_, Some(origin))) =
+            origins.find(|(document, _)| document.name == omission.file)
+        {
+            (omission.file, omission.line) = (origin.clone(), 1);
+        }
+    }
+    placed.sources
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use kubefit::File;
-use kubefit_workspace::Stream;
+use kubefit_workspace::{Step, Stream};
 
 use crate::Context;
 
@@ -25,9 +25,15 @@ impl<'a> Progress<'a> {
         }
     }
 
-    pub fn reading(&self, done: usize, all: usize) {
-        if all >= MANY_FILES {
-            self.show(&format!("Reading file {} of {all}", done + 1));
+    pub fn step(&self, step: Step) {
+        match step {
+            Step::Reading { done, all } if all >= MANY_FILES => {
+                self.show(&format!("Reading file {} of {all}", done + 1))
+            }
+            Step::Reading { .. } => {}
+            Step::Rendering { done, all } => {
+                self.show(&format!("Rendered {done} of {all} bundles"))
+            }
         }
     }
 

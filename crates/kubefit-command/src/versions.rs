@@ -1,11 +1,12 @@
 //! `kubefit versions`.
 
 use clap::Args;
-use kubefit::{Format, Printer, ReleaseOutcome};
+use kubefit::{Format, Printer};
 use kubefit_workspace::{Failure, Stream};
 
 use crate::arguments::{HUMAN_OR_JSON, Manifests, one_of};
 use crate::input::Input;
+use crate::progress::Progress;
 use crate::{Context, Verdict};
 
 #[derive(Args)]
@@ -20,27 +21,24 @@ pub(crate) struct Versions {
 impl Versions {
     pub fn run(&self, context: &Context<'_>) -> Result<Verdict, Failure> {
         let input = Input::read(context, &self.manifests, None)?;
-        let outcomes = input.work(
-            "Checking",
-            |bundle| bundle.checker.versions(&bundle.files),
-            merge,
-        );
+        let progress = Progress::new(context);
+        let (outcomes, sources) = input.showing("Checking", || {
+            input
+                .workspace
+                .versions(&input.bundles, &|step| progress.step(step))
+        });
+        progress.clear();
+        context.warn(&input.gaps())?;
+        let printer = Printer {
+            input: &sources,
+            ..input.printer(Stream::Output)
+        };
         context.print(&match self.output {
             Format::Json => Printer::json(&outcomes),
-            _ => input.printer(Stream::Output).versions(&outcomes),
+            _ => printer.versions(&outcomes),
         })?;
         Ok(Verdict::failed_if(
             outcomes.iter().all(|outcome| outcome.errors > 0),
         ))
     }
-}
-
-/// Both have every release, in the same order.
-fn merge(mut all: Vec<ReleaseOutcome>, next: Vec<ReleaseOutcome>) -> Vec<ReleaseOutcome> {
-    for (outcome, more) in all.iter_mut().zip(next) {
-        outcome.errors += more.errors;
-        outcome.warnings += more.warnings;
-        outcome.blockers.extend(more.blockers);
-    }
-    all
 }

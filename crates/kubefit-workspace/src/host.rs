@@ -2,7 +2,7 @@
 
 use std::io;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Access;
 
@@ -30,6 +30,32 @@ pub enum EntryKind {
     Link,
     /// A pipe, a socket or a device.
     Special,
+}
+
+/// One run of a program. No shell reads the words.
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Invocation {
+    /// A name to look for on the PATH.
+    pub program: &'static str,
+    pub arguments: Vec<String>,
+    /// Its working folder.
+    pub folder: String,
+    /// These are added to kubefit's own environment.
+    pub variables: Vec<(&'static str, String)>,
+    pub input: String,
+    /// After so long it is killed, which gives [`io::ErrorKind::TimedOut`].
+    pub seconds: u32,
+    /// If it prints more than so many bytes it is killed, which gives [`io::ErrorKind::FileTooLarge`].
+    pub output_limit: usize,
+}
+
+/// What a program left behind.
+#[derive(Clone)]
+pub struct Exit {
+    pub has_succeeded: bool,
+    pub output: Vec<u8>,
+    pub errors: String,
 }
 
 /// A host only carries out what it is asked, so that kubefit behaves alike on each. It is shared between threads.
@@ -63,6 +89,16 @@ pub trait Host: Sync {
     fn create_folder(&self, path: &str) -> io::Result<()>;
     fn rename(&self, from: &str, to: &str) -> io::Result<()>;
     fn remove_file(&self, path: &str) -> io::Result<()>;
+
+    /// Makes a new folder among the system's temporary files, which only this user can enter.
+    fn create_temporary_folder(&self) -> io::Result<String>;
+    /// Writes a file in such a folder, with the folders above it, and does not wait for the disk.
+    fn write_temporary_file(&self, path: &str, bytes: &[u8]) -> io::Result<()>;
+    /// Removes such a folder with all that is in it.
+    fn remove_temporary_folder(&self, path: &str) -> io::Result<()>;
+    /// Runs programs side by side, and gives their results in the order asked. `on_exit` hears of each that ends. A
+    /// program that is not on the PATH gives [`io::ErrorKind::NotFound`].
+    fn run(&self, invocations: &[Invocation], on_exit: &dyn Fn()) -> Vec<io::Result<Exit>>;
 
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
     fn is_terminal(&self, stream: Stream) -> bool;

@@ -2,21 +2,32 @@
 //! and written. The command and the language server both start from here.
 
 mod bundle;
+mod checking;
 mod config;
+mod doubts;
 mod editor;
+mod exploring;
 mod failure;
 mod files;
+mod history;
 mod host;
+mod json;
 mod overlays;
+mod placing;
+mod problems;
+mod rendering;
 mod workspace;
 
 pub use kubefit_model::paths;
 
-pub use crate::bundle::{Bundle, Input};
-pub use crate::config::{Config, ConfigError, Patterns};
+pub use crate::bundle::{Bundle, Completeness, Input, KnownAs, Step};
+pub use crate::config::{Config, ConfigError, NamedBundle, Patterns};
 pub use crate::editor::FileSettings;
 pub use crate::failure::Failure;
 pub use crate::files::{Access, Replacement, STANDARD_INPUT, Saved, read_file};
-pub use crate::host::{Entry, EntryKind, Host, Stream, is_absent};
+pub use crate::host::{Entry, EntryKind, Exit, Host, Invocation, Stream, is_absent};
 pub use crate::overlays::fix_context;
-pub use crate::workspace::{ConfigChoice, Overrides, Workspace};
+pub use crate::placing::Placed;
+pub use crate::problems::Location;
+pub use crate::rendering::{Build, Chart, Job, Recipe, Renderer, Rendering, Unrendered, Variables};
+pub use crate::workspace::{ConfigChoice, Overrides, Previous, Workspace};

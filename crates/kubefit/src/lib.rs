@@ -19,10 +19,13 @@ pub use diagnostic::{
 pub use editor::Hover;
 pub use fix::{AppliedFix, FindingRef, FixContext, FixOptions, Fixed};
 pub use kubefit_model::{Applier, File, Level, Rule, Severity, closest, printable};
-pub use kustomize::{KUSTOMIZATION_NAMES, Kustomizations, Role, Use};
+pub use kustomize::{KUSTOMIZATION_NAMES, Kustomizations, Role, Use, to_json};
 pub use plan::{Omission, Plan, Stage, Wait};
 pub use report::{Format, Printer, RuleDescription};
-pub use rules::{IgnoreComments, all_rules, rule_named};
+pub use rules::{
+    BUNDLE_ORDER, BUNDLE_RULES, BUNDLE_UNCHECKED, IgnoreComments, RENDER_FAILED, all_rules,
+    rule_named,
+};
 pub use secrets::{Secrets, may_hold_secret};
 
 /// Every release that can be checked against, oldest first.

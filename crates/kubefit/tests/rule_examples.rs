@@ -52,7 +52,9 @@ fn examples_do_what_they_say() {
     let mut failures = Vec::new();
     for rule in all_rules() {
         let examples = examples(&rule.documentation());
-        if !examples.iter().any(|example| example.is_bad) {
+        // These take a repository, and `tests/repositories` has one for each.
+        let is_on_bundles = kubefit::BUNDLE_RULES.iter().any(|it| it.name == rule.name);
+        if !is_on_bundles && !examples.iter().any(|example| example.is_bad) {
             failures.push(format!("{}: no bad example", rule.name));
         }
         for Example {

@@ -1,7 +1,10 @@
 /** Node's files and streams, as `Host` in the crate `kubefit-workspace` describes them. */
 
 import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import type { EntryKind, Host } from "../bindings/kubefit-command.js";
+import { runAll } from "./programs.js";
 
 const CHUNK_BYTES = 1 << 16;
 
@@ -19,6 +22,13 @@ export const host: Host = {
   createFolder: (path) => fs.mkdirSync(path, { recursive: true }),
   rename: fs.renameSync,
   removeFile: fs.unlinkSync,
+  createTemporaryFolder: () => fs.mkdtempSync(join(tmpdir(), "kubefit-")),
+  writeTemporaryFile(path, bytes) {
+    fs.mkdirSync(dirname(path), { recursive: true });
+    fs.writeFileSync(path, bytes);
+  },
+  removeTemporaryFolder: (path) => fs.rmSync(path, { recursive: true }),
+  run: runAll,
   write(descriptor, bytes) {
     for (let done = 0; done < bytes.length; ) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
   },

@@ -2,11 +2,12 @@
 
 use clap::{Args, ValueHint};
 use kubefit::{Applier, Level};
-use kubefit_workspace::{ConfigChoice, Failure, Overrides, Patterns};
+use kubefit_workspace::{ConfigChoice, Failure, Overrides, Patterns, Previous};
 
 use super::{named, one_of};
 
 const CLUSTER: &str = "The cluster";
+const REPOSITORIES: &str = "Repositories";
 const CONFIG: &str = "Config";
 
 #[derive(Args)]
@@ -18,14 +19,14 @@ pub(crate) struct Release {
 
 #[derive(Args)]
 pub(crate) struct Manifests {
-    /// Files and folders, applied in the order given. `-`, or no path, is standard input
+    /// Repositories, folders and files. `-`, or no path, is standard input
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<String>,
 
     /// The namespace of objects that name none
     #[arg(short, long, value_name = "NAME", help_heading = CLUSTER)]
     namespace: Option<String>,
-    /// The program that applies the manifests [default: kubectl]
+    /// The program that applies the manifests [default: Helm for a chart, or else kubectl]
     #[arg(long, value_name = "NAME", value_parser = one_of::<Applier>(Applier::NAMES), help_heading = CLUSTER)]
     applier: Option<Applier>,
     /// Each file is an apply of its own, with time between
@@ -34,6 +35,12 @@ pub(crate) struct Manifests {
     /// What the cluster already runs, such as CRDs; may be repeated
     #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = CLUSTER)]
     installed: Option<Vec<String>>,
+    /// The manifests as they were last applied; may be repeated
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = CLUSTER)]
+    previous: Option<Vec<String>>,
+    /// The commit that was last applied, such as origin/main
+    #[arg(long, value_name = "GIT_REF", conflicts_with = "previous", help_heading = CLUSTER)]
+    since: Option<String>,
     /// The cluster holds only its defaults and what is installed
     #[arg(long, help_heading = CLUSTER)]
     fresh: Option<bool>,
@@ -43,6 +50,19 @@ pub(crate) struct Manifests {
     /// The off-by-default APIs that the cluster serves
     #[arg(long, value_name = "GROUP/VERSION,...", help_heading = CLUSTER)]
     apis: Option<Vec<String>>,
+
+    /// Read folders as `kubectl apply -R -f` does, and render nothing
+    #[arg(long, help_heading = REPOSITORIES)]
+    plain: bool,
+    /// Take the paths for the bundles that they go into
+    #[arg(long, conflicts_with = "plain", help_heading = REPOSITORIES)]
+    containing: bool,
+    /// Let kustomize and Helm download remote bases and charts
+    #[arg(long, help_heading = REPOSITORIES)]
+    allow_downloads: bool,
+    /// How long one render may take [default: 60]
+    #[arg(long, value_name = "SECONDS", help_heading = REPOSITORIES)]
+    render_timeout: Option<u32>,
 
     /// Levels for rules: off, note, warning or error
     #[arg(long, value_name = "RULE=LEVEL,...", help_heading = CONFIG)]
@@ -88,6 +108,12 @@ impl Manifests {
                 .map_err(|item| invalid_pair("--rules", &item, "RULE", Level::NAMES))?,
             skip_paths: skip_paths.as_deref().map(Patterns::new).transpose()?,
             skip_kinds: self.skip_kinds.as_deref().map(items),
+            previous: (self.previous.clone().map(Previous::Paths))
+                .or(self.since.clone().map(Previous::Commit)),
+            plain: self.plain,
+            containing: self.containing,
+            allows_downloads: self.allow_downloads,
+            render_seconds: self.render_timeout,
         })
     }
 }

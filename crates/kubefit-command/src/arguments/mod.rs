@@ -9,6 +9,7 @@ use clap::{Arg, ArgAction, ColorChoice, CommandFactory, FromArgMatches, Parser};
 use serde::de::{DeserializeOwned, value};
 
 pub(crate) use self::manifests::{Manifests, Release};
+use crate::bundles::Bundles;
 use crate::check::Check;
 use crate::completions::Completions;
 use crate::explain::Explain;
@@ -52,6 +53,8 @@ pub(crate) enum Subcommand {
     Fix(Fix),
     /// Give an order that applies the first time, in stages with waits between
     Plan(Plan),
+    /// List the bundles that would be checked, and how each is made
+    Bundles(Bundles),
     /// Describe a rule, or list them all
     Explain(Explain),
     /// Run the language server, which comes with the npm package

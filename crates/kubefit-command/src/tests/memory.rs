@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Mutex;
 
-use kubefit_workspace::{Access, Entry, EntryKind, Host, Stream};
+use kubefit_workspace::{Access, Entry, EntryKind, Exit, Host, Invocation, Stream};
 
 pub type Files = BTreeMap<String, String>;
 
@@ -117,6 +117,23 @@ impl Host for Memory {
 
     fn remove_file(&self, path: &str) -> io::Result<()> {
         self.change(&format!("remove {path}"), |files| drop(files.remove(path)))
+    }
+
+    fn create_temporary_folder(&self) -> io::Result<String> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn write_temporary_file(&self, _: &str, _: &[u8]) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn remove_temporary_folder(&self, _: &str) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn run(&self, invocations: &[Invocation], _: &dyn Fn()) -> Vec<io::Result<Exit>> {
+        let absent = |_| Err(io::ErrorKind::NotFound.into());
+        invocations.iter().map(absent).collect()
     }
 
     fn write(&self, _: Stream, bytes: &[u8]) -> io::Result<()> {

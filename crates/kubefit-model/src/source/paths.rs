@@ -42,6 +42,32 @@ pub fn within<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     path.strip_prefix(folder)?.strip_prefix('/')
 }
 
+/// Whether a path is a folder itself or lies in it. Both are absolute.
+pub fn is_within(folder: &str, path: &str) -> bool {
+    path == folder || within(folder, path).is_some()
+}
+
+/// The folder that an absolute path lies in.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(folder, _)| folder)
+}
+
+/// The way from a folder to anywhere, with `..` if need be. Both are absolute. No way leads to another drive.
+pub fn way(folder: &str, path: &str) -> String {
+    let mut steps = upward(folder).enumerate();
+    let Some((levels, shared)) = steps.find(|(_, above)| is_within(above, path)) else {
+        return path.to_owned();
+    };
+    let parts: Vec<_> = std::iter::repeat_n("..", levels)
+        .chain(within(shared, path))
+        .collect();
+    if parts.is_empty() {
+        ".".to_owned()
+    } else {
+        parts.join("/")
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -59,6 +85,9 @@ mod tests {
         ] {
             assert_eq!(absolute(base, path), expected);
         }
+        let ways = ["/a/b", "/a/b/c", "/a/bc", "/d"].map(|path| way("/a/b", path));
+        assert_eq!(ways, [".", "c", "../bc", "../../d"]);
+        assert_eq!(way("C:/a", "D:/b"), "D:/b");
         assert_eq!(upward("/a/b").collect::<Vec<_>>(), ["/a/b", "/a", ""]);
         assert_eq!(
             [within("/a", "/a/b"), within("/a", "/ab")],

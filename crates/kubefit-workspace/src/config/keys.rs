@@ -6,7 +6,7 @@ use kubefit_yaml::{Entry, Node};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use serde_json::{Map, Value, json};
 
-use super::{Config, Draft, Mistake, Patterns};
+use super::{Config, Draft, Mistake, Patterns, bundles};
 
 struct Key {
     name: &'static str,
@@ -32,7 +32,7 @@ const KEYS: &[Key] = &[
     Key {
         name: "kubernetes",
         about: "The cluster's release, such as 1.34. Default: the newest known.",
-        schema: || json!({ "type": ["string", "number"], "pattern": r"^v?1\.[0-9]+([-.+].*)?$" }),
+        schema: release_schema,
         read: |draft, value| {
             set(draft, value, |options, release| {
                 options.kubernetes = Some(release)
@@ -50,6 +50,7 @@ const KEYS: &[Key] = &[
         about: "The program that applies the manifests.",
         schema: || json!({ "enum": Applier::NAMES }),
         read: |draft, value| {
+            draft.config.names_applier = true;
             choice(value, Applier::NAMES).map(|applier| draft.config.options.applier = applier)
         },
     },
@@ -158,6 +159,12 @@ const KEYS: &[Key] = &[
             })
         },
     },
+    Key {
+        name: "bundles",
+        about: "Bundles with settings of their own, in place of those found at the same paths.",
+        schema: bundles::schema,
+        read: bundles::read,
+    },
 ];
 
 pub(super) fn read(draft: &mut Draft<'_>, entry: Entry<'_>) -> Result<(), Mistake> {
@@ -166,21 +173,26 @@ pub(super) fn read(draft: &mut Draft<'_>, entry: Entry<'_>) -> Result<(), Mistak
         // Such as a list whose items are all commented out.
         Some(_) if entry.value.is_null() => Ok(()),
         Some(key) => (key.read)(draft, entry.value),
-        None => {
-            let advice = match closest(entry.name, names.clone()) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => format!("use {}", alternatives(names)),
-            };
-            Err(Mistake::on(
-                entry.key,
-                format!("unknown key {}: {advice}", quoted(entry.name)),
-            ))
-        }
+        None => Err(unknown_key(entry, names)),
     }
 }
 
+pub(super) fn unknown_key<'a>(
+    entry: Entry<'_>,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Mistake {
+    let advice = match closest(entry.name, names.clone()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("use {}", alternatives(names)),
+    };
+    Mistake::on(
+        entry.key,
+        format!("unknown key {}: {advice}", quoted(entry.name)),
+    )
+}
+
 /// As it is written: to YAML, `1.30` is the number 1.3.
-fn text(node: Node<'_>) -> Result<String, Mistake> {
+pub(super) fn text(node: Node<'_>) -> Result<String, Mistake> {
     if node.is_map() || node.is_list() || node.is_null() {
         return Err(Mistake::on(node, "expected one word or path"));
     }
@@ -203,7 +215,7 @@ fn boolean(node: Node<'_>) -> Result<bool, Mistake> {
         .ok_or_else(|| Mistake::on(node, "expected `true` or `false`"))
 }
 
-fn choice<T: DeserializeOwned>(node: Node<'_>, names: &[&str]) -> Result<T, Mistake> {
+pub(super) fn choice<T: DeserializeOwned>(node: Node<'_>, names: &[&str]) -> Result<T, Mistake> {
     let expected = |_: value::Error| {
         Mistake::on(
             node,
@@ -213,13 +225,13 @@ fn choice<T: DeserializeOwned>(node: Node<'_>, names: &[&str]) -> Result<T, Mist
     T::deserialize(node.as_str().unwrap_or_default().into_deserializer()).map_err(expected)
 }
 
-fn items(node: Node<'_>) -> Result<impl Iterator<Item = Node<'_>>, Mistake> {
+pub(super) fn items(node: Node<'_>) -> Result<impl Iterator<Item = Node<'_>>, Mistake> {
     node.is_list()
         .then(|| node.items())
         .ok_or_else(|| Mistake::on(node, "expected a list, such as `[first, second]`"))
 }
 
-fn entries(node: Node<'_>) -> Result<impl Iterator<Item = Entry<'_>>, Mistake> {
+pub(super) fn entries(node: Node<'_>) -> Result<impl Iterator<Item = Entry<'_>>, Mistake> {
     node.is_map()
         .then(|| node.entries())
         .ok_or_else(|| Mistake::on(node, "expected a `name: value` on each line"))
@@ -243,11 +255,15 @@ impl Config {
     }
 }
 
+pub(super) fn release_schema() -> Value {
+    json!({ "type": ["string", "number"], "pattern": r"^v?1\.[0-9]+([-.+].*)?$" })
+}
+
 fn boolean_schema() -> Value {
     json!({ "type": "boolean" })
 }
 
-fn list_schema() -> Value {
+pub(super) fn list_schema() -> Value {
     json!({ "type": ["array", "null"], "items": { "type": "string" } })
 }
 

@@ -1,5 +1,6 @@
 //! The config file.
 
+mod bundles;
 mod keys;
 mod patterns;
 mod project;
@@ -10,6 +11,7 @@ use kubefit::{Options, PositionIndex, Range};
 use kubefit_yaml::{Latest, Node, Remark, Span};
 use serde::Serialize;
 
+pub use self::bundles::NamedBundle;
 pub use self::patterns::Patterns;
 pub(crate) use self::project::Project;
 use crate::Failure;
@@ -22,6 +24,9 @@ pub struct Config {
     /// Each path with the place where it is written.
     pub installed: Vec<(String, Range)>,
     pub skip_paths: Patterns,
+    /// Without an `applier`, each bundle gets the one that suits it.
+    pub names_applier: bool,
+    pub bundles: Vec<NamedBundle>,
 }
 
 /// The first mistake in a config file.

@@ -2,7 +2,7 @@
 
 use kubefit::Range;
 
-use super::{Config, ConfigError};
+use super::{Config, ConfigError, NamedBundle};
 use crate::paths::{absolute, upward, within};
 use crate::{Host, is_absent};
 
@@ -39,6 +39,21 @@ impl Project {
             .installed
             .iter()
             .map(|(path, range)| (absolute(&self.folder, path), *range))
+    }
+
+    pub fn bundles(&self) -> impl Iterator<Item = NamedBundle> {
+        self.config.bundles.iter().cloned().map(|mut bundle| {
+            let installed = bundle.installed.iter_mut().map(|(path, _)| path);
+            for path in bundle
+                .values
+                .iter_mut()
+                .chain(installed)
+                .chain([&mut bundle.path])
+            {
+                *path = absolute(&self.folder, path);
+            }
+            bundle
+        })
     }
 
     pub fn skips(&self, path: &str) -> bool {

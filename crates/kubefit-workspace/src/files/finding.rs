@@ -5,10 +5,18 @@ use std::io;
 use crate::paths::joined;
 use crate::{Config, Entry, EntryKind, Failure, Host};
 
-const EXTENSIONS: [&str; 3] = [".json", ".yaml", ".yml"];
+pub(crate) fn has_yaml_extension(name: &str) -> bool {
+    name.ends_with(".yaml") || name.ends_with(".yml")
+}
+
+pub(crate) fn has_manifest_extension(name: &str) -> bool {
+    has_yaml_extension(name) || name.ends_with(".json")
+}
 
 /// Other programs keep their own files in these folders, which are read only when they are named.
-const FOREIGN_FOLDERS: [&str; 2] = [".git", "node_modules"];
+pub(crate) fn is_foreign_folder(name: &str) -> bool {
+    matches!(name, ".git" | "node_modules")
+}
 
 /// Steers a [`walk`]. Its `Scope` is whatever holds for a folder and all that is in it.
 pub(crate) trait Visitor {
@@ -110,8 +118,8 @@ pub(crate) fn walk<V: Visitor>(
 
 fn is_wanted(Entry { name, kind }: &Entry) -> bool {
     match kind {
-        EntryKind::Folder => !FOREIGN_FOLDERS.contains(&name.as_str()),
-        _ => EXTENSIONS.iter().any(|end| name.ends_with(end)) && name != Config::FILE_NAME,
+        EntryKind::Folder => !is_foreign_folder(name),
+        _ => has_manifest_extension(name) && name != Config::FILE_NAME,
     }
 }
 

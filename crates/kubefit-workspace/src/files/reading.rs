@@ -17,14 +17,18 @@ pub fn read_file(host: &dyn Host, path: &str) -> Result<File, Failure> {
     Ok(File::new(path, Saved::read(host, path)?.text()))
 }
 
-/// Reads the files side by side, where there are threads.
-pub(crate) fn read_manifests(host: &dyn Host, paths: &[String]) -> Result<Vec<File>, Failure> {
-    let read = |_, path: &String| match host.read_file(path, MAX_FILE_BYTES) {
+pub(crate) fn read_manifest(host: &dyn Host, path: &str) -> Result<File, Failure> {
+    match host.read_file(path, MAX_FILE_BYTES) {
         Ok(bytes) => Ok(File::new(path, Saved(bytes).text())),
         Err(error) if is_too_large(&error) => Ok(File::too_large(path)),
         Err(error) => Err(Failure::of_file("read", path, &error)),
-    };
-    parallel::map(paths, read).into_iter().collect()
+    }
+}
+
+/// Reads the files side by side, where there are threads.
+pub(crate) fn read_manifests(host: &dyn Host, paths: &[String]) -> Result<Vec<File>, Failure> {
+    let files = parallel::map(paths, |_, path| read_manifest(host, path));
+    files.into_iter().collect()
 }
 
 /// Standard input cannot be read again, so its bytes come too, unless there were too many.

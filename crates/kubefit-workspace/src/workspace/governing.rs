@@ -25,12 +25,12 @@ pub(super) fn group_files(
     roots: &[String],
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Group>, Failure> {
-    let mut projects = Projects {
-        workspace,
-        by_path: HashMap::default(),
-    };
+    let mut projects = Projects::new(workspace);
     let scopes = projects.scopes_of(roots)?;
-    let first_project = scopes.first().and_then(|scope| scope.last().cloned());
+    let first_project = match scopes.first() {
+        Some(scope) => scope.last().cloned(),
+        None => projects.governing(".")?,
+    };
     let mut groups: Vec<Group> = Vec::new();
     for (root, scope) in roots.iter().zip(scopes) {
         let files = if root == STANDARD_INPUT {
@@ -65,12 +65,27 @@ pub(super) fn group_files(
 }
 
 /// The config files that have been read, each once.
-struct Projects<'a> {
+pub(crate) struct Projects<'a> {
     workspace: &'a Workspace<'a>,
     by_path: HashMap<String, Rc<Project>>,
 }
 
-impl Projects<'_> {
+impl<'a> Projects<'a> {
+    pub fn new(workspace: &'a Workspace<'a>) -> Self {
+        Self {
+            workspace,
+            by_path: HashMap::default(),
+        }
+    }
+
+    pub fn scope_of(&mut self, path: &str) -> Result<Scope, Failure> {
+        Ok(self.scopes_of(&[path.to_owned()])?.concat())
+    }
+
+    pub fn governing(&mut self, path: &str) -> Result<Option<Rc<Project>>, Failure> {
+        Ok(self.scope_of(path)?.pop())
+    }
+
     fn scopes_of(&mut self, roots: &[String]) -> Result<Vec<Scope>, Failure> {
         let workspace = self.workspace;
         let configs = match &workspace.overrides.config {

@@ -1,33 +1,35 @@
 //! The way from paths to bundles.
 
+mod assembly;
+mod draft;
 mod governing;
 mod overrides;
+mod previous;
+
+use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use kubefit::{Checker, File};
 
+pub(crate) use self::draft::{Applying, Draft};
+pub(crate) use self::governing::Projects;
 use self::governing::{Group, group_files};
-pub use self::overrides::{ConfigChoice, Overrides};
-use crate::config::Project;
-use crate::files::{STANDARD_INPUT, find, read_manifests, read_piped};
-use crate::paths::{absolute, within};
-use crate::{Bundle, ConfigError, Failure, Host, Input};
+pub use self::overrides::{ConfigChoice, Overrides, Previous};
+use crate::exploring::{Request, explore, is_explored, repository_of};
+use crate::files::{STANDARD_INPUT, read_manifests, read_piped};
+use crate::paths::{absolute, is_within, way, within};
+use crate::rendering::{Boundary, RENDER_SECONDS, Renderer};
+use crate::{EntryKind, Failure, Host, Input, KnownAs, Saved, Step};
 
 /// How many files are read between two reports of progress.
 const FILES_PER_BATCH: usize = 100;
 
 /// The user's files, as seen from the working folder.
 pub struct Workspace<'a> {
-    host: &'a dyn Host,
+    pub(crate) host: &'a dyn Host,
     /// Absolute.
     working_folder: String,
     overrides: Overrides,
-}
-
-/// The files at one path of `installed`.
-struct Installed {
-    path: String,
-    files: Vec<File>,
+    renderer: Renderer<'a>,
 }
 
 impl<'a> Workspace<'a> {
@@ -35,18 +37,29 @@ impl<'a> Workspace<'a> {
         let folder = host
             .working_folder()
             .map_err(|error| Failure::of_io("find", "the working folder", &error))?;
+        let working_folder = absolute(&folder, ".");
+        let seconds = overrides.render_seconds.unwrap_or(RENDER_SECONDS);
         Ok(Self {
             host,
-            working_folder: absolute(&folder, "."),
+            renderer: Renderer::new(host, &working_folder, overrides.allows_downloads, seconds),
+            working_folder,
             overrides,
         })
+    }
+
+    pub fn host(&self) -> &'a dyn Host {
+        self.host
+    }
+
+    pub fn renderer(&self) -> &Renderer<'a> {
+        &self.renderer
     }
 
     pub fn absolute(&self, path: &str) -> String {
         absolute(&self.working_folder, path)
     }
 
-    /// An absolute path as reports give it: from the working folder, if it lies in there.
+    /// An absolute path as messages give it: from the working folder, if it lies in there.
     pub fn relative<'p>(&self, path: &'p str) -> &'p str {
         if path == self.working_folder {
             "."
@@ -55,52 +68,41 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    /// Reads the manifests at these paths, in this order. The files that one config file governs form one bundle.
-    /// `on_progress` hears how many files have been read, and how many there are.
-    pub fn read(
-        &self,
-        paths: &[String],
-        on_progress: &dyn Fn(usize, usize),
-    ) -> Result<Input, Failure> {
-        let installed_paths = self.overrides.installed.iter().flatten();
-        if paths
+    /// What a report calls the file or bundle that was found at an absolute path.
+    pub fn name(&self, path: &str) -> String {
+        way(&self.working_folder, path)
+    }
+
+    /// Absolute, and with links followed if it exists.
+    fn real(&self, path: &str) -> String {
+        self.absolute(
+            &self
+                .host
+                .real_path(path)
+                .unwrap_or_else(|_| path.to_owned()),
+        )
+    }
+
+    /// Finds and renders the bundles at these paths. Of the paths that are not explored, the files that one config file
+    /// governs form one bundle, in the order given.
+    pub fn read(&self, paths: &[String], on_progress: &dyn Fn(Step)) -> Result<Input, Failure> {
+        let previous = match &self.overrides.previous {
+            Some(Previous::Paths(paths)) => paths.as_slice(),
+            _ => &[],
+        };
+        let all_paths = paths
             .iter()
-            .chain(installed_paths.clone())
-            .filter(|path| *path == STANDARD_INPUT)
-            .count()
-            > 1
-        {
+            .chain(self.overrides.installed.iter().flatten())
+            .chain(previous);
+        if all_paths.filter(|path| *path == STANDARD_INPUT).count() > 1 {
             return Err(Failure::new(
                 "standard input can be read only once: put the rest in files",
             ));
         }
-        let (mut piped, mut warnings) = (None, Vec::new());
-        let groups = group_files(self, paths, &mut warnings)?;
-        let given_installed: Vec<_> = installed_paths
-            .map(|path| self.read_installed(path, &mut warnings))
-            .collect::<Result<_, _>>()?;
-
-        let (mut done, all) = (0, groups.iter().map(|group| group.paths.len()).sum());
-        let mut bundles = Vec::new();
-        for Group { project, paths } in groups {
-            // The options come first, so that a mistake in them is reported without waiting for input.
-            let mut bundle =
-                self.empty_bundle(project.as_deref(), &given_installed, &mut warnings)?;
-            let runs =
-                paths.chunk_by(|left, right| left != STANDARD_INPUT && right != STANDARD_INPUT);
-            for batch in runs.flat_map(|run| run.chunks(FILES_PER_BATCH)) {
-                on_progress(done, all);
-                done += batch.len();
-                if batch == [STANDARD_INPUT] {
-                    let (file, saved) = read_piped(self.host)?;
-                    bundle.files.push(file);
-                    piped = saved;
-                } else {
-                    bundle.files.append(&mut read_manifests(self.host, batch)?);
-                }
-            }
-            bundles.push(bundle);
-        }
+        let mut warnings = Vec::new();
+        let (mut drafts, piped) = self.drafts(paths, &mut warnings, on_progress)?;
+        self.add_previous(&mut drafts, paths, &mut warnings, on_progress)?;
+        let bundles = self.assemble(drafts, &mut warnings)?;
         let mut seen = HashSet::default();
         warnings.retain(|warning| seen.insert(warning.clone()));
         Ok(Input {
@@ -110,66 +112,98 @@ impl<'a> Workspace<'a> {
         })
     }
 
-    fn empty_bundle(
+    /// There is at least one. The bytes of standard input come too.
+    fn drafts(
         &self,
-        project: Option<&Project>,
-        given_installed: &[Installed],
+        paths: &[String],
         warnings: &mut Vec<String>,
-    ) -> Result<Bundle, Failure> {
-        let configured = match project.filter(|_| self.overrides.installed.is_none()) {
-            Some(project) => self.installed_by(project, warnings)?,
-            None => Vec::new(),
-        };
-        let sources = || given_installed.iter().chain(&configured);
-        let installed: Vec<_> = sources().flat_map(|source| source.files.clone()).collect();
-        let options = project.map(|project| project.config.options.clone());
-        let mut options = self.overrides.lay_over(options.unwrap_or_default());
-        options.installed = installed.clone();
-        let checker = Checker::new(options)?;
-
-        let with_objects = checker.installed_files_with_objects();
-        for Installed { path, files } in sources() {
-            if !files
-                .iter()
-                .any(|file| with_objects.contains(file.name.as_str()))
-            {
-                warnings.push(format!(
-                    "`{path}` holds no object, so nothing from it counts as installed"
-                ));
-            }
+        on_progress: &dyn Fn(Step),
+    ) -> Result<(Vec<Draft>, Option<Saved>), Failure> {
+        let (explored, plain): (Vec<_>, Vec<_>) =
+            paths.iter().cloned().partition(|path| self.explores(path));
+        let (mut drafts, mut piped) = (self.explore(&explored, on_progress)?, None);
+        if drafts.is_empty() && !explored.is_empty() && !self.overrides.containing {
+            warnings.push(format!(
+                "`{}` holds no kustomization, chart or manifest",
+                explored.join("`, `")
+            ));
         }
-        Ok(Bundle {
-            files: Vec::new(),
-            installed,
-            checker,
-        })
+        if plain.is_empty() && !drafts.is_empty() {
+            return Ok((drafts, piped));
+        }
+        let groups = group_files(self, &plain, warnings)?;
+        let (mut done, all) = (0, groups.iter().map(|group| group.paths.len()).sum());
+        for Group { project, paths } in groups {
+            let name = project
+                .as_ref()
+                .map(|project| format!("the files under {}", self.name(&project.path)));
+            let mut draft = Draft::new(
+                name.unwrap_or_else(|| "the given files".to_owned()),
+                KnownAs::Given,
+                project,
+            );
+            // The options come first, so that a mistake in them is reported without waiting for input.
+            draft.options(self).validate()?;
+            let runs =
+                paths.chunk_by(|left, right| left != STANDARD_INPUT && right != STANDARD_INPUT);
+            for batch in runs.flat_map(|run| run.chunks(FILES_PER_BATCH)) {
+                on_progress(Step::Reading { done, all });
+                done += batch.len();
+                if batch == [STANDARD_INPUT] {
+                    let (file, saved) = read_piped(self.host)?;
+                    draft.files.push(file);
+                    piped = saved;
+                } else {
+                    draft.files.append(&mut read_manifests(self.host, batch)?);
+                }
+            }
+            drafts.push(draft);
+        }
+        Ok((drafts, piped))
     }
 
-    fn installed_by(
-        &self,
-        project: &Project,
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<Installed>, Failure> {
-        let read = |(path, range): (String, _)| {
-            self.read_installed(self.relative(&path), warnings)
-                .map_err(|Failure(message)| {
-                    ConfigError { message, range }.in_file(self.relative(&project.path))
-                })
+    fn explores(&self, path: &str) -> bool {
+        let is_folder = || {
+            self.host
+                .kind_of(path)
+                .is_ok_and(|kind| kind == EntryKind::Folder)
         };
-        project.installed().map(read).collect()
+        !self.overrides.plain
+            && path != STANDARD_INPUT
+            && (self.overrides.containing
+                || (is_folder() && is_explored(self.host, &self.real(path))))
     }
 
-    fn read_installed(&self, path: &str, warnings: &mut Vec<String>) -> Result<Installed, Failure> {
-        let files = if path == STANDARD_INPUT {
-            vec![read_piped(self.host)?.0]
-        } else {
-            let mut found = find(self.host, path)?;
-            warnings.append(&mut found.warnings);
-            read_manifests(self.host, &found.paths())?
-        };
-        Ok(Installed {
-            path: path.to_owned(),
-            files,
-        })
+    /// Each repository is explored once, for all the paths in it.
+    fn explore(&self, paths: &[String], on_progress: &dyn Fn(Step)) -> Result<Vec<Draft>, Failure> {
+        let mut by_root = BTreeMap::<_, Vec<_>>::new();
+        for path in paths.iter().map(|path| self.real(path)) {
+            let root = match repository_of(self.host, &path) {
+                Some(root) => (root.to_owned(), true),
+                None if self.overrides.containing && is_within(&self.working_folder, &path) => {
+                    (self.working_folder.clone(), false)
+                }
+                None => (path.clone(), false),
+            };
+            by_root.entry(root).or_default().push(path);
+        }
+        let mut drafts = Vec::new();
+        for ((folder, is_repository), paths) in by_root {
+            let request = if self.overrides.containing {
+                Request::Containing(paths)
+            } else {
+                Request::Folders(paths)
+            };
+            drafts.extend(explore(
+                self,
+                Boundary {
+                    folder,
+                    is_repository,
+                },
+                &request,
+                on_progress,
+            )?);
+        }
+        Ok(drafts)
     }
 }

@@ -5,7 +5,7 @@ use kubefit::{Applier, Level, Options};
 use crate::Patterns;
 
 /// Each replaces a config file's value or list, or single entries of a map. Paths start from the working folder.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Overrides {
     pub config: ConfigChoice,
     pub kubernetes: Option<String>,
@@ -20,10 +20,27 @@ pub struct Overrides {
     pub rules: Vec<(String, Level)>,
     pub skip_paths: Option<Patterns>,
     pub skip_kinds: Option<Vec<String>>,
+
+    // No config file has the rest, since a repository must not choose them for itself.
+    pub previous: Option<Previous>,
+    /// No folder is explored, and nothing is rendered.
+    pub plain: bool,
+    /// The paths stand for the bundles that they go into.
+    pub containing: bool,
+    pub allows_downloads: bool,
+    pub render_seconds: Option<u32>,
+}
+
+/// Where the manifests are as they were last applied.
+#[derive(Clone)]
+pub enum Previous {
+    Paths(Vec<String>),
+    /// Any name that git has for one.
+    Commit(String),
 }
 
 /// Which config file governs a file.
-#[derive(Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub enum ConfigChoice {
     #[default]
     Nearest,

@@ -78,6 +78,12 @@ impl Checker {
         })
     }
 
+    /// This checker, with what a Flux Kustomization or an Argo CD Application tells the applier.
+    pub fn with_applier_options(mut self, options: kubefit_model::ApplierOptions) -> Self {
+        self.settings.applier_options = options;
+        self
+    }
+
     /// This checker, but without the repairs whose diff would show a Secret's value.
     pub fn sparing_secrets(&self) -> Self {
         Self {
@@ -253,6 +259,7 @@ impl Checker {
         bundle: &Bundle,
         mut findings: Vec<Finding>,
     ) -> Report {
+        let unchecked = self.count_unchecked(bundle, &findings);
         findings.retain_mut(|finding| {
             self.severity_of(finding)
                 .map(|severity| finding.severity = severity)
@@ -279,15 +286,38 @@ impl Checker {
                 .iter()
                 .filter(|object| self.settings.skips(object))
                 .count(),
+            unchecked,
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
             notes: count(Severity::Note),
+            ..Summary::default()
         };
         Report {
             kubernetes: self.settings.release.to_string(),
             diagnostics: self.locate(files, bundle, findings),
             summary,
         }
+    }
+
+    /// The objects that have a note, or whose kind has no schema. One finding stands for all objects of such a kind.
+    fn count_unchecked(&self, bundle: &Bundle, findings: &[Finding]) -> usize {
+        let notes = findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Note);
+        let noted: HashSet<_> = notes.flat_map(|note| note.object).collect();
+        let catalog = Catalog::new(&bundle.objects);
+        let definitions = self.definitions(bundle, &catalog);
+        let is_unchecked = |(index, object): &(usize, &Object)| {
+            let has_schema = object.built_in.is_some()
+                || definitions.find(object.group(), object.kind()).is_some();
+            (noted.contains(index) || !has_schema) && !self.settings.skips(object)
+        };
+        bundle
+            .objects
+            .iter()
+            .enumerate()
+            .filter(is_unchecked)
+            .count()
     }
 
     pub(crate) fn locate(

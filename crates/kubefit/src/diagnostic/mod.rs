@@ -25,14 +25,24 @@ pub struct Report {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Summary {
+    /// How many bundles the command found, if it explored a folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bundles: Option<usize>,
+    /// How many of those it could not render in full.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incomplete_bundles: Option<usize>,
     /// How many objects the input holds.
     pub objects: usize,
     /// How many of them have an error.
     pub refused: usize,
     /// How many of them are of a kind in `skipKinds`.
     pub skipped: usize,
+    /// How many of the others were not fully checked.
+    #[serde(default)]
+    pub unchecked: usize,
     pub errors: usize,
     pub warnings: usize,
     pub notes: usize,
@@ -116,14 +126,19 @@ impl AddAssign for Summary {
             objects,
             refused,
             skipped,
+            unchecked,
             errors,
             warnings,
             notes,
+            // They are counted once, for the whole run.
+            bundles: _,
+            incomplete_bundles: _,
         }: Self,
     ) {
         self.objects += objects;
         self.refused += refused;
         self.skipped += skipped;
+        self.unchecked += unchecked;
         self.errors += errors;
         self.warnings += warnings;
         self.notes += notes;

@@ -132,7 +132,7 @@ fn is_list_step(step: &str) -> bool {
     matches!(step, "-" | "*") || step.contains('=') || step.parse::<usize>().is_ok()
 }
 
-pub(crate) fn to_json(node: Node<'_>) -> Json {
+pub fn to_json(node: Node<'_>) -> Json {
     match node.value() {
         Value::Null => Json::Null,
         Value::Bool(flag) => flag.into(),

@@ -13,7 +13,8 @@ use std::rc::Rc;
 
 use kubefit_model::{File, Object};
 
-pub(crate) use self::effect::{Effect, keys_of, to_json};
+pub use self::effect::to_json;
+pub(crate) use self::effect::{Effect, keys_of};
 pub(crate) use self::excerpt::Excerpt;
 use self::layer::{Layer, Reader};
 pub use self::locations::KUSTOMIZATION_NAMES;

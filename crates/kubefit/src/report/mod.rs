@@ -177,6 +177,9 @@ fn counted(count: usize, noun: &str) -> String {
 
 fn summary_line(report: &Report) -> String {
     let Summary {
+        bundles,
+        incomplete_bundles,
+        unchecked,
         objects,
         refused,
         skipped,
@@ -199,15 +202,15 @@ fn summary_line(report: &Report) -> String {
         counts.join(", "),
         counted(objects, "object"),
     );
-    let skipped = if skipped > 0 {
-        format!(", {skipped} skipped")
-    } else {
-        String::new()
+    let mut line = match refused {
+        0 => format!("Kubernetes {release}: {counts}; {objects} read"),
+        _ => format!("Kubernetes {release}: {counts}; {refused} of {objects} will be refused"),
     };
-    match refused {
-        0 => format!("Kubernetes {release}: {counts}; {objects} read{skipped}"),
-        _ => format!(
-            "Kubernetes {release}: {counts}; {refused} of {objects} will be refused{skipped}"
-        ),
+    for (count, state) in [(skipped, "skipped"), (unchecked, "not fully checked")] {
+        line.extend((count > 0).then(|| format!(", {count} {state}")));
     }
+    line.extend(bundles.map(|count| format!("; {}", counted(count, "bundle"))));
+    let incomplete = incomplete_bundles.filter(|count| *count > 0);
+    line.extend(incomplete.map(|count| format!(", {count} not fully rendered")));
+    line
 }

@@ -67,6 +67,7 @@ fn print(text: &str, diagnostics: Vec<Diagnostic>, format: Format) -> String {
         errors,
         warnings,
         notes,
+        ..Summary::default()
     };
     let input = [File::new("app.yaml", text), File::new("clean.yaml", "")];
     let report = Report {

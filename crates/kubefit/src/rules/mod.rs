@@ -1,9 +1,11 @@
 //! Every rule of every crate, and the comments that silence rules by name.
 
+mod bundles;
 mod ignore_comment;
 
 use kubefit_model::{Rule, closest, quoted};
 
+pub use self::bundles::{BUNDLE_ORDER, BUNDLE_RULES, BUNDLE_UNCHECKED, RENDER_FAILED};
 pub use self::ignore_comment::IgnoreComments;
 pub(crate) use self::ignore_comment::silences;
 use crate::reading;
@@ -17,6 +19,7 @@ pub fn all_rules() -> Vec<&'static Rule> {
         kubefit_server::CUSTOM_RULES,
         kubefit_server::REFERENCE_RULES,
         kubefit_apply::RULES,
+        BUNDLE_RULES,
         &[&ignore_comment::IGNORE_COMMENT_INVALID],
     ]
     .concat();
