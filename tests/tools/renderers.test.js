@@ -12,7 +12,7 @@ const files = {
 };
 
 for (const [name, expected] of Object.entries({
-  helm: /in PodDisruptionBudget shop\n += source: shop\/templates\/budget\.yaml\n/,
+  helm: /--> chart\/templates\/budget\.yaml:1:13\n.*in PodDisruptionBudget shop\n/s,
   kustomize: /in PodDisruptionBudget live-web\n/,
 })) {
   test(`${name} pipes into kubefit`, () => {

@@ -1,8 +1,11 @@
 //! `kubefit fix`.
 
 use clap::Args;
-use kubefit::{Checker, File, FixOptions, Fixed, Format, Printer};
-use kubefit_workspace::{Failure, Replacement, Stream, fix_context};
+use kubefit::{Checker, File, FixOptions, Fixed, Format, Printer, may_hold_secret};
+use kubefit_workspace::{
+    Bundle, Failure, RenderedSecrets, Repairs, Replacement, Stream, fix_context, fix_sources,
+    withdraw_failed_fixes,
+};
 
 use crate::arguments::{HUMAN_OR_JSON, Manifests, Release, one_of};
 use crate::input::{Input, add_release};
@@ -30,14 +33,50 @@ type Change<'a> = (&'a File, &'a File);
 
 impl Fix {
     pub fn run(&self, context: &Context<'_>) -> Result<Verdict, Failure> {
-        let mut overrides = self.manifests.overrides(Some(&self.release))?;
-        overrides.plain = true;
-        let input = Input::read_paths(context, &self.manifests.paths, overrides)?;
-        if input.is_piped && input.files.len() > 1 && !self.is_preview {
+        let input = Input::read(context, &self.manifests, Some(&self.release))?;
+        let is_explored = input.bundles.iter().any(Bundle::is_found);
+        if input.is_piped && (input.files.len() > 1 || is_explored) && !self.is_preview {
             return Err(Failure::new(
                 "fix either standard input or files, not both at once",
             ));
         }
+        if is_explored {
+            self.fix_sources(context, input)
+        } else {
+            self.fix_files(context, &input)
+        }
+    }
+
+    /// For kustomizations and charts, and whatever was found with them.
+    fn fix_sources(&self, context: &Context<'_>, mut input: Input<'_>) -> Result<Verdict, Failure> {
+        let mut bundles = std::mem::take(&mut input.bundles);
+        let workspace = &input.workspace;
+        let (Repairs { changes, applied }, mut placed) = input.showing("Fixing", || {
+            let repairs = fix_sources(workspace, &mut bundles, self.allows_unsafe);
+            let check = |it: &Bundle| it.checker.check_with_patches(&it.files, &it.patches);
+            (repairs, workspace.report(&bundles, check))
+        });
+        withdraw_failed_fixes(&mut placed.report, self.allows_unsafe);
+
+        let secrets = RenderedSecrets::new(&input.files);
+        let (old, mut new): (Vec<_>, Vec<_>) = changes.into_iter().unzip();
+        if self.is_preview {
+            preview::print(context, &input, (&old, &new), &secrets, || new.clone())?;
+        } else {
+            replace(context, &old.iter().zip(&new).collect::<Vec<_>>())?;
+        }
+        new.retain(|file| !may_hold_secret(&file.text) && !secrets.show_in(&file.text));
+        let fixed = Fixed {
+            kubernetes: placed.report.kubernetes,
+            files: new,
+            applied,
+            diagnostics: placed.report.diagnostics,
+            summary: placed.report.summary,
+        };
+        self.conclude(context, &input, &fixed, &placed.sources)
+    }
+
+    fn fix_files(&self, context: &Context<'_>, input: &Input<'_>) -> Result<Verdict, Failure> {
         let fix = |adapt: fn(&Checker) -> Checker| {
             input.work(
                 "Fixing",
@@ -60,31 +99,47 @@ impl Fix {
             .filter(|(old, new)| old.text != new.text)
             .collect();
 
-        // Standard output is for the diff or the manifests, where there are any.
-        let stream = if self.is_preview {
-            preview::print(context, &input, &fixed.files, || {
+        if self.is_preview {
+            let (files, none) = (
+                (&input.files[..], &fixed.files[..]),
+                RenderedSecrets::new([]),
+            );
+            preview::print(context, input, files, &none, || {
                 fix(Checker::sparing_secrets).files
             })?;
-            Stream::Error
         } else if input.is_piped {
-            pass_on(context, &input, changes.first())?;
-            Stream::Error
+            pass_on(context, input, changes.first())?;
         } else {
             replace(context, &changes)?;
+        }
+        self.conclude(context, input, &fixed, &fixed.files)
+    }
+
+    /// Prints the report, which may quote `sources`.
+    fn conclude(
+        &self,
+        context: &Context<'_>,
+        input: &Input<'_>,
+        fixed: &Fixed,
+        sources: &[File],
+    ) -> Result<Verdict, Failure> {
+        // Standard output is for the diff or the manifests, where there are any.
+        let stream = if self.is_preview || input.is_piped {
+            Stream::Error
+        } else {
             Stream::Output
         };
         let report = match self.output {
-            Format::Json => Printer::json(&fixed),
+            Format::Json => Printer::json(fixed),
             _ => Printer {
-                input: &fixed.files,
+                input: sources,
                 ..input.printer(stream)
             }
-            .fixed(&fixed, self.is_preview),
+            .fixed(fixed, self.is_preview),
         };
         context.write(stream, report.as_bytes())?;
-        Ok(Verdict::failed_if(
-            fixed.summary.errors > 0 || (self.is_preview && !changes.is_empty()),
-        ))
+        let is_pending = self.is_preview && !fixed.applied.is_empty();
+        Ok(Verdict::failed_if(fixed.summary.errors > 0 || is_pending))
     }
 }
 

@@ -22,6 +22,9 @@ pub(crate) struct Manifests {
     /// Repositories, folders and files. `-`, or no path, is standard input
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<String>,
+    /// What to call standard input in reports
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    stdin_name: Option<String>,
 
     /// The namespace of objects that name none
     #[arg(short, long, value_name = "NAME", help_heading = CLUSTER)]
@@ -110,6 +113,7 @@ impl Manifests {
             skip_kinds: self.skip_kinds.as_deref().map(items),
             previous: (self.previous.clone().map(Previous::Paths))
                 .or(self.since.clone().map(Previous::Commit)),
+            standard_input_name: self.stdin_name.clone(),
             plain: self.plain,
             containing: self.containing,
             allows_downloads: self.allow_downloads,

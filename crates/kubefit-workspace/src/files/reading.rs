@@ -11,7 +11,6 @@ use crate::{Failure, Host};
 
 /// The path that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";
-const STANDARD_INPUT_NAME: &str = "<stdin>";
 
 pub fn read_file(host: &dyn Host, path: &str) -> Result<File, Failure> {
     Ok(File::new(path, Saved::read(host, path)?.text()))
@@ -32,10 +31,10 @@ pub(crate) fn read_manifests(host: &dyn Host, paths: &[String]) -> Result<Vec<Fi
 }
 
 /// Standard input cannot be read again, so its bytes come too, unless there were too many.
-pub(crate) fn read_piped(host: &dyn Host) -> Result<(File, Option<Saved>), Failure> {
+pub(crate) fn read_piped(host: &dyn Host, name: &str) -> Result<(File, Option<Saved>), Failure> {
     match host.read_input(MAX_FILE_BYTES).map(Saved) {
-        Ok(saved) => Ok((File::new(STANDARD_INPUT_NAME, saved.text()), Some(saved))),
-        Err(error) if is_too_large(&error) => Ok((File::too_large(STANDARD_INPUT_NAME), None)),
+        Ok(saved) => Ok((File::new(name, saved.text()), Some(saved))),
+        Err(error) if is_too_large(&error) => Ok((File::too_large(name), None)),
         Err(error) => Err(Failure::of_io("read", "standard input", &error)),
     }
 }

@@ -106,7 +106,7 @@ impl Workspace<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<File>, Failure> {
         if path == STANDARD_INPUT {
-            return Ok(vec![read_piped(self.host)?.0]);
+            return Ok(vec![read_piped(self.host, self.standard_input_name())?.0]);
         }
         let mut found = find(self.host, path)?;
         warnings.append(&mut found.warnings);

@@ -55,6 +55,14 @@ impl<'a> Workspace<'a> {
         &self.renderer
     }
 
+    /// What reports call standard input.
+    pub fn standard_input_name(&self) -> &str {
+        self.overrides
+            .standard_input_name
+            .as_deref()
+            .unwrap_or("<stdin>")
+    }
+
     pub fn absolute(&self, path: &str) -> String {
         absolute(&self.working_folder, path)
     }
@@ -150,7 +158,7 @@ impl<'a> Workspace<'a> {
                 on_progress(Step::Reading { done, all });
                 done += batch.len();
                 if batch == [STANDARD_INPUT] {
-                    let (file, saved) = read_piped(self.host)?;
+                    let (file, saved) = read_piped(self.host, self.standard_input_name())?;
                     draft.files.push(file);
                     piped = saved;
                 } else {

@@ -27,6 +27,7 @@ pub struct Overrides {
     pub plain: bool,
     /// The paths stand for the bundles that they go into.
     pub containing: bool,
+    pub standard_input_name: Option<String>,
     pub allows_downloads: bool,
     pub render_seconds: Option<u32>,
 }
