@@ -1,7 +1,7 @@
 // Findings in rendered output point at the lines that produced them, and `fix` edits those. It runs the real programs.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { commands, folderWith, oldBudget, program } from "../support.js";
@@ -179,6 +179,23 @@ describe("a chart", () => {
     assertPlaced(chart("policy: Always\n", "imagePullPolicy: {{ .Values.policy }}", files));
   });
 
+  const dependency = {
+    "chart/charts/db/Chart.yaml": "{apiVersion: v2, name: db, version: 1.0.0}",
+    "chart/charts/db/values.yaml": "policy: always\n",
+    "chart/charts/db/templates/db.yaml": deployment("db", "imagePullPolicy: {{ .Values.policy }}"),
+  };
+
+  test("is placed on the value that its subchart gets", () => {
+    assertPlaced(chart("policy: always\ndb:\n  policy: always # here\n", "", dependency));
+  });
+
+  test("is placed on the value that a packed dependency gets", () => {
+    const cwd = repositoryWith(chart("policy: always\ndb:\n  policy: always\n", "", dependency));
+    execFileSync(program("helm"), ["package", "chart/charts/db", "--destination", "chart/charts"], { cwd });
+    rmSync(join(cwd, "chart/charts/db"), { recursive: true });
+    assert.deepEqual(errorsIn(cwd).map(placeOf), ["chart/values.yaml:3"]);
+  });
+
   test("shows no value that feeds a Secret", () => {
     const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\n";
     const values = `db: {password: ${PASSWORD}, policy: always}\n`;
@@ -193,6 +210,55 @@ describe("a chart", () => {
         assert.doesNotMatch(stdout + stderr, new RegExp(PASSWORD), args.join(" "));
       }
     }
+  });
+});
+
+describe("a Flux object", () => {
+  const source = `apiVersion: source.toolkit.fluxcd.io/v1
+kind: GitRepository
+metadata: {name: flux-system, namespace: flux-system}
+spec: {interval: 1m, url: "https://example.com/shop"}
+---
+`;
+  const delivery = (spec) => `${source}apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: web, namespace: flux-system}
+spec:
+  sourceRef: {kind: GitRepository, name: flux-system}
+  path: ./base
+  targetNamespace: default
+${spec}
+`;
+  const base = (container) => ({
+    "base/kustomization.yaml": "resources: [web.yaml]\n",
+    "base/web.yaml": deployment("web", container),
+  });
+
+  test("is placed on its patch", () => {
+    const text = patch("web", "imagePullPolicy: always # here").replace(/^/gm, "      ");
+    assertPlaced({
+      ...base("imagePullPolicy: always"),
+      "cluster/web.yaml": delivery(`  patches:\n  - patch: |\n${text}`),
+    });
+  });
+
+  test("is placed on its variable", () => {
+    const spec = "  postBuild:\n    substitute:\n      OTHER: always\n      POLICY: always # here";
+    assertPlaced({ ...base(`imagePullPolicy: \${POLICY}`), "cluster/web.yaml": delivery(spec) });
+  });
+
+  test("is placed on its values", () => {
+    const release = `${source}apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: web, namespace: flux-system}
+spec:
+  chart:
+    spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: flux-system}}
+  values:
+    other: always
+    policy: always # here
+`;
+    assertPlaced(chart("policy: Always\n", "imagePullPolicy: {{ .Values.policy }}", { "cluster/web.yaml": release }));
   });
 });
 
@@ -263,6 +329,16 @@ describe("fix", () => {
       "chart/templates/web.yaml": deployment("web", container("imagePullPolicy")),
     });
     assert.equal(status, 0);
+  });
+
+  test("keeps the quotes of a source, and adds none", () => {
+    for (const [values, action] of [
+      ['policy: "always"\n', "{{ .Values.policy }}"],
+      ["policy: always\n", "{{ quote .Values.policy }}"],
+    ]) {
+      const { changed } = fix(chart(values, `imagePullPolicy: ${action}`));
+      assert.deepEqual(changed, { "chart/values.yaml": values.replace("always", "Always") });
+    }
   });
 
   test("leaves a value that is also printed elsewhere", () => {

@@ -51,12 +51,19 @@ impl Fix {
     fn fix_sources(&self, context: &Context<'_>, mut input: Input<'_>) -> Result<Verdict, Failure> {
         let mut bundles = std::mem::take(&mut input.bundles);
         let workspace = &input.workspace;
-        let (Repairs { changes, applied }, mut placed) = input.showing("Fixing", || {
+        let (
+            Repairs {
+                changes,
+                applied,
+                declined,
+            },
+            mut placed,
+        ) = input.showing("Fixing", || {
             let repairs = fix_sources(workspace, &mut bundles, self.allows_unsafe);
             let check = |it: &Bundle| it.checker.check_with_patches(&it.files, &it.patches);
             (repairs, workspace.report(&bundles, check))
         });
-        withdraw_failed_fixes(&mut placed.report, self.allows_unsafe);
+        withdraw_failed_fixes(&mut placed.report, &declined, self.allows_unsafe);
 
         let secrets = RenderedSecrets::new(&input.files);
         let (old, mut new): (Vec<_>, Vec<_>) = changes.into_iter().unzip();

@@ -21,7 +21,7 @@ impl Workspace<'_> {
                     || missing_kinds.insert(finding.message.clone())
             });
         }
-        let mut placed = self.place(bundles.iter().zip(reports).collect());
+        let mut placed = place(self, bundles.iter().zip(reports).collect());
         if bundles
             .iter()
             .any(|bundle| bundle.known_as != KnownAs::Given)
@@ -85,7 +85,7 @@ impl Workspace<'_> {
                     },
                 ));
             }
-            let placed = self.place(checked);
+            let placed = place(self, checked);
             sources.extend(
                 placed
                     .sources
@@ -150,36 +150,6 @@ impl Workspace<'_> {
                 .collect();
         }
         variants
-    }
-
-    fn place(&self, checked: Vec<(&Bundle, Report)>) -> Placed {
-        // A line that a program cannot read may hold anything, so a Secret's sources are not quoted.
-        let with_problem = |bundle: &Bundle, file: &File| {
-            bundle
-                .problems
-                .iter()
-                .any(|problem| problem.file == file.name)
-        };
-        let bundles = checked.iter().map(|(bundle, _)| *bundle);
-        let quoted: Vec<_> = bundles
-            .flat_map(|bundle| {
-                bundle
-                    .sources
-                    .iter()
-                    .filter(|file| with_problem(bundle, file))
-            })
-            .cloned()
-            .collect();
-        let mut placed = place(self, checked);
-        let mut names: HashSet<_> = placed
-            .sources
-            .iter()
-            .map(|file| file.name.clone())
-            .collect();
-        placed.sources.extend(quoted.into_iter().filter(|file| {
-            !kubefit::may_hold_secret(&file.text) && names.insert(file.name.clone())
-        }));
-        placed
     }
 }
 

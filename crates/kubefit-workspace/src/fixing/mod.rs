@@ -15,7 +15,7 @@ use kubefit_yaml::Span;
 
 use self::proof::Values;
 use crate::paths::joined;
-use crate::placing::{is_kustomization, leave_to_user, respellings};
+use crate::placing::{is_kustomization, is_manifest, respellings};
 use crate::rendering::{Build, CHART_FILE, Job, Rendering};
 use crate::{Bundle, Workspace, fix_context};
 
@@ -31,6 +31,8 @@ pub struct Repairs {
     /// Each changed file before and after.
     pub changes: Vec<(File, File)>,
     pub applied: Vec<AppliedFix>,
+    /// What the engine left in files as they are written. Their help says why.
+    pub declined: Vec<Diagnostic>,
 }
 
 struct Fixer<'a> {
@@ -40,6 +42,7 @@ struct Fixer<'a> {
     /// By name, each changed file as it was read, and as it is now.
     changes: BTreeMap<String, (File, File)>,
     applied: Vec<AppliedFix>,
+    declined: Vec<Diagnostic>,
 }
 
 /// Writes nothing. The bundles are left as the changed files make them.
@@ -54,6 +57,7 @@ pub fn fix_sources(
         allow_unsafe,
         changes: BTreeMap::new(),
         applied: Vec::new(),
+        declined: Vec::new(),
     };
     for index in 0..fixer.bundles.len() {
         fixer.fix(index);
@@ -61,23 +65,24 @@ pub fn fix_sources(
     Repairs {
         changes: fixer.changes.into_values().collect(),
         applied: fixer.applied,
+        declined: fixer.declined,
     }
 }
 
 /// Takes the fixes that `fix_sources` was allowed to make off the findings that are left, and says why.
-pub fn withdraw_failed_fixes(report: &mut Report, allow_unsafe: bool) {
+pub fn withdraw_failed_fixes(report: &mut Report, declined: &[Diagnostic], allow_unsafe: bool) {
     for finding in &mut report.diagnostics {
-        if finding
-            .fix
-            .as_ref()
-            .is_some_and(|fix| fix.safe || allow_unsafe)
-        {
-            leave_to_user(finding);
-            let help = finding.help.get_or_insert_default();
-            help.push_str(
-                "; this is not fixed for you, because the edit may change more than this",
-            );
-        }
+        let Some(fix) = finding.fix.take_if(|fix| fix.safe || allow_unsafe) else {
+            continue;
+        };
+        let is_same = |other: &&Diagnostic| {
+            (&other.rule, &other.file, &other.path) == (&finding.rule, &finding.file, &finding.path)
+        };
+        let explained = declined.iter().find(is_same).and_then(|it| it.help.clone());
+        let remedy = finding.help.take().unwrap_or(fix.title);
+        finding.help = explained.or(Some(format!(
+            "{remedy}; this is not fixed for you, because the output would change in other ways too"
+        )));
     }
 }
 
@@ -92,12 +97,10 @@ impl Fixer<'_> {
             self.adopt(index, attempt);
             return;
         };
-        if let Build::Kustomize { .. } = rendering.recipe.build {
-            let resources = self.faulty_resources(bundle, rendering);
-            if !self.fix_resources(index, &resources) && resources.len() > 1 {
-                for resource in resources.chunks(1).take(MOST_TRIED_ALONE) {
-                    self.fix_resources(index, resource);
-                }
+        let resources = self.faulty_resources(bundle, rendering);
+        if !self.fix_resources(index, &resources) && resources.len() > 1 {
+            for resource in resources.chunks(1).take(MOST_TRIED_ALONE) {
+                self.fix_resources(index, resource);
             }
         }
         for _ in 0..MOST_ROUNDS {
@@ -118,10 +121,13 @@ impl Fixer<'_> {
             .zip(&rendering.origins)
             .filter(|((old, new), _)| old.text != new.text);
         let names: BTreeSet<_> = changed.filter_map(|(_, origin)| origin.clone()).collect();
-        names
-            .into_iter()
-            .filter(|name| !is_kustomization(name))
-            .collect()
+        let is_chart = matches!(rendering.recipe.build, Build::Helm(_));
+        let is_resource = |name: &String| {
+            rendering
+                .source(name)
+                .is_some_and(|file| is_manifest(file, is_chart))
+        };
+        names.into_iter().filter(is_resource).collect()
     }
 
     /// A migration has to change the patches of every overlay that is built on the resources, so those go along.
@@ -168,6 +174,11 @@ impl Fixer<'_> {
         Repairs {
             changes: pairs.filter(|(old, new)| old.text != new.text).collect(),
             applied: fixed.applied,
+            declined: fixed
+                .diagnostics
+                .into_iter()
+                .filter(|it| it.fix.is_none())
+                .collect(),
         }
     }
 
@@ -250,7 +261,8 @@ impl Fixer<'_> {
     }
 
     /// Keeps an attempt if it repairs something in its own bundle, and does nothing else in any that it reaches.
-    fn adopt(&mut self, index: usize, attempt: Repairs) -> bool {
+    fn adopt(&mut self, index: usize, mut attempt: Repairs) -> bool {
+        self.declined.append(&mut attempt.declined);
         if attempt.changes.is_empty() {
             return false;
         }

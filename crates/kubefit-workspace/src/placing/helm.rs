@@ -5,15 +5,17 @@ use std::collections::BTreeSet;
 use kubefit_yaml::{Node, Span};
 
 use super::outline::Line;
-use super::probe::Probe;
+use super::probe::{Probe, only};
 use super::sources::{Fragment, Sources, Spot, Trace};
 use super::subject::{Subject, descendants, is_scalar, keys_to, members, spoils, text_of};
+use crate::rendering::CHART_FILE;
 
 pub(super) struct Chart<'a> {
     sources: &'a Sources<'a>,
     /// Those that override others come first.
     values: Vec<&'a Fragment>,
     values_files: Vec<usize>,
+    has_subcharts: bool,
     /// The file of the Flux or Argo CD object that gives values. A mark in it would not reach the program.
     declaration: Option<usize>,
 }
@@ -61,6 +63,12 @@ impl<'a> Chart<'a> {
             sources,
             values: declared.into_iter().flatten().chain(in_files).collect(),
             values_files,
+            has_subcharts: sources
+                .files
+                .iter()
+                .filter(|it| it.name.ends_with(CHART_FILE))
+                .count()
+                > 1,
             declaration: declared_at.map(|spot| spot.file),
         }
     }
@@ -116,6 +124,20 @@ impl<'a> Chart<'a> {
             is_exact: is_sure,
             ..trace
         })
+    }
+
+    /// For an object whose template is not at hand, as in a packed dependency.
+    pub fn trace_in_values(&self, subject: Subject<'_>, probe: Probe<'_, '_>) -> Option<Trace> {
+        if !subject.is_key {
+            return Some(Trace::exact(self.value_behind(subject, "", probe)?.0));
+        }
+        let entries = self.entries_for(subject);
+        let spots: Vec<_> = entries.iter().map(|entry| entry.spot()).collect();
+        let producers = probe.producers(subject, &spots)?;
+        spots
+            .into_iter()
+            .find(|spot| producers.contains(spot))
+            .map(Trace::exact)
     }
 
     /// The likeliest writer of an entry or item, and whether it is sure.
@@ -189,10 +211,10 @@ impl<'a> Chart<'a> {
                     .find(|it| producers.last() == Some(&it.spot())),
                 Writer::Values(..) => suspects.iter().find(|it| producers.contains(&it.spot())),
             };
-            if let Some(writer) = proven.or_else(|| suspects.iter().find(is_declared)) {
+            if let Some(writer) = proven.or_else(|| only(suspects.iter().filter(is_declared))) {
                 return Some((*writer, true));
             }
-            writers.retain(|writer| !spots.contains(&writer.spot()));
+            writers.retain(|writer| is_declared(&writer) || !spots.contains(&writer.spot()));
         }
         let is_sure = is_ruled_out && writers.len() == 1;
         Some((*writers.first()?, is_sure))
@@ -296,37 +318,52 @@ impl<'a> Chart<'a> {
         let answer = |(fragment, node): &(&Fragment, Node<'_>)| {
             (fragment.spot(*node), node.as_str().is_some())
         };
-        let is_named = |(_, node): &&(_, Node<'_>)| {
-            let reference = format!(".Values.{}", keys_to(*node).join("."));
+        let is_named = |(fragment, node): &&(&Fragment, Node<'_>)| {
+            let keys = self.keys_in_values(fragment, *node).unwrap_or_default();
+            let reference = format!(".Values.{}", keys.join("."));
             action
                 .split([' ', '(', ')', '|', '}', '{', '$'])
                 .any(|word| word == reference)
         };
-        if let Some(named) = suspects.iter().find(is_named) {
-            return Some(answer(named));
-        } else if printed.is_empty() || suspects.is_empty() {
-            return None;
+        let named = suspects.iter().find(is_named).map(answer);
+        // In a subchart the same name stands for another value. A mark on an empty value would change conditions.
+        if (named.is_some() && !self.has_subcharts) || printed.is_empty() {
+            return named;
         }
         let spots: Vec<_> = suspects.iter().map(|it| answer(it).0).collect();
-        let producers = probe.producers(subject, &spots)?;
-        let mut answers = suspects.iter().map(answer);
+        let Some(producers) = probe.producers(subject, &spots) else {
+            return named.filter(|_| suspects.len() == 1);
+        };
+        let answers = suspects.iter().map(answer);
         let proven = answers.clone().find(|(spot, _)| producers.contains(spot));
-        proven.or_else(|| answers.find(|(spot, _)| Some(spot.file) == self.declaration))
+        let is_declared = |(spot, _): &(Spot, bool)| Some(spot.file) == self.declaration;
+        proven
+            .or(named.filter(is_declared))
+            .or_else(|| only(answers.filter(is_declared)))
     }
 
-    /// Every value in the values. The Flux or Argo CD object has other fields too, which are left out.
+    /// Every value in the values.
     fn nodes(&self) -> impl Iterator<Item = (&'a Fragment, Node<'a>)> {
-        self.values.iter().flat_map(|&fragment| {
-            let is_object = fragment.holder.is_none() && Some(fragment.file) == self.declaration;
-            let is_value = move |node: &Node<'_>| {
-                let is_holder =
-                    |key: &&str| matches!(*key, "values" | "valuesObject" | "parameters");
-                !is_object || keys_to(*node).iter().any(is_holder)
-            };
-            descendants(fragment.root())
-                .filter(is_value)
-                .map(move |node| (fragment, node))
-        })
+        let fragments = self.values.iter();
+        let nodes = fragments.flat_map(|&it| descendants(it.root()).map(move |node| (it, node)));
+        nodes
+            .filter(|(it, node)| !self.is_declaring(it) || self.keys_in_values(it, *node).is_some())
+    }
+
+    /// The keys under which a template finds a value. None for the other fields of the Flux or Argo CD object.
+    fn keys_in_values<'n>(&self, fragment: &Fragment, node: Node<'n>) -> Option<Vec<&'n str>> {
+        let mut keys = keys_to(node);
+        if !self.is_declaring(fragment) {
+            return Some(keys);
+        }
+        let holder = keys
+            .iter()
+            .position(|key| matches!(*key, "values" | "valuesObject" | "parameters"))?;
+        Some(keys.split_off(holder + 1))
+    }
+
+    fn is_declaring(&self, fragment: &Fragment) -> bool {
+        fragment.holder.is_none() && Some(fragment.file) == self.declaration
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kubefit::{KUSTOMIZATION_NAMES, Kustomizations, Role};
 use kubefit_yaml::{Node, Span};
 
-use super::probe::Probe;
+use super::probe::{Probe, only};
 use super::sources::{Fragment, Sources, Spot, Trace};
 use super::subject::{Subject, descendants, follow, is_scalar, keys_to, spoils, text_of};
 
@@ -97,8 +97,9 @@ impl<'a> Overlays<'a> {
 
         let nearest = in_resource.map(|(fragment, (node, _))| fragment.spot(node));
         let is_rewritten = in_resource.is_some_and(|(_, (_, is_there))| is_there);
+        let written = in_resource.and_then(|(_, (node, _))| node.as_str());
         let patched = || self.nearest_patch(&way, in_resource.map(|(_, (node, _))| node));
-        self.spoiling_part(subject)
+        self.spoiling_part(subject, written)
             .or_else(|| self.copied_from(subject, probe))
             .or_else(|| patched().filter(|_| !is_rewritten).map(Trace::near))
             .or(nearest.map(Trace::near))
@@ -120,10 +121,10 @@ impl<'a> Overlays<'a> {
             return Some(Trace::near(likeliest).with(others.iter().copied(), "this has it too"));
         };
         let mut proven = suspects.iter().filter(|it| producers.contains(it));
-        let mut unmarkable = suspects
+        let unmarkable = suspects
             .iter()
             .filter(|it| Some(it.file) == self.declaration);
-        Some(match proven.next().or_else(|| unmarkable.next()) {
+        Some(match proven.next().or_else(|| only(unmarkable)) {
             Some(spot) => Trace::exact(*spot).with(producers, "this has it too"),
             None => Trace::near(likeliest),
         })
@@ -253,14 +254,18 @@ impl<'a> Overlays<'a> {
     }
 
     /// A prefix, a tag or a variable that the value is made with, if it is all of the value or its likely fault.
-    fn spoiling_part(&self, subject: Subject<'_>) -> Option<Trace> {
+    /// `written` is the resource's text in that place.
+    fn spoiling_part(&self, subject: Subject<'_>, written: Option<&str>) -> Option<Trace> {
         let whole = text_of(subject.token())?;
         let is_image = subject.key() == Some("image");
         let (fragment, node, _) = self.fields().find(|(_, node, keys)| {
             let is_part = match keys[..] {
                 [.., "namePrefix" | "nameSuffix" | "prefix" | "suffix"] => !is_image,
                 [.., "newName" | "newTag" | "digest"] => is_image,
-                [.., "substitute", _] | ["namespace"] => true,
+                [.., "substitute", name] => {
+                    written.is_none_or(|it| it.contains(&format!("${{{name}")))
+                }
+                ["namespace"] => true,
                 _ => false,
             };
             let part = text_of(*node).unwrap_or_default();
@@ -297,7 +302,7 @@ impl<'a> Overlays<'a> {
                 }
             }
         }
-        let producers = probe.producers(subject, Some(&suspects).filter(|it| !it.is_empty())?)?;
+        let producers = probe.producers(subject, &suspects)?;
         producers.first().copied().map(Trace::exact)
     }
 
@@ -351,7 +356,7 @@ fn last_step(path: Spot, written: &str, subject: Subject<'_>) -> Spot {
     let step = subject
         .key()
         .and_then(|key| Some((written.rfind(key)?, key.len())));
-    let Some((start, length)) = step else {
+    let Some((start, length)) = step.filter(|_| !written.contains('\n')) else {
         return path;
     };
     let start = path.span.range().start + start;

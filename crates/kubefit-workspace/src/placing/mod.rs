@@ -20,15 +20,15 @@ mod tracer;
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
-use kubefit::{Diagnostic, File, Fix, Range, Report, Severity};
+use kubefit::{Diagnostic, File, Fix, Range, Report, Severity, may_hold_secret};
 use kubefit_model::parallel;
 
-pub(crate) use self::edits::leave_to_user;
-use self::edits::{WrittenFindings, respelling};
+use self::edits::{WrittenFindings, leave_to_user, respelling};
 pub(crate) use self::kustomize::is_kustomization;
 use self::merging::Merger;
 use self::output::Output;
 pub use self::secrets::RenderedSecrets;
+pub(crate) use self::tracer::is_manifest;
 use self::tracer::{Placement, Request};
 use crate::rendering::Rendering;
 use crate::{Bundle, Workspace};
@@ -49,11 +49,10 @@ pub fn place(workspace: &Workspace<'_>, checked: Vec<(&Bundle, Report)>) -> Plac
 
     let withheld = placements.values().flat_map(|it| it.withheld.clone());
     let mut taken: HashSet<_> = withheld.collect();
-    let plain = checked
+    let own = checked
         .iter()
-        .filter(|(bundle, _)| bundle.rendering.is_none());
-    let plain = plain.flat_map(|(bundle, _)| bundle.files.iter().chain(&bundle.patches));
-    let files = plain.chain(outputs.iter().flat_map(Output::sources));
+        .flat_map(|(bundle, _)| quotable_files(bundle));
+    let files = own.chain(outputs.iter().flat_map(Output::sources));
     let sources = files
         .filter(|file| taken.insert(file.name.clone()))
         .cloned()
@@ -100,6 +99,16 @@ pub(crate) fn respellings<'a>(
         .zip(placements)
         .filter_map(fix)
         .collect()
+}
+
+/// The files that are checked as they are written, and those that a bundle's problems point into.
+fn quotable_files(bundle: &Bundle) -> impl Iterator<Item = &File> {
+    let written = bundle.files.iter().filter(|_| bundle.rendering.is_none());
+    // A line that a program cannot read may hold anything, so a Secret's sources are not quoted.
+    let with_problems = bundle.sources.iter().filter(|file| {
+        bundle.problems.iter().any(|it| it.file == file.name) && !may_hold_secret(&file.text)
+    });
+    written.chain(&bundle.patches).chain(with_problems)
 }
 
 fn outputs<'a>(workspace: &Workspace<'_>, checked: &[(&'a Bundle, Report)]) -> Vec<Output<'a>> {

@@ -29,6 +29,9 @@ pub(super) struct Piped {
 
 /// Looks below the working folder. Documents whose origin could be more than one file are left out.
 pub(super) fn find_sources(workspace: &Workspace<'_>, text: &File) -> Vec<Piped> {
+    if !text.text.contains("# Source: ") && !text.text.contains(ORIGIN_ANNOTATION) {
+        return Vec::new();
+    }
     let finder = Finder {
         workspace,
         files: OnceCell::new(),

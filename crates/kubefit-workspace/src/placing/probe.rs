@@ -84,7 +84,7 @@ impl Probe<'_, '_> {
     /// The suspects whose text arrives at the subject, in the order in which they arrive. None if that cannot be
     /// told, as when a mark breaks the rendering.
     pub fn producers(self, subject: Subject<'_>, suspects: &[Spot]) -> Option<Vec<Spot>> {
-        let prober = self.prober?;
+        let prober = self.prober.filter(|_| !suspects.is_empty())?;
         let mut suspects = suspects.to_vec();
         suspects.sort();
         suspects.dedup();
@@ -140,6 +140,11 @@ impl Probe<'_, '_> {
             .filter_map(|node| text_of(subject.token_of(*node)));
         Some(tokens.collect()).filter(|_| !nodes.is_empty())
     }
+}
+
+/// When no mark comes out, the producer is among the suspects that marks cannot reach. That settles it if there is one.
+pub(super) fn only<T>(mut unmarkable: impl Iterator<Item = T>) -> Option<T> {
+    unmarkable.next().filter(|_| unmarkable.next().is_none())
 }
 
 fn same_members<'a>(collection: Node<'a>, rendered: Node<'_>) -> Vec<Node<'a>> {

@@ -51,9 +51,9 @@ pub(super) struct Request<'a> {
 pub(super) struct Placement {
     pub file: File,
     pub range: Range,
-    /// The range has the very text that was rendered.
-    pub is_literal: bool,
-    /// The file is a resource of a kustomization, and so a manifest in its own right.
+    /// The text in the range and the rendered text, if they are the same but for quotes and may be edited.
+    pub spellings: Option<(String, String)>,
+    /// The file is the object's origin, and a manifest in its own right.
     pub is_in_resource: bool,
     pub is_silenced: bool,
     pub rendered: Option<String>,
@@ -143,19 +143,19 @@ impl<'a> Tracer<'a> {
                 .get_or_init(|| Overlays::new(self.sources, self.entry_file(), self.declared_at));
             return overlays.trace(subject, has_rule("field-unknown"), origin, probe);
         };
-        let template = origin?;
-        self.in_verbatim_file(subject, template).or_else(|| {
-            let chart = self
-                .chart
-                .get_or_init(|| Chart::new(self.sources, values_files, self.declared_at));
-            chart.trace(subject, has_rule("value-wrong-type"), template, probe)
-        })
+        let chart = || {
+            self.chart
+                .get_or_init(|| Chart::new(self.sources, values_files, self.declared_at))
+        };
+        let Some(template) = origin else {
+            return chart().trace_in_values(subject, probe);
+        };
+        self.in_verbatim_file(subject, template)
+            .or_else(|| chart().trace(subject, has_rule("value-wrong-type"), template, probe))
     }
 
-    /// Helm prints the files of `crds/`, and templates without an action, as they are.
     fn in_verbatim_file(&self, subject: Subject<'_>, file: usize) -> Option<Trace> {
-        let File { name, text, .. } = &self.sources.files[file];
-        if text.contains("{{") && !HelmSources::is_in_crds_folder(name) {
+        if !is_manifest(&self.sources.files[file], true) {
             return None;
         }
         let way = subject.lineage();
@@ -174,16 +174,17 @@ impl<'a> Tracer<'a> {
         let part = &token.source()[span.range()];
         let is_part =
             token.as_str().is_some() && !part.is_empty() && part.len() < token.raw().len();
-        if trace.is_exact && is_part && !subject.is_key {
+        let before = token
+            .source()
+            .get(token.span().range().start..span.range().start);
+        if let Some(before) = before.filter(|_| trace.is_exact && is_part && !subject.is_key) {
             let start = trace.spot.span.range().start;
             let text = &self.sources.files[trace.spot.file].text;
             // The source may have the value on more lines, each with a margin.
             let end = text.floor_char_boundary(
                 start + self.sources.text(trace.spot).len() + 2 * token.raw().len(),
             );
-            let earlier = token.source()[token.span().range().start..span.range().start]
-                .matches(part)
-                .count();
+            let earlier = before.matches(part).count();
             if let Some((at, _)) = text[start..end].match_indices(part).nth(earlier) {
                 trace.spot.span = Span::new(start + at, start + at + part.len());
             }
@@ -209,10 +210,15 @@ impl<'a> Tracer<'a> {
         let text = &self.making.documents[request.document].text;
         let file = &self.sources.files[trace.spot.file];
         let (written, printed) = (self.sources.text(trace.spot), &text[span.range()]);
-        let is_in_resource = self.making.values_files.is_none()
-            && request.origin == Some(&file.name)
-            && !is_kustomization(&file.name);
+        let is_in_resource = request.origin == Some(&file.name)
+            && is_manifest(file, self.making.values_files.is_some());
         let shows_fault = trace.is_exact && unquoted(written) == unquoted(printed);
+
+        // A bundle's recipe is not read again, so no rendering could prove an edit of it.
+        let is_declared = !is_in_resource
+            && self
+                .declared_at
+                .is_some_and(|it| it.file == trace.spot.file);
 
         let spots = || {
             trace
@@ -236,7 +242,8 @@ impl<'a> Tracer<'a> {
         Placement {
             file: file.clone(),
             range: self.range(trace.spot),
-            is_literal: trace.is_exact && written == printed,
+            spellings: (shows_fault && !is_declared)
+                .then(|| (written.to_owned(), printed.to_owned())),
             is_in_resource,
             is_silenced: spots().any(silences),
             rendered: (!shows_fault)
@@ -290,6 +297,15 @@ impl<'a> Tracer<'a> {
     }
 }
 
+/// Whether an object's origin holds it as plain YAML. Helm prints the files of `crds/` as they are.
+pub(crate) fn is_manifest(origin: &File, is_chart: bool) -> bool {
+    if is_chart {
+        !origin.text.contains("{{") || HelmSources::is_in_crds_folder(&origin.name)
+    } else {
+        !is_kustomization(&origin.name)
+    }
+}
+
 /// The rest of the line at a location.
 fn spot_at(sources: &Sources<'_>, (name, range): &Location) -> Option<Spot> {
     let file = sources.find(name)?;
@@ -306,6 +322,6 @@ fn lines_around(text: &str, span: Span, count: usize) -> std::ops::Range<usize> 
     before.map_or(0, |(at, _)| at + 1)..after.map_or(text.len(), |(at, _)| bytes.end + at)
 }
 
-fn unquoted(text: &str) -> &str {
+pub(super) fn unquoted(text: &str) -> &str {
     text.trim_matches(['"', '\''])
 }
