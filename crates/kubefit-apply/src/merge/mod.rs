@@ -12,8 +12,8 @@ mod request;
 
 use kubefit_api::PatchStrategy;
 use kubefit_model::{Finding, Object, Rule, Target};
-use kubefit_server::{Definitions, SchemaView};
-use kubefit_yaml::{Draft, Node, NodeId, Origin};
+use kubefit_server::{Definitions, ListMerging, SchemaView};
+use kubefit_yaml::{Draft, Node, NodeId, Origin, Value};
 
 use self::claim::Claim;
 pub(crate) use self::ownership::FIELD_MANAGER_CONFLICT;
@@ -131,14 +131,26 @@ impl<'a> Merger<'a> {
             let is_removed = entry.value.is_null() && live.is_some() && !self.is_server_side;
             let is_silent = entry.value.is_null()
                 && self.is_server_side
-                && live.is_some_and(|live| live.is_map() || live.is_list());
+                && live.is_some_and(|live| {
+                    (live.is_map() || live.is_list())
+                        && (!self.leaves_nulls()
+                            || sides.entry(entry.name, entry.value, live).stays())
+                });
             if is_removed || is_silent {
                 continue;
             }
-            members.push(copy);
             if let Some(live) = live {
-                self.value(copy, &sides.entry(entry.name, entry.value, live));
+                let below = sides.entry(entry.name, entry.value, live);
+                self.value(copy, &below);
+                if self.is_emptied(copy, &below) {
+                    // The manifest claims a map that it writes as `{}`, but nothing of a list without items.
+                    if !entry.value.is_map() || !entry.value.is_zero() {
+                        continue;
+                    }
+                    self.draft.respell(copy, Value::Null);
+                }
             }
+            members.push(copy);
         }
         if members.len() < sides.written.entries().len() {
             self.draft.arrange(at, members);
@@ -174,6 +186,21 @@ impl<'a> Merger<'a> {
                 self.remove_own(copy, &below);
             }
         }
+    }
+
+    /// Whether the merge can leave a null that the server then validates. In a built-in kind, a null is unset.
+    fn leaves_nulls(&self) -> bool {
+        self.is_server_side && self.manifest.built_in.is_none()
+    }
+
+    /// Whether server-side apply has removed the last member of a map or list, one by one. It leaves no empty one.
+    fn is_emptied(&self, at: NodeId, sides: &Sides<'a>) -> bool {
+        let (merged, schema) = (self.draft.node(at), sides.schema);
+        let is_granular = || {
+            (merged.is_map() && !schema.is_atomic_map())
+                || (merged.is_list() && schema.list_merging() != ListMerging::Atomic)
+        };
+        self.leaves_nulls() && merged.is_zero() && !sides.live.is_zero() && is_granular()
     }
 
     /// Removes from a kept map the entries that only the applier claims.

@@ -158,10 +158,11 @@ impl<'a> Decoder<'a> {
         !matches!(self.check.role, Role::Resource { prunes: false, .. })
     }
 
-    /// A null that has a default is left for that to replace.
+    /// A null that has a default is left for that to replace. Server-side apply skips this step of decoding.
     fn prunes_null(&self, schema: Option<&Schema>) -> bool {
         schema.is_some_and(|own| !own.is_nullable && own.default.is_none())
             && matches!(self.check.role, Role::Resource { prunes: true, .. })
+            && !self.check.inspection.request.is_server_side()
             && self.check.inspection.target.since(NULLS_UNSET_SINCE)
     }
 

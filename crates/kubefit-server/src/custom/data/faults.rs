@@ -116,6 +116,13 @@ fn word<'a>(check: Check<'a>, fault: &Fault<'a>) -> Wording {
             format!("{} is required", quoted(name)),
             format!("add {}", quoted(name)),
         ),
+        Problem::WrongType(_) if node.is_null() && node.written().is_some_and(Node::is_map) => (
+            &VALUE_NULL,
+            format!(
+                "{subject} becomes null when server-side apply removes all that it held, and needs a value"
+            ),
+            "remove it from the manifest, or leave something in it".into(),
+        ),
         Problem::WrongType(_) | Problem::Broken(_) if node.is_null() => (
             &VALUE_NULL,
             format!("{subject} has no value, and needs one"),

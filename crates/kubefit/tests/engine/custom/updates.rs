@@ -1,6 +1,6 @@
 //! What the findings on updates say, and what depends on more than the two manifests.
 
-use kubefit::{Diagnostic, Severity};
+use kubefit::{Applier, Checker, Diagnostic, File, Options, Severity};
 
 use super::{CRD, RESOURCE, check, check_update, fill};
 
@@ -122,4 +122,44 @@ fn another_version_is_compared_unless_a_webhook_converts() {
         summary(&check_update("1.34", &crd, &old, &new)),
         [("expression-not-checked", Severity::Note)]
     );
+}
+
+/// The verdicts are those of a real server.
+#[test]
+fn server_side_apply_leaves_nulls_and_no_emptied_collections() {
+    let crd = CRD.replace(
+        '@',
+        "s: {type: string}, d: {type: string, default: x}, m: {type: object, properties: {a: {type: integer}}}, \
+         w: {type: object, required: [l], properties: {a: {type: integer}, \
+         l: {type: array, x-kubernetes-list-type: set, items: {type: integer}}}}",
+    );
+    let file = |text: &str| File::new("test.yaml", format!("---\n{text}\n"));
+    for (old, new, rule) in [
+        (None, "s: null", Some("value-null")),
+        (Some("s: a"), "s: null", Some("value-null")),
+        (Some("d: a"), "d: null", None),
+        (Some("m: {a: 1}"), "m: null", Some("value-null")),
+        (Some("m: {a: 1}"), "m: {}", Some("value-null")),
+        (Some("m: {}"), "m: {}, s: a", None),
+        (Some("w: {l: [1]}"), "w: {l: []}", None),
+        (
+            Some("w: {l: [1], a: 1}"),
+            "w: {l: [], a: 1}",
+            Some("field-required"),
+        ),
+        (Some("w: {l: [], a: 1}"), "w: {l: [], a: 2}", None),
+    ] {
+        let options = Options {
+            kubernetes: Some("1.34".to_owned()),
+            applier: Applier::KubectlServerSide,
+            installed: vec![file(&crd)],
+            previous: Vec::from_iter(old.map(|fields| file(&fill(RESOURCE, fields)))),
+            ..Options::default()
+        };
+        let report = Checker::new(options)
+            .unwrap()
+            .check(&[file(&fill(RESOURCE, new))]);
+        let expected = Vec::from_iter(rule.map(|rule| (rule, Severity::Error)));
+        assert_eq!(summary(&report.diagnostics), expected, "{old:?} to {new}");
+    }
 }
