@@ -341,6 +341,20 @@ describe("fix", () => {
     }
   });
 
+  test("leaves the files of skipPaths, and those that SOPS has signed", () => {
+    const base = { "base/web.yaml": deployment("web", "imagePullPolicy: always") };
+    const { stdout, changed } = fix(overlays({ ...base, ".kubefit.yaml": "skipPaths: [base]\n" }));
+    assert.deepEqual(changed, {});
+    assert.match(stdout, /because `skipPaths` has this file/);
+
+    const action = "imagePullPolicy: {{ .Values.policy }}";
+    assert.deepEqual(
+      fix(chart("policy: always\n", action, { ".kubefit.yaml": "skipPaths: [values.yaml]\n" })).changed,
+      {},
+    );
+    assert.deepEqual(fix(chart("policy: always\ntoken: ENC[AES256_GCM,data:abc]\n", action)).changed, {});
+  });
+
   test("leaves a value that is also printed elsewhere", () => {
     const container = "imagePullPolicy: {{ .Values.policy }}\n        args: [--pull={{ .Values.policy }}]";
     const { status, stdout, changed } = fix(chart("policy: always\n", container));

@@ -63,7 +63,7 @@ impl Fix {
             let check = |it: &Bundle| it.checker.check_with_patches(&it.files, &it.patches);
             (repairs, workspace.report(&bundles, check))
         });
-        withdraw_failed_fixes(&mut placed.report, &declined, self.allows_unsafe);
+        withdraw_failed_fixes(workspace, &mut placed.report, &declined, self.allows_unsafe);
 
         let secrets = RenderedSecrets::new(&input.files);
         let (old, mut new): (Vec<_>, Vec<_>) = changes.into_iter().unzip();

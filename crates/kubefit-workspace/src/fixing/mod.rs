@@ -14,9 +14,11 @@ use kubefit::{
 use kubefit_yaml::Span;
 
 use self::proof::Values;
+use crate::files::Visitor;
 use crate::paths::joined;
 use crate::placing::{is_kustomization, is_manifest, respellings};
 use crate::rendering::{Build, CHART_FILE, Job, Rendering};
+use crate::workspace::Projects;
 use crate::{Bundle, Workspace, fix_context};
 
 /// One repair may uncover the next.
@@ -70,7 +72,12 @@ pub fn fix_sources(
 }
 
 /// Takes the fixes that `fix_sources` was allowed to make off the findings that are left, and says why.
-pub fn withdraw_failed_fixes(report: &mut Report, declined: &[Diagnostic], allow_unsafe: bool) {
+pub fn withdraw_failed_fixes(
+    workspace: &Workspace<'_>,
+    report: &mut Report,
+    declined: &[Diagnostic],
+    allow_unsafe: bool,
+) {
     for finding in &mut report.diagnostics {
         let Some(fix) = finding.fix.take_if(|fix| fix.safe || allow_unsafe) else {
             continue;
@@ -80,10 +87,21 @@ pub fn withdraw_failed_fixes(report: &mut Report, declined: &[Diagnostic], allow
         };
         let explained = declined.iter().find(is_same).and_then(|it| it.help.clone());
         let remedy = finding.help.take().unwrap_or(fix.title);
+        let reason = match is_skipped(workspace, &finding.file) {
+            true => "`skipPaths` has this file",
+            false => "the output would change in other ways too",
+        };
         finding.help = explained.or(Some(format!(
-            "{remedy}; this is not fixed for you, because the output would change in other ways too"
+            "{remedy}; this is not fixed for you, because {reason}"
         )));
     }
+}
+
+/// A skipped file still goes into the bundles that name it, but is never edited.
+fn is_skipped(workspace: &Workspace<'_>, name: &str) -> bool {
+    let mut projects = Projects::new(workspace);
+    let scopes = [name, "."].map(|path| projects.scope_of(path).unwrap_or_default());
+    projects.skips(name, &scopes.concat())
 }
 
 impl Fixer<'_> {
@@ -150,7 +168,7 @@ impl Fixer<'_> {
         self.adopt(index, attempt)
     }
 
-    fn fix_as_written(&self, checker: &Checker, files: Vec<File>) -> Repairs {
+    fn fix_as_written(&self, checker: &Checker, mut files: Vec<File>) -> Repairs {
         // Finding the context takes a walk through the repository.
         if checker
             .check(&files)
@@ -160,6 +178,7 @@ impl Fixer<'_> {
         {
             return Repairs::default();
         }
+        files.retain(|file| !is_skipped(self.workspace, &file.name));
         let mut context = fix_context(self.workspace.host(), &files);
         for file in &mut context.files {
             *file = self.current(file);
@@ -196,6 +215,11 @@ impl Fixer<'_> {
         };
         let wanted: Vec<_> = findings.iter().filter(is_wanted).collect();
         let mut fixes = respellings(self.workspace, rendering, &wanted);
+        fixes.retain(|(_, fix)| {
+            !fix.edits
+                .iter()
+                .any(|it| is_skipped(self.workspace, &it.file))
+        });
         // One word may have reached several objects. From the end of a file, edits leave the earlier places alone.
         let place = |fix: &Fix| {
             fix.edits

@@ -219,6 +219,8 @@ impl<'a> Tracer<'a> {
             && self
                 .declared_at
                 .is_some_and(|it| it.file == trace.spot.file);
+        // SOPS signs the whole file.
+        let is_editable = !is_declared && !file.text.contains("ENC[AES256_GCM,");
 
         let spots = || {
             trace
@@ -242,7 +244,7 @@ impl<'a> Tracer<'a> {
         Placement {
             file: file.clone(),
             range: self.range(trace.spot),
-            spellings: (shows_fault && !is_declared)
+            spellings: (shows_fault && is_editable)
                 .then(|| (written.to_owned(), printed.to_owned())),
             is_in_resource,
             is_silenced: spots().any(silences),
