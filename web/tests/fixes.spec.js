@@ -1,4 +1,4 @@
-import { budget, expect, expectAccessible, test } from "./support.js";
+import { budget, configMap, expect, expectAccessible, manifest, test } from "./support.js";
 
 test("one fix is shown as a diff first, and the editor can undo it", async ({ app, page }) => {
   await app.open();
@@ -50,4 +50,27 @@ test("an unsafe fix is marked, and made only on request", async ({ app }) => {
   await expectAccessible(app);
   await app.button("Apply").click();
   await expect(app.headline).toHaveText("Applies on 1.18");
+});
+
+test("one fix takes the references to its object along, and leaves other findings alone", async ({ app }) => {
+  const pods = "  template:\n    metadata: {labels: {app: web}}\n    spec: {containers: [{name: web, image: web}]}\n";
+  const target = "  scaleTargetRef: {apiVersion: apps/v1beta2, kind: Deployment, name: web}\n";
+  await app.open();
+  await app.choose({
+    "a.yaml": manifest("apps/v1beta2", "Deployment", "web", `spec:\n  selector: {matchLabels: {app: web}}\n${pods}`),
+    "b.yaml": manifest("autoscaling/v1", "HorizontalPodAutoscaler", "web", `spec:\n  maxReplicas: 2\n${target}`),
+    "c.yaml": budget("web"),
+  });
+  await app.findings.filter({ hasText: "a.yaml:1" }).getByRole("button", { name: "Fix…" }).first().click();
+  await expect(app.dialog.locator("figcaption")).toHaveText(["a.yaml", "b.yaml"]);
+  await app.button("Apply").click();
+  await expect(app.findings).toHaveText([/c\.yaml:1/]);
+});
+
+test("a fix that fails the proof says why, and cannot be applied", async ({ app }) => {
+  await app.open();
+  await app.choose({ "a.yaml": manifest("v1", "Secret", "NOT_VALID") + configMap("web") });
+  await app.findings.filter({ hasText: "separator-missing" }).getByRole("button", { name: /fix…$/i }).click();
+  await expect(app.dialog.getByRole("alert")).toContainText(/cannot be fixed here.*afterwards/);
+  await expect(app.button("Apply")).toBeDisabled();
 });

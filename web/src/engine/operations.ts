@@ -1,7 +1,17 @@
 /** What a worker can be asked. This is the only module that calls the package. */
 
 import { type StructuredPatchHunk, structuredPatch } from "diff";
-import { Checker, type File, type Fix, init, mayHoldSecret, type Options, releases, rules } from "kubefit";
+import {
+  Checker,
+  type Diagnostic,
+  type File,
+  type Fix,
+  init,
+  mayHoldSecret,
+  type Options,
+  releases,
+  rules,
+} from "kubefit";
 
 /** One file as a fix would leave it. It has no hunks if they took too long to find. */
 export interface Rewrite extends File {
@@ -58,12 +68,21 @@ export const operations = {
     return { ...plan, secretHolders: secretHolders(plan.files) };
   },
   secretHolders,
-  fix(files: File[], options: Options, unsafe: boolean): Preview {
+  fixAll(files: File[], options: Options, unsafe: boolean): Preview {
     const fixed = checkerFor(options).fix(files, { unsafe });
     const leavesUnsafe = fixed.diagnostics.some(({ fix }) => fix?.safe === false);
     return { rewrites: compare(files, fixed.files), fixes: fixed.applied, leavesUnsafe };
   },
-  compare,
+  /** Throws the reason if the checker cannot prove that the fix works. */
+  fixOne(files: File[], options: Options, only: Pick<Diagnostic, "rule" | "file" | "range">): Preview {
+    const fixed = checkerFor(options).fix(files, { only });
+    if (fixed.applied.length === 0) {
+      const isSame = ({ rule, file, range }: Diagnostic) =>
+        rule === only.rule && file === only.file && range.start.offset === only.range.start.offset;
+      throw new Error(`This cannot be fixed here. ${fixed.diagnostics.find(isSame)?.help ?? ""}`);
+    }
+    return { rewrites: compare(files, fixed.files), fixes: fixed.applied, leavesUnsafe: false };
+  },
 };
 
 export type Operations = typeof operations;
