@@ -30,7 +30,7 @@ pub enum Amendment {
 }
 
 impl Draft {
-    /// Starts from one node of a tree, and all that is below it. The amendments are sorted by their nodes.
+    /// Starts from one node of a tree, and all that is below it. The amendments are sorted, and name values, each once.
     pub fn new(from: &Arc<Tree>, root: NodeId, amendments: &[(NodeId, Amendment)]) -> Self {
         let parsed = from
             .lineage
@@ -60,30 +60,12 @@ impl Draft {
                 wide_keys: OnceLock::new(),
             },
         };
-        let amendment = |id: u32| {
-            let index = amendments.binary_search_by_key(&id, |(node, _)| node.0);
-            index.ok().map(|index| &amendments[index].1)
-        };
-        draft.adopt(from.node(root));
+        draft.adopt(from, root.0..root.0 + 1);
         let mut next = 0;
         while let Some(slot) = draft.tree.slots.get(next) {
-            let (members, width) = members_of(slot.content);
-            if width > 0 {
+            if let (members, width @ 1..) = members_of(slot.content) {
                 let first = draft.len();
-                for start in members.step_by(width) {
-                    let value = start + width as u32 - 1;
-                    let change = amendment(value);
-                    if change == Some(&Amendment::Drop) {
-                        continue;
-                    }
-                    (start..=value).for_each(|id| draft.adopt(from.node(NodeId(id))));
-                    let last = NodeId(draft.len() - 1);
-                    match change {
-                        Some(Amendment::Text(text)) => draft.respell(last, Value::Str(text)),
-                        Some(Amendment::Value(value)) => draft.respell(last, *value),
-                        _ => {}
-                    }
-                }
+                draft.adopt_amended(from, members, width as u32, amendments);
                 draft.set_members(NodeId(next as u32), first..draft.len());
             }
             next += 1;
@@ -204,16 +186,55 @@ impl Draft {
             .sources
     }
 
-    /// Appends a node of the tree that the draft starts from. Its members are still those of that tree.
-    #[inline]
-    fn adopt(&mut self, node: Node<'_>) {
-        let mut slot = *node.slot();
-        if let Content::Decoded(_) = slot.content {
-            slot.content = self.content(node.value());
+    /// Appends the members of one collection, each of which takes `width` slots, with their amendments.
+    fn adopt_amended(
+        &mut self,
+        from: &Tree,
+        members: Range<u32>,
+        width: u32,
+        amendments: &[(NodeId, Amendment)],
+    ) {
+        let later = &amendments[amendments.partition_point(|(id, _)| id.0 < members.start)..];
+        let mut next = members.start;
+        for (id, amendment) in later.iter().take_while(|(id, _)| id.0 < members.end) {
+            let value = match amendment {
+                Amendment::Drop => None,
+                Amendment::Text(text) => Some(Value::Str(text)),
+                Amendment::Value(value) => Some(*value),
+            };
+            let end = id.0 + 1;
+            self.adopt(from, next..if value.is_some() { end } else { end - width });
+            if let Some(value) = value {
+                self.respell(NodeId(self.len() - 1), value);
+            }
+            next = end;
         }
-        self.tree.slots.push(slot);
-        self.sources()
-            .push((node.origin(), node.written().map(Node::id)));
+        self.adopt(from, next..members.end);
+    }
+
+    /// Appends slots of the tree that the draft starts from. Their members are still those of that tree.
+    fn adopt(&mut self, from: &Tree, ids: Range<u32>) {
+        let (range, first) = (ids.start as usize..ids.end as usize, self.tree.slots.len());
+        self.tree
+            .slots
+            .extend_from_slice(&from.slots[range.clone()]);
+        match &from.lineage {
+            Some(lineage) => self.sources().extend_from_slice(&lineage.sources[range]),
+            None => self
+                .sources()
+                .extend(ids.map(|id| (Origin::Written, Some(NodeId(id))))),
+        }
+        if from.decoded.is_empty() {
+            return;
+        }
+        for index in first..self.tree.slots.len() {
+            if let Content::Decoded(span) = self.tree.slots[index].content {
+                self.respell(
+                    NodeId(index as u32),
+                    Value::Str(&from.decoded[span.range()]),
+                );
+            }
+        }
     }
 
     /// Moves the members of a collection to where more can follow, and gives the first one's index.

@@ -51,9 +51,9 @@ impl<'a> Node<'a> {
 
     /// This node or its nearest ancestor that stands in the text.
     pub fn written_ancestor(self) -> Node<'a> {
-        let mut ancestors = std::iter::successors(Some(self), |node| node.parent());
-        ancestors
-            .find(|node| node.written().is_some())
-            .unwrap_or(self)
+        match self.written() {
+            Some(_) => self,
+            None => self.parent().map_or(self, Node::written_ancestor),
+        }
     }
 }

@@ -182,6 +182,24 @@ impl Tree {
         parents
     }
 
+    /// The hottest loop of a check. Most keys differ in length, which shows without a look at the text.
+    fn scan_keys(&self, first: u32, end: u32, name: &str) -> Option<u32> {
+        if (end - first) as usize > 2 * MOST_KEYS_SCANNED {
+            return self.find_in_wide_map(first, name);
+        }
+        let is_name = |text: &str, span: Span| {
+            (span.end - span.start) as usize == name.len()
+                && text.as_bytes().get(span.range()) == Some(name.as_bytes())
+        };
+        let (entries, _) = self.slots[first as usize..end as usize].as_chunks();
+        let index = entries.iter().position(|[key, _]| match key.content {
+            Content::Source(span) => is_name(&self.source, span),
+            Content::Decoded(span) => is_name(&self.decoded, span),
+            _ => name == "<<",
+        })?;
+        Some(first + 2 * index as u32)
+    }
+
     #[cold]
     fn find_in_wide_map(&self, first: u32, name: &str) -> Option<u32> {
         let order = |&(first, key): &(u32, NodeId)| (first, self.node(key).as_str());
@@ -306,12 +324,14 @@ impl<'a> Node<'a> {
             .map(|key| self.tree.node(NodeId(key)).entry_of_key())
     }
 
+    #[inline]
     pub fn get(self, name: &str) -> Option<Node<'a>> {
         self.find_key(name)
             .map(|key| self.tree.node(NodeId(key + 1)))
     }
 
     /// Follows keys downwards.
+    #[inline]
     pub fn at(self, names: &[&str]) -> Option<Node<'a>> {
         names.iter().try_fold(self, |node, name| node.get(name))
     }
@@ -364,35 +384,18 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The hottest loop of a check. Most keys differ in length, which shows without a look at the text.
+    /// Inlined, so that the mark of a fixed name is worked out by the compiler, and most absent keys cost no call.
+    #[inline(always)]
     fn find_key(self, name: &str) -> Option<u32> {
-        let Content::Map { first, end, marks } = self.slot().content else {
-            return None;
-        };
-        if marks & key_mark(name.as_bytes()) == 0 {
-            return None;
-        }
-        if (end - first) as usize > 2 * MOST_KEYS_SCANNED {
-            return self.tree.find_in_wide_map(first, name);
-        }
-        let (mut id, mut rest) = (first, &self.tree.slots[first as usize..end as usize]);
-        while let [key, _, later @ ..] = rest {
-            let is_match = match key.content {
-                Content::Source(span) => {
-                    (span.end - span.start) as usize == name.len()
-                        && self.tree.source.as_bytes()[span.range()] == *name.as_bytes()
-                }
-                other => self.tree.text(other) == Some(name),
-            };
-            if is_match {
-                return Some(id);
+        match self.slot().content {
+            Content::Map { first, end, marks } if marks & key_mark(name.as_bytes()) != 0 => {
+                self.tree.scan_keys(first, end, name)
             }
-            (id, rest) = (id + 2, later);
+            _ => None,
         }
-        None
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry_of_key(self) -> Entry<'a> {
         Entry {
             name: self.as_str().unwrap_or_default(),

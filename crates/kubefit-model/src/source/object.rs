@@ -27,8 +27,7 @@ pub struct Object {
 
 impl Object {
     pub fn new(file: FileId, document: Span, tree: Arc<Tree>, root: NodeId) -> Self {
-        let metadata = tree.node(root).get("metadata");
-        let [name, namespace] = ["name", "namespace"].map(|key| Some(metadata?.get(key)?.id()));
+        let [name, namespace] = names_in(tree.node(root));
         let mut object = Self {
             file,
             document,
@@ -39,8 +38,7 @@ impl Object {
             name,
             namespace,
         };
-        let (group, version) = object.group_and_version();
-        object.built_in = kubefit_api::kind(group, version, object.kind());
+        object.find_kind();
         object
     }
 
@@ -55,11 +53,26 @@ impl Object {
 
     /// The object that a draft of this one has become. Findings on its values point into this one's text.
     pub fn changed(&self, draft: Draft) -> Self {
-        let root = draft.root();
-        Self {
-            written_root: self.written_root,
-            ..Self::new(self.file, self.document, Arc::new(draft.finish()), root)
+        let (root, tree) = (draft.root(), Arc::new(draft.finish()));
+        let [name, namespace] = names_in(tree.node(root));
+        let mut changed = Self {
+            tree,
+            root,
+            name,
+            namespace,
+            ..*self
+        };
+        // A draft of a template may have become an object of another kind.
+        if changed.root().written().map(Node::id) != self.root().written().map(Node::id) {
+            changed.find_kind();
         }
+        changed
+    }
+
+    fn find_kind(&mut self) {
+        self.built_in = None;
+        let (group, version) = self.group_and_version();
+        self.built_in = kubefit_api::kind(group, version, self.kind());
     }
 
     /// The object as it stands in the text.
@@ -194,6 +207,12 @@ impl Object {
             span,
         }
     }
+}
+
+/// The nodes of an object's name and namespace.
+fn names_in(root: Node<'_>) -> [Option<NodeId>; 2] {
+    let metadata = root.get("metadata");
+    ["name", "namespace"].map(|key| Some(metadata?.get(key)?.id()))
 }
 
 /// What stands in the text for a node. For a default that is the empty value which it replaces, or else its map.

@@ -47,6 +47,7 @@ impl<'a> Cursor<'a> {
         self.is_set().then_some(self)
     }
 
+    #[inline]
     pub fn get(self, name: &'a str) -> Self {
         match self.node().map(|node| node.get(name)) {
             Some(Some(value)) => Self::new(self.inspection, value),

@@ -28,15 +28,18 @@ impl<'a> Defaults<'a> {
     }
 
     /// The value at these keys.
+    #[inline]
     pub fn value(&self, keys: &[&str]) -> Option<Node<'_>> {
         self.node()?.at(keys)
     }
 
     /// Names the value at these keys, for [`Defaults::copy`].
+    #[inline]
     pub fn original(&self, keys: &[&str]) -> Option<NodeId> {
         self.value(keys).map(Node::id)
     }
 
+    #[inline]
     pub fn has(&self, name: &str) -> bool {
         self.value(&[name]).is_some()
     }
@@ -46,6 +49,7 @@ impl<'a> Defaults<'a> {
         self.node().map_or("", |map| map.text(name))
     }
 
+    #[inline]
     pub fn get(&mut self, name: &str) -> Defaults<'_> {
         let at = self.original(&[name]);
         self.moved_to(at)
@@ -72,6 +76,7 @@ impl<'a> Defaults<'a> {
     }
 
     /// Gives the field this value, unless it has one.
+    #[inline]
     pub fn fill<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> &mut Self {
         if !self.has(name) {
             self.add(name, value.into());

@@ -326,11 +326,18 @@ impl Checker {
         bundle: &Bundle,
         findings: Vec<Finding>,
     ) -> Vec<Diagnostic> {
-        let locator = self.locator(files);
-        findings
-            .into_iter()
-            .map(|finding| locator.diagnostic(finding, &bundle.objects))
-            .collect()
+        // Each share indexes the files that its findings are in, so a few large shares do the least work twice.
+        const SHARES: usize = 8;
+        const SMALLEST_SHARE: usize = 64;
+        let shares: Vec<_> = findings
+            .chunks(findings.len().div_ceil(SHARES).max(SMALLEST_SHARE))
+            .collect();
+        let located = parallel::map(&shares, |_, share| {
+            let locator = self.locator(files);
+            let locate = |finding: &Finding| locator.diagnostic(finding.clone(), &bundle.objects);
+            share.iter().map(locate).collect::<Vec<_>>()
+        });
+        located.into_iter().flatten().collect()
     }
 
     pub(crate) fn guard<'a>(&'a self, files: &'a [File]) -> Guard<'a> {

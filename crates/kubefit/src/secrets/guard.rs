@@ -17,15 +17,16 @@ const WITHHELD: &str = "(not shown, as it would repeat a Secret's value)";
 
 pub(crate) struct Guard<'a> {
     files: HashMap<FileId, Secrets<'a>>,
-    /// Of every Secret in every file, since a message about an update may quote the value that is there already.
-    all_traces: OnceCell<Traces>,
+    /// Of every installed Secret, since a message about an update may quote the value that is there already. An earlier
+    /// copy in the input is among the places of such a finding.
+    installed_traces: OnceCell<Traces>,
 }
 
 /// Judges the texts of one finding.
 pub(crate) struct Censor<'a> {
     /// The Secrets that the finding touches. Most findings touch none.
     surveys: Vec<&'a Survey>,
-    all_traces: Option<&'a Traces>,
+    installed_traces: Option<&'a Traces>,
 }
 
 impl<'a> Guard<'a> {
@@ -38,7 +39,7 @@ impl<'a> Guard<'a> {
                 .chain(installed)
                 .map(|(id, file)| (id, Secrets::new(&file.text)))
                 .collect(),
-            all_traces: OnceCell::new(),
+            installed_traces: OnceCell::new(),
         }
     }
 
@@ -49,7 +50,7 @@ impl<'a> Guard<'a> {
             .filter_map(|place| self.files[&place.file].around(place.span.range()))
             .collect();
         Censor {
-            all_traces: (!surveys.is_empty()).then(|| self.all_traces()),
+            installed_traces: (!surveys.is_empty()).then(|| self.installed_traces()),
             surveys,
         }
     }
@@ -117,10 +118,14 @@ impl<'a> Guard<'a> {
         insertions.into_iter().filter_map(insertion).collect()
     }
 
-    fn all_traces(&self) -> &Traces {
-        self.all_traces.get_or_init(|| {
+    fn installed_traces(&self) -> &Traces {
+        self.installed_traces.get_or_init(|| {
             let mut all = Traces::default();
-            for survey in self.files.values().flat_map(Secrets::named) {
+            let installed = self
+                .files
+                .iter()
+                .filter(|(id, _)| matches!(id, FileId::Installed(_)));
+            for survey in installed.flat_map(|(_, secrets)| secrets.named()) {
                 all.add_all(&survey.traces);
             }
             all
@@ -137,7 +142,7 @@ impl Censor<'_> {
     }
 
     fn allows(&self, text: &str) -> bool {
-        let Some(all_traces) = self.all_traces else {
+        let Some(installed_traces) = self.installed_traces else {
             return true;
         };
         // A value is often the same as a name or a key, which is no secret.
@@ -148,7 +153,7 @@ impl Censor<'_> {
         let rest = pieces.collect::<Vec<_>>().join("`");
         let own_traces = self.surveys.iter().map(|survey| &survey.traces);
         !own_traces
-            .chain([all_traces])
+            .chain([installed_traces])
             .any(|traces| traces.appear_in(&rest))
     }
 }

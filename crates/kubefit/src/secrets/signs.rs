@@ -1,6 +1,7 @@
 //! The words that give a Secret away, even if they are misspelt or their text does not parse.
 
 /// Whether a word is another, but for its case and one slip of the hand.
+#[inline]
 pub(super) fn resembles(word: &str, meant: &str) -> bool {
     // One slip leaves the first or the last letter alone, which rules out most words cheaply.
     let is_same = |a: Option<u8>, b: Option<u8>| {
@@ -26,6 +27,37 @@ pub(super) fn is_data_key(word: &str) -> bool {
     resembles(word, "data") || is_secret_key(word)
 }
 
+/// Whether the text is a plain object of a named kind, without one word that speaks of a Secret or its data. Most are,
+/// and this spares reading them again. An escape or an alias could hide such a word, so those are never plain.
+pub(super) fn is_plainly_free_of_secrets(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let has_kind = memchr::memmem::find(bytes, b"\nkind: ").is_some_and(|at| {
+        bytes
+            .get(at + "\nkind: ".len())
+            .is_some_and(u8::is_ascii_uppercase)
+    });
+    if !has_kind || memchr::memchr2(b'\\', b'*', bytes).is_some() {
+        return false;
+    }
+    let (mut start, mut previous) = (0, "");
+    for piece in bytes.split(|byte| !byte.is_ascii_alphanumeric()) {
+        let range = start..start + piece.len();
+        start = range.end + 1;
+        if piece.is_empty() {
+            continue;
+        }
+        let word = &text[range];
+        // Between `kind` and its value there may be an anchor or a tag, so any capitalised `Secret` counts.
+        let is_kind =
+            is_secret_kind(word) && (resembles(previous, "kind") || piece[0].is_ascii_uppercase());
+        if is_kind || is_data_key(word) {
+            return false;
+        }
+        previous = word;
+    }
+    true
+}
+
 /// Whether the text has `kind: Secret` or `stringData` in it.
 pub(super) fn names_secret(text: &str) -> bool {
     kinds(text).any(is_secret_kind) || words(text).any(is_secret_key)
@@ -33,7 +65,7 @@ pub(super) fn names_secret(text: &str) -> bool {
 
 /// Whether the text names a Secret and has values too, unlike a mere reference to one.
 pub(super) fn spells_out_secret(text: &str) -> bool {
-    has_data_key(text) && names_secret(text)
+    text.contains(':') && has_data_key(text) && names_secret(text)
 }
 
 /// Whether the text has `data` in it that may not be a ConfigMap's.
@@ -60,6 +92,8 @@ fn kinds(text: &str) -> impl Iterator<Item = &str> {
 
 /// Anchors and tags are left out, since they may stand between a key and its value.
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|character: char| !character.is_ascii_alphanumeric() && !"&!".contains(character))
-        .filter(|word| !word.is_empty() && !word.starts_with(['&', '!']))
+    text.split(
+        |character: char| !matches!(character, 'a'..='z' | 'A'..='Z' | '0'..='9' | '&' | '!'),
+    )
+    .filter(|word| !word.is_empty() && !word.starts_with(['&', '!']))
 }

@@ -48,6 +48,9 @@ pub(super) struct Survey {
 impl Survey {
     /// None if the section, which starts at `offset` in its file, holds nothing of a Secret.
     pub fn of(text: &str, offset: usize, has_secret_beside: &dyn Fn() -> bool) -> Option<Self> {
+        if signs::is_plainly_free_of_secrets(text) {
+            return None;
+        }
         let documents = kubefit_yaml::read(&text.into(), &Latest);
         let roots: Vec<_> = documents
             .iter()
