@@ -81,7 +81,7 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = removeTemporaryFolder)]
     fn js_remove_temporary_folder(this: &JsHost, path: &str) -> Result<(), SystemError>;
     #[wasm_bindgen(method, js_name = run)]
-    fn js_run(this: &JsHost, invocations: JsValue, on_exit: &dyn Fn()) -> Vec<JsExit>;
+    fn js_run(this: &JsHost, invocations: JsValue, on_exit: &mut dyn FnMut()) -> Vec<JsExit>;
     #[wasm_bindgen(method, catch, js_name = write)]
     fn js_write(this: &JsHost, descriptor: u8, bytes: &[u8]) -> Result<(), SystemError>;
     #[wasm_bindgen(method, js_name = isTerminal)]
@@ -200,7 +200,7 @@ impl Host for JsHost {
             }),
             None => Err(exit.unchecked_into::<SystemError>().into()),
         };
-        self.js_run(invocations, on_exit)
+        self.js_run(invocations, &mut || on_exit())
             .into_iter()
             .map(convert)
             .collect()

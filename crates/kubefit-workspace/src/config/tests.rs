@@ -21,6 +21,7 @@ skipKinds: [example.com/v1/Widget]
         options,
         installed,
         skip_paths,
+        ..
     } = Config::parse(text).unwrap();
     assert_eq!(
         (options.kubernetes.as_deref(), options.namespace.as_deref()),
