@@ -1,16 +1,15 @@
 # Both run the `kubefit` on the PATH. docs/ci.md shows how to use them.
 - id: kubefit
   name: kubefit
-  description: Checks that each changed Kubernetes manifest will apply
-  # A commit's files are no bundle, and not all YAML is meant for Kubernetes.
-  entry: kubefit check --separately --rules file-not-manifest=off,objects-missing=off
+  description: Checks the bundles that the changed files go into
+  entry: kubefit check --containing
   language: system
-  types: [yaml]
+  # A template's helpers and a generator's inputs may have any name.
+  types: [text]
   require_serial: true
-  exclude: (^|/)\.kubefit\.yaml$
 - id: kubefit-bundle
   name: kubefit (bundle)
-  description: Checks the paths in `args` as one bundle, apply order included, when any YAML or JSON file changes
+  description: Checks the paths in `args` when any YAML or JSON file changes
   entry: kubefit check
   args: [.]
   language: system

@@ -34,7 +34,11 @@ export class Checker {
   /** Throws if an option is unknown or has an unusable value. */
   constructor(options: Options = {}) {
     const { installed, previous, ...others }: Options = toRecord(options, "options");
-    this.#recipe = { options: toPlain(others, "options"), installed: toFiles(installed ?? [], "installed"), previous: toFiles(previous ?? [], "previous") };
+    this.#recipe = {
+      options: toPlain(others, "options"),
+      installed: toFiles(installed ?? [], "installed"),
+      previous: toFiles(previous ?? [], "previous"),
+    };
     withChecker(this.#recipe, () => undefined);
   }
 

@@ -6,13 +6,15 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { examplesIn, folderWith, oldBudget, program, root, valid, withKubefitOnPath } from "../support.js";
 
-test("one hook finds a file's own faults, and the other those of order", () => {
+test("one hook checks the bundles of the changed files, and the other its paths", () => {
   const folder = folderWith({
     "kubefit/.pre-commit-hooks.yaml": readFileSync(join(root, ".pre-commit-hooks.yaml")),
     "app/.pre-commit-config.yaml": examplesIn("ci.md", "yaml")[0],
     "app/.kubefit.yaml": "kubernetes: 1.30",
     "app/empty.yaml": "",
-    "app/chart/templates/a.yaml": "{{ include }}",
+    "app/chart/Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}",
+    "app/chart/values.yaml": "",
+    "app/chart/templates/a.yaml": `{{ if .Values.budget }}\n${oldBudget}{{ end }}`,
     "app/manifests/a.yaml": `${valid}  namespace: shop\n`,
     "app/manifests/b.yaml": "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n",
   });
@@ -21,9 +23,12 @@ test("one hook finds a file's own faults, and the other those of order", () => {
 
   const cwd = join(folder, "app");
   const env = { ...withKubefitOnPath(), PRE_COMMIT_HOME: folderWith() };
-  const run = (hook) => spawnSync(program("pre-commit"), ["run", hook, "--all-files"], { cwd, env, encoding: "utf8" });
-  assert.match(run("kubefit").stdout, /^kubefit\.+Passed$/m);
+  const run = (hook, file = "empty.yaml") =>
+    spawnSync(program("pre-commit"), ["run", hook, "--files", file], { cwd, env, encoding: "utf8" });
+  for (const file of ["empty.yaml", "chart/values.yaml"])
+    assert.match(run("kubefit", file).stdout, /^kubefit\.+Passed$/m);
+  assert.match(run("kubefit", "manifests/b.yaml").stdout, /Failed[\s\S]*namespace-too-late/);
   assert.match(run("kubefit-bundle").stdout, /Failed[\s\S]*namespace-too-late/);
-  writeFileSync(join(cwd, "manifests/a.yaml"), oldBudget);
-  assert.match(run("kubefit").stdout, /Failed[\s\S]*api-removed/);
+  writeFileSync(join(cwd, "chart/values.yaml"), "budget: true");
+  assert.match(run("kubefit", "chart/values.yaml").stdout, /Failed[\s\S]*api-removed/);
 });

@@ -38,6 +38,8 @@ pub struct Bundle {
     pub checker: Checker,
     /// Those of the checker, without the files.
     pub options: Options,
+    /// Whether a flag, a config file or an object of Flux or Argo CD names the applier.
+    pub is_applier_stated: bool,
 }
 
 /// Why some files are taken for a bundle.

@@ -5,7 +5,9 @@ use kubefit::{BUNDLE_UNCHECKED, Diagnostic, PositionIndex, Report, Severity};
 
 use crate::{Bundle, KnownAs};
 
-/// Turns such findings into notes.
+const TOO_LARGE: &str = "annotations-too-large";
+
+/// Lowers such findings, or drops them.
 pub(crate) fn soften(bundle: &Bundle, report: &mut Report) {
     let refused = |report: &Report| {
         let errors = report
@@ -17,6 +19,19 @@ pub(crate) fn soften(bundle: &Bundle, report: &mut Report) {
         objects.collect::<HashSet<_>>().len()
     };
     let refused_before = refused(report);
+    if !bundle.is_applier_stated && !bundle.options.rules.contains_key(TOO_LARGE) {
+        allow_for_server_side(report);
+    }
+    if bundle.known_as == KnownAs::Folder {
+        // The files of such a folder are often alternatives, of which one is applied.
+        report.diagnostics.retain(|finding| {
+            finding.rule != "object-duplicate"
+                || finding
+                    .related
+                    .iter()
+                    .all(|other| other.file == finding.file)
+        });
+    }
     for finding in &mut report.diagnostics {
         if bundle.options.rules.contains_key(&finding.rule) || finding.severity == Severity::Note {
             continue;
@@ -46,6 +61,30 @@ pub(crate) fn soften(bundle: &Bundle, report: &mut Report) {
         .min(report.summary.unchecked + spared);
 }
 
+/// Projects with large CRDs tell their users to apply on the server's side, where no copy goes into an annotation.
+fn allow_for_server_side(report: &mut Report) {
+    let mut has_softened = false;
+    for finding in &mut report.diagnostics {
+        if finding.rule == TOO_LARGE && finding.message.starts_with("client-side apply") {
+            has_softened = true;
+            finding.severity = Severity::Warning;
+            finding.help = Some("apply it with `--server-side`, and say so with `applier: kubectl-server-side` in .kubefit.yaml".to_owned());
+        }
+    }
+    let refuses_definition = |finding: &Diagnostic| {
+        finding.severity == Severity::Error
+            && finding
+                .object
+                .as_ref()
+                .is_some_and(|object| object.kind == "CustomResourceDefinition")
+    };
+    if has_softened && !report.diagnostics.iter().any(refuses_definition) {
+        report
+            .diagnostics
+            .retain(|finding| finding.rule != "crd-refused");
+    }
+}
+
 /// Where nothing states how files are applied, a script may first run `envsubst` or `sed` on them.
 fn is_on_placeholder(bundle: &Bundle, finding: &Diagnostic) -> bool {
     let file = bundle.files.iter().find(|file| file.name == finding.file);
@@ -71,5 +110,9 @@ fn is_on_placeholder(bundle: &Bundle, finding: &Diagnostic) -> bool {
     let is_value = !text.contains('\n')
         && !finding.rule.starts_with("cel-")
         && !finding.rule.starts_with("field-");
-    is_value && (text.split('$').skip(1).any(names_variable) || text.contains("{{") || is_bracketed)
+    is_value
+        && (text.split('$').skip(1).any(names_variable)
+            || text.contains("{{")
+            || is_bracketed
+            || text.matches("__").count() > 1)
 }

@@ -196,13 +196,14 @@ impl Explorer<'_, '_> {
             .collect()
     }
 
-    /// The manifests that nothing else uses. One that lies with a kustomization is more likely a patch that is
-    /// switched off, so it is none of these.
+    /// The manifests that nothing else uses. One that lies with a kustomization, or in a folder
+    /// called `patches`, is more likely a patch that is switched off, so it is none of these.
     fn loose_folders(&self, survey: &Survey, others: &[Candidate]) -> Vec<Candidate> {
         let mut folders = BTreeMap::<_, Vec<_>>::new();
         for (path, file) in &survey.files {
             let is_used = others.iter().any(|other| other.sources.contains_key(path));
-            if !is_used && !self.lies_with_kustomization(survey, path) {
+            let is_patch = parent(path).ends_with("/patches");
+            if !is_used && !is_patch && !self.lies_with_kustomization(survey, path) {
                 folders.entry(parent(path)).or_default().push(file.clone());
             }
         }

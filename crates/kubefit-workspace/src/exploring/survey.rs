@@ -179,7 +179,11 @@ fn is_delivery(workspace: &Workspace<'_>, path: &str) -> bool {
 /// Goes by the keys at the margin, so that a manifest with a slip in it still counts.
 fn is_meant_as_manifest(file: &File) -> bool {
     let is_json = file.text.trim_start().starts_with('{') && file.text.contains("\"apiVersion\"");
-    let root = is_json.then(|| json::parse(&file.text)).unwrap_or_default();
+    let root = if is_json {
+        json::parse(&file.text)
+    } else {
+        serde_json::Value::Null
+    };
     let has = |key: &str| {
         let starts_with_key = |line: &str| {
             line.strip_prefix(key)
@@ -189,7 +193,7 @@ fn is_meant_as_manifest(file: &File) -> bool {
     };
     let is_list = || has("kind") && has("items");
     if has("apiVersion") {
-        has("metadata") || is_list() || (has("kind") && has("spec"))
+        has("metadata") || is_list() || (has("kind") && has("  name"))
     } else {
         has("kind") && has("metadata")
     }

@@ -216,8 +216,17 @@ impl Refusal<'_> {
         }
         let is_malformed =
             complaint.starts_with("parse error") || complaint.contains("cannot load");
+        let absences = [
+            "missing propert",
+            "is required",
+            "got null",
+            "given: null",
+            "minLength",
+            "length must be",
+        ];
+        let lacks_value = absences.iter().any(|words| complaint.contains(words));
         let asks_for_value = complaint.contains("execution error at")
-            || complaint.contains("specifications of the schema");
+            || (complaint.contains("specifications of the schema") && lacks_value);
         let location = location.unwrap_or_else(at_values);
         if !is_malformed && (self.sources.downloads || !self.sources.problems.is_empty()) {
             let message =

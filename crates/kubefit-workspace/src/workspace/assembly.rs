@@ -34,6 +34,7 @@ impl Workspace<'_> {
         let mut bundles = Vec::new();
         for ((draft, (mut options, paths)), checker) in drafts.into_iter().zip(plans).zip(checkers)
         {
+            let is_applier_stated = draft.is_applier_stated(self);
             let checker = checker?.with_applier_options(draft.declared.unwrap_or_default().options);
             let with_objects = checker.installed_files_with_objects();
             let is_empty = |path: &&String| {
@@ -62,6 +63,7 @@ impl Workspace<'_> {
                     .collect(),
                 checker,
                 options,
+                is_applier_stated,
             });
         }
         Ok(bundles)

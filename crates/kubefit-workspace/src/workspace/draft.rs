@@ -108,6 +108,19 @@ impl Draft {
         Ok(())
     }
 
+    pub fn is_applier_stated(&self, workspace: &Workspace<'_>) -> bool {
+        workspace.overrides.applier.is_some()
+            || self.declared.is_some()
+            || self
+                .named
+                .as_ref()
+                .is_some_and(|named| named.applier.is_some())
+            || self
+                .project
+                .as_ref()
+                .is_some_and(|project| project.config.names_applier)
+    }
+
     /// All but the files.
     pub fn options(&self, workspace: &Workspace<'_>) -> Options {
         let config = self.project.as_ref().map(|project| &project.config);

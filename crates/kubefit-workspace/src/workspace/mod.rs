@@ -18,7 +18,7 @@ use crate::exploring::{Request, explore, is_explored, repository_of};
 use crate::files::{STANDARD_INPUT, read_manifests, read_piped};
 use crate::paths::{absolute, is_within, way, within};
 use crate::rendering::{Boundary, RENDER_SECONDS, Renderer};
-use crate::{EntryKind, Failure, Host, Input, KnownAs, Saved, Step};
+use crate::{Config, EntryKind, Failure, Host, Input, KnownAs, Saved, Step};
 
 /// How many files are read between two reports of progress.
 const FILES_PER_BATCH: usize = 100;
@@ -193,7 +193,14 @@ impl<'a> Workspace<'a> {
                 }
                 None => (path.clone(), false),
             };
-            by_root.entry(root).or_default().push(path);
+            // A config file goes into every bundle that it governs.
+            let governed = path
+                .strip_suffix(Config::FILE_NAME)
+                .and_then(|folder| folder.strip_suffix('/'));
+            by_root
+                .entry(root)
+                .or_default()
+                .push(governed.unwrap_or(&path).to_owned());
         }
         let mut drafts = Vec::new();
         for ((folder, is_repository), paths) in by_root {

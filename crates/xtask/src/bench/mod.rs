@@ -3,6 +3,7 @@
 mod extremes;
 mod inputs;
 mod measure;
+mod repository;
 
 use std::env::consts::EXE_SUFFIX;
 use std::env::current_exe;
@@ -33,6 +34,9 @@ pub struct Arguments {
     /// Another kubefit binary to compare with on the workload, such as the last release's
     #[arg(long, value_name = "PROGRAM")]
     baseline: Option<PathBuf>,
+    /// Measure only `check` on this repository, against a loop that renders its bundles; may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    repository: Vec<PathBuf>,
 }
 
 struct Bench {
@@ -54,7 +58,20 @@ fn resolve(argument: &Option<PathBuf>) -> Result<Option<PathBuf>> {
     argument.as_ref().map(find).transpose()
 }
 
+fn on_repositories(folders: &[PathBuf]) -> Result<()> {
+    tools::run("cargo build --release --package kubefit-cli")?;
+    let target = tools::target_folder()?;
+    let kubefit = target.join(format!("release/kubefit{EXE_SUFFIX}"));
+    let script = target.join("render-loop.sh");
+    folders
+        .iter()
+        .try_for_each(|folder| repository::against_loop(&kubefit, &folder.canonicalize()?, &script))
+}
+
 pub fn run(arguments: &Arguments) -> Result<()> {
+    if !arguments.repository.is_empty() {
+        return on_repositories(&arguments.repository);
+    }
     let kubeconform = resolve(&arguments.kubeconform)?.zip(resolve(&arguments.schemas)?);
     let (given, baseline) = (resolve(&arguments.workload)?, resolve(&arguments.baseline)?);
     // In a process of its own, because a child's peak memory is never reported as less than its parent's.
