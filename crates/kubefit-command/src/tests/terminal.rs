@@ -3,9 +3,10 @@ use clap::CommandFactory;
 use super::memory::Memory;
 use crate::arguments::{Arguments, is_switch};
 
-/// Runs a line in a folder of 600 broken files.
+/// Runs a line in a folder of 600 broken manifests.
 fn typed(line: &str, variables: &'static [(&'static str, &'static str)]) -> (u8, String) {
-    let mut host = Memory::with_files((0..600).map(|number| (format!("{number}.yaml"), "a: [")));
+    let broken = "apiVersion: v1\nmetadata: [";
+    let mut host = Memory::with_files((0..600).map(|number| (format!("{number}.yaml"), broken)));
     host.variables = variables;
     host.run(line)
 }
