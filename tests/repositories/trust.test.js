@@ -85,6 +85,23 @@ forEachCommand((kubefit) => {
     assert.deepEqual([report.summary.incompleteBundles, report.summary.unchecked], [2, 1]);
   });
 
+  test("a render that fails shows no Secret's value", () => {
+    const cwd = repositoryWith({
+      "literal/kustomization.yaml": "secretGenerator: [{name: a, literals: [hunter2]}]",
+      "env/kustomization.yaml": "secretGenerator: [{name: a, envs: [a.env]}]",
+      "env/a.env": Buffer.from("A=hunter2\n\xff=hunter2", "latin1"),
+      "web/Chart.yaml": chart("web"),
+      "web/values.yaml": "password: hunter2",
+      "web/values.schema.json": JSON.stringify({ properties: { password: { pattern: "^x" } } }),
+      "web/templates/a.yaml": "apiVersion: v1\nkind: Secret\nstringData: {a: {{ .Values.password }} }",
+      "broken/Chart.yaml": chart("broken"),
+      "broken/values.yaml": "password: hunter2: a",
+    });
+    const { stdout } = kubefit(["check", "."], { cwd });
+    assert.match(stdout, /4 errors/);
+    assert.doesNotMatch(stdout, /hunter2|104 117 110/);
+  });
+
   test("a render that does not end is stopped", () => {
     const endless = "{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}";
     const cwd = repositoryWith({ "Chart.yaml": chart("web"), "templates/a.yaml": endless });

@@ -106,9 +106,22 @@ fn quotable_files(bundle: &Bundle) -> impl Iterator<Item = &File> {
     let written = bundle.files.iter().filter(|_| bundle.rendering.is_none());
     // A line that a program cannot read may hold anything, so a Secret's sources are not quoted.
     let with_problems = bundle.sources.iter().filter(|file| {
-        bundle.problems.iter().any(|it| it.file == file.name) && !may_hold_secret(&file.text)
+        bundle.problems.iter().any(|it| it.file == file.name)
+            && !is_input_data(file)
+            && !may_hold_secret(&file.text)
     });
     written.chain(&bundle.patches).chain(with_problems)
+}
+
+/// A values file or a generator's input may feed a Secret, and nothing in its text shows that.
+fn is_input_data(file: &File) -> bool {
+    let mut parts = file.name.rsplit('/');
+    let name = parts.next().unwrap_or_default();
+    let is_known =
+        name == crate::rendering::CHART_FILE || kubefit::KUSTOMIZATION_NAMES.contains(&name);
+    !is_known
+        && !parts.any(|folder| folder == "templates")
+        && !file.text.lines().any(|line| line.starts_with("kind:"))
 }
 
 fn outputs<'a>(workspace: &Workspace<'_>, checked: &[(&'a Bundle, Report)]) -> Vec<Output<'a>> {

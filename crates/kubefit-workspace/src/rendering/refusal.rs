@@ -307,6 +307,8 @@ impl Refusal<'_> {
             "apiVersion:",
             "literal source",
             "invalid utf8",
+            "line [",
+            "': '",
             "not a valid key",
             "unmarshal !!",
             "in object",
