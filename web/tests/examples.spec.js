@@ -6,6 +6,7 @@ const EXAMPLES = [
   ["Too new for the cluster", "2 of 2 objects will be refused on 1.5", ["field-too-new", "api-too-new"]],
   ["CRD in the same apply", "1 of 2 objects will be refused on 1.34", ["crd-not-established"]],
   ["Webhook not ready", "1 of 5 objects will be refused on 1.34", ["webhook-not-ready"]],
+  ["Refused update", "2 of 2 objects will be refused on 1.34", ["field-immutable", "field-immutable"]],
   ["Dry run blocked", "Applies on 1.18, with 2 warnings", ["api-deprecated", "webhook-blocks-dry-run"]],
 ];
 

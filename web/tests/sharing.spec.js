@@ -59,6 +59,19 @@ test("a link of version 1 opens", async ({ app }) => {
   await expect(app.editor).toContainText("kind: Namespace");
 });
 
+test("a link of version 2 opens, and a new link keeps its previous version", async ({ app, page }) => {
+  await app.open(sample("link-v2.txt"));
+  await expect(app.findings.locator(".rule-name")).toHaveText(["field-immutable"]);
+  await app.button("Share").click();
+  const { hash } = new URL(await app.dialog.getByRole("textbox", { name: "Link" }).inputValue());
+  expect(hash).toMatch(/^#v2\./);
+
+  await page.goto("about:blank");
+  await app.open(hash);
+  await app.tab("Previous").click();
+  await expect(app.editor).toContainText("mode: safe");
+});
+
 test("punctuation after a link does no harm", async ({ app, page }) => {
   for (const ending of [".", ")", ").", "%3E,"]) {
     await page.goto("about:blank");
@@ -125,7 +138,7 @@ test("a link that cannot be opened says why, and costs no work", async ({ app, p
     ["#v", "damaged"],
     [packed('{"files":[{"name":1}],"installed":[],"settings":{}}'), "damaged"],
     [packed(`{"files":[],"installed":[],"settings":{}}${" ".repeat(65 << 20)}`), "damaged"],
-    [link.replace("#v1.", "#v2."), "a newer kubefit"],
+    [link.replace("#v1.", "#v3."), "a newer kubefit"],
   ]) {
     await page.evaluate((hash) => location.assign(hash), fragment);
     await expect(page.getByRole("alert")).toContainText(message);

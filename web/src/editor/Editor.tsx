@@ -15,6 +15,7 @@ import { underlines } from "./underlines.js";
 
 const INVITATIONS: Record<ShelfName, string> = {
   manifests: "Paste YAML or JSON here, or drop files or a folder.",
+  previous: "Paste the manifests as they were last applied.",
   installed: "Paste what the cluster already runs.",
 };
 

@@ -5,17 +5,19 @@ export interface Example {
   title: string;
   about: string;
   files: File[];
+  /** The same manifests, as they were last applied. */
+  previous?: File[];
   /** The file to show first, if not the first. */
   opensAt?: string;
   /** Without them, the user's own settings stay. */
   settings?: Settings;
 }
 
-const texts = import.meta.glob<string>("./*/*.yaml", { query: "?raw", import: "default", eager: true });
+const texts = import.meta.glob<string>("./**/*.yaml", { query: "?raw", import: "default", eager: true });
 
 function filesOf(folder: string): File[] {
   const prefix = `./${folder}/`;
-  const own = Object.entries(texts).filter(([path]) => path.startsWith(prefix));
+  const own = Object.entries(texts).filter(([path]) => path.startsWith(prefix) && !path.includes("/", prefix.length));
   return own.map(([path, text]) => ({ name: path.slice(prefix.length), text }));
 }
 
@@ -50,6 +52,13 @@ export const examples: Example[] = [
     about: "The Ingress meets a webhook whose pods have not started yet.",
     files: filesOf("webhook-not-ready"),
     opensAt: "02-site.yaml",
+    settings: { kubernetes: "1.34" },
+  },
+  {
+    title: "Refused update",
+    about: "Both objects are valid, but not on top of the version under Previous.",
+    files: filesOf("refused-update"),
+    previous: filesOf("refused-update/previous"),
     settings: { kubernetes: "1.34" },
   },
   {

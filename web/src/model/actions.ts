@@ -14,7 +14,9 @@ import {
   DEFAULT_NAMES,
   example,
   history,
+  holdsOwnWork,
   isBlank,
+  isOfExample,
   type ShelfName,
   selected,
   shelf,
@@ -32,7 +34,7 @@ function record(label: string, after: Workspace, run?: symbol): void {
 /** The workspace with other files on one shelf, which is on show. */
 function withFiles(name: ShelfName, sources: readonly Source[], index = workspace.value[name].selected): Workspace {
   const changed = { ...workspace.value, shown: name, [name]: createShelf(name, sources, index) };
-  return name === "manifests" ? { ...changed, example: undefined } : changed;
+  return isOfExample(workspace.value, name) ? { ...changed, example: undefined } : changed;
 }
 
 function withSelected(source: Source): Workspace {
@@ -49,12 +51,17 @@ function toSources(files: readonly Incoming[], beside: readonly Source[] = []): 
   });
 }
 
-function toWorkspace({ files = [], installed = [], settings }: Partial<Shared>, selected?: number): Workspace {
+function toWorkspace(
+  { files = [], previous = [], installed = [], settings }: Partial<Shared>,
+  selected?: number,
+): Workspace {
   const loan = settings && lend(settings);
   const manifests = toSources(files.map(({ name, text }) => ({ name, text, loan })));
+  const plain = (others: readonly File[]) => toSources(others.map(({ name, text }) => ({ name, text })));
   return {
     manifests: createShelf("manifests", manifests, selected),
-    installed: createShelf("installed", toSources(installed.map(({ name, text }) => ({ name, text })))),
+    previous: createShelf("previous", plain(previous)),
+    installed: createShelf("installed", plain(installed)),
     shown: "manifests",
   };
 }
@@ -71,7 +78,7 @@ export function fromLink(shared: Shared): Workspace {
 export function openExample(opened: Example): void {
   const state = fromExample(opened);
   // A second click only brings the example's settings back, so that one Undo takes back a double click.
-  if (opened === example.value && isBlank(workspace.value.installed)) workspace.value = state;
+  if (opened === example.value && !holdsOwnWork(workspace.value)) workspace.value = state;
   else record(`Opened the example “${opened.title}”.`, state);
 }
 
@@ -82,9 +89,12 @@ export function openLink(shared: Shared): void {
 /** New files go after those that are there, but take the place of an example. */
 function append(name: ShelfName, files: readonly Incoming[]): { added: Source[]; after: Workspace } {
   const target = workspace.value[name];
-  const kept = isBlank(target) || (name === "manifests" && example.value) ? [] : target.sources;
+  const kept = isBlank(target) || isOfExample(workspace.value, name) ? [] : target.sources;
   const added = toSources(files, kept);
-  return { added, after: withFiles(name, [...kept, ...added], kept.length) };
+  const after = withFiles(name, [...kept, ...added], kept.length);
+  // An example's previous version is no version of the new manifests.
+  const dropsPrevious = name === "manifests" && isOfExample(workspace.value, "previous");
+  return { added, after: dropsPrevious ? { ...after, previous: createShelf("previous") } : after };
 }
 
 export function addFiles(name: ShelfName, files: readonly Incoming[]): void {

@@ -1,4 +1,4 @@
-/** The format of share links: `#v1.` and then JSON, compressed with zlib, in base64url. See docs/page.md. */
+/** The format of share links: `#v1.` or `#v2.` and then JSON, compressed with zlib, in base64url. See docs/page.md. */
 
 import { fromBase64url, toBase64url } from "@exodus/bytes/base64.js";
 import type { File } from "kubefit";
@@ -7,11 +7,12 @@ import { APPLIERS } from "./wording.js";
 
 export interface Shared {
   files: readonly File[];
+  previous?: readonly File[];
   installed: readonly File[];
   settings: Settings;
 }
 
-const VERSION = 1;
+const VERSION = 2;
 /** It takes a link that is cut short anywhere, and leaves off punctuation from the sentence that a link stood in. */
 const LINK = /^#v(?:$|(\d+)\.?([\w-]*))/;
 /** A short link can unpack to gigabytes. */
@@ -21,9 +22,11 @@ export function isLink(fragment: string): boolean {
   return LINK.test(fragment);
 }
 
-export async function toFragment(shared: Shared): Promise<string> {
+export async function toFragment({ previous, ...others }: Shared): Promise<string> {
+  // A page that knows only version 1 would leave `previous` out of its verdict, but can open any other link.
+  const [version, shared] = previous?.length ? [VERSION, { ...others, previous }] : [1, others];
   const packed = new Blob([JSON.stringify(shared)]).stream().pipeThrough(new CompressionStream("deflate"));
-  return `#v${VERSION}.${toBase64url(new Uint8Array(await new Response(packed).arrayBuffer()))}`;
+  return `#v${version}.${toBase64url(new Uint8Array(await new Response(packed).arrayBuffer()))}`;
 }
 
 /** Throws a message for the user. */
@@ -74,6 +77,7 @@ function isShared(value: unknown): value is Shared {
   return (
     isRecord(value) &&
     isListOf(isFile, value.files) &&
+    (value.previous === undefined || isListOf(isFile, value.previous)) &&
     isListOf(isFile, value.installed) &&
     isRecord(value.settings) &&
     Object.entries(value.settings).every(isSetting)

@@ -1,7 +1,7 @@
 /** Where pasted text goes. */
 
 import { pasteAsFile, pasteOverSelected } from "./actions.js";
-import { example, selected, shown } from "./workspace.js";
+import { isOfExample, selected, shown, workspace } from "./workspace.js";
 
 /** The keys of a text's outermost mapping, in lower case. In JSON, all keys. The text need not parse. */
 function outerKeys(text: string): Set<string> {
@@ -27,7 +27,7 @@ function staySeparate(first: string, second: string): boolean {
 }
 
 function isExampleShown(): boolean {
-  return shown.value === "manifests" && example.value !== undefined;
+  return isOfExample(workspace.value, shown.value);
 }
 
 /** Outside the editor there is no cursor, so any text is taken for a file. */

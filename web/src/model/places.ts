@@ -21,7 +21,7 @@ interface Spot {
 
 /** What the checker calls a file. Each shelf may have one of the same name, and findings must tell them apart. */
 export function checkedName(shelf: ShelfName, { name }: Pick<Source, "name">): string {
-  return shelf === "installed" ? `<installed>/${name}` : name;
+  return shelf === "manifests" ? name : `<${shelf}>/${name}`;
 }
 
 /** `source` is the version that was checked. */

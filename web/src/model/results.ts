@@ -9,7 +9,7 @@ import { checkedName } from "./places.js";
 import { type Settings, settings } from "./settings.js";
 import { toFile } from "./source.js";
 import { messageOf } from "./wording.js";
-import { type Contents, contents } from "./workspace.js";
+import { type Contents, contents, type ShelfName } from "./workspace.js";
 
 /** Findings have a worker to themselves, so that they never wait for all releases to be checked. */
 export const foreground = new Engine();
@@ -36,9 +36,10 @@ export const view = signal<"findings" | "plan" | "rules">("findings");
 
 export type Question = Contents & { settings: Settings };
 
-export function toArguments({ manifests, installed, settings }: Question): [File[], Options] {
-  const running = installed.map((source) => ({ ...toFile(source), name: checkedName("installed", source) }));
-  return [manifests.map(toFile), { ...settings, installed: running }];
+export function toArguments(asked: Question): [File[], Options] {
+  const files = (shelf: ShelfName) =>
+    asked[shelf].map((source) => ({ ...toFile(source), name: checkedName(shelf, source) }));
+  return [files("manifests"), { ...asked.settings, previous: files("previous"), installed: files("installed") }];
 }
 
 function withFindings<T extends { diagnostics: Diagnostic[] }>(answer: T, checked: Question) {

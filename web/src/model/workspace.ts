@@ -5,10 +5,14 @@ import type { Example } from "../examples/index.js";
 import { History } from "./history.js";
 import { createSource, type Source } from "./source.js";
 
-export type ShelfName = "manifests" | "installed";
+export type ShelfName = "manifests" | "previous" | "installed";
 
-export const SHELF_NAMES: readonly ShelfName[] = ["manifests", "installed"];
-export const DEFAULT_NAMES: Record<ShelfName, string> = { manifests: "manifest.yaml", installed: "installed.yaml" };
+export const SHELF_NAMES: readonly ShelfName[] = ["manifests", "previous", "installed"];
+export const DEFAULT_NAMES: Record<ShelfName, string> = {
+  manifests: "manifest.yaml",
+  previous: "previous.yaml",
+  installed: "installed.yaml",
+};
 
 /** Files in order. A shelf is never without a file, so there is always a place to paste. */
 export interface Shelf {
@@ -38,6 +42,7 @@ export function isBlank({ sources }: Shelf): boolean {
 
 export const history = new History<Workspace>({
   manifests: createShelf("manifests"),
+  previous: createShelf("previous"),
   installed: createShelf("installed"),
   shown: "manifests",
 });
@@ -51,10 +56,14 @@ export const example = computed(() => workspace.value.example);
 const NONE: readonly Source[] = [];
 const filled = (name: ShelfName) =>
   computed(() => (isBlank(workspace.value[name]) ? NONE : workspace.value[name].sources));
-const [manifests, installed] = [filled("manifests"), filled("installed")];
+const [manifests, previous, installed] = [filled("manifests"), filled("previous"), filled("installed")];
 
 /** A new object whenever a file's text, name or place changes, and only then. */
-export const contents = computed<Contents>(() => ({ manifests: manifests.value, installed: installed.value }));
+export const contents = computed<Contents>(() => ({
+  manifests: manifests.value,
+  previous: previous.value,
+  installed: installed.value,
+}));
 export const hasManifests = computed(() => manifests.value.length > 0);
 
 /** The editor has yet to take the focus, and to select this part of the file on show, if one is given. */
@@ -64,6 +73,11 @@ export function show(name: ShelfName, index = workspace.value[name].selected): v
   workspace.value = { ...workspace.value, shown: name, [name]: { ...workspace.value[name], selected: index } };
 }
 
+/** Whether a shelf holds an example's files. */
+export function isOfExample({ example }: Workspace, name: ShelfName): boolean {
+  return name === "manifests" ? example !== undefined : name === "previous" && example?.previous !== undefined;
+}
+
 export function holdsOwnWork(state: Workspace): boolean {
-  return !isBlank(state.installed) || !(state.example || isBlank(state.manifests));
+  return SHELF_NAMES.some((name) => !isBlank(state[name]) && !isOfExample(state, name));
 }

@@ -55,6 +55,9 @@ function Hint() {
       </p>
     );
   }
+  if (shown.value === "previous") {
+    return <p class="hint">The same manifests as they were last applied. Each object here is checked as an update.</p>;
+  }
   if (shown.value === "installed") {
     const text = "What the cluster already runs: CRD files, or the output of `kubectl get crd,namespace -o yaml`.";
     return <Message class="hint" text={text} />;
@@ -70,6 +73,7 @@ function Hint() {
 export function InputPane() {
   const tabs: { value: ShelfName; title: string; count: number }[] = [
     { value: "manifests", title: "Manifests", count: contents.value.manifests.length },
+    { value: "previous", title: "Previous", count: contents.value.previous.length },
     { value: "installed", title: "Installed", count: contents.value.installed.length },
   ];
   return (

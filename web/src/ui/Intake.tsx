@@ -3,8 +3,14 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { openDropped } from "../model/import.js";
 import { pasteOnPage } from "../model/paste.js";
-import { shown } from "../model/workspace.js";
+import { type ShelfName, shown } from "../model/workspace.js";
 import { isTextField } from "./focus.js";
+
+const DESTINATIONS: Record<ShelfName, string> = {
+  manifests: "the manifests",
+  previous: "the previous version",
+  installed: "what is installed",
+};
 
 function onPaste(event: ClipboardEvent): void {
   const text = event.clipboardData?.getData("text/plain") ?? "";
@@ -36,5 +42,5 @@ export function Intake() {
   }, []);
 
   if (!isDragging.value) return null;
-  return <p class="drop-zone">Drop to add to {shown.value === "manifests" ? "the manifests" : "what is installed"}</p>;
+  return <p class="drop-zone">Drop to add to {DESTINATIONS[shown.value]}</p>;
 }

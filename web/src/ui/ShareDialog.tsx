@@ -16,15 +16,20 @@ const LONGEST_LINK = 2 << 20;
 const LONG_LINK = 4000;
 
 function snapshot(): Shared {
-  const { manifests, installed } = contents.value;
+  const { manifests, previous, installed } = contents.value;
   // The release is always named, since the newest one changes.
   const pinned = { ...settings.value, kubernetes: release.value };
-  return { files: manifests.map(toFile), installed: installed.map(toFile), settings: pinned };
+  return {
+    files: manifests.map(toFile),
+    previous: previous.map(toFile),
+    installed: installed.map(toFile),
+    settings: pinned,
+  };
 }
 
 /** Without the checker, no file is known to be free of Secrets. */
-function secretHolders({ files, installed }: Shared): Promise<string[]> {
-  const all = [...files, ...installed];
+function secretHolders({ files, previous = [], installed }: Shared): Promise<string[]> {
+  const all = [...files, ...previous, ...installed];
   return foreground.ask("secretHolders", all).catch(() => all.map(({ name }) => name));
 }
 
