@@ -26,5 +26,5 @@ pub use schema::{Catalog, Definition, Definitions, ItemKey, ListMerging, SchemaV
 pub use vocabulary::selector;
 
 pub use update::{inspect_shape, inspect_update};
-pub use vocabulary::change::{CHANGE_IGNORED, EACH_ITEM, FIELD_IMMUTABLE, below};
+pub use vocabulary::change::{CHANGE_IGNORED, EACH_ITEM, FIELD_IMMUTABLE, below, shown_value};
 pub use vocabulary::replacement::way_to_replace;

@@ -59,7 +59,8 @@ pub fn inspect_update(
         custom::check_built_in(inspection.root(), Some(before.root()), kind);
     };
     inspection.revise(check, |finding| {
-        !finding.is_error() || !tolerated.contains(&finding.message)
+        kinds::holds_for_update(&finding.message)
+            && (!finding.is_error() || !tolerated.contains(&finding.message))
     });
     (inspection.finish(), held.clone())
 }

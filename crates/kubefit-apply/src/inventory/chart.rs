@@ -52,6 +52,13 @@ impl<'a> Chart<'a> {
         self.leaves_crds_alone && self.is_in_crds_folder(item) && inventory.is_installed(item)
     }
 
+    /// Whether it is a hook that an upgrade does not run.
+    pub fn skips_hook(&self, item: &Item<'_>) -> bool {
+        let is_due =
+            |hook: HelmHook<'_>| hook.runs_on("pre-upgrade") || hook.runs_on("post-upgrade");
+        self.is_upgrade && HelmHook::of(item.object).is_some_and(|hook| !is_due(hook))
+    }
+
     /// Whether it is a hook. The last release's hook may have been deleted since.
     pub fn has_hook(&self, item: &Item<'_>) -> bool {
         !self.paths.is_empty() && HelmHook::of(item.object).is_some()

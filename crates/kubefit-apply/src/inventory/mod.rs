@@ -213,6 +213,7 @@ impl<'a> Inventory<'a> {
         let earlier = || self.copies(item.identity).take_while(|copy| copy.id != id);
         let live = earlier().last().filter(|live| live.is_installed)?;
         if self.chart.leaves_alone(self, item)
+            || self.chart.skips_hook(item)
             || (self.chart.has_hook(item) && self.is_previous(live))
         {
             return None;

@@ -23,6 +23,7 @@ impl<'a> Merger<'a> {
             claims_on(&sides.own),
             sides.others.iter().map(claims_on).collect(),
         );
+        let handed_over = claims_on(&sides.handed_over);
         let item = |name: &String, written, live| Sides {
             written,
             live,
@@ -34,6 +35,7 @@ impl<'a> Merger<'a> {
                 .iter()
                 .map(|claims| claims.get(name).cloned().unwrap_or(Claim::Nothing))
                 .collect(),
+            handed_over: handed_over.get(name).cloned().unwrap_or(Claim::Nothing),
             schema: sides.schema.items(),
         };
 
@@ -66,7 +68,7 @@ impl<'a> Merger<'a> {
         }
         let kept: Vec<_> = (live.iter().enumerate())
             .filter(|(_, (name, node))| {
-                !names.contains(name) && item(name, sides.written, *node).stays()
+                !names.contains(name) && item(name, sides.written, *node).stays_as_item()
             })
             .collect();
         if kept.is_empty() && lost.is_empty() {

@@ -40,7 +40,7 @@ fn merge<'a>(
     let mut merger = Merger {
         manifest,
         draft: manifest.draft(manifest.root().id(), &[]),
-        is_server_side: target.request(manifest).is_server_side(),
+        is_server_side: ownership.is_server_side,
         ownership,
         target,
         findings: Vec::new(),
@@ -50,6 +50,7 @@ fn merge<'a>(
         live: live.root(),
         own: ownership.own(),
         others: ownership.others(),
+        handed_over: ownership.handed_over(),
         schema: SchemaView::of(manifest, target, definitions),
     };
     merger.map(merger.draft.root(), &root);
@@ -76,6 +77,7 @@ struct Sides<'a> {
     own: Claim<'a>,
     /// What each other manager claims, in the order of [`Ownership::others`]. Only server-side apply asks.
     others: Vec<Claim<'a>>,
+    handed_over: Claim<'a>,
     schema: SchemaView<'a>,
 }
 
@@ -84,8 +86,13 @@ impl<'a> Sides<'a> {
         Self {
             written,
             live,
-            own: self.own.entry(name),
+            own: match self.own {
+                // Managed fields list an atomic map as one value.
+                Claim::Fields(_) if self.schema.is_atomic_map() => Claim::AllBut(Vec::new()),
+                _ => self.own.entry(name),
+            },
             others: self.others.iter().map(|claim| claim.entry(name)).collect(),
+            handed_over: self.handed_over.entry(name),
             schema: self.schema.entry(name),
         }
     }
@@ -93,6 +100,11 @@ impl<'a> Sides<'a> {
     /// Whether the live value stays once the manifest lacks it.
     fn stays(&self) -> bool {
         !self.own.exists() || self.others.iter().any(Claim::exists)
+    }
+
+    /// The same for an item, which a value that the server assigned within it does not keep.
+    fn stays_as_item(&self) -> bool {
+        self.stays() && !matches!(self.own, Claim::AllBut(_))
     }
 }
 
@@ -172,7 +184,11 @@ impl<'a> Merger<'a> {
         let (mut whole, mut in_part) = (Vec::new(), Vec::new());
         for entry in unwritten {
             let below = sides.entry(entry.name, sides.written, entry.value);
-            if !below.own.exists() {
+            // No default is a list, a map with free keys, or an entry of such a map.
+            let could_be_default = !entry.value.is_list()
+                && sides.schema.values().is_none()
+                && below.schema.values().is_none();
+            if !below.own.exists() || (self.ownership.keeps_defaults && could_be_default) {
                 whole.push((Some(entry.name), entry.value));
             } else if below.stays() || self.is_always_sent(sides, entry.name) {
                 in_part.push((entry.name, below));

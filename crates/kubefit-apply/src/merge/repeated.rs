@@ -2,14 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 use kubefit_model::{quoted, rule};
-use kubefit_server::{CHANGE_IGNORED, ItemKey};
+use kubefit_server::{CHANGE_IGNORED, ItemKey, shown_value};
 use kubefit_yaml::{Node, NodeId};
 
 use super::claim::{Claim, Identify};
 use super::{Merger, Sides};
 
 rule! {
-    /// Client-side apply or Helm 3 cannot work out the patch from the object that exists to the manifest.
+    /// The applier cannot work out the patch from the object that exists to the manifest.
     ///
     /// A patch tells the items of some lists apart by one key, such as a port's number. It fails on an item that lacks
     /// the key, and on changed items that share it but do not stand together. The same manifest is valid as a new object.
@@ -57,10 +57,21 @@ impl<'a> Merger<'a> {
         identify: Identify<'_>,
     ) -> Option<HashSet<NodeId>> {
         let mut lost = HashSet::default();
-        let ([key], false) = (keys, self.is_server_side) else {
+        let [key] = keys else {
             return Some(lost);
         };
-        let key = quoted(key.name);
+        if self.is_server_side {
+            let Some(item) = sides.written.items().find(|item| identify(*item).is_none()) else {
+                return Some(lost);
+            };
+            let key = quoted(key.name);
+            let message = format!("this item has no {key}, so server-side apply cannot merge it");
+            self.report(&PATCH_FAILS, item, message)
+                .help(format!("give every item a {key}"));
+            return None;
+        }
+        let (key_name, key) = (key.name, quoted(key.name));
+        let earlier_findings = self.findings.len();
         let earlier = if let Claim::Manifest(list) = sides.own {
             Some(list)
         } else {
@@ -111,12 +122,18 @@ impl<'a> Merger<'a> {
         for name in names {
             let group = &groups[name];
             let (first, last) = (group.written[0], group.written[group.written.len() - 1]);
+            let value = first
+                .get(key_name)
+                .map(|value| shown_value(self.manifest, value));
+            let shared = format!("the {key} {}", value.unwrap_or_default());
             if !(0..group.patched()).all(|_| rest.any(|listed| listed == name)) {
                 let message = format!(
-                    "items that share their {key} change here but do not stand together, so the patch is refused"
+                    "two items have {shared} but do not stand together, so the patch that changes them is refused"
                 );
+                // A patch that is refused loses nothing.
+                self.findings.truncate(earlier_findings);
                 self.report(&PATCH_FAILS, last, message)
-                    .help("put them next to each other, or apply server-side");
+                    .help("first set this list in the cluster with `kubectl edit`, exactly as the manifest has it; side by side the items would pass, but the patch may then lose one");
                 return None;
             }
             let kept = group.live.len().max(1);
@@ -125,28 +142,26 @@ impl<'a> Merger<'a> {
                 (
                     first,
                     format!(
-                        "another item with this {key} was removed, and the patch removes this one with it"
+                        "another item with {shared} was removed, and the patch removes this one with it"
                     ),
                 )
             } else if group.written.len() > kept {
                 lost.extend(group.written[kept..].iter().map(|item| item.id()));
                 (
                     last,
-                    format!(
-                        "this item shares its {key} with another, and the patch merges the two into one"
-                    ),
+                    format!("another item has {shared} too, and the patch merges the two into one"),
                 )
             } else if kept > 1 && !is_within(last, group.live[kept - 1]) {
                 (
                     last,
                     format!(
-                        "this item shares its {key} with another, and the patch changes that one instead"
+                        "another item has {shared} too, and the patch changes that one instead"
                     ),
                 )
             } else {
                 continue;
             };
-            self.report(&CHANGE_IGNORED, node, outcome).help("apply this change server-side, or with `kubectl replace`, and compare the result with the manifest");
+            self.report(&CHANGE_IGNORED, node, outcome).help("set this list in the cluster once with `kubectl edit`, exactly as the manifest has it; later applies then leave it alone");
         }
         Some(lost)
     }

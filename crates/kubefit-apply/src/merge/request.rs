@@ -146,6 +146,6 @@ fn soften_unless_in(findings: &mut [Finding], if_all_stays: &[Finding]) {
         .filter(|finding| finding.is_error() && !is_certain(finding))
     {
         finding.severity = Severity::Warning;
-        finding.message += "; the update is refused if this applier set what the manifest now lacks, which `previous` or an export with managed fields would show";
+        finding.message += "; the update is refused if this applier set what the manifest now lacks, which `previous` would show";
     }
 }

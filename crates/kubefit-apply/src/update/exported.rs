@@ -1,6 +1,6 @@
 //! Metadata that only the server sets, left in a manifest that was exported from a cluster.
 
-use kubefit_model::{Finding, Severity, edit, rule};
+use kubefit_model::{Finding, Severity, edit, quoted, rule};
 
 use crate::cluster::Cluster;
 use crate::inventory::Item;
@@ -33,20 +33,25 @@ pub(super) fn check(cluster: &mut Cluster<'_>, item: &Item<'_>, old: Option<&Ite
         let live = old.map(|old| old.object.text_at(&["metadata", name]));
         let (severity, consequence) = match (name, old) {
             ("managedFields", _) if is_server_side => {
-                (Severity::Error, "server-side apply refuses it")
+                (Severity::Error, "server-side apply refuses it".to_owned())
             }
             ("uid", None) if is_server_side => (
                 cluster.severity_of_absence(),
-                "server-side apply refuses it unless that very object exists",
+                "server-side apply refuses it unless that very object exists".to_owned(),
             ),
             ("managedFields", _) | (_, None) => continue,
             (_, Some(old)) if !old.object.is_export() => (
                 Severity::Warning,
-                "the update is refused unless the object in the cluster still has this value",
+                "the update is refused unless the object in the cluster still has this value"
+                    .to_owned(),
             ),
             _ if live != value.as_str() => (
                 Severity::Error,
-                "the object in the cluster has another, so the update is refused",
+                format!(
+                    "the object in the cluster has {}, not {}, so the update is refused",
+                    quoted(live.unwrap_or_default()),
+                    quoted(value.as_str().unwrap_or_default())
+                ),
             ),
             _ => continue,
         };

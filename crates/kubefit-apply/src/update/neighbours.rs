@@ -1,7 +1,7 @@
 //! The updates whose outcome depends on another object: a claim's class, or a workload's autoscaler.
 
 use kubefit_model::{Severity, quoted};
-use kubefit_server::{FIELD_IMMUTABLE, quantity_of, way_to_replace};
+use kubefit_server::{FIELD_IMMUTABLE, quantity_of, shown_value, way_to_replace};
 
 use crate::cluster::Cluster;
 use crate::inventory::{Identity, Item};
@@ -42,12 +42,13 @@ pub(super) fn check_growth(cluster: &mut Cluster<'_>, item: &Item<'_>, old: &Ite
                 ),
             ),
         };
+    let [from, to] = [old, item].map(|side| shown_value(item.object, side.nearest(SIZE)));
     cluster
         .report(
             &FIELD_IMMUTABLE,
             item,
             item.nearest(SIZE),
-            format!("the claim cannot grow, {reason}"),
+            format!("the claim cannot grow from {from} to {to}, {reason}"),
         )
         .severity(severity)
         .help(format!(

@@ -193,15 +193,23 @@ pub(crate) fn check(object: Cursor<'_>, kind: &'static Kind) {
 
 /// Lets the server keep or clear values of an updated object, which already has its defaults.
 pub(crate) fn carry_over(object: &mut Defaults<'_>, old: Node<'_>, kind: &Kind) {
-    if kind.name == "Service" {
-        networking::service::carry_over(object, old);
+    match kind.name {
+        "Job" => workload::job::carry_over(object, old),
+        "Service" => networking::service::carry_over(object, old),
+        _ => {}
     }
+}
+
+/// Whether a finding of [`check`] holds for an update too.
+pub(crate) fn holds_for_update(message: &str) -> bool {
+    message != networking::ingress::CLASS_NAMED_TWICE
 }
 
 /// The rules on what an update may change. Those of [`check`] hold too.
 pub(crate) fn check_update(object: Change<'_>, kind: &Kind) {
     match kind.name {
         "CSIDriver" => storage::driver::check_update(object),
+        "CSINode" => storage::driver::check_node_update(object),
         "CSIStorageCapacity" => storage::driver::check_capacity_update(object),
         "CertificateSigningRequest" => certificate::check_request_update(object),
         "ClusterRoleBinding" | "RoleBinding" => rbac::check_binding_update(object),

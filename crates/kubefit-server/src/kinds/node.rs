@@ -43,6 +43,7 @@ pub(super) fn check_update(object: Change<'_>) {
     let fields = ["podCIDR", "podCIDRs", "providerID"].map(|name| object.get("spec").get(name));
     fields
         .into_iter()
-        .filter(|field| field.old.is_set())
+        // The server makes the list of `podCIDR` if there is none.
+        .filter(|field| field.old.is_set() && (field.new.is_set() || field.name() != "podCIDRs"))
         .for_each(Change::fixed);
 }

@@ -1,9 +1,9 @@
 //! Checks on what an update changes.
 
-use kubefit_model::{Severity, Target, quoted, rule};
+use kubefit_model::{Object, Severity, Target, quoted, rule};
 use kubefit_yaml::{Node, Origin, Value};
 
-use super::replacement::way_to_replace;
+use super::replacement::{is_replaced_by_deletion, way_to_replace};
 use crate::inspection::Cursor;
 
 rule! {
@@ -141,20 +141,12 @@ impl<'a> Change<'a> {
 
     /// Reports this change. `reason` completes "because".
     pub fn refuse(self, reason: &str) {
-        let inspection = self.new.inspection;
-        let advice = inspection.request.advice_to_recreate(inspection.object);
-        let advice = advice
-            .map(|advice| format!(". {advice}"))
-            .unwrap_or_default();
         self.new
             .report(
                 &FIELD_IMMUTABLE,
                 format!("{}, because {reason}", self.describe("cannot")),
             )
-            .help(format!(
-                "keep the old value, or {}{advice}",
-                way_to_replace(inspection.object.kind())
-            ))
+            .help(self.remedy())
             .related(self.old.place(), self.old_origin());
     }
 
@@ -165,11 +157,25 @@ impl<'a> Change<'a> {
                 &CHANGE_IGNORED,
                 format!("{}, so {outcome}", self.describe("does not")),
             )
-            .help(format!(
-                "keep the old value, or {}",
-                way_to_replace(self.new.inspection.object.kind())
-            ))
+            .help(self.remedy())
             .related(self.old.place(), self.old_origin());
+    }
+
+    fn remedy(self) -> String {
+        let (object, request) = (self.new.inspection.object, self.new.inspection.request);
+        let undo = if !self.old.is_set() {
+            "leave it out"
+        } else if self.new.is_set() && !self.new.is_default() {
+            "keep the old value"
+        } else {
+            "write the old value in the manifest"
+        };
+        let by_applier = request
+            .advice_to_recreate(object)
+            .filter(|_| is_replaced_by_deletion(object.kind()))
+            .map(|advice| format!(". {advice}"))
+            .unwrap_or_default();
+        format!("{undo}, or {}{by_applier}", way_to_replace(object.kind()))
     }
 
     /// Runs checks whose errors hold only if the cluster is not as `condition` says, and makes warnings of them.
@@ -198,15 +204,11 @@ impl<'a> Change<'a> {
 
     fn show(self, side: Cursor<'_>) -> Option<String> {
         let node = side.node()?;
-        let is_secret = self.new.inspection.object.kind() == "Secret"
-            && !matches!(side.name(), "type" | "immutable");
-        let shown = match node.value() {
-            _ if is_secret => "a value".to_owned(),
-            Value::List if node.items().len() == 1 => "one item".to_owned(),
-            Value::List => format!("{} items", node.items().len()),
-            Value::Map => "a map".to_owned(),
-            _ => side.shown(),
-        };
+        let as_written = side
+            .as_written()
+            .node()
+            .filter(|node| !node.is_map() && !node.is_list());
+        let shown = shown_value(self.new.inspection.object, as_written.unwrap_or(node));
         Some(if node.origin() == Origin::Default {
             format!("{shown} (the default)")
         } else {
@@ -260,6 +262,43 @@ impl<'a> Change<'a> {
             (Some(new), Some(old)) if new.equals(old) || is_same_amount(self, new) => None,
             _ => Some(self),
         }
+    }
+}
+
+/// A value of this object, for a message. A map or list is spelt out if it is short, and a Secret's data never.
+pub fn shown_value(object: &Object, node: Node<'_>) -> String {
+    const LONGEST: usize = 60;
+    let name = node.holder().map_or("", |entry| entry.name);
+    if object.kind() == "Secret" && !matches!(name, "type" | "immutable") {
+        return "a value".to_owned();
+    }
+    let text = in_one_line(node);
+    match node.value() {
+        Value::Map if text.len() > LONGEST => "a map".to_owned(),
+        Value::List if text.len() > LONGEST => match node.items().len() {
+            1 => "one item".to_owned(),
+            count => format!("{count} items"),
+        },
+        _ => quoted(&text),
+    }
+}
+
+fn in_one_line(node: Node<'_>) -> String {
+    match node.value() {
+        Value::Str(text) => text.to_owned(),
+        Value::Int(number) if node.raw().is_empty() => number.to_string(),
+        Value::Bool(flag) if node.raw().is_empty() => flag.to_string(),
+        Value::List => {
+            let items: Vec<_> = node.items().map(in_one_line).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Value::Map => {
+            let entries = node
+                .entries()
+                .map(|entry| format!("{}: {}", entry.name, in_one_line(entry.value)));
+            format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
+        }
+        _ => node.raw().to_owned(),
     }
 }
 

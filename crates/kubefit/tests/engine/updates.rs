@@ -320,3 +320,77 @@ fn a_changed_secret_is_reported_without_its_values() {
         "{printed}"
     );
 }
+
+#[test]
+fn helm_4_goes_on_patching_a_release_of_helm_3() {
+    let live = |operation| {
+        let own = format!("{{manager: helm, operation: {operation}, fieldsV1: {{}}}}");
+        let scaler = "{manager: scaler, fieldsV1: {'f:spec': {'f:replicas': {}}}}";
+        let marks = "labels: {app.kubernetes.io/managed-by: Helm}, annotations: {meta.helm.sh/release-name: r}";
+        workload(
+            &format!("a, uid: u, {marks}, managedFields: [{own}, {scaler}]"),
+            "replicas: 3",
+            "",
+        )
+    };
+    let new = workload("a", "replicas: 2", "");
+    assert_eq!(over("helm4", &[&live("Update")], &new), NOTHING);
+    assert_eq!(
+        over("helm4", &[&live("Apply")], &new),
+        ["Error field-manager-conflict spec.replicas"]
+    );
+}
+
+#[test]
+fn server_side_apply_takes_over_what_client_side_apply_wrote_but_not_its_defaults() {
+    let live = |last_applied| {
+        let copy = format!(
+            "annotations: {{kubectl.kubernetes.io/last-applied-configuration: '{last_applied}'}}"
+        );
+        let fields = "{manager: kubectl-client-side-apply, operation: Update, fieldsV1: {'f:spec': {'f:replicas': {}}}}";
+        workload(
+            &format!("a, uid: u, {copy}, managedFields: [{fields}]"),
+            "replicas: 1",
+            "",
+        )
+    };
+    let new = workload("a", "replicas: 2", "");
+    assert_eq!(
+        over(
+            "kubectl-server-side",
+            &[&live(r#"{"spec": {"replicas": 1}}"#)],
+            &new
+        ),
+        NOTHING
+    );
+    assert_eq!(
+        over("kubectl-server-side", &[&live(r#"{"spec": {}}"#)], &new),
+        ["Error field-manager-conflict spec.replicas"]
+    );
+}
+
+#[test]
+fn server_side_apply_refuses_an_item_without_its_key() {
+    let account = |item| object("v1", "ServiceAccount", "a", &format!("secrets: [{item}]"));
+    assert_eq!(
+        after(
+            "kubectl-server-side",
+            &account("{name: a}"),
+            &account("{namespace: a}")
+        ),
+        ["Error patch-fails secrets[0]"]
+    );
+}
+
+#[test]
+fn no_applier_is_told_to_recreate_a_claim() {
+    let options = json!({ "applier": "flux", "namespace": "default", "previous": [file(&[claim("a", "2Gi", "")])] });
+    let found = checker(options)
+        .check(&[file(&[claim("a", "1Gi", "")])])
+        .diagnostics;
+    let help = found[0].help.as_ref().unwrap();
+    assert!(
+        help.contains("copy the data") && !help.contains("force"),
+        "{help}"
+    );
+}

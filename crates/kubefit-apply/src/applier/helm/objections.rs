@@ -9,7 +9,8 @@ rule! {
     /// Helm cannot install something that the server would take.
     ///
     /// Helm stores a release in its namespace before it creates anything, so a chart cannot create
-    /// that namespace. Unless the cluster is `fresh` this is a warning, since the release may own
+    /// that namespace. Helm 4 gets past that with `--create-namespace`, and Helm 3 does not.
+    /// Unless the cluster is `fresh` this is a warning, since the release may own
     /// the namespace already. Helm 4 also refuses an object with both `name` and `generateName`.
     ///
     /// A release's Secret holds the chart's files and the rendered manifests, compressed, in at most
@@ -37,8 +38,13 @@ impl Helm<'_> {
         } else {
             (Severity::Warning, "a first install fails")
         };
+        // Helm 3 would create the namespace twice. Helm 4 applies the chart's copy over the first.
+        let flag = match self.major {
+            Major::Three => "with or without",
+            Major::Four => "without",
+        };
         let message = format!(
-            "Helm stores the release in {} before the chart can create that namespace, so {effect}",
+            "Helm stores the release in {} before the chart can create that namespace, so {effect} {flag} `--create-namespace`",
             quoted(name)
         );
         let mut finding = Finding::on(&HELM_REFUSES, item.object, item.name_node(), message);
@@ -48,7 +54,7 @@ impl Helm<'_> {
                  that drops it deletes the namespace and all in it, unless it has \
                  `helm.sh/resource-policy: keep`"
             }
-            Major::Four => "install with `--create-namespace`; if you do that already, silence this finding",
+            Major::Four => "install with `--create-namespace`; if you do that already, tell kubefit by giving this Namespace in `installed` too",
         });
         Some(finding)
     }

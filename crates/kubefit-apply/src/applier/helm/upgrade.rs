@@ -1,6 +1,6 @@
 //! What Helm does about the objects that the cluster has already.
 
-use kubefit_model::{Finding, HelmHook};
+use kubefit_model::{Finding, HelmHook, Severity};
 use kubefit_server::CHANGE_IGNORED;
 
 use super::{HELM_REFUSES, Helm, Major};
@@ -18,7 +18,11 @@ impl Helm<'_> {
             .copies(item.identity)
             .filter(|copy| copy.is_installed)
             .last()?;
-        if !live.object.is_export() || inventory.is_previous(live) || self.is_in_crds_folder(item) {
+        let is_export = live.object.is_export() && !inventory.is_previous(live);
+        // A hook of the last release is still there, unless Helm deleted it once it had run.
+        let is_left_over = inventory.is_previous(live)
+            && HelmHook::of(live.object).is_some_and(|hook| !hook.is_deleted_afterwards());
+        if !(is_export || is_left_over) || self.is_in_crds_folder(item) {
             return None;
         }
         let (problem, help) = match HelmHook::of(item.object) {
@@ -29,11 +33,12 @@ impl Helm<'_> {
             ),
             None if inventory
                 .copies(item.identity)
-                .any(|copy| inventory.is_previous(copy)) =>
+                .any(|copy| inventory.is_previous(copy) && HelmHook::of(copy.object).is_none()) =>
             {
                 return None;
             }
-            None if live.object.text_at(MANAGED_BY) == "Helm"
+            None if is_export
+                && live.object.text_at(MANAGED_BY) == "Helm"
                 && !live.annotation(RELEASE_NAME).is_empty() =>
             {
                 return None;
@@ -47,9 +52,17 @@ impl Helm<'_> {
         };
         let message = format!("{} exists already, and {problem}", item.label());
         let mut finding = Finding::on(&HELM_REFUSES, item.object, item.name_node(), message);
-        finding
-            .help(help)
-            .related(live.place(), "as it is in the cluster");
+        if is_export {
+            finding
+                .help(help)
+                .related(live.place(), "as it is in the cluster");
+        } else {
+            finding.message += ", unless it never ran as a hook or has been deleted since";
+            finding
+                .severity(Severity::Warning)
+                .help(help)
+                .related(live.place(), "as it was applied before");
+        }
         Some(finding)
     }
 

@@ -33,6 +33,9 @@ pub(super) const HELM_3: Profile = Profile {
         "meta.helm.sh/release-name",
         "meta.helm.sh/release-namespace",
     ],
+    managers: &["helm"],
+    force_advice: "upgrade with `--force-conflicts`",
+    recreate_advice,
     sending: |object, _| Sending {
         // Anything else is first looked up or deleted by its name.
         generates_name: HelmHook::of(object).is_some_and(|hook| !hook.is_deleted_first()),
@@ -43,12 +46,26 @@ pub(super) const HELM_3: Profile = Profile {
 
 pub(super) const HELM_4: Profile = Profile {
     updates_crds_folder: true,
+    // It upgrades a release in the way in which that was installed.
+    keeps_patching: true,
     sending: |object, _| Sending {
         is_server_side: true,
         ..sending(object)
     },
     ..HELM_3
 };
+
+fn recreate_advice(object: &Object) -> Option<&'static str> {
+    match HelmHook::of(object) {
+        Some(_) => Some(
+            "Helm deletes a hook by itself if its `helm.sh/hook-delete-policy` has `before-hook-creation`",
+        ),
+        None if object.kind() == "Job" => Some(
+            "To run it at each upgrade, make it a hook with the annotation `helm.sh/hook: post-install,post-upgrade`, which Helm deletes and creates again",
+        ),
+        None => None,
+    }
+}
 
 /// What both versions have in common.
 fn sending(object: &Object) -> Sending {
@@ -106,6 +123,11 @@ impl<'a> HelmHook<'a> {
     fn has_unknown_event(self) -> bool {
         self.events()
             .any(|own| !EVENTS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    }
+
+    pub fn is_deleted_afterwards(self) -> bool {
+        let mut policies = self.object.annotation_words(DELETE_POLICY);
+        policies.any(|policy| policy.eq_ignore_ascii_case("hook-succeeded"))
     }
 
     pub fn is_deleted_first(self) -> bool {

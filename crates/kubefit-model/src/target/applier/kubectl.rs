@@ -14,6 +14,7 @@ pub(super) const CLIENT_SIDE: Profile = Profile {
     added_annotations: &["kubectl.kubernetes.io/last-applied-configuration"],
     server_side_advice: "use `kubectl apply --server-side`, which adds no copy",
     managers: &["kubectl", "kubectl-client-side-apply"],
+    keeps_patching: false,
     forces_conflicts: false,
     force_advice: "apply with `--force-conflicts`",
     recreate_advice: |_| None,

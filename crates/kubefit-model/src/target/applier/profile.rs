@@ -23,6 +23,8 @@ pub struct Profile {
     pub server_side_advice: &'static str,
     /// Its names in an object's `managedFields`. The first is the one under which it applies server-side.
     pub managers: &'static [&'static str],
+    /// It goes on sending patches for an object that it has never applied server-side.
+    pub keeps_patching: bool,
     /// Whether its server-side apply takes fields from other managers, instead of failing.
     pub forces_conflicts: bool,
     /// How to make it do so.

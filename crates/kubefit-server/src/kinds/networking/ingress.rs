@@ -14,6 +14,10 @@ use crate::vocabulary::network::parse_ip;
 
 const CLASS_ANNOTATION: &str = "kubernetes.io/ingress.class";
 
+/// Only a new Ingress is refused for this.
+pub(crate) const CLASS_NAMED_TWICE: &str =
+    "the class is named both in this annotation and in `ingressClassName`";
+
 static ABSOLUTE_PATH: Format = Format {
     rule: &VALUE_INVALID,
     test: |path| ensure(path.starts_with('/'), "it does not start with `/`"),
@@ -108,10 +112,7 @@ fn check_class_name<'a>(name: Cursor<'a>, annotations: Cursor<'a>) {
     {
         // 1.27 allowed the annotation beside the field, as long as the two agree.
         annotation
-            .report(
-                &FIELD_CONFLICT,
-                "the class is named both in this annotation and in `ingressClassName`",
-            )
+            .report(&FIELD_CONFLICT, CLASS_NAMED_TWICE)
             .help("remove the annotation")
             .related(name.place(), "the field");
     }

@@ -1,18 +1,21 @@
 //! Services.
 
 use kubefit_api::gates;
-use kubefit_model::Target;
+use kubefit_model::{OnExisting, Target};
 use kubefit_yaml::Node;
 
 use super::service_ports;
 use crate::inspection::{Cursor, Defaults};
-use crate::vocabulary::change::Change;
+use crate::vocabulary::change::{Change, FIELD_IMMUTABLE};
 use crate::vocabulary::checks::FIELD_CONFLICT;
 use crate::vocabulary::names::{DNS_SUBDOMAIN, QUALIFIED_NAME, dns_subdomain};
 use crate::vocabulary::network::{CIDR, ambiguity, parse_ip};
 
 const TRAFFIC_POLICIES: &[&str] = &["Cluster", "Local"];
 const UNLESS_BALANCED: &str = "unless `type` is `LoadBalancer`";
+
+/// From here an update that lacks the Service's address keeps it. Before, that was an attempt to remove it.
+const KEEPS_ADDRESS_SINCE: u8 = 22;
 
 pub(crate) fn fill(object: &mut Defaults<'_>) {
     let mut spec = object.get("spec");
@@ -294,14 +297,18 @@ pub(crate) fn carry_over(object: &mut Defaults<'_>, old: Node<'_>) {
     if !is_unchanged(&spec, "clusterIP") && is_unchanged(&spec, "clusterIPs") {
         spec.remove("clusterIPs");
     }
-    // 1.20 began to clear them. Before, the update was refused.
-    if spec.target.before(20) {
-        return;
-    }
     let has_node_ports = |sort: &str| matches!(sort, "NodePort" | "LoadBalancer");
     let (sort, old_sort) = (spec.text("type").to_owned(), old.text("type"));
+    if sort == "ClusterIP"
+        && old.text("clusterIP") == "None"
+        && spec.target.since(KEEPS_ADDRESS_SINCE)
+    {
+        spec.fill("clusterIP", "None");
+    }
+    // 1.20 began to clear the addresses and the node ports. Before, the update was refused.
+    let clears_allocations = spec.target.since(20);
     let mut unneeded = Vec::new();
-    if sort == "ExternalName" && old_sort != "ExternalName" {
+    if sort == "ExternalName" && old_sort != "ExternalName" && clears_allocations {
         unneeded.extend(["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"]);
     }
     if sort != "LoadBalancer" && old_sort == "LoadBalancer" {
@@ -310,10 +317,7 @@ pub(crate) fn carry_over(object: &mut Defaults<'_>, old: Node<'_>) {
     if sort != "LoadBalancer" || spec.text("externalTrafficPolicy") != "Local" {
         unneeded.push("healthCheckNodePort");
     }
-    // 1.22 added the traffic policy to what is cleared.
-    if !is_reached_from_outside(&sort, spec.has("externalIPs"), spec.target)
-        && spec.target.since(22)
-    {
+    if !is_reached_from_outside(&sort, spec.has("externalIPs"), spec.target) {
         unneeded.push("externalTrafficPolicy");
     }
     if spec.text("ipFamilyPolicy") == "SingleStack" && old.text("ipFamilyPolicy") != "SingleStack" {
@@ -332,7 +336,7 @@ pub(crate) fn carry_over(object: &mut Defaults<'_>, old: Node<'_>) {
     let are_all_old = ports
         .filter_map(|port| port.get("nodePort")?.as_int())
         .all(|port| old_ports.contains(&port));
-    if has_node_ports(old_sort) && !has_node_ports(&sort) && are_all_old {
+    if has_node_ports(old_sort) && !has_node_ports(&sort) && are_all_old && clears_allocations {
         spec.each("ports", |port| _ = port.remove("nodePort"));
     }
 }
@@ -360,10 +364,15 @@ pub(crate) fn check_update(object: Change<'_>) {
 
 fn check_address_update(spec: Change<'_>) {
     let address = spec.get("clusterIP");
+    let address = Change {
+        new: address.new.unless_default(),
+        ..address
+    };
     match (address.old.text(), address.new.text()) {
         ("None", "") if matches!(spec.new.get("type").text(), "NodePort" | "LoadBalancer") => {
             address.refuse("a headless Service stays headless, which this `type` does not allow");
         }
+        (_, "") if spec.target().before(KEEPS_ADDRESS_SINCE) => check_address_removal(address),
         ("None", "") => address.ignored("the Service stays headless"),
         ("", "None") => address.refuse("a Service that has an address cannot become headless"),
         _ => check_allocated(address, true),
@@ -371,6 +380,34 @@ fn check_address_update(spec: Change<'_>) {
     let family = spec.get("ipFamilies").first_item();
     if address.old.text() != "None" && family.old.is_set() && family.new.is_set() {
         family.fixed();
+    }
+}
+
+/// For an update without an address, on a release that does not keep the old one.
+fn check_address_removal(address: Change<'_>) {
+    let is_written = |side: Cursor<'_>| side.or_empty_value().is_set();
+    let replaces = address.new.inspection.request.on_existing() == OnExisting::Replace;
+    // Otherwise the Service has an address that no manifest shows, and which stays.
+    if !(is_written(address.old) || is_written(address.new) || replaces) {
+        return;
+    }
+    let refuse = || {
+        address
+            .new
+            .report(
+                &FIELD_IMMUTABLE,
+                "the update would empty `spec.clusterIP`, but a Service cannot give up its address",
+            )
+            .help("write the address that the Service has, which `kubectl get service` shows");
+    };
+    // Later patches of 1.20 and 1.21 keep the address too.
+    if address.target().since(20) {
+        address.depending_on(
+            "the cluster has a patch release from September 2021 or later",
+            refuse,
+        );
+    } else {
+        refuse();
     }
 }
 

@@ -254,6 +254,10 @@ pub(super) fn check_update(object: Change<'_>) {
     // A pod that is held back may still be told where to run.
     if spec.old.get("schedulingGates").is_set() {
         free.extend([&["affinity", "nodeAffinity"][..], &["nodeSelector"]]);
+        let labels = spec.get("nodeSelector").fields_except(&[]);
+        for label in labels.filter(|label| label.old.is_set()) {
+            label.fixed_because("a waiting Pod's node selector can only be added to");
+        }
     }
     if spec.old.get("terminationGracePeriodSeconds").int() < Some(0) {
         free.push(&["terminationGracePeriodSeconds"]);

@@ -52,14 +52,20 @@ pub(super) fn check_term(term: Cursor<'_>) {
 }
 
 pub(crate) fn warn_if_deprecated(label: Cursor<'_>) {
-    let (minor, advice) = match label.text() {
-        "beta.kubernetes.io/arch" => (14, "use `kubernetes.io/arch`"),
-        "beta.kubernetes.io/os" => (14, "use `kubernetes.io/os`"),
-        "beta.kubernetes.io/instance-type" => (17, "use `node.kubernetes.io/instance-type`"),
-        "failure-domain.beta.kubernetes.io/region" => (17, "use `topology.kubernetes.io/region`"),
-        "failure-domain.beta.kubernetes.io/zone" => (17, "use `topology.kubernetes.io/zone`"),
-        "node-role.kubernetes.io/master" => (20, "use `node-role.kubernetes.io/control-plane`"),
-        _ => return,
-    };
-    label.deprecated(label.text(), minor, advice);
+    if let Some((minor, successor)) = successor_of(label.text()) {
+        label.deprecated(label.text(), minor, &format!("use `{successor}`"));
+    }
+}
+
+/// The release that deprecated a label of nodes, and the label that replaces it.
+pub(crate) fn successor_of(label: &str) -> Option<(u8, &'static str)> {
+    Some(match label {
+        "beta.kubernetes.io/arch" => (14, "kubernetes.io/arch"),
+        "beta.kubernetes.io/os" => (14, "kubernetes.io/os"),
+        "beta.kubernetes.io/instance-type" => (17, "node.kubernetes.io/instance-type"),
+        "failure-domain.beta.kubernetes.io/region" => (17, "topology.kubernetes.io/region"),
+        "failure-domain.beta.kubernetes.io/zone" => (17, "topology.kubernetes.io/zone"),
+        "node-role.kubernetes.io/master" => (20, "node-role.kubernetes.io/control-plane"),
+        _ => return None,
+    })
 }

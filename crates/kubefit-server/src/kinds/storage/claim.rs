@@ -188,11 +188,18 @@ pub(crate) fn check_update(object: Change<'_>) {
     if size.new.quantity() < size.old.quantity() && !is_recovery() {
         return size.refuse("a claim cannot shrink");
     }
-    for field in [size, spec.get("volumeAttributesClassName")]
+    let attributes = spec.get("volumeAttributesClassName");
+    if !attributes.old.text().is_empty()
+        && attributes.new.text().is_empty()
+        && status.get("currentVolumeAttributesClassName").is_set()
+    {
+        return attributes.refuse("a claim whose class has taken effect can only move to another");
+    }
+    for field in [size, attributes]
         .into_iter()
         .filter(|field| field.is_changed())
     {
-        let refuse = || field.refuse("that takes a claim which is bound");
+        let refuse = || field.refuse("only a bound claim allows that");
         if !object.knows_status() {
             object.depending_on(
                 "the claim is bound, and its class allows the change",

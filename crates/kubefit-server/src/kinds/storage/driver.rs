@@ -116,12 +116,28 @@ pub(crate) fn check_attachment(object: Cursor<'_>) {
 pub(crate) fn check_update(object: Change<'_>) {
     let spec = object.get("spec");
     spec.each_fixed(&["attachRequired", "volumeLifecycleModes"]);
-    // 1.29 let these two change, and 1.23 `storageCapacity`.
-    if spec.target().before(29) {
+    // 1.30 let these two change, and 1.23 `storageCapacity`.
+    if spec.target().before(30) {
         spec.each_fixed(&["fsGroupPolicy", "podInfoOnMount"]);
     }
     if spec.target().before(23) {
         spec.get("storageCapacity").fixed();
+    }
+}
+
+pub(crate) fn check_node_update(object: Change<'_>) {
+    let drivers = object.get("spec").get("drivers");
+    let may_recount = object
+        .target()
+        .has_gate(&gates::MUTABLE_CSI_NODE_ALLOCATABLE_COUNT);
+    for new in drivers.new.items() {
+        let is_same = |old: &Cursor<'_>| old.get("name").text() == new.get("name").text();
+        if let Some(old) = drivers.old.items().find(is_same) {
+            let free: &[&str] = if may_recount { &["allocatable"] } else { &[] };
+            Change { new, old }
+                .fields_except(free)
+                .for_each(Change::fixed);
+        }
     }
 }
 

@@ -6,7 +6,8 @@ use super::backend::Holder;
 use super::{backend, check_usage, fill_volume_mode, warn_of_class_annotation};
 use crate::inspection::{Cursor, Defaults};
 use crate::kinds::pod::node_selector;
-use crate::vocabulary::change::Change;
+use crate::kinds::pod::node_selector::successor_of;
+use crate::vocabulary::change::{Change, EACH_ITEM};
 use crate::vocabulary::checks::FIELD_REQUIRED;
 
 /// The sources of which a volume may have only one. The list lacks `flexVolume`, which the server
@@ -118,10 +119,32 @@ pub(crate) fn check_update(object: Change<'_>) {
     if spec.old.get("nodeAffinity").is_set()
         && !spec.target().has_gate(&gates::MUTABLE_PV_NODE_AFFINITY)
     {
-        spec.get("nodeAffinity").fixed();
+        check_affinity_update(spec.get("nodeAffinity"));
     }
     let class = spec.get("volumeAttributesClassName");
     if class.old.is_set() && !class.new.is_set() {
         class.refuse("a volume can only move to another such class");
+    }
+}
+
+fn check_affinity_update(affinity: Change<'_>) {
+    const KEYS: &[&str] = &[
+        "required",
+        "nodeSelectorTerms",
+        EACH_ITEM,
+        "matchExpressions",
+        EACH_ITEM,
+        "key",
+    ];
+    // 1.27 let a beta label give way to its successor.
+    let is_renamed = |key: Change<'_>| {
+        key.name() == "key"
+            && key.target().since(27)
+            && successor_of(key.old.text()).is_some_and(|(_, label)| label == key.new.text())
+    };
+    if affinity.first_difference(&[]).is_some_and(is_renamed) {
+        affinity.fixed_except(&[KEYS]);
+    } else {
+        affinity.fixed();
     }
 }

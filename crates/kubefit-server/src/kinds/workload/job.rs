@@ -261,6 +261,14 @@ fn check_template_meets_conditions<'a>(selector: Cursor<'a>, spec: Cursor<'a>) {
     }
 }
 
+/// A manifest that stands for the old Job lacks the selector that the server has made, and which stays.
+pub(crate) fn carry_over(object: &mut Defaults<'_>, old: Node<'_>) {
+    let mut spec = object.get("spec");
+    if !spec.has("selector") && old.at(&["spec", "selector"]).is_none() {
+        spec.remove("manualSelector");
+    }
+}
+
 pub(crate) fn check_update(object: Change<'_>) {
     let spec = object.get("spec");
     if spec.old.get("ttlSecondsAfterFinished").is_set() && !object.knows_status() {
@@ -289,33 +297,50 @@ fn check_spec_update(object: Change<'_>) {
     if !(is_scaled && spec.target().has_gate(&gates::ELASTIC_INDEXED_JOB)) {
         spec.get("completions").fixed();
     }
-    let template = spec.get("template");
-    let is_waiting =
-        spec.old.get("suspend").is_true() && !object.old.get("status").get("startTime").is_set();
-    if !is_waiting
-        || !spec
-            .target()
-            .has_gate(&gates::JOB_MUTABLE_NODE_SCHEDULING_DIRECTIVES)
-    {
+    check_template_update(object);
+}
+
+/// A suspended Job may still be told where to run, and with which resources.
+fn check_template_update(object: Change<'_>) {
+    let (template, status) = (object.get("spec").get("template"), object.old.get("status"));
+    if !object.old.get("spec").get("suspend").is_true() {
         return template.fixed();
     }
-    // A Job that has never started may still be told where to run.
-    let mut free: Vec<&[&str]> = vec![
-        &["metadata", "annotations"],
-        &["metadata", "labels"],
-        &["spec", "affinity", "nodeAffinity"],
-        &["spec", "nodeSelector"],
-        &["spec", "schedulingGates"],
-        &["spec", "tolerations"],
-    ];
-    if spec
-        .target()
-        .has_gate(&gates::MUTABLE_POD_RESOURCES_FOR_SUSPENDED_JOBS)
-    {
+    let has_gate = |gate| object.target().has_gate(gate);
+    let is_new = !status.get("startTime").is_set();
+    let is_halted = status.get("conditions").items().any(|condition| {
+        (condition.get("type").text(), condition.get("status").text()) == ("Suspended", "True")
+    });
+    let is_idle = (is_new || is_halted) && status.get("active").int().unwrap_or(0) == 0;
+    let (may_move, condition) =
+        if has_gate(&gates::MUTABLE_SCHEDULING_DIRECTIVES_FOR_SUSPENDED_JOBS) {
+            (is_idle, "the Job has no running pods")
+        } else {
+            (
+                is_new && has_gate(&gates::JOB_MUTABLE_NODE_SCHEDULING_DIRECTIVES),
+                "the Job has never started",
+            )
+        };
+    let mut free: Vec<&[&str]> = Vec::new();
+    if may_move {
+        free.extend([
+            &["metadata", "annotations"][..],
+            &["metadata", "labels"],
+            &["spec", "affinity", "nodeAffinity"],
+            &["spec", "nodeSelector"],
+            &["spec", "schedulingGates"],
+            &["spec", "tolerations"],
+        ]);
+    }
+    if is_idle && has_gate(&gates::MUTABLE_POD_RESOURCES_FOR_SUSPENDED_JOBS) {
         free.extend([
             &["spec", "containers", EACH_ITEM, "resources"][..],
             &["spec", "initContainers", EACH_ITEM, "resources"],
         ]);
     }
-    template.fixed_except(&free);
+    if object.knows_status() || template.first_difference(&free).is_some() {
+        template.fixed_except(&free);
+    } else {
+        object.depending_on(condition, || template.fixed());
+    }
 }

@@ -125,8 +125,8 @@ pub(crate) fn check_update(object: Change<'_>) {
         "template",
         "updateStrategy",
     ];
-    // 1.31 added this field to those that may change.
-    free.extend(object.target().since(31).then_some("revisionHistoryLimit"));
+    // 1.33 added this field to those that may change.
+    free.extend(object.target().since(33).then_some("revisionHistoryLimit"));
     object
         .get("spec")
         .fields_except(&free)
