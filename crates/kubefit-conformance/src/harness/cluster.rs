@@ -209,6 +209,15 @@ impl Cluster {
             })
     }
 
+    /// The objects of these manifests that exist, with their managed fields.
+    pub fn export(&self, manifests: &str) -> Result<Vec<Value>> {
+        let mut kubectl = self.kubectl();
+        kubectl.args(["get", "--filename=-", "--ignore-not-found", "--output=json"]);
+        // Older versions always show them.
+        kubectl.args((self.release.minor >= 21).then_some("--show-managed-fields"));
+        objects_in(&kubectl.feed(manifests)?.succeed()?)
+    }
+
     pub fn get(&self, path: &str) -> Result<Value> {
         Ok(serde_json::from_str(&self.curl(path).succeed()?)?)
     }
@@ -240,6 +249,15 @@ impl Cluster {
         curl.args(["--insecure", "--oauth2-bearer", TOKEN]);
         curl
     }
+}
+
+/// kubectl prints one object as it is, and several as a list.
+pub(super) fn objects_in(json: &str) -> Result<Vec<Value>> {
+    let mut printed: Value = serde_json::from_str(json)?;
+    Ok(match printed.get_mut("items").map(Value::take) {
+        Some(Value::Array(items)) => items,
+        _ => vec![printed],
+    })
 }
 
 pub(super) fn curl(url: &str) -> Command {

@@ -8,7 +8,7 @@ use regex_lite::Regex;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::cluster::Cluster;
+use super::cluster::{Cluster, objects_in};
 use super::process::{Finished, Run};
 
 /// kubectl's refusal, or None if the manifest is accepted.
@@ -41,11 +41,7 @@ impl Cluster {
             "the server refuses a valid object: {}",
             run.stderr
         );
-        let mut printed: Value = serde_json::from_str(&run.stdout)?;
-        let objects = match printed["items"].take() {
-            Value::Array(items) => items,
-            _ => vec![printed],
-        };
+        let objects = objects_in(&run.stdout)?;
         ensure!(
             objects.len() == manifests.len(),
             "kubectl printed {} of {} objects",

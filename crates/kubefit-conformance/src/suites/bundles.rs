@@ -34,7 +34,7 @@ pub(super) fn run(session: &Session, selection: &Selection) -> Result<Tally> {
             if !selection.includes(&name) {
                 continue;
             }
-            let (cluster, chart) = (session.stock()?, write_chart(&bundle)?);
+            let (cluster, chart) = (session.stock()?, write_chart(&bundle.files())?);
             let client = Client {
                 cluster,
                 bundle: &bundle,
@@ -56,7 +56,7 @@ pub(super) fn run(session: &Session, selection: &Selection) -> Result<Tally> {
     Ok(tally)
 }
 
-fn write_chart(bundle: &Bundle) -> Result<TempDir> {
+pub(super) fn write_chart(files: &[File]) -> Result<TempDir> {
     let folder = TempDir::new()?;
     fs::write(
         folder.path().join("Chart.yaml"),
@@ -65,7 +65,7 @@ fn write_chart(bundle: &Bundle) -> Result<TempDir> {
     for part in ["crds", "templates"] {
         fs::create_dir(folder.path().join(part))?;
     }
-    for file in bundle.files() {
+    for file in files {
         fs::write(folder.path().join(&file.name), &*file.text)?;
     }
     Ok(folder)

@@ -7,6 +7,7 @@ mod migrations;
 mod mutations;
 mod objects;
 mod script;
+mod updates;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -30,6 +31,8 @@ pub enum Suite {
     Mutations,
     /// Bundles, applied for real by kubectl and Helm
     Bundles,
+    /// Changes to objects that exist, applied for real by kubectl and Helm
+    Updates,
     /// A plan's apply.sh
     Script,
     /// Old objects and their migrated forms, which have to read back the same
@@ -44,6 +47,7 @@ impl Suite {
             Self::Examples => objects::examples(session, selection),
             Self::Manifests => manifests::run(session, selection),
             Self::Bundles => bundles::run(session, selection),
+            Self::Updates => updates::run(session, selection),
             Self::Script => script::run(session, selection),
             Self::Migrations => migrations::run(session, selection),
             Self::Mutations => mutations::run(session, selection),
@@ -56,10 +60,10 @@ pub struct Selection {
     /// Run only the cases whose name contains this text
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
-    /// The seed of the mutations
+    /// The seed of the mutations and updates
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// How many mutations to try
+    /// How many mutations to try. A third as many updates are seeded
     #[arg(long, default_value_t = 300)]
     count: usize,
     /// Judge and mutate the manifests in this folder, in place of the fixtures

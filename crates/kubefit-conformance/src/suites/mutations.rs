@@ -51,7 +51,11 @@ pub(super) fn run(session: &Session, selection: &Selection) -> Result<Tally> {
 }
 
 /// Each with its name. Every field of every kind is equally likely, however many fixtures have it.
-fn mutants(originals: &[(&str, Value)], seed: u64, count: usize) -> Vec<(String, String)> {
+pub(super) fn mutants(
+    originals: &[(&str, Value)],
+    seed: u64,
+    count: usize,
+) -> Vec<(String, String)> {
     let mut fields = BTreeMap::<String, Vec<Site<'_>>>::new();
     for (fixture, object) in originals {
         for pointer in pointers(object)

@@ -160,6 +160,20 @@ pub(super) fn compare(
 /// Where the verdict of a lenient dry run says nothing about a real apply.
 fn is_misleading(manifest: &str, refusal: Option<&str>) -> bool {
     // These come from this cluster's address ranges, or from what it lacks.
+    static NODE_PORT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"[nN]odePort"?: *(-?\d+)"#).unwrap());
+    // A dry run allocates no node port, so it lets any number through.
+    let is_out_of_range = |port: &str| !matches!(port.parse(), Ok(0 | 30000..=32767));
+    match refusal {
+        Some(refusal) => is_cluster_specific(refusal),
+        None => NODE_PORT
+            .captures_iter(manifest)
+            .any(|found| is_out_of_range(&found[1])),
+    }
+}
+
+/// Whether a refusal comes of how the test cluster is set up.
+pub(super) fn is_cluster_specific(refusal: &str) -> bool {
     const SIGNS: &[&str] = &[
         "failed to allocate IP",
         "provided IP is not in the valid range",
@@ -169,14 +183,5 @@ fn is_misleading(manifest: &str, refusal: Option<&str>) -> bool {
         "conversion webhook for",
         "when serviceAccountName is not set",
     ];
-    static NODE_PORT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"[nN]odePort"?: *(-?\d+)"#).unwrap());
-    // A dry run allocates no node port, so it lets any number through.
-    let is_out_of_range = |port: &str| !matches!(port.parse(), Ok(0 | 30000..=32767));
-    match refusal {
-        Some(refusal) => SIGNS.iter().any(|sign| refusal.contains(sign)),
-        None => NODE_PORT
-            .captures_iter(manifest)
-            .any(|found| is_out_of_range(&found[1])),
-    }
+    SIGNS.iter().any(|sign| refusal.contains(sign))
 }
