@@ -76,6 +76,11 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, ledger: &mut Ledger<'a>, item
     });
     let mut charges = Vec::new();
     for quota in quotas {
+        // A second copy is an update of the first, so what it will hold is not known before its turn.
+        let mut copies = cluster.inventory.copies(quota.identity);
+        if !cluster.holds(quota) && copies.any(|copy| !copy.is_installed && copy.id < quota.id) {
+            continue;
+        }
         match is_in_scope(cluster.held_spec(quota), pods.as_ref()) {
             Some(true) => charges.extend(charges_to(cluster, quota, item, pods.as_ref())),
             None if cluster.holds(quota) => unchecked(
