@@ -135,6 +135,10 @@ eachFile: boolean,
  */
 installed: Array<File>, 
 /**
+ * These manifests as they were last applied, by the same applier.
+ */
+previous: Array<File>, 
+/**
  * The cluster holds only its defaults and `installed`, so whatever else is missing is an error.
  */
 fresh: boolean, 
@@ -241,6 +245,14 @@ waits: Array<Wait>, objects: Array<ObjectRef>, };
 
 export type Summary = { 
 /**
+ * How many bundles the command found, if it explored a folder.
+ */
+bundles?: number, 
+/**
+ * How many of those it could not render in full.
+ */
+incompleteBundles?: number, 
+/**
  * How many objects the input holds.
  */
 objects: number, 
@@ -251,7 +263,11 @@ refused: number,
 /**
  * How many of them are of a kind in `skipKinds`.
  */
-skipped: number, errors: number, warnings: number, notes: number, };
+skipped: number, 
+/**
+ * How many of the others were not fully checked.
+ */
+unchecked: number, errors: number, warnings: number, notes: number, };
 
 export type TextEdit = { file: string, range: Range, text: string, };
 
