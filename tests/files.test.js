@@ -21,7 +21,8 @@ forEachCommand((kubefit) => {
     execFileSync("mkfifo", ["pipe.yaml"], { cwd });
     const links = { ".#a.yaml": "nobody@host.1", "folder.yaml": ".", "loop.yaml": "loop.yaml", "to.yaml": "pipe.yaml" };
     for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, join(cwd, name));
-    const { status, stdout, stderr } = kubefit(["check", "."], { cwd });
+    assert.equal(kubefit(["check", "."], { cwd }).status, 0);
+    const { status, stdout, stderr } = kubefit(["check", "--plain", "."], { cwd });
     assert.deepEqual([status, stdout.includes("1 object read")], [0, true]);
     assert.deepEqual(stderr.match(/(?<=^warning: ).*(?=, so it was not read$)/gm), [
       "`.#a.yaml` is a link that leads nowhere",

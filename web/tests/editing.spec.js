@@ -63,7 +63,8 @@ test("the applier and the cluster's settings change the verdict", async ({ app, 
   await app.write(`${CRD}---\n${WIDGET}`);
   await expect(app.findings).toContainText(["crd-not-established"]);
   await app.applier.selectOption("Flux");
-  await expect(app.headline).toHaveText("Applies on 1.34");
+  await expect(app.headline).toHaveText("Applies on 1.34, with 1 warning");
+  await expect(app.findings).toContainText(["namespace-unset"]);
 
   await app.write(configMap("lost"));
   await app.button("Cluster: Defaults").click();

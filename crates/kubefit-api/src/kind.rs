@@ -51,7 +51,7 @@ impl Kind {
             .filter(|other| *other != self)
             .chain(successors)
             .collect();
-        others.sort_by_key(|other| Reverse(other.recency()));
+        others.sort_by_cached_key(|other| Reverse(other.recency()));
         others
     }
 

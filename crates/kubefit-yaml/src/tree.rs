@@ -214,7 +214,7 @@ impl Tree {
                 }
                 pending.extend(node.children().map(NodeId));
             }
-            keys.sort_by_key(order);
+            keys.sort_by_cached_key(order);
             keys
         });
         keys.binary_search_by_key(&(first, Some(name)), order)
@@ -385,7 +385,8 @@ impl<'a> Node<'a> {
     }
 
     /// Inlined, so that the mark of a fixed name is worked out by the compiler, and most absent keys cost no call.
-    #[inline(always)]
+    /// In wasm, a copy at each of the many callers weighs too much.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn find_key(self, name: &str) -> Option<u32> {
         match self.slot().content {
             Content::Map { first, end, marks } if marks & key_mark(name.as_bytes()) != 0 => {
@@ -395,7 +396,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn entry_of_key(self) -> Entry<'a> {
         Entry {
             name: self.as_str().unwrap_or_default(),

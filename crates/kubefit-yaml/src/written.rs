@@ -67,7 +67,7 @@ impl Tree {
             scalars.push((slot.span, text));
         }
         // A merge brings the same text into several maps.
-        scalars.sort_by_key(|(span, _)| *span);
+        scalars.sort_by_cached_key(|(span, _)| *span);
         scalars.dedup_by_key(|(span, _)| *span);
         scalars
     }

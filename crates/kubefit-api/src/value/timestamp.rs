@@ -126,7 +126,7 @@ impl Timestamp {
         // An offset can lead past the year 9999, where jiff ends. The calendar repeats itself every 400 years.
         const CYCLE: i64 = 146_097 * 86_400;
         let seconds = self.seconds + i64::from(self.offset);
-        let time = EPOCH + SignedDuration::from_secs(seconds % CYCLE);
+        let time = EPOCH.saturating_add(SignedDuration::from_secs(seconds % CYCLE));
         LocalTime {
             year: i64::from(time.year()) + seconds / CYCLE * 400,
             month: time.month().into(),

@@ -58,7 +58,7 @@ pub(super) fn check(cluster: &mut Cluster<'_>) {
     }
     for webhook in culprits {
         let victims = &mut victims[webhook.index];
-        victims.sort_by_key(|(item, is_certain)| (item.id, !is_certain));
+        victims.sort_by_cached_key(|(item, is_certain)| (item.id, !is_certain));
         victims.dedup_by_key(|(item, _)| item.id);
         if cluster.item(webhook.configuration).is_installed {
             for &(item, is_certain) in &*victims {

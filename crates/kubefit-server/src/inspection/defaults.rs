@@ -180,7 +180,7 @@ impl<'a> Defaults<'a> {
             .items()
             .map(|item| (is_moved(item), item.id()))
             .collect();
-        items.sort_by_key(|(is_moved, _)| *is_moved);
+        items.sort_by_cached_key(|(is_moved, _)| *is_moved);
         self.draft
             .arrange(list.id(), items.into_iter().map(|(_, id)| id));
     }

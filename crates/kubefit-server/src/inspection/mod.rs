@@ -132,7 +132,7 @@ impl<'a> Inspection<'a> {
     /// One of the object's nodes as it has just been decoded.
     pub fn decoded(&self, node: Node<'_>) -> Draft {
         let mut amendments = self.amendments.take();
-        amendments.sort_by_key(|(id, amendment)| (*id, *amendment != Amendment::Drop));
+        amendments.sort_by_cached_key(|(id, amendment)| (*id, *amendment != Amendment::Drop));
         amendments.dedup_by_key(|(id, _)| *id);
         self.object.draft(node.id(), &amendments)
     }

@@ -59,7 +59,7 @@ pub(super) fn check(inspection: &Inspection<'_>) {
                 (!is_granted(resource, new)).then_some((new.group, entry))
             })
             .collect();
-        moved.sort_by_key(|(group, _)| *group);
+        moved.sort_by_cached_key(|(group, _)| *group);
         for same in moved.chunk_by(|a, b| a.0 == b.0) {
             let entries: Vec<_> = same.iter().map(|(_, entry)| *entry).collect();
             report(inspection, rule, &entries, same[0].0);

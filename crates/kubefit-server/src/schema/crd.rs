@@ -157,7 +157,7 @@ impl Schema {
                     .entries()
                     .filter(|entry| entry.value.is_map())
                     .collect();
-                entries.sort_by_key(|entry| entry.name);
+                entries.sort_by_cached_key(|entry| entry.name);
                 self.properties = entries
                     .iter()
                     .map(|entry| (entry.name.into(), Self::read(entry.value)))

@@ -138,7 +138,7 @@ impl Builder<'_> {
             }
         }
         if self.is_yaml_1_2 {
-            candidates.sort_by_key(|candidate| candidate.merge.is_none());
+            candidates.sort_by_cached_key(|candidate| candidate.merge.is_none());
         }
         // Merges inside merges move the same entries again and again.
         let merges = candidates.iter().filter_map(|candidate| candidate.merge);

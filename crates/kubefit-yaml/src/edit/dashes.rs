@@ -26,7 +26,7 @@ pub fn part_into_items(map: Node<'_>) -> Option<Items<'_>> {
     if entries.len() == map.entries().len() || entries.iter().any(|(_, key)| key.slot().merged) {
         return None;
     }
-    entries.sort_by_key(|(span, _)| *span);
+    entries.sort_by_cached_key(|(span, _)| *span);
 
     let text = map.source();
     let column = |span: Span| prefix(text, span.range().start).len();

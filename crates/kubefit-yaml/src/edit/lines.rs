@@ -112,7 +112,7 @@ pub(super) fn comments<'a>(
             None => opaque.push(range),
         }
     }
-    opaque.sort_by_key(|range| range.start);
+    opaque.sort_by_cached_key(|range| range.start);
     opaque.push(part.end..part.end);
 
     let (mut comments, mut at) = (Vec::new(), part.start);

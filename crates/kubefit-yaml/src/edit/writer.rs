@@ -127,7 +127,7 @@ impl<'a> Writer<'a> {
         edits.extend(merges);
         edits.retain(|(span, new)| self.text[span.range()] != *new);
         // Of two insertions at one place, the inner was made first.
-        edits.sort_by_key(|(span, _)| *span);
+        edits.sort_by_cached_key(|(span, _)| *span);
         edits
             .windows(2)
             .all(|pair| pair[0].0.end <= pair[1].0.start)

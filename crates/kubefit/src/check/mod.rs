@@ -266,7 +266,7 @@ impl Checker {
                 .is_some()
         });
         keep_within_limit(&mut findings);
-        findings.sort_by_key(|finding| (finding.place.file, finding.place.span.start));
+        findings.sort_by_cached_key(|finding| (finding.place.file, finding.place.span.start));
         let count = |severity| {
             findings
                 .iter()
@@ -367,7 +367,7 @@ fn keep_within_limit(findings: &mut Vec<Finding>) {
         return;
     }
     let is_limit = |finding: &Finding| finding.rule.name == LIMIT_EXCEEDED.name;
-    findings.sort_by_key(|finding| (!is_limit(finding), finding.severity));
+    findings.sort_by_cached_key(|finding| (!is_limit(finding), finding.severity));
     findings.dedup_by(|next, earlier| is_limit(next) && next.message == earlier.message);
     findings.truncate(MOST_FINDINGS + 1);
     if !is_limit(&findings[0]) {

@@ -40,7 +40,7 @@ impl Checker {
                 ),
             );
         }
-        outcomes.sort_by_key(|(release, _)| *release);
+        outcomes.sort_by_cached_key(|(release, _)| *release);
         outcomes.into_iter().map(|(_, outcome)| outcome).collect()
     }
 

@@ -118,7 +118,7 @@ fn changes_of<'a>(attempts: &[Attempt<'a>]) -> Vec<Change<'a>> {
                 .map(|(place, text)| (*place, text, index)),
         );
     }
-    edits.sort_by_key(|(place, ..)| *place);
+    edits.sort_by_cached_key(|(place, ..)| *place);
     let mut changes: Vec<Change<'a>> = Vec::new();
     for (Place { file, span }, text, attempt) in edits {
         let start = match changes.last().filter(|previous| previous.file == file) {

@@ -66,7 +66,7 @@ pub(super) fn find(
             causes.push((Some(UNREAD.to_owned()), finding.clone()));
         }
     }
-    causes.sort_by_key(|(_, cause)| cause.place);
+    causes.sort_by_cached_key(|(_, cause)| cause.place);
     let omission = |(what, cause): (Option<String>, Finding)| {
         let Diagnostic {
             object,

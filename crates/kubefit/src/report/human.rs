@@ -57,7 +57,7 @@ fn offer_of_fixes(diagnostics: &[Diagnostic]) -> String {
 pub(super) fn diagnostics(printer: Printer<'_>, diagnostics: &[Diagnostic]) -> String {
     let mut folds = fold(diagnostics);
     if folds.len() > MOST_SHOWN_IN_FULL {
-        folds.sort_by_key(|fold| rank(fold.first));
+        folds.sort_by_cached_key(|fold| rank(fold.first));
     }
     let left_out = folds.split_off(folds.len().min(MOST_SHOWN_IN_FULL));
 

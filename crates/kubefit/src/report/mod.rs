@@ -92,7 +92,7 @@ fn for_ci(diagnostics: &[Diagnostic]) -> Cow<'_, [Diagnostic]> {
         return Cow::Borrowed(diagnostics);
     }
     let mut ranked: Vec<_> = diagnostics.iter().collect();
-    ranked.sort_by_key(|diagnostic| rank(diagnostic));
+    ranked.sort_by_cached_key(|diagnostic| rank(diagnostic));
     let mut shown: Vec<_> = ranked.into_iter().take(MOST_FOR_CI).cloned().collect();
     shown[MOST_FOR_CI - 1].message += &format!(" ({})", not_shown(diagnostics.len() - MOST_FOR_CI));
     Cow::Owned(shown)

@@ -175,7 +175,7 @@ fn strings_with_mark(objects: &[Object], file: FileId) -> Vec<Span> {
             spans.push(node.span());
         }
     }
-    spans.sort();
+    spans.sort_unstable();
     spans
 }
 

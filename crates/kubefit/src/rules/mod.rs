@@ -23,7 +23,7 @@ pub fn all_rules() -> Vec<&'static Rule> {
         &[&ignore_comment::IGNORE_COMMENT_INVALID],
     ]
     .concat();
-    rules.sort_by_key(|rule| rule.name);
+    rules.sort_by_cached_key(|rule| rule.name);
     rules
 }
 

@@ -399,7 +399,7 @@ fn without_layout(text: &str, range: Range<usize>) -> Range<usize> {
 
 /// The same bytes, as sorted ranges that do not overlap.
 fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    ranges.sort_by_key(|range| range.start);
+    ranges.sort_by_cached_key(|range| range.start);
     ranges.dedup_by(|next, earlier| {
         let touches = next.start <= earlier.end;
         if touches {

@@ -178,7 +178,7 @@ pub(super) fn weight(item: &Item<'_>) -> i64 {
 /// Hooks run one at a time, and Helm waits for a Job or Pod to finish.
 fn run_hooks(steps: &mut Vec<Step>, hooks: &[&Item<'_>], is_due: impl Fn(&Item<'_>) -> bool) {
     let mut due: Vec<_> = hooks.iter().copied().filter(|hook| is_due(hook)).collect();
-    due.sort_by_key(|hook| (weight(hook), hook.identity.name));
+    due.sort_by_cached_key(|hook| (weight(hook), hook.identity.name));
     for hook in due {
         apply_then_await(steps, &[hook], |hook| {
             hook.is_bare_pod() || hook.is("batch", "Job")

@@ -39,7 +39,7 @@ pub(crate) fn check(object: Cursor<'_>) {
                     .map(|value| format!("{:?}{:?}", key.text(), value.text())),
             );
         }
-        pairs.sort();
+        pairs.sort_unstable();
         if let Some(first) = seen.earlier(pairs.concat(), term) {
             term.repeats(first, "this topology");
         }

@@ -87,7 +87,7 @@ impl<'a> Defined<'a> {
         if known.len() > MOST_LISTED {
             // So many names come out of a hash map, whose order must not decide between two of
             // them.
-            known.sort_by_key(|(_, item)| item.node().map(Node::id));
+            known.sort_by_cached_key(|(_, item)| item.node().map(Node::id));
         }
         let names = known.iter().map(|(name, _)| **name);
         match closest(reference.text(), names.clone()) {

@@ -93,7 +93,7 @@ impl<'a> Joint<'a> {
             return Ok(());
         }
         // Merge patches bring in the fields that the others then look for.
-        mentions.sort_by_key(|mention| mention.effect.patch().is_none());
+        mentions.sort_by_cached_key(|mention| mention.effect.patch().is_none());
         let mut foresight = Foresight::new(object, from, to, &scene.target)?;
         for mention in mentions {
             let name = scene.name_of(mention.file);
