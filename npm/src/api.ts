@@ -33,11 +33,12 @@ export class Checker {
 
   /** Throws if an option is unknown or has an unusable value. */
   constructor(options: Options = {}) {
-    const { installed, previous, ...others }: Options = toRecord(options, "options");
+    const { installed, previous, schemas, ...others }: Options = toRecord(options, "options");
     this.#recipe = {
       options: toPlain(others, "options"),
       installed: toFiles(installed ?? [], "installed"),
       previous: toFiles(previous ?? [], "previous"),
+      schemas: toFiles(schemas ?? [], "schemas"),
     };
     withChecker(this.#recipe, () => undefined);
   }

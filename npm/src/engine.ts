@@ -9,6 +9,7 @@ export interface Recipe {
   readonly options: object;
   readonly installed: File[];
   readonly previous: File[];
+  readonly schemas: File[];
 }
 
 /**
@@ -60,7 +61,8 @@ export function call<T>(work: (bindings: typeof wasm) => T): T {
 
 export function withChecker<T>(recipe: Recipe, work: (checker: wasm.Checker) => T): T {
   return call(() => {
-    const checker = live.get(recipe) ?? new wasm.Checker(recipe.options, recipe.installed, recipe.previous);
+    const { options, installed, previous, schemas } = recipe;
+    const checker = live.get(recipe) ?? new wasm.Checker(options, installed, previous, schemas);
     live.delete(recipe);
     live.set(recipe, checker);
     const [oldest] = live.keys();

@@ -6,11 +6,13 @@ import type { Options as CoreOptions, Diagnostic, File } from "./types.js";
 export type Input = string | readonly File[];
 
 /** The cluster, and how the manifests reach it. */
-export interface Options extends Partial<Omit<CoreOptions, "installed" | "previous">> {
+export interface Options extends Partial<Omit<CoreOptions, "installed" | "previous" | "schemas">> {
   /** What the cluster already runs: CRD files, or the output of `kubectl get -o yaml`. */
   installed?: Input;
   /** These manifests as they were last applied, by the same applier. */
   previous?: Input;
+  /** JSON Schemas for the kinds whose CRD is not at hand, named `GROUP/KIND_VERSION.json` in lower case. */
+  schemas?: readonly File[];
 }
 
 /** Which fixes to make. By default, all that are safe. */

@@ -25,6 +25,7 @@ use kubefit_model::Rule;
 
 pub use self::inventory::{Inventory, Item, is_built_in_namespace};
 pub use self::merge::Existing;
+pub use self::needs::kind::word_unchecked_kind;
 pub use self::order::{Awaited, Round, arrange};
 pub use self::sending::reconsider;
 pub use self::simulation::simulate;

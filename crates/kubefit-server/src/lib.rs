@@ -23,6 +23,7 @@ pub use kinds::{
 pub use references::RULES as REFERENCE_RULES;
 pub use request::{hold, hold_pod_of, inspect};
 pub use schema::{Catalog, Definition, Definitions, ItemKey, ListMerging, SchemaView};
+pub use schema::{MAX_SCHEMA_BYTES, SchemaFiles, SchemaName};
 pub use vocabulary::selector;
 
 pub use update::{inspect_shape, inspect_update};

@@ -17,10 +17,16 @@ pub struct Checker(kubefit::Checker);
 #[wasm_bindgen]
 impl Checker {
     #[wasm_bindgen(constructor)]
-    pub fn new(options: JsValue, installed: JsValue, previous: JsValue) -> Result<Self, JsError> {
+    pub fn new(
+        options: JsValue,
+        installed: JsValue,
+        previous: JsValue,
+        schemas: JsValue,
+    ) -> Result<Self, JsError> {
         let options = Options {
             installed: files(installed)?,
             previous: files(previous)?,
+            schemas: files(schemas)?,
             ..argument("options", options)?
         };
         Ok(Self(kubefit::Checker::new(options)?))

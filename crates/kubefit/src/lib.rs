@@ -12,6 +12,7 @@ mod report;
 mod rules;
 mod secrets;
 
+pub use check::CustomKind;
 pub use check::{Checker, Options, OptionsError, ReleaseOutcome};
 pub use diagnostic::{
     Diagnostic, Fix, ObjectRef, Position, PositionIndex, Range, Related, Report, Summary, TextEdit,
@@ -19,6 +20,7 @@ pub use diagnostic::{
 pub use editor::Hover;
 pub use fix::{AppliedFix, FindingRef, FixContext, FixOptions, Fixed};
 pub use kubefit_model::{Applier, File, Level, Rule, Severity, closest, printable};
+pub use kubefit_server::{MAX_SCHEMA_BYTES, SchemaFiles, SchemaName};
 pub use kustomize::{KUSTOMIZATION_NAMES, Kustomizations, Role, Use, to_json};
 pub use plan::{Omission, Plan, Stage, Wait};
 pub use report::{Format, Printer, RuleDescription};

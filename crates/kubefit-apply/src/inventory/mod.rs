@@ -200,7 +200,8 @@ impl<'a> Inventory<'a> {
 
     /// The file that an object of the input is written in.
     pub fn file_of(&self, item: &Item<'_>) -> &'a File {
-        let (FileId::Input(index) | FileId::Installed(index)) = item.object.file;
+        let (FileId::Input(index) | FileId::Installed(index) | FileId::Schema(index)) =
+            item.object.file;
         &self.files[index]
     }
 
@@ -276,6 +277,11 @@ impl<'a> Inventory<'a> {
         self.definitions
             .get(&(group, kind))
             .map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether all that is known of an object's CRD is a JSON Schema.
+    pub fn has_only_schema_of(&self, item: &Item<'_>) -> bool {
+        item.object.built_in.is_none() && self.schemas.have_stand_in(item.object)
     }
 
     pub fn all_definitions(&self) -> impl Iterator<Item = (&Item<'a>, Definition<'a>)> + Clone {

@@ -1,10 +1,10 @@
 //! A custom resource needs its kind to be served.
 
-use kubefit_model::{Severity, alternatives, closest, quoted, rule};
+use kubefit_model::{Severity, alternatives, quoted, rule};
 use kubefit_server::Definition;
 
-use super::extension;
 use super::projects::project_of;
+use super::{extension, meant_kind};
 use crate::applier::Hurdle;
 use crate::cluster::{Cluster, State, Supply};
 use crate::inventory::{Identity, Inventory, Item};
@@ -195,50 +195,56 @@ fn version_not_served(cluster: &mut Cluster<'_>, item: &Item<'_>, crd: &Item<'_>
 
 fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let Identity { group, kind, .. } = item.identity;
-    let node = item.nearest(&["kind"]);
+    let (inventory, cause) = (cluster.inventory, Identity::new(group, kind, "", ""));
     let severity = if cluster.target.request(item.object).tolerates_missing_kind() {
         Severity::Warning
     } else {
         cluster.severity_of_absence()
     };
-    let subject = format!("no CRD is known for {} in {}", quoted(kind), quoted(group));
-    let message = match severity {
-        Severity::Error => format!("{subject}, so the cluster has no such kind"),
-        _ => format!(
-            "{subject}: objects of this kind were not checked, and apply only if the cluster has the CRD"
-        ),
-    };
-    let (inventory, cause) = (cluster.inventory, Identity::new(group, kind, "", ""));
-    let Some(finding) = cluster.report_cause(&CRD_MISSING, severity, cause, item, node, message)
+    // Whoever gives a schema says that the cluster has the kind.
+    if severity != Severity::Error && inventory.has_only_schema_of(item) {
+        return;
+    }
+    let (node, settings) = (item.nearest(&["kind"]), cluster.target.settings);
+    let Some(finding) =
+        cluster.report_cause(&CRD_MISSING, severity, cause, item, node, String::new())
     else {
         return;
     };
-    let help = near_match(inventory, group, kind).unwrap_or_else(|| {
-        let provider = project_of(group).unwrap_or("the CRD");
-        format!("install {provider} first; if the cluster has it, give kubefit the output of `kubectl get crd -o yaml` as installed")
-    });
-    finding.help(help);
-}
-
-fn near_match(inventory: &Inventory<'_>, group: &str, kind: &str) -> Option<String> {
-    // A bound on the candidates keeps thousands of missing kinds from being compared with thousands of others.
-    let known = inventory
-        .all_definitions()
-        .take(500)
-        .map(|(_, definition)| (definition.group(), definition.kind()));
-    let near_kind = closest(
-        kind,
-        known
-            .clone()
-            .filter(|known| known.0 == group)
-            .map(|known| known.1),
-    );
-    let near_group = || {
-        closest(
-            group,
-            known.filter(|known| known.1 == kind).map(|known| known.0),
+    let provider = project_of(group).unwrap_or("the CRD");
+    let remedy = if severity == Severity::Error {
+        finding.message = format!("{}, so the cluster has no such kind", no_crd(group, kind));
+        format!(
+            "install {provider} first; if the cluster has it, give kubefit the output of `kubectl get crd -o yaml` as installed"
+        )
+    } else {
+        let is_unchecked = |other: &&Item<'_>| {
+            !other.is_installed
+                && !settings.skips(other.object)
+                && !inventory.has_only_schema_of(other)
+        };
+        let count = inventory.of_kind(group, kind).filter(is_unchecked).count();
+        finding.message = word_unchecked_kind(group, kind, count);
+        format!(
+            "install {provider} first; if the cluster has it, run `kubefit schemas . --out schemas` and check with \
+             `--schemas schemas`, or give kubefit the output of `kubectl get crd -o yaml` as installed"
         )
     };
-    (near_kind.map(|near| format!("did you mean the kind {}?", quoted(near))))
-        .or_else(|| near_group().map(|near| format!("did you mean the group {}?", quoted(near))))
+    finding.help(meant_kind::suggest(inventory, item.object).unwrap_or(remedy));
+}
+
+/// The message of `crd-missing` as a warning, which stands for all objects of a kind.
+pub fn word_unchecked_kind(group: &str, kind: &str, count: usize) -> String {
+    let objects = match count {
+        1 => "1 object of this kind was not checked, and applies".to_owned(),
+        _ => format!("{count} objects of this kind were not checked, and apply"),
+    };
+    format!(
+        "{}: {objects} only if the cluster has the CRD",
+        no_crd(group, kind)
+    )
+}
+
+fn no_crd(group: &str, kind: &str) -> String {
+    format!("no CRD is known for {} in {}", quoted(kind), quoted(group))
 }

@@ -4,6 +4,7 @@ pub(super) mod allocation;
 pub(super) mod class;
 pub(super) mod extension;
 pub(super) mod kind;
+mod meant_kind;
 pub(super) mod namespace;
 pub(super) mod pod;
 pub(super) mod projects;

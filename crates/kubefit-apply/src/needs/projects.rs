@@ -1,4 +1,4 @@
-//! Who provides the CRDs of well-known API groups.
+//! Who provides the CRDs of well-known API groups, and which kinds they have.
 
 /// A group belongs to the first entry that it equals or is a subdomain of.
 const PROJECTS: &[(&str, &str)] = &[
@@ -59,6 +59,50 @@ const PROJECTS: &[(&str, &str)] = &[
     ("traefik.io", "Traefik"),
     ("velero.io", "Velero"),
 ];
+
+/// The commonest kinds of the commonest groups, so that a slip in one shows with no CRD or schema at hand.
+const KINDS: &[(&str, &str)] = &[
+    (
+        "argoproj.io",
+        "Application ApplicationSet AppProject Rollout AnalysisTemplate Workflow WorkflowTemplate CronWorkflow",
+    ),
+    ("bitnami.com", "SealedSecret"),
+    ("cert-manager.io", "Certificate Issuer ClusterIssuer"),
+    (
+        "cilium.io",
+        "CiliumNetworkPolicy CiliumClusterwideNetworkPolicy",
+    ),
+    (
+        "external-secrets.io",
+        "ExternalSecret SecretStore ClusterSecretStore PushSecret",
+    ),
+    (
+        "gateway.networking.k8s.io",
+        "Gateway GatewayClass HTTPRoute GRPCRoute ReferenceGrant",
+    ),
+    ("helm.toolkit.fluxcd.io", "HelmRelease"),
+    ("keda.sh", "ScaledObject ScaledJob TriggerAuthentication"),
+    ("kustomize.toolkit.fluxcd.io", "Kustomization"),
+    ("kyverno.io", "Policy ClusterPolicy"),
+    (
+        "monitoring.coreos.com",
+        "Prometheus PrometheusRule ServiceMonitor PodMonitor Probe Alertmanager AlertmanagerConfig",
+    ),
+    (
+        "networking.istio.io",
+        "Gateway VirtualService DestinationRule ServiceEntry",
+    ),
+    (
+        "source.toolkit.fluxcd.io",
+        "GitRepository HelmRepository OCIRepository HelmChart Bucket",
+    ),
+    ("traefik.io", "IngressRoute Middleware"),
+];
+
+pub(super) fn kinds_of(group: &str) -> impl Iterator<Item = &'static str> + Clone {
+    let own = KINDS.iter().find(|(known, _)| *known == group);
+    own.into_iter().flat_map(|(_, kinds)| kinds.split(' '))
+}
 
 pub(super) fn project_of(group: &str) -> Option<&'static str> {
     PROJECTS

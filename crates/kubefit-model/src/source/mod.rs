@@ -43,6 +43,8 @@ impl File {
 pub enum FileId {
     Input(usize),
     Installed(usize),
+    /// A JSON Schema. It holds no object, and only related places point into it.
+    Schema(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

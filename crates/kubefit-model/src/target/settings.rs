@@ -40,6 +40,7 @@ pub struct Settings {
     pub levels: BTreeMap<String, Level>,
     /// Each is an `apiVersion`, which is empty for any, and a kind.
     pub skipped_kinds: Vec<(String, String)>,
+    pub rejected_kinds: Vec<(String, String)>,
     /// Those of one input.
     pub silences: Silences,
 }
@@ -56,11 +57,11 @@ impl Settings {
     }
 
     pub fn skips(&self, object: &Object) -> bool {
-        let is_in =
-            |api_version: &str| api_version.is_empty() || api_version == object.api_version();
-        self.skipped_kinds
-            .iter()
-            .any(|(api_version, kind)| kind == object.kind() && is_in(api_version))
+        is_among(object, &self.skipped_kinds)
+    }
+
+    pub fn rejects(&self, object: &Object) -> bool {
+        is_among(object, &self.rejected_kinds)
     }
 
     /// The namespace that the applier puts all of the input in, whatever it names.
@@ -73,4 +74,9 @@ impl Settings {
     pub fn default_namespace(&self) -> &str {
         self.namespace.as_deref().unwrap_or("default")
     }
+}
+
+fn is_among(object: &Object, kinds: &[(String, String)]) -> bool {
+    let is_in = |api_version: &str| api_version.is_empty() || api_version == object.api_version();
+    (kinds.iter()).any(|(api_version, kind)| kind == object.kind() && is_in(api_version))
 }

@@ -28,9 +28,9 @@ pub fn note_unconverted(
     manifest: &Object,
     definitions: &Definitions<'_>,
 ) -> Option<Finding> {
-    let (crd, schema) =
-        definitions.serving(manifest.group(), manifest.kind(), manifest.version())?;
-    if !has_transition_rules(schema?, crd.object) {
+    let (holder, schema) =
+        definitions.schema(manifest.group(), manifest.kind(), manifest.version())?;
+    if !has_transition_rules(schema, holder) {
         return None;
     }
     let message = format!(
@@ -40,13 +40,14 @@ pub fn note_unconverted(
     );
     let place = manifest.root().get("apiVersion").unwrap_or(manifest.root());
     let mut note = Finding::on(&EXPRESSION_NOT_CHECKED, manifest, place, message);
+    let crd = definitions.find(manifest.group(), manifest.kind());
     note.help(format!(
         "export the object as {}, and give it as installed",
         quoted(&format!(
             "{}.{}.{}",
-            crd.plural(),
+            crd.map_or(manifest.kind(), |crd| crd.plural()),
             manifest.version(),
-            crd.group()
+            manifest.group()
         ))
     ));
     Some(note)

@@ -8,7 +8,7 @@ use super::data::{Check, Faulty, Role, Slips, drop_nulls};
 use crate::decode::{API_TOO_NEW, check_metadata_shape};
 use crate::inspection::{Cursor, Inspection};
 use crate::kinds::check_metadata;
-use crate::schema::{Definition, Definitions};
+use crate::schema::{Definition, Definitions, SchemaName};
 use crate::vocabulary::change::Change;
 use crate::vocabulary::checks::VALUE_OUT_OF_RANGE;
 use crate::vocabulary::names::{DNS_SUBDOMAIN, PATH_SEGMENT};
@@ -127,23 +127,31 @@ fn validate<'a>(
     let inspection = root.inspection;
     let object = inspection.object;
     let served = definitions.serving(object.group(), object.kind(), object.version());
+    let stand_in = definitions.stand_in(object.group(), object.kind(), object.version());
     if !decoded.has_faulty_metadata {
         match served {
             Some((crd, _)) => check_metadata(root, &DNS_SUBDOMAIN, crd.is_namespaced()),
+            // A JSON Schema does not tell the scope.
+            None if stand_in.is_some() => check_metadata(root, &DNS_SUBDOMAIN, false),
             // An aggregated API may allow more names than a CRD does.
             None => check_metadata(root, &PATH_SEGMENT, false),
         }
     }
-    let Some((crd, _)) = served else { return };
-    if let Some(first) = later_first_release(crd, inspection.target) {
-        return report_too_new(root, crd, first);
+    if let Some(Err(fault)) = stand_in {
+        return report_unusable_file(root, fault);
     }
-    check_version(root, crd);
-    if is_damaged(crd, object.version()) {
-        return report_damaged(root, crd);
+    if let Some((crd, _)) = served {
+        if let Some(first) = later_first_release(crd, inspection.target) {
+            return report_too_new(root, crd, first);
+        }
+        check_version(root, crd);
+        if is_damaged(crd, object.version()) {
+            return report_damaged(root, crd);
+        }
     }
     if let Some(check) = schema_check(inspection, definitions)
         && let Some(faulty) = (Check { old, ..check }).validate(object.root(), &decoded.slips)
+        && let Some((crd, _)) = served
         && let Some(scale) = crd.subresource(object.version(), "scale")
     {
         check_replicas(check, scale, &faulty);
@@ -156,20 +164,45 @@ fn schema_check<'a>(
     definitions: &Definitions<'a>,
 ) -> Option<Check<'a>> {
     let (object, target) = (inspection.object, inspection.target);
-    let (crd, schema) = definitions.serving(object.group(), object.kind(), object.version())?;
-    let is_usable = later_first_release(crd, target).is_none()
-        && !is_damaged(crd, object.version())
-        && target.has_gate(&gates::CUSTOM_RESOURCE_VALIDATION);
-    Some(Check {
-        inspection,
-        crd: crd.object,
-        schema: schema.filter(|_| is_usable)?,
-        role: Role::Resource {
+    let (holder, schema) = definitions.schema(object.group(), object.kind(), object.version())?;
+    let role = match definitions.find(object.group(), object.kind()) {
+        Some(crd)
+            if later_first_release(crd, target).is_some() || is_damaged(crd, object.version()) =>
+        {
+            return None;
+        }
+        Some(crd) => Role::Resource {
             prunes: crd.prunes(),
             has_status_subresource: crd.subresource(object.version(), "status").is_some(),
         },
-        old: None,
-    })
+        // A JSON Schema tells neither. Nearly every CRD prunes, and has the subresource unless it requires a status.
+        None => Role::Resource {
+            prunes: true,
+            has_status_subresource: (holder.node(schema.node).words("required"))
+                .all(|name| name != "status"),
+        },
+    };
+    target
+        .has_gate(&gates::CUSTOM_RESOURCE_VALIDATION)
+        .then_some(Check {
+            inspection,
+            crd: holder,
+            schema,
+            role,
+            old: None,
+        })
+}
+
+fn report_unusable_file(root: Cursor<'_>, fault: &str) {
+    let object = root.inspection.object;
+    let name = SchemaName::of(object.group(), object.version(), object.kind());
+    let name = name.map(|name| name.to_string()).unwrap_or_default();
+    let message = format!(
+        "this object's fields were not checked, because the schema `{name}` cannot be used: {fault}"
+    );
+    root.get("kind")
+        .report(&CRD_SCHEMA_UNREADABLE, message)
+        .help("replace that file, or give kubefit the CRD as installed");
 }
 
 /// The first release that can hold an installed CRD, if this one cannot. A CRD in the input has its own finding.

@@ -110,12 +110,17 @@ impl<'a> Inspection<'a> {
     }
 
     /// Runs some checks, then lets the caller change or remove what they found.
-    pub fn revise(&self, checks: impl FnOnce(), mut keep: impl FnMut(&mut Finding) -> bool) {
+    pub fn revise<T>(
+        &self,
+        checks: impl FnOnce() -> T,
+        mut keep: impl FnMut(&mut Finding) -> bool,
+    ) -> T {
         let earlier = self.findings.borrow().len();
-        checks();
+        let result = checks();
         let mut found = self.findings.borrow_mut().split_off(earlier);
         found.retain_mut(&mut keep);
         self.findings.borrow_mut().append(&mut found);
+        result
     }
 
     /// Notes that the server discards a value unseen.

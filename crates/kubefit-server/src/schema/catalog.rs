@@ -6,7 +6,9 @@ use foldhash::HashMap;
 use kubefit_model::Object;
 use kubefit_yaml::Node;
 
+use super::SchemaFiles;
 use super::crd::Schema;
+use super::files::Content;
 
 /// The CRDs among some objects, by group and kind. It lives as long as those objects do.
 #[derive(Default)]
@@ -52,15 +54,24 @@ impl Catalog {
     }
 }
 
-/// The CRDs that one check can use: the input's, then the installed ones.
+/// The CRDs that one check can use: the input's, then the installed ones. A kind with neither may have a JSON Schema.
 pub struct Definitions<'a> {
     sources: [(&'a [Object], &'a Catalog); 2],
+    pub schema_files: Option<&'a SchemaFiles>,
 }
 
 impl<'a> Definitions<'a> {
     pub fn new(input: (&'a [Object], &'a Catalog), installed: (&'a [Object], &'a Catalog)) -> Self {
         Self {
             sources: [input, installed],
+            schema_files: None,
+        }
+    }
+
+    pub fn with_schema_files(self, files: &'a SchemaFiles) -> Self {
+        Self {
+            schema_files: Some(files),
+            ..self
         }
     }
 
@@ -70,8 +81,37 @@ impl<'a> Definitions<'a> {
 
     /// Whether the schema of a custom resource is at hand, and so its defaults.
     pub fn describe(&self, object: &Object) -> bool {
-        let served = self.serving(object.group(), object.kind(), object.version());
-        served.is_some_and(|(_, schema)| schema.is_some())
+        (self.schema(object.group(), object.kind(), object.version())).is_some()
+    }
+
+    /// Whether a JSON Schema stands in for the CRD of a custom resource, even one that cannot be read.
+    pub fn have_stand_in(&self, object: &Object) -> bool {
+        (self.stand_in(object.group(), object.kind(), object.version())).is_some()
+    }
+
+    /// The schema of a kind, with the CRD or the file that holds it.
+    pub(crate) fn schema(
+        &self,
+        group: &str,
+        kind: &str,
+        version: &str,
+    ) -> Option<(&'a Object, &'a Schema)> {
+        if let Some((crd, schema)) = self.serving(group, kind, version) {
+            return Some((crd.object, schema?));
+        }
+        let content = self.stand_in(group, kind, version)?.ok()?;
+        Some((&content.document, &content.schema))
+    }
+
+    /// The JSON Schema of a kind that has no CRD, in any version. The error says why it cannot be used.
+    pub(crate) fn stand_in(
+        &self,
+        group: &str,
+        kind: &str,
+        version: &str,
+    ) -> Option<Result<&'a Content, &'a str>> {
+        let files = self.schema_files?;
+        (self.entry(group, kind).is_none()).then(|| files.find(group, kind, version))?
     }
 
     /// The CRD if it serves this version, and its schema for that version if it has one.

@@ -25,6 +25,16 @@ pub(crate) enum JsonType {
 pub(crate) const TYPE_NAMES: [&str; 6] =
     ["object", "array", "string", "integer", "number", "boolean"];
 
+impl JsonType {
+    pub fn named(name: &str) -> Self {
+        use JsonType::{Any, Array, Boolean, Integer, Number, Object, String};
+        let index = TYPE_NAMES.iter().position(|known| *known == name);
+        index.map_or(Any, |index| {
+            [Object, Array, String, Integer, Number, Boolean][index]
+        })
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum ListType {
     #[default]
@@ -101,12 +111,18 @@ pub(crate) enum Constraint {
         is_most: bool,
     },
     Combined(Combination, Vec<Schema>),
+    /// A part of a JSON Schema that no CRD can have, and that is not checked.
+    Foreign,
 }
 
+/// Reads a schema that stands inside another.
+type ReadPart<'r, 'a> = &'r mut dyn FnMut(Node<'a>) -> Schema;
+
 impl Schema {
-    pub fn read(node: Node<'_>) -> Self {
-        let mut schema = Self {
-            node: node.id(),
+    /// One without any keyword.
+    pub fn blank(node: NodeId) -> Self {
+        Self {
+            node,
             ty: JsonType::Any,
             is_nullable: false,
             is_int_or_string: false,
@@ -125,9 +141,17 @@ impl Schema {
             leads_to_rules: false,
             leads_to_defaults: false,
             leads_to_embedded: false,
-        };
+        }
+    }
+
+    pub fn read(node: Node<'_>) -> Self {
+        Self::read_with(node, &mut Self::read)
+    }
+
+    pub fn read_with<'a>(node: Node<'a>, part: ReadPart<'_, 'a>) -> Self {
+        let mut schema = Self::blank(node.id());
         for entry in node.entries().filter(|entry| !entry.value.is_null()) {
-            schema.read_keyword(node, entry.name, entry.value);
+            schema.read_keyword(node, entry.name, entry.value, part);
         }
         let is_below = |leads: fn(&Self) -> bool| schema.children().any(leads);
         Self {
@@ -138,20 +162,20 @@ impl Schema {
         }
     }
 
-    fn read_keyword(&mut self, node: Node<'_>, name: &str, value: Node<'_>) {
+    fn read_keyword<'a>(
+        &mut self,
+        node: Node<'a>,
+        name: &str,
+        value: Node<'a>,
+        part: ReadPart<'_, 'a>,
+    ) {
         let (is_true, text) = (
             value.as_bool() == Some(true),
             value.as_str().unwrap_or_default(),
         );
         match name {
             "description" => {}
-            "type" => {
-                use JsonType::{Any, Array, Boolean, Integer, Number, Object, String};
-                let index = TYPE_NAMES.iter().position(|known| *known == text);
-                self.ty = index.map_or(Any, |index| {
-                    [Object, Array, String, Integer, Number, Boolean][index]
-                });
-            }
+            "type" => self.ty = JsonType::named(text),
             "properties" => {
                 let mut entries: Vec<_> = value
                     .entries()
@@ -160,13 +184,11 @@ impl Schema {
                 entries.sort_by_cached_key(|entry| entry.name);
                 self.properties = entries
                     .iter()
-                    .map(|entry| (entry.name.into(), Self::read(entry.value)))
+                    .map(|entry| (entry.name.into(), part(entry.value)))
                     .collect();
             }
-            "items" if value.is_map() => self.items = Some(Box::new(Self::read(value))),
-            "additionalProperties" if value.is_map() => {
-                self.values = Some(Box::new(Self::read(value)))
-            }
+            "items" if value.is_map() => self.items = Some(Box::new(part(value))),
+            "additionalProperties" if value.is_map() => self.values = Some(Box::new(part(value))),
             "additionalProperties" => self.allows_others = value.as_bool(),
             "default" => self.default = Some(value.id()),
             "nullable" => self.is_nullable = is_true,
@@ -184,7 +206,7 @@ impl Schema {
             }
             _ => self
                 .constraints
-                .extend(Constraint::read(node, name, value).map(|read| (value.id(), read))),
+                .extend(Constraint::read(node, name, value, part).map(|read| (value.id(), read))),
         }
     }
 
@@ -264,7 +286,12 @@ impl Schema {
 }
 
 impl Constraint {
-    fn read(schema: Node<'_>, name: &str, value: Node<'_>) -> Option<Self> {
+    fn read<'a>(
+        schema: Node<'a>,
+        name: &str,
+        value: Node<'a>,
+        part: ReadPart<'_, 'a>,
+    ) -> Option<Self> {
         let size = |counted| {
             Some(Self::Size {
                 counted,
@@ -280,8 +307,8 @@ impl Constraint {
                 is_exclusive,
             })
         };
-        let combined = |how| {
-            let schemas: Vec<_> = value.items().map(Schema::read).collect();
+        let mut combined = |how| {
+            let schemas: Vec<_> = value.items().map(&mut *part).collect();
             (!schemas.is_empty()).then(|| Self::Combined(how, schemas))
         };
         match name {
@@ -302,7 +329,7 @@ impl Constraint {
             "allOf" => combined(Combination::All),
             "anyOf" => combined(Combination::Any),
             "oneOf" => combined(Combination::One),
-            "not" => Some(Self::Combined(Combination::Not, vec![Schema::read(value)])),
+            "not" => Some(Self::Combined(Combination::Not, vec![part(value)])),
             _ => None,
         }
     }

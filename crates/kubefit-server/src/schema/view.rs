@@ -56,13 +56,26 @@ impl<'a> SchemaView<'a> {
         if let Some(kind) = object.built_in {
             return Self::built_in(Type::Object(kind.schema), target);
         }
-        match definitions.serving(object.group(), object.kind(), object.version()) {
-            Some((crd, Some(schema))) => Self::custom(schema, crd.object, true, target),
-            _ => Self {
-                target,
-                source: Source::UnknownResource,
-            },
+        let (group, version, kind) = (object.group(), object.version(), object.kind());
+        Self::of_kind(group, version, kind, target, definitions).unwrap_or(Self {
+            target,
+            source: Source::UnknownResource,
+        })
+    }
+
+    /// The schema of a kind: built in, or from its CRD, or else from a JSON Schema.
+    pub fn of_kind(
+        group: &str,
+        version: &str,
+        kind: &str,
+        target: &'a Target<'a>,
+        definitions: &Definitions<'a>,
+    ) -> Option<Self> {
+        if let Some(kind) = kubefit_api::kind(group, version, kind) {
+            return Some(Self::built_in(Type::Object(kind.schema), target));
         }
+        let (holder, schema) = definitions.schema(group, kind, version)?;
+        Some(Self::custom(schema, holder, true, target))
     }
 
     pub(crate) fn built_in(ty: Type, target: &'a Target<'a>) -> Self {

@@ -1,5 +1,6 @@
 //! The pipeline: text, objects, findings on each object, findings on the bundle, report.
 
+mod custom_kinds;
 pub(crate) mod inspection;
 mod options;
 mod patches;
@@ -15,13 +16,14 @@ use kubefit_model::{
     Bundle, File, FileId, Finding, LIMIT_EXCEEDED, Level, MOST_FINDINGS, Object, Settings,
     Severity, Target, parallel,
 };
-use kubefit_server::{Catalog, Definitions, hold};
+use kubefit_server::{Catalog, Definitions, SchemaFiles, hold};
 
 use self::inspection::inspect;
 use crate::diagnostic::Locator;
 use crate::secrets::Guard;
 use crate::{Diagnostic, Report, Summary, reading, rules};
 
+pub use self::custom_kinds::CustomKind;
 pub use self::options::{Options, OptionsError};
 pub use self::versions::ReleaseOutcome;
 
@@ -30,6 +32,7 @@ pub use self::versions::ReleaseOutcome;
 pub struct Checker {
     pub(crate) settings: Settings,
     installed: Arc<Installed>,
+    schemas: Arc<SchemaFiles>,
     /// See [`Checker::sparing_secrets`].
     spares_secrets: bool,
 }
@@ -74,6 +77,7 @@ impl Checker {
                 bundle,
                 catalog,
             }),
+            schemas: Arc::new(custom_kinds::schema_files(options.schemas)?),
             spares_secrets: false,
         })
     }
@@ -184,6 +188,7 @@ impl Checker {
         let silences = &checker.settings.silences;
         findings.extend_from_slice(&silences.findings);
         findings.extend(self.installed.unread());
+        findings.extend(rules::rejected_objects(bundle, &self.settings));
         findings.retain(|finding| !silences.cover(finding));
         if self.spares_secrets {
             let guard = self.guard(files);
@@ -223,6 +228,7 @@ impl Checker {
             (&bundle.objects, catalog),
             (&self.installed.bundle.objects, &self.installed.catalog),
         )
+        .with_schema_files(&self.schemas)
     }
 
     pub(crate) fn inventory<'a>(
@@ -309,7 +315,8 @@ impl Checker {
         let definitions = self.definitions(bundle, &catalog);
         let is_unchecked = |(index, object): &(usize, &Object)| {
             let has_schema = object.built_in.is_some()
-                || definitions.find(object.group(), object.kind()).is_some();
+                || definitions.find(object.group(), object.kind()).is_some()
+                || definitions.describe(object);
             (noted.contains(index) || !has_schema) && !self.settings.skips(object)
         };
         bundle
@@ -345,7 +352,7 @@ impl Checker {
     }
 
     pub(crate) fn locator<'a>(&'a self, files: &'a [File]) -> Locator<'a> {
-        Locator::new(files, &self.installed.files)
+        Locator::new(files, &self.installed.files, self.schemas.files())
     }
 
     /// A finding's severity at the level that the user chose for its rule. None if it is off or silenced.

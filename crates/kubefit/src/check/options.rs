@@ -29,12 +29,16 @@ pub struct Options {
     pub installed: Vec<File>,
     /// These manifests as they were last applied, by the same applier.
     pub previous: Vec<File>,
+    /// JSON Schemas for the kinds whose CRD is not at hand, named `GROUP/KIND_VERSION.json` in lower case.
+    pub schemas: Vec<File>,
     /// The cluster holds only its defaults and `installed`, so whatever else is missing is an error.
     pub fresh: bool,
     /// Levels for rules, by name.
     pub rules: BTreeMap<String, Level>,
     /// Kinds that get no findings, as `Kind` or `group/version/Kind`. Their objects count as applied.
     pub skip_kinds: Vec<String>,
+    /// Kinds whose objects are errors, written in the same way.
+    pub reject_kinds: Vec<String>,
 }
 
 /// Options that cannot be used. The message says why and what is allowed.
@@ -85,6 +89,8 @@ impl Options {
                 .skip_kinds
                 .iter()
                 .map(|kind| parse_kind(kind))
+                .collect::<Result<_, _>>()?,
+            rejected_kinds: (self.reject_kinds.iter().map(|kind| parse_kind(kind)))
                 .collect::<Result<_, _>>()?,
             silences: Silences::default(),
         })

@@ -189,19 +189,22 @@ fn cut(text: &str) -> String {
 pub(crate) struct Locator<'a> {
     input: &'a [File],
     installed: &'a [File],
-    /// For the input, then for what is installed.
+    schemas: &'a [File],
+    /// For the input, then for what is installed, then for the schemas.
     indexes: Vec<OnceCell<FileIndex<'a>>>,
     guard: Guard<'a>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(input: &'a [File], installed: &'a [File]) -> Self {
+    pub fn new(input: &'a [File], installed: &'a [File], schemas: &'a [File]) -> Self {
         Self {
             input,
             installed,
+            schemas,
             indexes: input
                 .iter()
                 .chain(installed)
+                .chain(schemas)
                 .map(|_| OnceCell::new())
                 .collect(),
             guard: Guard::new(input, installed),
@@ -260,6 +263,10 @@ impl<'a> Locator<'a> {
         let (file, index) = match id {
             FileId::Input(index) => (&self.input[index], index),
             FileId::Installed(index) => (&self.installed[index], self.input.len() + index),
+            FileId::Schema(index) => (
+                &self.schemas[index],
+                self.input.len() + self.installed.len() + index,
+            ),
         };
         (
             file,

@@ -1,7 +1,7 @@
 //! What a plan needs from the cluster, because neither the input nor `installed` provides it.
 
 use foldhash::HashSet;
-use kubefit_apply::{Inventory, is_built_in_namespace};
+use kubefit_apply::{Inventory, Item, is_built_in_namespace};
 use kubefit_model::{Finding, quoted};
 
 use super::Batch;
@@ -31,13 +31,8 @@ pub(super) fn find(
     let is_planned: HashSet<_> = planned().map(|item| item.id).collect();
     let others = findings.iter().filter_map(|finding| {
         let item = &inventory.items[finding.object.filter(|id| is_planned.contains(id))?];
-        let (kind, group) = (item.identity.kind, item.identity.group);
         Some(match finding.rule.name {
-            "crd-missing" => format!(
-                "the cluster has the CRD of {} in {}",
-                quoted(kind),
-                quoted(group)
-            ),
+            "crd-missing" => has_crd(item),
             "webhook-backend-missing" => format!("the backends of {} are running", item.label()),
             "pod-dependency-missing" => {
                 format!("the cluster has what the pods of {} refer to", item.label())
@@ -45,9 +40,16 @@ pub(super) fn find(
             _ => return None,
         })
     });
+    let with_schemas = planned().filter(|item| inventory.has_only_schema_of(item));
     let mut seen = HashSet::default();
     namespaces
+        .chain(with_schemas.map(|item| has_crd(item)))
         .chain(others)
         .filter(|sentence| seen.insert(sentence.clone()))
         .collect()
+}
+
+fn has_crd(item: &Item<'_>) -> String {
+    let (kind, group) = (quoted(item.identity.kind), quoted(item.identity.group));
+    format!("the cluster has the CRD of {kind} in {group}")
 }

@@ -89,7 +89,7 @@ pub(super) fn find(
 
 /// A file has one note for all of them.
 fn encrypted_objects(note: &Finding, inventory: &Inventory<'_>) -> Vec<(Option<String>, Finding)> {
-    let (FileId::Input(index) | FileId::Installed(index)) = note.place.file;
+    let (FileId::Input(index) | FileId::Installed(index) | FileId::Schema(index)) = note.place.file;
     let objects = reading::encrypted_objects(&inventory.files[index]).into_iter();
     let cause = |(span, name)| {
         let place = Place { span, ..note.place };

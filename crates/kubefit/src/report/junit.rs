@@ -1,21 +1,13 @@
 //! JUnit XML: a test case for each finding, and one that passes for each file that has none.
 
-use foldhash::HashSet;
 use kubefit_model::{File, Severity, printable};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite, XmlString};
 
-use super::{for_ci, location, plain_lines, severity_name};
+use super::{clean_files, for_ci, location, plain_lines, severity_name};
 use crate::{Diagnostic, Report};
 
 pub(super) fn report(report: &Report, files: &[File]) -> String {
-    let with_findings: HashSet<_> = report
-        .diagnostics
-        .iter()
-        .map(|diagnostic| diagnostic.file.as_str())
-        .collect();
-    let clean_files = files
-        .iter()
-        .filter(|file| !with_findings.contains(file.name.as_str()))
+    let clean_files = clean_files(report, files)
         .map(|file| case(&file.name, &file.name, TestCaseStatus::success()));
 
     let mut suite = TestSuite::new(text(&format!("Kubernetes {}", report.kubernetes)));

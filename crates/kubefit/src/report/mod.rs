@@ -11,11 +11,13 @@ mod repairs;
 mod rules;
 mod sarif;
 mod stages;
+mod tap;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
 
+use foldhash::HashSet;
 use kubefit_model::{File, LIMIT_EXCEEDED, Severity, printable};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +35,7 @@ pub enum Format {
     Sarif,
     Junit,
     Github,
+    Tap,
 }
 
 /// Writes the results of one input. Whatever it returns ends with a line break.
@@ -56,6 +59,7 @@ impl Printer<'_> {
             Format::Sarif => sarif::report(report),
             Format::Junit => junit::report(report, self.input),
             Format::Github => github::report(report),
+            Format::Tap => tap::report(report, self.input),
         }
     }
 
@@ -96,6 +100,12 @@ fn for_ci(diagnostics: &[Diagnostic]) -> Cow<'_, [Diagnostic]> {
     let mut shown: Vec<_> = ranked.into_iter().take(MOST_FOR_CI).cloned().collect();
     shown[MOST_FOR_CI - 1].message += &format!(" ({})", not_shown(diagnostics.len() - MOST_FOR_CI));
     Cow::Owned(shown)
+}
+
+/// The files that have no finding.
+fn clean_files<'a>(report: &'a Report, files: &'a [File]) -> impl Iterator<Item = &'a File> {
+    let with_findings: HashSet<_> = report.diagnostics.iter().map(|it| &*it.file).collect();
+    (files.iter()).filter(move |file| !with_findings.contains(&*file.name))
 }
 
 /// The order in which findings are kept where some must go. First comes any that says that the check gave up.

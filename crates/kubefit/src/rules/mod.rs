@@ -2,12 +2,14 @@
 
 mod bundles;
 mod ignore_comment;
+mod rejection;
 
 use kubefit_model::{Rule, closest, quoted};
 
 pub use self::bundles::{BUNDLE_ORDER, BUNDLE_RULES, BUNDLE_UNCHECKED, RENDER_FAILED};
 pub use self::ignore_comment::IgnoreComments;
 pub(crate) use self::ignore_comment::silences;
+pub(crate) use self::rejection::rejected_objects;
 use crate::reading;
 
 /// Every rule, sorted by name.
@@ -21,6 +23,7 @@ pub fn all_rules() -> Vec<&'static Rule> {
         kubefit_apply::RULES,
         BUNDLE_RULES,
         &[&ignore_comment::IGNORE_COMMENT_INVALID],
+        &[&rejection::KIND_REJECTED],
     ]
     .concat();
     rules.sort_by_cached_key(|rule| rule.name);

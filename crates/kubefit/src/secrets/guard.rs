@@ -30,7 +30,7 @@ pub(crate) struct Censor<'a> {
 }
 
 impl<'a> Guard<'a> {
-    /// It needs every file that a finding can point into.
+    /// It needs every file that a finding can point into, but for the schemas, which hold no Secret.
     pub fn new(input: &'a [File], installed: &'a [File]) -> Self {
         let input = (0..).map(FileId::Input).zip(input);
         let installed = (0..).map(FileId::Installed).zip(installed);
@@ -47,7 +47,7 @@ impl<'a> Guard<'a> {
         let related = finding.related.iter().map(|(place, _)| *place);
         let surveys: Vec<_> = std::iter::once(finding.place)
             .chain(related)
-            .filter_map(|place| self.files[&place.file].around(place.span.range()))
+            .filter_map(|place| self.files.get(&place.file)?.around(place.span.range()))
             .collect();
         Censor {
             installed_traces: (!surveys.is_empty()).then(|| self.installed_traces()),

@@ -57,6 +57,8 @@ struct Visited {
     value: Value,
     /// It has an error, or a value inside it has.
     is_faulty: bool,
+    /// It has a field that may be newer than the schema, or a value inside it has.
+    has_new_field: bool,
 }
 
 pub(super) fn check<'a>(
@@ -125,11 +127,13 @@ impl<'a> Runner<'_, 'a> {
         let with_rules = schema.filter(|schema| schema.rules.is_some() && !node.is_null());
         let is_wanted = is_wanted || with_rules.is_some();
         let (mut values, mut is_faulty) = (Vec::new(), self.faulty.contains(node));
+        let mut has_new_field = self.faulty.slips.may_have_new_field(node);
         for (name, member) in members(node) {
             let own = schema.and_then(|schema| schema.member(name));
             if is_wanted || own.is_some_and(|own| own.leads_to_rules) {
                 let visited = self.visit(member, own, is_wanted);
                 is_faulty |= visited.is_faulty;
+                has_new_field |= visited.has_new_field;
                 values.push(visited.value);
             }
         }
@@ -142,10 +146,15 @@ impl<'a> Runner<'_, 'a> {
         if let Some(schema) = with_rules.filter(|_| !is_faulty) {
             let is_root = self.check.is_whole_object() && std::ptr::eq(schema, self.check.schema);
             for rule in schema.compiled_rules(self.check.crd, is_root) {
-                self.run(rule, node, schema, &value);
+                (self.check)
+                    .allowing_for_new_field(has_new_field, || self.run(rule, node, schema, &value));
             }
         }
-        Visited { value, is_faulty }
+        Visited {
+            value,
+            is_faulty,
+            has_new_field,
+        }
     }
 
     fn evaluate(&mut self, program: &Program, own: &Value, old: &Value) -> Result<Value, Failure> {

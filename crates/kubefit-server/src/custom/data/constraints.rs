@@ -148,6 +148,10 @@ impl<'a> Validator<'_, 'a> {
                 {
                     return self.add(node, cause, Problem::Broken(constraint));
                 }
+                Constraint::Foreign => {
+                    let reason = "its schema has a keyword or a reference that no CRD can have";
+                    self.add(node, cause, Problem::Undecided(reason));
+                }
                 Constraint::Combined(..) if node.is_null() || !is_sound => {}
                 Constraint::Combined(how, schemas) => {
                     let pairing = self.pairing.take();
@@ -191,7 +195,8 @@ impl<'a> Validator<'_, 'a> {
                 let pattern = pattern
                     .get_or_init(|| Box::new(Pattern::new(cause.as_str().unwrap_or_default())));
                 let Ok(pattern) = &**pattern else {
-                    return Some(false);
+                    // A JSON Schema may have a pattern in JavaScript's syntax, which no server has seen.
+                    return (!self.check.may_be_stale()).then_some(false);
                 };
                 !self.can_spend(pattern.work(text).min(MOST_WORK / 2)) || pattern.is_match(text)?
             }

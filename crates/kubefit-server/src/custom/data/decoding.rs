@@ -6,7 +6,8 @@ use kubefit_api::gates;
 use kubefit_yaml::{Entry, Node, NodeId, Value};
 
 use super::place::Place;
-use super::{Check, NULLS_UNSET_SINCE, Role, client, embedded, unknown_field};
+use super::unknown_field::{self, Fate};
+use super::{Check, NULLS_UNSET_SINCE, Role, client, embedded};
 use crate::decode::Suggester;
 use crate::schema::crd::Schema;
 use crate::schema::{RESOURCE_FIELDS, SchemaView};
@@ -18,11 +19,18 @@ pub(in crate::custom) struct Slips {
     refused: HashSet<NodeId>,
     /// The fields that maps lack because they are misspelt or misplaced.
     explained: Vec<(NodeId, String)>,
+    /// The maps with a field that may be newer than the schema.
+    with_new_field: HashSet<NodeId>,
 }
 
 impl Slips {
     pub(super) fn is_refused(&self, node: Node<'_>) -> bool {
         written_id(node).is_some_and(|id| self.refused.contains(&id))
+    }
+
+    pub(super) fn may_have_new_field(&self, map: Node<'_>) -> bool {
+        !self.with_new_field.is_empty()
+            && written_id(map).is_some_and(|id| self.with_new_field.contains(&id))
     }
 
     /// The fields that a map would have but for a slip.
@@ -130,8 +138,17 @@ impl<'a> Decoder<'a> {
             return;
         };
         let near_miss = self.suggester.for_unknown_field(entry);
-        unknown_field::report(self.check.inspection, entry, near_miss.as_ref(), is_refused);
-        if is_refused {
+        let is_slip = |near_miss| self.check.is_surely_slip(map, entry, near_miss);
+        let fate = match is_refused {
+            _ if self.check.may_be_stale() && !near_miss.as_ref().is_some_and(is_slip) => {
+                self.slips.with_new_field.extend(written_id(map.node));
+                Fate::Doubtful { is_refused }
+            }
+            true => Fate::Refused,
+            false => Fate::Discarded,
+        };
+        unknown_field::report(self.check.inspection, entry, near_miss.as_ref(), fate);
+        if fate == Fate::Refused {
             self.slips.refuse(map.node);
             let filled = near_miss.zip(map.node.written());
             let filled = filled.map(|(near_miss, map)| near_miss.fills(entry, map));

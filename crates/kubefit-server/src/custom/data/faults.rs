@@ -57,28 +57,38 @@ pub(super) fn report<'a>(check: Check<'a>, faults: &[Fault<'a>], slips: &Slips) 
             // A field that is misspelt or misplaced is missing from the count, or from the alternative that was meant.
             _ => slips.is_refused(node) || slips.lost_from(node).next().is_some(),
         };
-        if !is_echo && !report_as_for_built_in(check, fault) {
-            let Wording {
-                rule,
-                message,
-                help,
-            } = word(check, fault);
-            let place = check.cursor(node);
-            let place = if let Problem::Missing(name) = fault.problem {
-                place.get(name)
-            } else {
-                place
-            };
-            let mut finding = place.report(rule, message);
-            finding.help(help);
-            match fault.problem {
-                Problem::Repeats(first) => {
-                    finding.related(check.cursor(first).place(), "first used here")
-                }
-                _ => finding.related(check.crd.place_of(fault.cause), "the CRD says so here"),
-            };
+        if !is_echo {
+            check.allowing_for_new_field(slips.may_have_new_field(node), || {
+                report_one(check, fault)
+            });
         }
     }
+}
+
+fn report_one<'a>(check: Check<'a>, fault: &Fault<'a>) {
+    if report_as_for_built_in(check, fault) {
+        return;
+    }
+    let Wording {
+        rule,
+        message,
+        help,
+    } = word(check, fault);
+    let place = check.cursor(fault.node);
+    let place = if let Problem::Missing(name) = fault.problem {
+        place.get(name)
+    } else {
+        place
+    };
+    let mut finding = place.report(rule, message);
+    finding.help(help);
+    match fault.problem {
+        Problem::Repeats(first) => finding.related(check.cursor(first).place(), "first used here"),
+        _ if check.may_be_stale() => {
+            finding.related(check.crd.place_of(fault.cause), "the schema says so here")
+        }
+        _ => finding.related(check.crd.place_of(fault.cause), "the CRD says so here"),
+    };
 }
 
 /// Wrong types and wrong choices get the advice and the repairs that they get in built-in kinds.
@@ -309,7 +319,7 @@ fn broken(node: Node<'_>, subject: &str, cause: Node<'_>, constraint: &Constrain
                 format!("{verb} {}", count(size.abs_diff(limit))),
             )
         }
-        Constraint::Required | Constraint::Combined(..) => {
+        Constraint::Required | Constraint::Combined(..) | Constraint::Foreign => {
             let fields: Vec<_> = cause.words("required").map(quoted).collect();
             if fields.is_empty() || cause.entries().len() > 1 {
                 (

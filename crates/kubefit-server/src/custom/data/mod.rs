@@ -10,6 +10,7 @@ mod faults;
 mod identity;
 mod pairing;
 mod place;
+mod staleness;
 mod transition;
 mod unknown_field;
 
@@ -47,6 +48,7 @@ pub(super) enum Role {
 #[derive(Clone, Copy)]
 pub(super) struct Check<'a> {
     pub inspection: &'a Inspection<'a>,
+    /// The CRD, or the JSON Schema that stands in for it.
     pub crd: &'a Object,
     /// The schema of the whole value.
     pub schema: &'a Schema,
@@ -70,7 +72,7 @@ impl Faulty<'_> {
 impl<'a> Check<'a> {
     /// Reports what does not decode, and tells the inspection what the server prunes.
     pub fn decode(self, written: Node<'a>) -> Slips {
-        decoding::decode(self, written)
+        self.naming_schema(|| decoding::decode(self, written))
     }
 
     /// Gives a decoded resource its defaults, and takes away a `status` that it cannot set.
@@ -80,6 +82,10 @@ impl<'a> Check<'a> {
 
     /// Validates a value as the server holds it. None if it is too large for that.
     pub fn validate(self, held: Node<'a>, slips: &'a Slips) -> Option<Faulty<'a>> {
+        self.naming_schema(|| self.find_faults(held, slips))
+    }
+
+    fn find_faults(self, held: Node<'a>, slips: &'a Slips) -> Option<Faulty<'a>> {
         if defaults::are_too_large(self, held) {
             let message = "this was not checked: its defaults are too large";
             (self.inspection).report(&EXPRESSION_NOT_CHECKED, held, message);

@@ -6,16 +6,33 @@ use kubefit_yaml::Entry;
 use crate::decode::{FIELD_UNKNOWN, NearMiss, offer_near_miss};
 use crate::inspection::Inspection;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    Refused,
+    Discarded,
+    /// It is one of the two, unless the cluster's CRD is newer than the schema.
+    Doubtful {
+        is_refused: bool,
+    },
+}
+
 pub(super) fn report(
     inspection: &Inspection<'_>,
     entry: Entry<'_>,
     near_miss: Option<&NearMiss<'_>>,
-    is_refused: bool,
+    fate: Fate,
 ) {
-    let (severity, consequence) = if is_refused {
-        (Severity::Error, "the object is refused")
-    } else {
-        (Severity::Warning, "the server discards it")
+    let (severity, consequence) = match fate {
+        Fate::Refused => (Severity::Error, "the object is refused"),
+        Fate::Discarded => (Severity::Warning, "the server discards it"),
+        Fate::Doubtful { is_refused: true } => (
+            Severity::Warning,
+            "the object is refused unless the CRD is newer",
+        ),
+        Fate::Doubtful { is_refused: false } => (
+            Severity::Warning,
+            "the server discards it unless the CRD is newer",
+        ),
     };
     let message = format!(
         "the schema has no field {} here, so {consequence}",
