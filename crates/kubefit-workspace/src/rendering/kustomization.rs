@@ -5,6 +5,7 @@ use kubefit::{File, KUSTOMIZATION_NAMES, to_json};
 use kubefit_yaml::{Latest, Node, Span};
 use serde_json::{Map, Value, json};
 
+use super::merging::{EMPTY_SCHEMA, Merged};
 use super::sources::{Gatherer, Lead};
 use crate::files::has_yaml_extension;
 use crate::json::{self, Lenient};
@@ -64,16 +65,22 @@ struct Namer<'a> {
 pub(super) struct Walk<'a, 'b> {
     gatherer: &'a mut Gatherer<'b>,
     visited: HashSet<String>,
+    /// The folder that is built.
+    top: &'a str,
+    /// By the kustomizations that have been followed so far.
+    merged: Merged,
 }
 
-impl<'a, 'b> Walk<'a, 'b> {
-    pub fn gather(gatherer: &'a mut Gatherer<'b>, folder: &str, edits: &Map<String, Value>) {
+impl Walk<'_, '_> {
+    pub fn gather(gatherer: &mut Gatherer<'_>, folder: &str, edits: &Map<String, Value>) {
         let folder = gatherer.absolute(folder);
         let mut edits = edits.clone();
         edits.insert("buildMetadata".to_owned(), json!(["originAnnotations"]));
-        let mut walk = Self {
+        let mut walk = Walk {
             gatherer,
             visited: HashSet::default(),
+            top: &folder,
+            merged: Merged::default(),
         };
         if !walk.visit(&folder, &edits, None) {
             edits.insert("resources".to_owned(), walk.manifests_in(&folder).into());
@@ -83,6 +90,7 @@ impl<'a, 'b> Walk<'a, 'b> {
                 plugin_user: None,
             };
             walk.follow_keys(&mut edits, Role::Patch, namer);
+            walk.spare_schema(&mut edits, &folder);
             let path = format!("{folder}/{}", KUSTOMIZATION_NAMES[0]);
             walk.gatherer.stage(&path, &Value::from(edits).to_string());
         }
@@ -128,11 +136,24 @@ impl<'a, 'b> Walk<'a, 'b> {
             };
             self.follow_keys(&mut fields, Role::Patch, namer);
             self.follow_charts(&mut fields, namer);
+            self.spare_schema(&mut fields, folder);
             if fields != written {
                 self.gatherer.stage(path, &Value::from(fields).to_string());
             }
         }
         !paths.is_empty()
+    }
+
+    /// The top kustomization is the last to come here, so all that the bundle merges is known by then.
+    fn spare_schema(&mut self, fields: &mut Map<String, Value>, folder: &str) {
+        const NAME: &str = ".kubefit-schema.json";
+        let sources = &self.gatherer.sources;
+        let read = |path: &str| Some(sources.files.get(&absolute(folder, path))?.text.clone());
+        self.merged = self.merged.max(Merged::by(fields, read));
+        if folder == self.top && self.merged == Merged::CustomKinds && !sources.downloads {
+            fields.insert("openapi".to_owned(), json!({ "path": NAME }));
+            self.gatherer.stage(&absolute(folder, NAME), EMPTY_SCHEMA);
+        }
     }
 
     /// What cannot be read here never reaches kustomize, since nothing could be said about what it names.

@@ -6,6 +6,7 @@
 mod capabilities;
 mod chart;
 mod kustomization;
+mod merging;
 mod output;
 mod programs;
 mod recipe;
