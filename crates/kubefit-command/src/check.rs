@@ -1,14 +1,14 @@
 //! `kubefit check`.
 
 use clap::Args;
-use kubefit::{Format, Printer, Report};
+use kubefit::{Format, Printer, Report, Severity};
 use kubefit_workspace::{Bundle, Failure, Placed, Stream};
 
 use crate::arguments::{Manifests, Release, one_of};
 use crate::input::Input;
 use crate::{Context, Verdict};
 
-const FORMATS: &[&str] = &["human", "json", "sarif", "junit", "github"];
+const FORMATS: &[&str] = &["human", "json", "sarif", "junit", "github", "tap"];
 
 #[derive(Args)]
 pub(crate) struct Check {
@@ -21,6 +21,9 @@ pub(crate) struct Check {
     /// Exit with 1 on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Exit with 1 if anything was not fully checked
+    #[arg(long)]
+    deny_unchecked: bool,
     #[command(flatten)]
     release: Release,
     #[command(flatten)]
@@ -44,7 +47,9 @@ impl Check {
         context.print(&printer.report(&report, self.output))?;
         let summary = &report.summary;
         Ok(Verdict::failed_if(
-            summary.errors > 0 || (self.deny_warnings && summary.warnings > 0),
+            summary.errors > 0
+                || (self.deny_warnings && summary.warnings > 0)
+                || (self.deny_unchecked && leaves_unchecked(&report)),
         ))
     }
 
@@ -66,6 +71,20 @@ impl Check {
             checker.check_with_patches(files, patches)
         }
     }
+}
+
+/// An object, a part of a bundle, or a file from which no object could be read, such as an encrypted one.
+fn leaves_unchecked(report: &Report) -> bool {
+    let mut notes = report
+        .diagnostics
+        .iter()
+        .filter(|it| it.severity == Severity::Note);
+    report.summary.unchecked > 0
+        || report
+            .summary
+            .incomplete_bundles
+            .is_some_and(|count| count > 0)
+        || notes.any(|note| note.object.is_none())
 }
 
 fn merge(mut all: Report, next: Report) -> Report {

@@ -52,6 +52,7 @@ impl<'a> Input<'a> {
         let kubefit_workspace::Input {
             bundles,
             piped,
+            schemas,
             warnings,
         } = workspace.read(&paths, &|step| progress.step(step))?;
         progress.clear();
@@ -65,6 +66,7 @@ impl<'a> Input<'a> {
             installed: bundles
                 .iter()
                 .flat_map(|bundle| bundle.installed.clone())
+                .chain(schemas)
                 .collect(),
             bundles,
             is_piped: paths.iter().any(|path| path == STANDARD_INPUT),

@@ -12,6 +12,7 @@ mod input;
 mod plan;
 mod preview;
 mod progress;
+mod schemas;
 #[cfg(test)]
 mod tests;
 mod versions;
@@ -66,6 +67,7 @@ fn dispatch(subcommand: &Subcommand, context: &Context<'_>) -> Result<Verdict, F
         Subcommand::Fix(fix) => fix.run(context),
         Subcommand::Plan(plan) => plan.run(context),
         Subcommand::Bundles(bundles) => bundles.run(context),
+        Subcommand::Schemas(schemas) => schemas.run(context),
         Subcommand::Explain(explain) => explain.run(context),
         // `npm/src/cli.ts` starts the server itself, so only the native program comes here.
         Subcommand::Lsp { .. } => Err(Failure::new(

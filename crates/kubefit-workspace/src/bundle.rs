@@ -11,6 +11,8 @@ pub struct Input {
     pub bundles: Vec<Bundle>,
     /// The bytes of standard input, if it is among the files and was read to its end.
     pub piped: Option<Saved>,
+    /// The JSON Schemas that the bundles use, into which findings may point.
+    pub schemas: Vec<File>,
     /// On what was passed over, for the user.
     pub warnings: Vec<String>,
 }

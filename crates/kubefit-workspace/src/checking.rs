@@ -1,6 +1,6 @@
 //! From the bundles of a run to one answer.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use kubefit::{Diagnostic, File, Level, ReleaseOutcome, Report, Severity, Summary};
 use kubefit_api::Releases;
 use kubefit_model::parallel;
@@ -13,14 +13,7 @@ impl Workspace<'_> {
     /// `check` judges the objects of one bundle.
     pub fn report(&self, bundles: &[Bundle], check: impl Fn(&Bundle) -> Report + Sync) -> Placed {
         let mut reports = parallel::map(bundles, |_, bundle| complete(bundle, check(bundle)));
-        let mut missing_kinds = HashSet::default();
-        for (bundle, report) in bundles.iter().zip(&mut reports) {
-            // One CRD that a repository lacks is one thing to tell, however many bundles use it.
-            report.diagnostics.retain(|finding| {
-                !(bundle.is_found() && is_unknown_kind(finding))
-                    || missing_kinds.insert(finding.message.clone())
-            });
-        }
+        crate::missing_kinds::tell_once(bundles, &mut reports);
         let mut placed = place(self, bundles.iter().zip(reports).collect());
         if bundles
             .iter()
@@ -151,10 +144,6 @@ impl Workspace<'_> {
         }
         variants
     }
-}
-
-fn is_unknown_kind(finding: &Diagnostic) -> bool {
-    finding.rule == "crd-missing" && finding.severity == Severity::Note
 }
 
 fn levelled_problems(bundle: &Bundle) -> impl Iterator<Item = Diagnostic> {

@@ -13,10 +13,12 @@ mod fixing;
 mod history;
 mod host;
 mod json;
+mod missing_kinds;
 mod overlays;
 mod placing;
 mod problems;
 mod rendering;
+mod schemas;
 mod workspace;
 
 pub use kubefit_model::paths;
@@ -32,4 +34,5 @@ pub use crate::overlays::fix_context;
 pub use crate::placing::{Placed, RenderedSecrets};
 pub use crate::problems::Location;
 pub use crate::rendering::{Build, Chart, Job, Recipe, Renderer, Rendering, Unrendered, Variables};
+pub use crate::schemas::{Download, Fetched, SchemaFolder, SchemaLocation};
 pub use crate::workspace::{ConfigChoice, Overrides, Previous, Workspace};

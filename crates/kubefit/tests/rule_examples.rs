@@ -33,7 +33,7 @@ fn examples(documentation: &str) -> Vec<Example> {
                     options["installed"] = json!([{ "name": "installed.yaml", "text": first }]);
                     text = rest.to_owned();
                 }
-                (_, Some((name @ "rejectKinds", kind))) => options[name] = json!([kind]),
+                (_, Some(("reject-kinds", kind))) => options["rejectKinds"] = json!([kind]),
                 (_, Some((name, value))) => options[name] = value.into(),
                 (name, None) => options[name] = Value::Bool(true),
             }

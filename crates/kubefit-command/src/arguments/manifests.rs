@@ -38,6 +38,9 @@ pub(crate) struct Manifests {
     /// What the cluster already runs, such as CRDs; may be repeated
     #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = CLUSTER)]
     installed: Option<Vec<String>>,
+    /// JSON Schemas for the kinds whose CRD is not at hand; may be repeated
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = CLUSTER)]
+    schemas: Option<Vec<String>>,
     /// The manifests as they were last applied; may be repeated
     #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = CLUSTER)]
     previous: Option<Vec<String>>,
@@ -76,6 +79,9 @@ pub(crate) struct Manifests {
     /// Kinds that get no findings
     #[arg(long, value_name = "KIND,...", help_heading = CONFIG)]
     skip_kinds: Option<Vec<String>>,
+    /// Kinds whose objects are errors
+    #[arg(long, value_name = "KIND,...", help_heading = CONFIG)]
+    reject_kinds: Option<Vec<String>>,
     /// The config file for all files [default: each one's nearest .kubefit.yaml]
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath, help_heading = CONFIG)]
     config: Option<String>,
@@ -103,6 +109,8 @@ impl Manifests {
             each_file: self.each_file,
             fresh: self.fresh,
             installed: self.installed.clone(),
+            schemas: (self.schemas.clone())
+                .map(|folders| folders.into_iter().filter(|it| !it.is_empty()).collect()),
             feature_gates: pairs(&self.feature_gates, |value| value.parse().ok()).map_err(
                 |item| invalid_pair("--feature-gates", &item, "GATE", &["true", "false"]),
             )?,
@@ -111,6 +119,7 @@ impl Manifests {
                 .map_err(|item| invalid_pair("--rules", &item, "RULE", Level::NAMES))?,
             skip_paths: skip_paths.as_deref().map(Patterns::new).transpose()?,
             skip_kinds: self.skip_kinds.as_deref().map(items),
+            reject_kinds: self.reject_kinds.as_deref().map(items),
             previous: (self.previous.clone().map(Previous::Paths))
                 .or(self.since.clone().map(Previous::Commit)),
             standard_input_name: self.stdin_name.clone(),

@@ -15,6 +15,7 @@ use crate::completions::Completions;
 use crate::explain::Explain;
 use crate::fix::Fix;
 use crate::plan::Plan;
+use crate::schemas::Schemas;
 use crate::versions::Versions;
 
 /// The output formats of the subcommands that CI systems do not read.
@@ -55,6 +56,8 @@ pub(crate) enum Subcommand {
     Plan(Plan),
     /// List the bundles that would be checked, and how each is made
     Bundles(Bundles),
+    /// Download the JSON Schemas of the custom kinds whose CRD is not at hand
+    Schemas(Schemas),
     /// Describe a rule, or list them all
     Explain(Explain),
     /// Run the language server, which comes with the npm package

@@ -8,7 +8,6 @@ use kubefit_yaml::{Latest, Node};
 
 use super::crd::Schema;
 use super::{SchemaName, json_schema};
-use crate::decode::is_one_slip;
 
 /// The largest schema in public catalogues has an eighth of this.
 pub const MAX_SCHEMA_BYTES: usize = 16 << 20;
@@ -94,7 +93,7 @@ impl SchemaFiles {
         let groups = self
             .groups
             .iter()
-            .filter(|(own, _)| is_one_slip(own, group));
+            .filter(|(own, _)| name.is_near_group(own));
         groups
             .flat_map(|(_, entries)| entries)
             .filter(|entry| entry.name.is_near(&name))

@@ -49,13 +49,18 @@ impl SchemaName {
         &self.version
     }
 
+    /// Whether a schema of this group may be [near](Self::is_near) it.
+    pub fn is_near_group(&self, group: &str) -> bool {
+        is_one_slip(&self.group, group)
+    }
+
     /// Whether it differs from another only in its version, or by one slip in its group or kind.
     pub fn is_near(&self, other: &Self) -> bool {
         match (self.group == other.group, self.kind == other.kind) {
             (true, true) => true,
             _ if self.version != other.version => false,
             (true, false) => is_one_slip(&self.kind, &other.kind),
-            (false, true) => is_one_slip(&self.group, &other.group),
+            (false, true) => self.is_near_group(&other.group),
             (false, false) => false,
         }
     }

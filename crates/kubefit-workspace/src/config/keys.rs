@@ -81,6 +81,18 @@ const KEYS: &[Key] = &[
         },
     },
     Key {
+        name: "schemas",
+        about: "Folders of JSON Schemas, for the kinds whose CRD is not at hand.",
+        schema: || json!({ "type": ["string", "array", "null"], "items": { "type": "string" } }),
+        read: |draft, value| {
+            for path in value.items().chain((!value.is_list()).then_some(value)) {
+                let range = draft.positions.range(path.span());
+                draft.config.schemas.push((text(path)?, range));
+            }
+            Ok(())
+        },
+    },
+    Key {
         name: "featureGates",
         about: "The gates in which the cluster differs from the defaults.",
         schema: || {
@@ -156,6 +168,16 @@ const KEYS: &[Key] = &[
         read: |draft, value| {
             items(value)?.try_for_each(|item| {
                 set(draft, item, |options, kind| options.skip_kinds.push(kind))
+            })
+        },
+    },
+    Key {
+        name: "rejectKinds",
+        about: "Kinds whose objects are errors, as Kind or group/version/Kind.",
+        schema: list_schema,
+        read: |draft, value| {
+            items(value)?.try_for_each(|item| {
+                set(draft, item, |options, kind| options.reject_kinds.push(kind))
             })
         },
     },

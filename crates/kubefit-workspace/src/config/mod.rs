@@ -23,6 +23,8 @@ pub struct Config {
     pub options: Options,
     /// Each path with the place where it is written.
     pub installed: Vec<(String, Range)>,
+    /// The folders of JSON Schemas, each with the place where it is written.
+    pub schemas: Vec<(String, Range)>,
     pub skip_paths: Patterns,
     /// Without an `applier`, each bundle gets the one that suits it.
     pub names_applier: bool,

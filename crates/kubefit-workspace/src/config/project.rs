@@ -41,6 +41,12 @@ impl Project {
             .map(|(path, range)| (absolute(&self.folder, path), *range))
     }
 
+    /// The folders under `schemas`, each with the place where it is written.
+    pub fn schemas(&self) -> impl Iterator<Item = (String, Range)> {
+        let folders = self.config.schemas.iter();
+        folders.map(|(path, range)| (absolute(&self.folder, path), *range))
+    }
+
     pub fn bundles(&self) -> impl Iterator<Item = NamedBundle> {
         self.config.bundles.iter().cloned().map(|mut bundle| {
             let installed = bundle.installed.iter_mut().map(|(path, _)| path);

@@ -25,6 +25,7 @@ const RULES_FOR_UNRENDERED: &[&str] = &[
     "field-too-new",
     "field-unknown",
     "key-duplicate",
+    "kind-rejected",
     "kind-unknown",
     "limit-exceeded",
     "render-failed",

@@ -132,6 +132,9 @@ impl Visitor for Projects<'_> {
 
     fn skips(&self, path: &str, scope: &Scope) -> bool {
         let path = self.workspace.absolute(path);
+        if (self.workspace).is_schema(&path, scope.iter().map(Rc::as_ref)) {
+            return true;
+        }
         match &self.workspace.overrides.skip_paths {
             Some(patterns) => patterns.matches(self.workspace.relative(&path)),
             None => scope.iter().any(|project| project.skips(&path)),

@@ -5,6 +5,7 @@ mod draft;
 mod governing;
 mod overrides;
 mod previous;
+mod schemas;
 
 use std::collections::BTreeMap;
 
@@ -110,12 +111,16 @@ impl<'a> Workspace<'a> {
         let mut warnings = Vec::new();
         let (mut drafts, piped) = self.drafts(paths, &mut warnings, on_progress)?;
         self.add_previous(&mut drafts, paths, &mut warnings, on_progress)?;
-        let bundles = self.assemble(drafts, &mut warnings)?;
+        let folders = drafts.iter().map(|draft| self.schema_folders(draft));
+        let folders = folders.collect::<Result<Vec<_>, _>>()?;
+        let mut bundles = self.assemble(drafts, &mut warnings)?;
+        let schemas = self.add_schemas(&mut bundles, &folders)?;
         let mut seen = HashSet::default();
         warnings.retain(|warning| seen.insert(warning.clone()));
         Ok(Input {
             bundles,
             piped,
+            schemas,
             warnings,
         })
     }

@@ -15,11 +15,13 @@ pub struct Overrides {
     pub fresh: Option<bool>,
     /// One of these may be standard input.
     pub installed: Option<Vec<String>>,
+    pub schemas: Option<Vec<String>>,
     pub feature_gates: Vec<(String, bool)>,
     pub apis: Option<Vec<String>>,
     pub rules: Vec<(String, Level)>,
     pub skip_paths: Option<Patterns>,
     pub skip_kinds: Option<Vec<String>>,
+    pub reject_kinds: Option<Vec<String>>,
 
     // No config file has the rest, since a repository must not choose them for itself.
     pub previous: Option<Previous>,
@@ -62,6 +64,7 @@ impl Overrides {
             fresh: self.fresh.unwrap_or(options.fresh),
             apis: self.apis.clone().unwrap_or(options.apis),
             skip_kinds: self.skip_kinds.clone().unwrap_or(options.skip_kinds),
+            reject_kinds: self.reject_kinds.clone().unwrap_or(options.reject_kinds),
             ..options
         }
     }

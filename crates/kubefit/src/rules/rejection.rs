@@ -7,7 +7,7 @@ rule! {
     ///
     /// This is your own rule, and not the server's. It keeps a kind out of a repository, such as Secrets in plain text.
     ///
-    /// ```yaml bad rejectKinds=Secret
+    /// ```yaml bad reject-kinds=Secret
     /// apiVersion: v1
     /// kind: Secret
     /// metadata: {name: database}
