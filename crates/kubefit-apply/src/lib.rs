@@ -26,6 +26,7 @@ use kubefit_model::Rule;
 pub use self::inventory::{Inventory, Item, is_built_in_namespace};
 pub use self::merge::Existing;
 pub use self::needs::kind::word_unchecked_kind;
+pub use self::needs::projects::project_of;
 pub use self::order::{Awaited, Round, arrange};
 pub use self::sending::reconsider;
 pub use self::simulation::simulate;

@@ -10,7 +10,7 @@ mod wording;
 
 pub use bundle::Bundle;
 pub use finding::{
-    Edits, Finding, LIMIT_EXCEEDED, MOST_FINDINGS, Migration, Repair, Rule, Severity,
+    Edits, Finding, LIMIT_EXCEEDED, MOST_FINDINGS, Migration, Repair, Rule, Severity, Symptom,
 };
 pub use source::{File, FileId, HelmSources, Object, Place, paths};
 pub use target::{

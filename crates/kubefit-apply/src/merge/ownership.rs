@@ -30,6 +30,16 @@ rule! {
     /// data: {mode: fast}
     /// ```
     pub(crate) FIELD_MANAGER_CONFLICT = "field-manager-conflict", Error
+    symptom {
+        messages: &[
+            "Apply failed with {_} conflict",
+            r#"Apply failed with {_} conflict: conflict with "{_}" … : .{path}"#,
+        ],
+        cause: "another manager has set a field that server-side apply would change",
+        remedy: "leave the field out so that the other keeps it, or take it over with `--force-conflicts`",
+        cluster: "someone else has set the field in the cluster: `kubectl get --show-managed-fields -o yaml` shows \
+            who, and may be given as `installed`",
+    }
 }
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";

@@ -26,6 +26,17 @@ rule! {
     /// secrets: [{name: registry}, {namespace: shared}]
     /// ```
     pub(crate) PATCH_FAILS = "patch-fails", Error
+    symptom {
+        messages: &[
+            "The order in patch list",
+            "doesn't match $setElementOrder list",
+            "does not contain declared merge key",
+        ],
+        cause: "no patch can be worked out, because items of a list share the key that tells them apart, or lack it",
+        remedy: "remove the repeated environment variable or port, from the object in the cluster too, or apply \
+            server-side",
+        cluster: "the list in the cluster, or in the last applied manifest, has such items",
+    }
 }
 
 /// The items that share one value of the merge key.

@@ -25,6 +25,15 @@ rule! {
     /// spec: {type: NodePort, ports: [{port: 80, nodePort: 30080}]}
     /// ```
     pub(crate) SERVICE_ADDRESS_TAKEN = "service-address-taken", Error
+    symptom {
+        messages: &[
+            "{path}: Invalid value … provided port is already allocated",
+            "{path}: Invalid value … provided IP is already allocated",
+        ],
+        cause: "another Service has this node port or cluster IP",
+        remedy: "choose another, or leave the field out so that the server picks one",
+        cluster: "a Service in the cluster has it: `kubectl get service -A` shows which",
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -27,6 +27,18 @@ rule! {
     ///   containers: [{name: app, image: nginx}]
     /// ```
     pub(crate) CLASS_CONFLICT = "class-conflict", Error
+    symptom {
+        messages: &[
+            "the integer value of priority ({_}) must not be provided in pod spec",
+            "is already marked as default. Only one default can exist",
+            "Overhead doesn't match RuntimeClass's defined Overhead",
+            "Pod Overhead set without corresponding RuntimeClass",
+            "conflict: runtimeClass.scheduling.nodeSelector",
+        ],
+        cause: "a Pod contradicts its priority or runtime class, or a second PriorityClass claims to be the default",
+        remedy: "leave `priority` and `overhead` out of the Pod, and keep one `globalDefault`",
+        cluster: "the class in the cluster differs: give it as `installed`",
+    }
 }
 
 const SCHEDULING: &str = "scheduling.k8s.io";

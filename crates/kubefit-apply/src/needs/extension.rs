@@ -32,6 +32,23 @@ rule! {
     /// metadata: {name: daily}
     /// ```
     pub(crate) API_SERVICE_NOT_READY = "api-service-not-ready", Error
+    symptom {
+        messages: &[r#"no matches for kind "{kind}" in version "{version}""#],
+        cause: "the kind comes from an aggregated API whose server is not running",
+        remedy: "if so, `kubectl get apiservice` shows the group as not available: wait for its pods",
+        rank: 5,
+    }
+    symptom {
+        messages: &[
+            "unable to retrieve the complete list of server APIs … unable to handle the request",
+            "couldn't get resource list for {version}: the server is currently unable to handle the request",
+            "{version}: stale GroupVersion discovery",
+        ],
+        cause: "the server behind an APIService does not answer",
+        remedy: "`kubectl get apiservice` shows which is not available: start its pods, or delete the APIService if \
+            its server is gone for good",
+        cluster: "the cluster has an APIService whose backend is down",
+    }
 }
 
 rule! {
@@ -86,6 +103,26 @@ rule! {
     /// metadata: {name: sample, namespace: default}
     /// ```
     pub(crate) CONVERSION_NOT_READY = "conversion-not-ready", Error
+    symptom {
+        messages: &[r#"no matches for kind "{kind}" in version "{version}""#],
+        cause: "the CRD's conversion webhook has a `caBundle` that is no certificate",
+        remedy: "if so, `kubectl describe crd` shows that it is not established: leave the placeholder out",
+        rank: 6,
+    }
+    symptom {
+        messages: &["conversion webhook for {version}, Kind={kind} failed …"],
+        cause: "the conversion webhook of {kind} does not answer",
+        remedy: "wait until the webhook's pods are ready, or write the resource in the CRD's storage version, which \
+            needs no conversion",
+        cluster: "the webhook's backend was down, or its certificate is wrong",
+    }
+    symptom {
+        messages: &["Internal error occurred: error resolving resource"],
+        cause: "the server cannot set up the kind, usually because its CRD's conversion webhook has a placeholder as \
+            `caBundle`",
+        remedy: "leave `caBundle` out of the CRD, or wait until the real certificate is put in",
+        cluster: "the CRD in the cluster has such a `caBundle`",
+    }
 }
 
 /// The APIServices that hand an object's API version to another server.

@@ -32,6 +32,13 @@ rule! {
     /// metadata: {name: sample}
     /// ```
     pub(crate) CRD_NOT_ESTABLISHED = "crd-not-established", Error
+    symptom {
+        messages: &[r#"no matches for kind "{kind}" in version "{version}""#],
+        cause: "the CRD is in the same apply as its resource, and kinds are looked up before anything is created",
+        remedy: "if so, a second run works: apply the CRD first and wait until it is established, as `kubefit plan` \
+            does",
+        rank: 2,
+    }
 }
 
 rule! {
@@ -50,6 +57,12 @@ rule! {
     /// metadata: {name: sample}
     /// ```
     pub(crate) CRD_REFUSED = "crd-refused", Error
+    symptom {
+        messages: &[r#"no matches for kind "{kind}" in version "{version}""#],
+        cause: "the CRD was refused, so its kind never came to exist",
+        remedy: "if so, the CRD has an error of its own, and no retry helps: mend the CRD first",
+        rank: 3,
+    }
 }
 
 rule! {
@@ -70,6 +83,16 @@ rule! {
     /// metadata: {name: sample}
     /// ```
     pub(crate) CRD_VERSION_NOT_SERVED = "crd-version-not-served", Error
+    symptom {
+        messages: &[
+            r#"no matches for kind "{kind}" in version "{version}""#,
+            r#"could not find version "{version}" of {group}/{kind} for requested resource {namespace}/{name}"#,
+        ],
+        cause: "the CRD is there, but does not serve this version",
+        remedy: "if so, `kubectl api-resources` lists the kind with another version: use that one, or upgrade the \
+            CRD",
+        rank: 4,
+    }
 }
 
 rule! {
@@ -85,6 +108,23 @@ rule! {
     /// spec: {selfSigned: {}}
     /// ```
     pub(crate) CRD_MISSING = "crd-missing", Warning
+    symptom {
+        messages: &[
+            r#"no matches for kind "{kind}" in version "{version}""#,
+            r#"no matches for kind "{kind}" in group "{group}""#,
+            "no matches for {group}/, Kind={kind}",
+            r#"no kind "{kind}" is registered for version "{version}""#,
+            "The Kubernetes API could not find {group}/{kind} for requested resource {namespace}/{name}",
+            r#"could not find version "{version}" of {group}/{kind} for requested resource {namespace}/{name}"#,
+            r#"the server doesn't have a resource type "{_}""#,
+            "API did not recognize GroupVersionKind from manifest",
+            "failed to get API group resources … the server could not find the requested resource",
+        ],
+        cause: "the CRD of a kind{in_api} is not there yet{provider}",
+        remedy: "apply the CRD first, in a step of its own, and wait for it with `kubectl wait --for \
+            condition=established crd/NAME`; `kubectl get crd` shows whether it is there",
+        cluster: "the CRD was not in the cluster, or not yet established, when this was applied",
+    }
 }
 
 /// The CRDs that serve an object's kind in its version.

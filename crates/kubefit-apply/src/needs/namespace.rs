@@ -23,6 +23,12 @@ rule! {
     /// metadata: {name: shop}
     /// ```
     pub(crate) NAMESPACE_TOO_LATE = "namespace-too-late", Error
+    symptom {
+        messages: &[r#"namespaces "{needed}" not found"#],
+        cause: "the Namespace comes after the objects in it",
+        remedy: "if so, a second run works: put the Namespace first",
+        rank: 2,
+    }
 }
 
 rule! {
@@ -38,6 +44,13 @@ rule! {
     /// metadata: {name: settings, namespace: shop}
     /// ```
     pub(crate) NAMESPACE_MISSING = "namespace-missing", Warning
+    symptom {
+        messages: &[r#"namespaces "{needed}" not found"#],
+        cause: "the namespace {needed} does not exist",
+        remedy: "create it first, as with `kubectl create namespace`, `--create-namespace` for Helm or \
+            `CreateNamespace=true` for Argo CD",
+        cluster: "the namespace was not in the cluster when this was applied",
+    }
 }
 
 rule! {
@@ -51,6 +64,15 @@ rule! {
     /// metadata: {name: settings, namespace: kube-system}
     /// ```
     pub(crate) NAMESPACE_OPTION_CONFLICT = "namespace-option-conflict", Warning
+    symptom {
+        messages: &[
+            r#"the namespace from the provided object "{_}" does not match the namespace"#,
+            "the namespace of the provided object does not match the namespace sent on the request",
+        ],
+        cause: "an object names another namespace than the command does",
+        remedy: "drop `--namespace`, or take `metadata.namespace` out of the manifest",
+        cluster: "the command named another namespace: give that as `namespace`",
+    }
 }
 
 rule! {
@@ -66,6 +88,11 @@ rule! {
     /// metadata: {name: settings}
     /// ```
     pub(crate) NAMESPACE_UNSET = "namespace-unset", Warning
+    symptom {
+        messages: &["{kind}/{name} namespace not specified", "an empty namespace may not be set"],
+        cause: "an object names no namespace, and the applier has no default",
+        remedy: "set `targetNamespace` on Flux's Kustomization, or `namespace` in `kustomization.yaml`",
+    }
 }
 
 pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {

@@ -26,6 +26,26 @@ rule! {
     ///   containers: [{name: app, image: nginx}]
     /// ```
     pub(crate) POD_DEPENDENCY_MISSING = "pod-dependency-missing", Warning
+    symptom {
+        messages: &[
+            r#"error looking up service account {_}: serviceaccount "{needed}" not found"#,
+            "no PriorityClass with name {needed} was found",
+            r#"pod rejected: RuntimeClass "{needed}" not found"#,
+        ],
+        cause: "a pod needs the service account or class {needed}, which does not exist",
+        remedy: "create it before the pod, or correct the name",
+        cluster: "it was not in the cluster when the pod was created",
+    }
+    symptom {
+        messages: &[
+            r#"configmap "{needed}" not found"#,
+            r#"secret "{needed}" not found"#,
+            r#"persistentvolumeclaim "{needed}" not found"#,
+        ],
+        cause: "a pod cannot start without the ConfigMap, Secret or claim {needed}, which its namespace lacks",
+        remedy: "create it in the pod's namespace, or correct the name",
+        cluster: "it is not in the pod's namespace in the cluster",
+    }
 }
 
 rule! {
@@ -48,6 +68,16 @@ rule! {
     /// metadata: {name: runner}
     /// ```
     pub(crate) POD_DEPENDENCY_TOO_LATE = "pod-dependency-too-late", Error
+    symptom {
+        messages: &[
+            r#"error looking up service account {_}: serviceaccount "{needed}" not found"#,
+            "no PriorityClass with name {needed} was found",
+            r#"pod rejected: RuntimeClass "{needed}" not found"#,
+        ],
+        cause: "the Pod comes before {needed}, which it needs",
+        remedy: "if so, a second run works: put the Pod last",
+        rank: 2,
+    }
 }
 
 /// The Namespace whose `default` account a bare Pod needs, if the input creates that Namespace but not the account.

@@ -104,7 +104,8 @@ pub(super) fn kinds_of(group: &str) -> impl Iterator<Item = &'static str> + Clon
     own.into_iter().flat_map(|(_, kinds)| kinds.split(' '))
 }
 
-pub(super) fn project_of(group: &str) -> Option<&'static str> {
+/// Such as "cert-manager", for `acme.cert-manager.io`.
+pub fn project_of(group: &str) -> Option<&'static str> {
     PROJECTS
         .iter()
         .find(|(domain, _)| is_within(group, domain))

@@ -25,6 +25,12 @@ rule! {
     ///     requests: [{name: all, exactly: {deviceClassName: gpu, adminAccess: true}}]
     /// ```
     pub(crate) ADMIN_ACCESS_DENIED = "admin-access-denied", Error
+    symptom {
+        messages: &["{path}: Forbidden … admin access to devices requires"],
+        cause: "a claim asks for `adminAccess` in a namespace that does not allow it",
+        remedy: "give the Namespace the label `resource.kubernetes.io/admin-access: \"true\"`, or drop `adminAccess`",
+        cluster: "the Namespace in the cluster lacks the label",
+    }
 }
 
 const LABEL: &str = "resource.kubernetes.io/admin-access";

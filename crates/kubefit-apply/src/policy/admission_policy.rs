@@ -37,6 +37,13 @@ rule! {
     /// metadata: {name: settings}
     /// ```
     pub(crate) ADMISSION_POLICY_VIOLATED = "admission-policy-violated", Warning
+    symptom {
+        messages: &["ValidatingAdmissionPolicy '{needed}' with binding '{_}' denied request …"],
+        cause: "the admission policy {needed} refuses the object",
+        remedy: "change what the policy's message asks for; `kubectl get validatingadmissionpolicy -o yaml` shows its \
+            rules",
+        cluster: "the policy is in the cluster: give it and its binding as `installed`",
+    }
 }
 
 const GROUP: &str = "admissionregistration.k8s.io";

@@ -27,6 +27,12 @@ rule! {
     /// spec: {containers: [{name: app, image: nginx, resources: {limits: {memory: 2Gi}}}]}
     /// ```
     pub(crate) LIMIT_RANGE_VIOLATED = "limit-range-violated", Error
+    symptom {
+        messages: &["minimum {_} usage per {_} is", "maximum {_} usage per {_} is", "max limit to request ratio per"],
+        cause: "a pod or claim breaks a LimitRange of its namespace",
+        remedy: "keep requests and limits within what `kubectl describe limitrange` shows",
+        cluster: "the LimitRange is in the cluster: give it as `installed`",
+    }
 }
 
 struct Breach<'a> {

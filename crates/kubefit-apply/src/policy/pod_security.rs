@@ -28,6 +28,13 @@ rule! {
     ///   containers: [{name: app, image: nginx}]
     /// ```
     pub(crate) POD_SECURITY = "pod-security", Error
+    symptom {
+        messages: &[r#"violates PodSecurity "{level}""#, r#"would violate PodSecurity "{level}""#],
+        cause: "a pod breaks the Pod Security level {level} of its namespace",
+        remedy: "set the `securityContext` as the message lists, or lower the label \
+            `pod-security.kubernetes.io/enforce` of the Namespace, which lets every pod there do more",
+        cluster: "the Namespace in the cluster has that level: give it as `installed`",
+    }
 }
 
 const LEVEL_LABEL: &str = "pod-security.kubernetes.io/enforce";

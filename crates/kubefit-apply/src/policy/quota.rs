@@ -30,6 +30,19 @@ rule! {
     /// spec: {containers: [{name: app, image: nginx, resources: {requests: {cpu: 2}}}]}
     /// ```
     pub(crate) QUOTA_EXCEEDED = "quota-exceeded", Warning
+    symptom {
+        messages: &["exceeded quota: {needed}, requested"],
+        cause: "the object would take its namespace over the quota {needed}",
+        remedy: "ask for less, or raise the quota; `kubectl describe quota` shows what is used",
+        cluster: "the quota is in the cluster, and is used up: give it as `installed`",
+    }
+    symptom {
+        messages: &["failed quota: {needed}: must specify"],
+        cause: "the quota {needed} tracks a resource that a container does not set",
+        remedy: "give every container the requests and limits that the message lists, or add defaults with a \
+            LimitRange",
+        cluster: "the quota is in the cluster: give it as `installed`",
+    }
 }
 
 /// What the input has used so far of each resource of each quota.

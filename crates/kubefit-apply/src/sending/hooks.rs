@@ -16,6 +16,11 @@ rule! {
     ///   annotations: {helm.sh/hook: preinstall}
     /// ```
     pub(crate) HOOK_UNKNOWN = "hook-unknown", Warning
+    symptom {
+        messages: &[r#"skipping unknown hook: "{needed}""#],
+        cause: "Helm does not know the hook {needed}, and leaves its object out",
+        remedy: "correct the name; a CRD with `crd-install` belongs in `crds/`",
+    }
 }
 
 pub(super) fn unknown(object: &Object, annotation: &str, known: &[&'static str]) -> Finding {

@@ -18,6 +18,14 @@ rule! {
     /// metadata: {name: settings}
     /// ```
     pub(crate) SERVER_SIDE_APPLY_UNAVAILABLE = "server-side-apply-unavailable", Error
+    symptom {
+        messages: &[
+            "the body of the request was in an unknown format … application/strategic-merge-patch+json",
+            "Server-side apply not available on the server",
+        ],
+        cause: "the cluster does not take the patch, usually because it has no server-side apply",
+        remedy: "apply client-side, or upgrade the cluster to 1.16 or later",
+    }
 }
 
 pub(crate) fn check(cluster: &mut Cluster<'_>, item: &Item<'_>) {

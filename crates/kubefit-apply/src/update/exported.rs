@@ -19,6 +19,27 @@ rule! {
     ///   managedFields: [{manager: editor, operation: Update}]
     /// ```
     pub(crate) METADATA_EXPORTED = "metadata-exported", Error
+    symptom {
+        messages: &[
+            "metadata.managedFields must be nil",
+            "uid mismatch: the provided object specified uid",
+            "resourceVersion should not be set on objects to be created",
+            "Precondition failed: UID in precondition",
+            "metadata.uid: Invalid value … field is immutable",
+            "metadata.resourceVersion: Invalid value",
+            "`selector` not auto-generated",
+            "controller-uid]: Invalid value",
+        ],
+        cause: "the manifest has something that only the server sets, left over from an export",
+        remedy: "remove `uid`, `resourceVersion` and `managedFields`, and from a Job its `selector` and the labels \
+            with `controller-uid`",
+    }
+    symptom {
+        messages: &["the object has been modified; please apply your changes to the latest version"],
+        cause: "the request has a `resourceVersion` that is out of date",
+        remedy: "remove `metadata.resourceVersion` from the manifest; if it has none, try again",
+        cluster: "something else changed the object at the same moment, and a second try should work",
+    }
 }
 
 pub(super) fn check(cluster: &mut Cluster<'_>, item: &Item<'_>, old: Option<&Item<'_>>) {

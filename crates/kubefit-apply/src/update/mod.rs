@@ -29,6 +29,17 @@ rule! {
     /// data: {second: two}
     /// ```
     pub(crate) OBJECT_DUPLICATE = "object-duplicate", Warning
+    symptom {
+        messages: &["may not add resource with an already registered id"],
+        cause: "two manifests give the same object",
+        remedy: "remove one, or turn it into a patch; a base may be included twice",
+    }
+    symptom {
+        messages: &[r#"{kind} "{name}" already exists"#],
+        cause: "the input has the object twice",
+        remedy: "if so, it fails on an empty cluster too: merge the two, or rename one",
+        rank: 2,
+    }
 }
 
 pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {

@@ -46,6 +46,24 @@ rule! {
     /// metadata: {name: settings}
     /// ```
     pub(crate) WEBHOOK_NOT_READY = "webhook-not-ready", Error
+    symptom {
+        messages: &[
+            r#"failed calling webhook "{webhook}" …"#,
+            r#"failed calling admission webhook "{webhook}" …"#,
+        ],
+        cause: "the webhook {webhook} has to admit the object, and its backend does not answer: usually its pods have \
+            not started yet",
+        remedy: "wait for the webhook's pods with `kubectl rollout status`, then apply the object; `kubefit plan` \
+            gives an order with such waits",
+        cluster: "the webhook is in the cluster, and its pods were not ready or the API server cannot reach them",
+    }
+    symptom {
+        messages: &[r#"failed calling webhook "{webhook}" … x509: certificate"#],
+        cause: "the API server does not trust the certificate of the webhook {webhook}",
+        remedy: "wait until its `caBundle` is filled in; if it stays so, renew the certificate and restart the \
+            webhook's pods",
+        cluster: "the webhook's `caBundle` in the cluster does not fit its certificate",
+    }
 }
 
 rule! {

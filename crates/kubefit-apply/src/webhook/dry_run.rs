@@ -25,6 +25,15 @@ rule! {
     ///   rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}]
     /// ```
     pub(crate) WEBHOOK_BLOCKS_DRY_RUN = "webhook-blocks-dry-run", Warning
+    symptom {
+        messages: &[r#"admission webhook "{webhook}" does not support dry run"#],
+        cause: "the webhook {webhook} does not declare itself free of side effects, so the server refuses every dry \
+            run that it matches, as from `kubectl diff` or Flux",
+        remedy: "set `sideEffects: None` in the webhook's configuration, or `NoneOnDryRun` if it holds back in a dry \
+            run",
+        cluster: "the webhook in the cluster has `sideEffects` of `Some` or `Unknown`, which is the default in \
+            `v1beta1`",
+    }
 }
 
 const HELP: &str = "set `sideEffects: None` on the webhook if it changes nothing outside the request, or `NoneOnDryRun` if it holds back in a dry run";

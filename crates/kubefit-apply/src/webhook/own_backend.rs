@@ -27,6 +27,13 @@ rule! {
     ///   rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [configmaps]}]
     /// ```
     pub(crate) WEBHOOK_BACKEND_MISSING = "webhook-backend-missing", Warning
+    symptom {
+        messages: &[r#"failed calling webhook "{webhook}" …"#],
+        cause: "the webhook is left over from something that was uninstalled, or names the wrong Service",
+        remedy: "if so, `kubectl get service,pods` shows no backend in its namespace: install that again, or delete \
+            the webhook configuration, which ends its checks",
+        rank: 2,
+    }
 }
 
 rule! {
@@ -62,6 +69,13 @@ rule! {
     ///     spec: {containers: [{name: guard, image: guard}]}
     /// ```
     pub(crate) WEBHOOK_BLOCKS_OWN_PODS = "webhook-blocks-own-pods", Warning
+    symptom {
+        messages: &[r#"failed calling webhook "{webhook}" …"#],
+        cause: "the webhook has to admit its own pods, so they can never start",
+        remedy: "if so, the events of its ReplicaSet show this same message: exempt its namespace with a \
+            `namespaceSelector`",
+        rank: 3,
+    }
 }
 
 pub(super) fn check(cluster: &mut Cluster<'_>) {

@@ -20,6 +20,15 @@ rule! {
     /// d: &d [*c, *c, *c, *c, *c, *c, *c, *c, *c, *c]
     /// ```
     pub LIMIT_EXCEEDED = "limit-exceeded", Error
+    symptom {
+        messages: &[
+            "Request entity too large: limit is",
+            "etcdserver: request is too large",
+            "document contains excessive aliasing",
+        ],
+        cause: "an object is too large to be sent or stored",
+        remedy: "split it, or keep its data outside the cluster",
+    }
 }
 
 impl Finding {

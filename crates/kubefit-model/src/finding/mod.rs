@@ -7,7 +7,7 @@ use kubefit_api::Kind;
 use kubefit_yaml::Node;
 
 pub use self::limit::{LIMIT_EXCEEDED, MOST_FINDINGS};
-pub use self::rule::{Rule, Severity};
+pub use self::rule::{Rule, Severity, Symptom};
 use crate::{Object, Place};
 
 #[derive(Clone, Debug)]

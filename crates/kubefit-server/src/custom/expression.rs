@@ -36,6 +36,12 @@ rule! {
     ///   validations: [{expression: "object.spec.replicas <= 5"}]
     /// ```
     pub(super) CEL_INVALID = "cel-invalid", Error
+    symptom {
+        messages: &["{path}: Invalid value … compilation failed", "{path}: Invalid value … must evaluate to"],
+        cause: "a CEL expression does not compile, or gives the wrong type",
+        remedy: "correct it where the message points; a function may be newer than the cluster's release",
+        cluster: "the cluster's release lacks a function that the expression uses",
+    }
 }
 
 rule! {
@@ -73,6 +79,15 @@ rule! {
     ///           x-kubernetes-validations: [{rule: "self.all(host, host.contains('.'))"}]}}}}}
     /// ```
     pub(super) CEL_TOO_COSTLY = "cel-too-costly", Error
+    symptom {
+        messages: &[
+            "{path}: Forbidden … cost exceeds budget",
+            "{path}: Forbidden … contributed to estimated rule cost",
+            "{path}: Forbidden … cost total for entire OpenAPIv3 schema exceeds budget",
+        ],
+        cause: "the server estimates that a CEL rule could cost too much",
+        remedy: "give the lists, maps and strings that it reads `maxItems`, `maxProperties` and `maxLength`",
+    }
 }
 
 rule! {

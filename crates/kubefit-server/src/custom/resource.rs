@@ -35,6 +35,11 @@ rule! {
     /// metadata: {name: sample}
     /// ```
     pub(super) CRD_VERSION_DEPRECATED = "crd-version-deprecated", Warning
+    symptom {
+        messages: &["Warning: {version} {kind} is deprecated"],
+        cause: "the CRD of {kind} has deprecated {version}",
+        remedy: "move to the version that the CRD recommends",
+    }
 }
 
 rule! {

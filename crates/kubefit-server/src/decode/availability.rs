@@ -23,6 +23,26 @@ rule! {
     /// metadata: {name: web}
     /// ```
     pub(crate) API_REMOVED = "api-removed", Error
+    symptom {
+        messages: &[
+            r#"no matches for kind "{kind}" in version "{version}""#,
+            r#"could not find version "{version}" of {group}/{kind} for requested resource {namespace}/{name}"#,
+        ],
+        cause: "the cluster no longer serves {kind} in this API version",
+        remedy: "use a version that `kubectl api-resources` lists",
+        rank: 7,
+    }
+    symptom {
+        messages: &[
+            "current release manifest contains removed kubernetes api",
+            "unable to build kubernetes objects from current release manifest",
+        ],
+        cause: "the release that Helm has stored uses an API that the cluster no longer serves, so no change to the \
+            chart helps by itself",
+        remedy: "rewrite the stored release with the `helm mapkubeapis` plugin, then upgrade with a chart that uses \
+            current APIs",
+        cluster: "the old API is only in the release that Helm has stored",
+    }
 }
 
 rule! {
@@ -43,6 +63,12 @@ rule! {
     /// metadata: {name: web}
     /// ```
     pub(crate) API_DEPRECATED = "api-deprecated", Warning
+    symptom {
+        messages: &["{version} {kind} is deprecated in v{_}"],
+        cause: "{kind} is deprecated in {version}",
+        remedy: "move to the version that the message names before you upgrade the cluster: `kubefit fix` migrates \
+            it",
+    }
 }
 
 rule! {
@@ -64,6 +90,20 @@ rule! {
     /// metadata: {name: web}
     /// ```
     pub(crate) API_TOO_NEW = "api-too-new", Error
+    symptom {
+        messages: &[r#"no matches for kind "{kind}" in version "{version}""#],
+        cause: "{kind} came to this API version in a later release than the cluster runs",
+        remedy: "use a version that `kubectl api-resources` lists, or upgrade the cluster",
+        rank: 8,
+    }
+    symptom {
+        messages: &["the server could not find the requested resource", r#"API version "{_}" isn't supported"#],
+        cause: "the cluster does not serve a kind in the API version that was asked for: the version is too new for it \
+            or removed, or a CRD is missing",
+        remedy: "compare each `apiVersion` with `kubectl api-versions`, or run `kubefit check` with the cluster's \
+            release",
+        is_vague: true,
+    }
 }
 
 rule! {
@@ -86,6 +126,12 @@ rule! {
     /// value: 1000
     /// ```
     pub(crate) API_NOT_ENABLED = "api-not-enabled", Error
+    symptom {
+        messages: &[r#"no matches for kind "{kind}" in version "{version}""#],
+        cause: "the cluster has not switched this API version on",
+        remedy: "switch it on with `--runtime-config`, or use a version that `kubectl api-resources` lists",
+        rank: 9,
+    }
 }
 
 /// What to do about the kinds that ended with no kind to take their place.

@@ -30,6 +30,17 @@ rule! {
     ///   hard: {requests.storage: 10Gi}
     /// ```
     pub(crate) QUANTITY_INVALID = "quantity-invalid", Error
+    symptom {
+        messages: &[
+            "quantities must match the regular expression",
+            "{member}: unmarshalerDecoder: quantities must match",
+            "unable to parse quantity's suffix",
+            "unable to parse numeric part of quantity",
+        ],
+        cause: "an amount of CPU, memory or storage is not written as a quantity",
+        remedy: "write a number with a suffix such as `m`, `Mi` or `Gi`: there is no `MB`, `GB` or `mi`, and no \
+            space",
+    }
 }
 
 rule! {
@@ -52,6 +63,11 @@ rule! {
     /// stringData: {user: admin}
     /// ```
     pub(crate) BASE64_INVALID = "base64-invalid", Error
+    symptom {
+        messages: &["illegal base64 data at input byte"],
+        cause: "a field that holds bytes is not in base64",
+        remedy: "encode the value with `base64 -w0`, or put a Secret's plain text under `stringData`",
+    }
 }
 
 rule! {
@@ -71,6 +87,11 @@ rule! {
     /// metadata: {name: settings, creationTimestamp: "2025-01-31T09:30:00Z"}
     /// ```
     pub(crate) TIMESTAMP_INVALID = "timestamp-invalid", Error
+    symptom {
+        messages: &[r#"parsing time "{_}" as "2006-01-02T15:04:05{_}""#, r#"parsing time "{_}": extra text"#],
+        cause: "a time is not in the form of RFC 3339",
+        remedy: "write it as in `2024-05-01T12:00:00Z`",
+    }
 }
 
 pub(super) fn check_quantity(inspection: &Inspection<'_>, node: Node<'_>, text: &str) {

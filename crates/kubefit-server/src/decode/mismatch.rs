@@ -33,6 +33,41 @@ rule! {
     ///   port: "8080"
     /// ```
     pub(crate) VALUE_WRONG_TYPE = "value-wrong-type", Error
+    symptom {
+        messages: &[
+            "cannot unmarshal number into Go struct field {_}.{path} of type string",
+            "cannot unmarshal bool into Go struct field {_}.{path} of type string",
+            "{member}: ReadString: expects",
+            "{path}: expected string, got",
+            "cannot convert {_} to string",
+            r#"under key "{field}" {_} is of the type {_}, expected string"#,
+        ],
+        cause: "{field} must be text, but YAML reads what is written as something else",
+        remedy: "put quotes around a number, or a word such as `true`, `yes` or `on`",
+    }
+    symptom {
+        messages: &[
+            "cannot unmarshal {_} into Go struct field {_}.{path} of type {_}",
+            "cannot unmarshal number {_} into Go struct field {_}.{path} of type {_}",
+            r#"invalid type for {member}: got "{_}", expected "{_}""#,
+            "{member}: readUint{_}: unexpected character",
+            "{member}: read{_}: expect",
+            "{member}: Read{_}: expect",
+            "{member}: decode slice: expect",
+            "{member}: assertInteger: can not decode",
+            "{member}: readUint{_}: overflow",
+            "{member}: ReadInt{_}: overflow",
+            "{member}: base64Codec: invalid input",
+            "{member}: unmarshalerDecoder: json: cannot unmarshal",
+            "{path}: expected {_}, got &{_}",
+            "{path}: expected numeric (int or float), got",
+            "unrecognized type: {_}",
+            "{path}: Invalid value … in body must be of type {_}",
+        ],
+        cause: "{field} has a value of the wrong type{detail}",
+        remedy: "take the quotes off a number or a boolean; between a list and a map, look for a dash too many or too \
+            few",
+    }
 }
 
 #[cold]

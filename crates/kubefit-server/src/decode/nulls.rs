@@ -32,6 +32,12 @@ rule! {
     ///     example.com/note: ""
     /// ```
     pub(crate) VALUE_NULL = "value-null", Error
+    symptom {
+        messages: &[r#"unknown object type "nil" in {kind}.{path}"#],
+        cause: "{field} has no value",
+        remedy: "write `\"\"` for an empty value, or remove the line; in a template, look for a value that is not \
+            set",
+    }
 }
 
 /// Whether the applier leaves the null out.

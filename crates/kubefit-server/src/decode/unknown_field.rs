@@ -38,6 +38,18 @@ rule! {
     ///       imagePullPolicy: Always
     /// ```
     pub(crate) FIELD_UNKNOWN = "field-unknown", Error
+    symptom {
+        messages: &[
+            r#"unknown field "{field}""#,
+            r#"unknown field "{field}" in {type}"#,
+            "found invalid field {field} for {type}",
+            "{path}: field not declared in schema",
+        ],
+        cause: "{kind} has no such field as {field} in this place",
+        remedy: "check its spelling and indentation; for a custom kind, the cluster's CRD may be older than the \
+            manifest, and Helm never upgrades what is in `crds/`",
+        cluster: "the cluster's release, or its CRD, is older or newer than the one that they were checked against",
+    }
 }
 
 rule! {
@@ -59,6 +71,23 @@ rule! {
     /// immutable: true
     /// ```
     pub(crate) FIELD_TOO_NEW = "field-too-new", Error
+    symptom {
+        messages: &[
+            r#"unknown field "{field}""#,
+            r#"unknown field "{field}" in {type}"#,
+            "found invalid field {field} for {type}",
+            "{path}: field not declared in schema",
+        ],
+        cause: "{field} came in a later release than the cluster runs",
+        remedy: "remove the field, or upgrade the cluster",
+        rank: 2,
+    }
+    symptom {
+        messages: &["{path}: Forbidden … feature gate", "{path}: Forbidden … feature-gate"],
+        cause: "{field} needs a feature gate that is off in the cluster's release{detail}",
+        remedy: "remove the field, switch the gate on, or upgrade the cluster",
+        cluster: "the gate is off in the cluster: give its release, and its gates as `featureGates`",
+    }
 }
 
 rule! {
@@ -78,6 +107,17 @@ rule! {
     /// metadata: {name: settings}
     /// ```
     pub(crate) FIELD_REMOVED = "field-removed", Error
+    symptom {
+        messages: &[
+            r#"unknown field "{field}""#,
+            r#"unknown field "{field}" in {type}"#,
+            "found invalid field {field} for {type}",
+            "{path}: field not declared in schema",
+        ],
+        cause: "{field} was removed before the release that the cluster runs",
+        remedy: "remove the field",
+        rank: 3,
+    }
 }
 
 /// What took the place of fields that were removed, or that a later API version lacks: struct, field and advice.

@@ -23,6 +23,12 @@ rule! {
     /// metadata: {name: settings}
     /// ```
     pub(crate) KIND_UNKNOWN = "kind-unknown", Error
+    symptom {
+        messages: &[r#"no matches for kind "{kind}" in version "{version}""#, "unexpected GroupVersion string"],
+        cause: "`kind` or `apiVersion` is misspelt",
+        remedy: "compare both with `kubectl api-resources`: they are case-sensitive",
+        rank: 10,
+    }
 }
 
 /// Reports a kind such as `apps/v1` `Deploymnet`. Returns false if it may be a custom kind.

@@ -35,6 +35,13 @@ rule! {
     /// - *rule
     /// ```
     pub(crate) ANNOTATIONS_TOO_LARGE = "annotations-too-large", Error
+    symptom {
+        messages: &["metadata.annotations: Too long"],
+        cause: "the object's annotations exceed 256 KiB, usually because client-side apply keeps a copy of the whole \
+            object in one",
+        remedy: "apply it with `kubectl apply --server-side`, or under Argo CD with the sync option \
+            `ServerSideApply=true`",
+    }
 }
 
 const LIMIT: usize = 256 * 1024;

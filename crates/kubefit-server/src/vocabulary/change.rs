@@ -25,6 +25,40 @@ rule! {
     /// value: 2000
     /// ```
     pub FIELD_IMMUTABLE = "field-immutable", Error
+    symptom {
+        messages: &[
+            "{path}: Invalid value … immutable",
+            "{path}: Invalid value … may not change once set",
+            "{path}: Invalid value … cannot change roleRef",
+            "{path}: Invalid value … is required once set",
+            "{path}: Invalid value … cannot be changed",
+            "{path}: Forbidden … immutable",
+            "{path}: Forbidden … updates to {_} are forbidden",
+            "{path}: Forbidden … updates to statefulset spec for fields other than",
+            "{path}: Forbidden … pod updates may not",
+            "{path}: Forbidden … may not be changed",
+            "{path}: Forbidden … can not be less than",
+            "spec.template: Invalid value",
+            "field is immutable",
+            "updates to statefulset spec for fields other than",
+        ],
+        cause: "the object exists already, and {field} cannot be changed in that way",
+        remedy: "keep the old value, or {replace}",
+        cluster: "the object in the cluster has another value there: give it as `installed`, or the earlier manifests \
+            as `previous`, to see which",
+    }
+    symptom {
+        messages: &["only dynamically provisioned pvc can be resized"],
+        cause: "the claim cannot grow, because its storage class does not allow that",
+        remedy: "set `allowVolumeExpansion: true` on the class if its driver can do it, or keep the old size",
+        cluster: "the claim in the cluster is smaller",
+    }
+    symptom {
+        messages: &[r#"{path}: Invalid value: "object""#, r#"{path}: Invalid value: "string""#],
+        cause: "the rule compares with the old value, and forbids the change",
+        remedy: "if so, the same manifest passes as a new object: keep the old value, or {replace}",
+        rank: 2,
+    }
 }
 
 rule! {

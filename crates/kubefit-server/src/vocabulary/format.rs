@@ -27,6 +27,11 @@ rule! {
     ///   externalIPs: [192.0.2.30]
     /// ```
     pub(crate) VALUE_INVALID = "value-invalid", Error
+    symptom {
+        messages: &["{path}: Invalid value"],
+        cause: "{field} has a value that the server does not take{detail}",
+        remedy: "correct the value",
+    }
 }
 
 pub(crate) struct Format {

@@ -29,6 +29,25 @@ rule! {
     /// metadata: {name: app-settings}
     /// ```
     pub(crate) NAME_INVALID = "name-invalid", Error
+    symptom {
+        messages: &[
+            "metadata.name: Invalid value",
+            "metadata.namespace: Invalid value",
+            r#"invalid resource name "{_}""#,
+            r#"invalid namespace "{_}""#,
+            "{path}: Invalid value … RFC 1123 {_} must consist of",
+            "{path}: Invalid value … DNS-1123 {_} must consist of",
+            "{path}: Invalid value … DNS-1035 label must consist of",
+            "{path}: Invalid value … must not contain dots",
+            "{path}: Invalid value … must be no more than {_} characters",
+            "{path}: Invalid value … must contain only alpha-numeric characters",
+            "{path}: Invalid value … must contain at least one letter",
+            "{path}: Invalid value … a valid config key must consist of",
+            "{path}: Invalid value … a valid environment variable name must consist of",
+        ],
+        cause: "{field} is not a valid name{detail}",
+        remedy: "shorten or respell it, along with all that refers to it",
+    }
 }
 
 rule! {
@@ -54,6 +73,23 @@ rule! {
     ///   labels: {version: 1.2.0_build7}
     /// ```
     pub(crate) LABEL_INVALID = "label-invalid", Error
+    symptom {
+        messages: &[
+            "{path}: Invalid value … a valid label must be an empty string or consist of",
+            "{path}: Invalid value … name part must",
+            "{path}: Invalid value … prefix part a lowercase RFC 1123 subdomain must consist of",
+            "{path}: Invalid value … prefix part a DNS-1123 subdomain must consist of",
+            "{path}: Invalid value … prefix part must",
+            "{path}: Invalid value … a qualified name must consist of",
+            "{path}: Invalid value … a valid label key must consist of",
+            "metadata.labels: Invalid value … must be no more than {_} {_}",
+            "spec.selector: Invalid value … must be no more than {_} {_}",
+            "matchLabels: Invalid value … must be no more than {_} {_}",
+            "nodeSelector: Invalid value … must be no more than {_} {_}",
+        ],
+        cause: "a key or value in {field} is not allowed in a label{detail}",
+        remedy: "keep to 63 letters, digits, `-`, `_` and `.`, and put other text in an annotation",
+    }
 }
 
 const KEY_ADVICE: &str = "use up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit \

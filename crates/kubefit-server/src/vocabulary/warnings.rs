@@ -83,6 +83,12 @@ rule! {
     ///     env: [{name: MODE, value: safe}]
     /// ```
     pub(crate) ITEM_REPEATED = "item-repeated", Warning
+    symptom {
+        messages: &["{path}: duplicate entries for key"],
+        cause: "{field} has two items with the same key, which server-side apply refuses",
+        remedy: "remove one of them; client-side apply lets them pass, so they may be old",
+        cluster: "the repeated item is in the object that the cluster has",
+    }
 }
 
 impl<'a> Cursor<'a> {

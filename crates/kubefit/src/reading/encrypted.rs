@@ -22,6 +22,11 @@ rule! {
     ///   mac: ENC[AES256_GCM,data:bWFj,iv:aXY=,tag:dGFn,type:str]
     /// ```
     pub(super) FILE_ENCRYPTED = "file-encrypted", Note
+    symptom {
+        messages: &["{kind}/{namespace}/{name} is SOPS encrypted", r#"unknown field "sops""#],
+        cause: "a file was applied while it was still encrypted with SOPS",
+        remedy: "decrypt it first, or set `decryption` on Flux's Kustomization",
+    }
 }
 
 impl FileReader<'_> {

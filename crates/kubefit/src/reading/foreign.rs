@@ -19,6 +19,11 @@ rule! {
     /// resources: [deployment.yaml]
     /// ```
     pub(super) FILE_NOT_MANIFEST = "file-not-manifest", Note
+    symptom {
+        messages: &[r#"no matches for kind "Kustomization" in version "kustomize.config.k8s.io/{_}""#],
+        cause: "a `kustomization.yaml` was applied as if it were a manifest",
+        remedy: "apply its folder with `kubectl apply -k`",
+    }
 }
 
 /// What a file is, and what to do instead of checking it.

@@ -53,6 +53,11 @@ rule! {
     /// # kind: Namespace
     /// ```
     OBJECTS_MISSING = "objects-missing", Error
+    symptom {
+        messages: &["no objects passed to apply", "no objects passed to create"],
+        cause: "the input holds no object at all",
+        remedy: "look at the step before, which may have failed or printed nothing",
+    }
 }
 
 pub(crate) fn read(files: &[File], id: fn(usize) -> FileId, target: &Target<'_>) -> Bundle {

@@ -25,6 +25,21 @@ rule! {
     /// metadata: {name: shop}
     /// ```
     pub(super) DOCUMENT_NOT_OBJECT = "document-not-object", Error
+    symptom {
+        messages: &[
+            "apiVersion not set",
+            "kind not set",
+            "Object 'Kind' is missing",
+            "Object 'apiVersion' is missing",
+            "invalid object to validate",
+            "cannot unmarshal {_} into Go value of type {_}SimpleHead",
+            "missing kind in object",
+            "missing Resource metadata",
+        ],
+        cause: "a document is not a map with an `apiVersion` and a `kind`",
+        remedy: "look for a stray `---`, a misspelt key, or a file among the manifests that is meant for another \
+            tool",
+    }
 }
 
 rule! {

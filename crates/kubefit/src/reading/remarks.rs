@@ -28,6 +28,15 @@ rule! {
     /// data: {mode: fast, size: large}
     /// ```
     pub(super) KEY_DUPLICATE = "key-duplicate", Warning
+    symptom {
+        messages: &[
+            r#"mapping key "{field}" already defined at line"#,
+            r#"key "{field}" already set in map"#,
+            r#"duplicate field "{field}""#,
+        ],
+        cause: "a map has the key {field} twice",
+        remedy: "remove one; if the key is `apiVersion` or `kind`, a `---` is missing between two objects",
+    }
 }
 
 rule! {

@@ -26,6 +26,36 @@ rule! {
     ///   greeting: "Note: hello"
     /// ```
     pub(super) SYNTAX_INVALID = "syntax-invalid", Error
+    symptom {
+        messages: &[
+            "error converting YAML to JSON",
+            "MalformedYAMLError",
+            "error parsing {file}: json: {_}",
+            "error parsing {file}: invalid character",
+        ],
+        cause: "the text is not YAML or JSON that can be read{at_line}",
+        remedy: "look at that place and just above it, for indentation, a tab or an open quote; Helm's lines are those \
+            of `helm template --debug`",
+    }
+    symptom {
+        messages: &["error converting YAML to JSON … unknown anchor '{_}' referenced"],
+        cause: "an alias uses an anchor that its document does not define",
+        remedy: "define the anchor in the same document, since none reaches past `---`; or put quotes around a value \
+            that starts with `*`",
+    }
+    symptom {
+        messages: &[
+            "error converting YAML to JSON … control characters are not allowed",
+            "error converting YAML to JSON … invalid leading UTF-8 octet",
+        ],
+        cause: "the file has a control character, or is not in UTF-8",
+        remedy: "save it as UTF-8, without the colour codes of a terminal",
+    }
+    symptom {
+        messages: &["invalid Yaml document separator"],
+        cause: "a line starts with `---` and goes on with other text",
+        remedy: "put `---` on a line of its own, or indent the line if it is part of a value",
+    }
 }
 
 rule! {
@@ -41,6 +71,11 @@ rule! {
     ///   name: {{ .Release.Name }}
     /// ```
     pub(super) TEMPLATE_UNRENDERED = "template-unrendered", Error
+    symptom {
+        messages: &["error converting YAML to JSON … invalid map key"],
+        cause: "the file is a template that has not been rendered, so YAML takes `{{` for a map",
+        remedy: "render it first, as with `helm template`, or put quotes around the braces",
+    }
 }
 
 /// What opens a placeholder, and what to do about it.

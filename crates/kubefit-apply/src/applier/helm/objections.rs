@@ -22,6 +22,35 @@ rule! {
     /// metadata: {name: shop}
     /// ```
     pub(crate) HELM_REFUSES = "helm-refuses", Error
+    symptom {
+        messages: &[
+            r#"{kind} "{name}" in namespace "{namespace}" exists and cannot be imported into the current release"#,
+            "rendered manifests contain a resource that already exists … existing resource conflict",
+        ],
+        cause: "the object exists already and does not belong to this release, so Helm refuses to take it over",
+        remedy: "pass `--take-ownership`, or give it the label `app.kubernetes.io/managed-by: Helm` and the \
+            annotations `meta.helm.sh/release-name` and `meta.helm.sh/release-namespace`; uninstalling the release \
+            then deletes it",
+        cluster: "the cluster has the object from another release, or from another tool",
+    }
+    symptom {
+        messages: &[r#"{kind} "{name}" already exists"#],
+        cause: "the object exists already, and the command only creates: it may be a Helm hook left from an earlier \
+            run, or the namespace of `--create-namespace`",
+        remedy: "for a hook, add `before-hook-creation` to `helm.sh/hook-delete-policy`; for `kubectl create`, use \
+            `kubectl apply`",
+        cluster: "the cluster has the object from an earlier run",
+    }
+    symptom {
+        messages: &[r#"Secret "sh.helm.release.v1.{_}" is invalid: data: Too long"#],
+        cause: "the release does not fit into the 1 MiB of the Secret that Helm stores it in",
+        remedy: "leave large files out of the chart with `.helmignore`, or move its CRDs to a chart of their own",
+    }
+    symptom {
+        messages: &["metadata.name and metadata.generateName cannot both be set"],
+        cause: "Helm 4 refuses an object with both `name` and `generateName`",
+        remedy: "remove `generateName`",
+    }
 }
 
 impl Helm<'_> {

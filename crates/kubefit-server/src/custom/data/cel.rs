@@ -39,6 +39,21 @@ rule! {
     /// most: 2
     /// ```
     pub(in crate::custom) CEL_RULE_FAILED = "cel-rule-failed", Error
+    symptom {
+        messages: &[
+            r#"{path}: Invalid value: "object""#,
+            r#"{path}: Invalid value: "array""#,
+            r#"{path}: Invalid value: "string""#,
+            r#"{path}: Invalid value: "integer""#,
+            r#"{path}: Invalid value: "boolean""#,
+            "{path}: Invalid value … failed rule",
+            "{path}: Invalid value … evaluating rule",
+        ],
+        cause: "{field} breaks a rule of its CRD{detail}",
+        remedy: "change it as the rule asks; the rules are under `x-kubernetes-validations` in the CRD",
+        cluster: "the CRD in the cluster has the rule, which may compare with the old object: give both as \
+            `installed`",
+    }
 }
 
 /// The server's limit for all the rules on one object.

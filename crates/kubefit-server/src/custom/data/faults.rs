@@ -38,6 +38,15 @@ rule! {
     /// address: localhost
     /// ```
     pub(in crate::custom) ALTERNATIVES_NOT_MET = "alternatives-not-met", Error
+    symptom {
+        messages: &[
+            "{path}: Invalid value … must validate one and only one schema (oneOf)",
+            "{path}: Invalid value … must validate at least one schema (anyOf)",
+            "{path}: Invalid value … must not validate the schema (not)",
+        ],
+        cause: "a value fits none of its schema's alternatives, or more than one{detail}",
+        remedy: "write it in exactly one of the forms that the CRD lists",
+    }
 }
 
 /// A message lists no more alternatives than this.

@@ -39,6 +39,16 @@ rule! {
     ///         replicas: {type: integer, minimum: 1, default: 1}}}}}
     /// ```
     pub(in crate::custom) CRD_DEFAULT_INVALID = "crd-default-invalid", Error
+    symptom {
+        messages: &[
+            "default: Invalid value",
+            "default: Invalid value … in body must be of type",
+            "default: Unsupported value",
+            "default: Forbidden",
+        ],
+        cause: "a `default` in the CRD does not fit its own schema{detail}",
+        remedy: "correct the default, or remove it",
+    }
 }
 
 /// Which part of an object a schema describes.

@@ -42,6 +42,19 @@ rule! {
     ///         hosts: {type: array, items: {type: string}, x-kubernetes-list-type: set}}}}}
     /// ```
     pub(in crate::custom) CRD_SCHEMA_INVALID = "crd-schema-invalid", Error
+    symptom {
+        messages: &[
+            "{path}: Forbidden … $ref is not supported",
+            "{path}: Forbidden … uniqueItems cannot be set to true",
+            "{path}: Forbidden … additionalProperties and properties are mutual exclusive",
+            "{path}: Forbidden … definitions is not supported",
+            "{path}: Invalid value … must be a valid regular expression",
+            "x-kubernetes-list-{_}: Invalid value",
+            "x-kubernetes-list-{_}: Required value",
+        ],
+        cause: "the CRD's schema uses something that the server does not take{detail}",
+        remedy: "remove it, or write the same in plain `properties` and `items`",
+    }
 }
 
 /// What the root may not have once `status` is validated apart from the rest.

@@ -39,6 +39,11 @@ rule! {
     ///   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
     /// ```
     pub(in crate::custom) CRD_APPROVAL_MISSING = "crd-approval-missing", Error
+    symptom {
+        messages: &["protected groups must have approval annotation"],
+        cause: "a CRD in a group of the Kubernetes project lacks the annotation `api-approved.kubernetes.io`",
+        remedy: "use a group of your own, or take a newer copy of the CRD",
+    }
 }
 
 const APPROVAL: &str = "api-approved.kubernetes.io";

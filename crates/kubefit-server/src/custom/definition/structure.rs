@@ -52,6 +52,18 @@ rule! {
     ///         port: {x-kubernetes-int-or-string: true}}}}}
     /// ```
     pub(in crate::custom) CRD_SCHEMA_NOT_STRUCTURAL = "crd-schema-not-structural", Error
+    symptom {
+        messages: &[
+            "{path}: Required value … must not be empty for specified",
+            "{path}: Required value … must not be empty at the root",
+            "{path}: Required value … because it is defined in",
+            "items: Required value … must be specified",
+            "{path}: Forbidden … to be structural",
+            "{path}: Forbidden … must not specify anything other than name and generateName",
+        ],
+        cause: "the CRD's schema is not structural{detail}",
+        remedy: "give every field and item a `type`, or `x-kubernetes-preserve-unknown-fields: true`",
+    }
 }
 
 const NEEDS_TYPE: &str =

@@ -33,6 +33,13 @@ rule! {
     ///   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
     /// ```
     pub(in crate::custom) CRD_STORED_VERSION_REMOVED = "crd-stored-version-removed", Error
+    symptom {
+        messages: &["status.storedVersions[{_}]: Invalid value"],
+        cause: "the update takes a version out of the CRD, although resources may be stored in it",
+        remedy: "keep the version until every resource is stored anew and `status.storedVersions` no longer lists it; \
+            deleting the CRD would delete all of its resources",
+        cluster: "the CRD in the cluster has stored resources in a version that they lack",
+    }
 }
 
 /// The rules of one API version that do not hold for an update, because the old CRD breaks them already.

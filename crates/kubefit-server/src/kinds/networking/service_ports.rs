@@ -31,6 +31,12 @@ rule! {
     ///   ports: [{port: 80, nodePort: 30080}]
     /// ```
     pub(crate) NODE_PORT_OUT_OF_RANGE = "node-port-out-of-range", Error
+    symptom {
+        messages: &["{path}: Invalid value … provided port is not in the valid range"],
+        cause: "a node port is outside the cluster's range{detail}",
+        remedy: "choose a port in the range, or leave `nodePort` out so that the server picks one",
+        cluster: "the API server has a narrower `--service-node-port-range` than usual",
+    }
 }
 
 pub(super) fn fill(port: &mut Defaults<'_>) {

@@ -39,6 +39,15 @@ rule! {
     ///     resources: {requests: {memory: 1Gi}, limits: {memory: 1Gi}}
     /// ```
     pub(crate) REQUEST_EXCEEDS_LIMIT = "request-exceeds-limit", Error
+    symptom {
+        messages: &[
+            "{path}: Invalid value … must be less than or equal to {_} limit",
+            "{path}: Invalid value … must be equal to {_} limit",
+        ],
+        cause: "a container asks for more than its limit allows{detail}",
+        remedy: "lower the request or raise the limit; `1Gi` is more than `1G`",
+        cluster: "a LimitRange in the namespace gives the container a default limit below its request",
+    }
 }
 
 pub(crate) const HUGE_PAGES: &str = "hugepages-";

@@ -47,6 +47,11 @@ rule! {
     ///     spec: {containers: [{name: web, image: nginx}]}
     /// ```
     pub(crate) SELECTOR_MISMATCH = "selector-mismatch", Error
+    symptom {
+        messages: &["{path}: Invalid value … `selector` does not match template `labels`"],
+        cause: "the workload's selector does not match the labels of its pod template",
+        remedy: "put every label of `selector.matchLabels` in `template.metadata.labels` too, with the same value",
+    }
 }
 
 const TEMPLATE_LABELS: &[&str] = &["spec", "template", "metadata", "labels"];

@@ -29,6 +29,11 @@ rule! {
     ///   jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: run, image: report}]}}}}
     /// ```
     pub(crate) SCHEDULE_INVALID = "schedule-invalid", Error
+    symptom {
+        messages: &["spec.schedule: Invalid value"],
+        cause: "the CronJob's schedule cannot be read{detail}",
+        remedy: "write five fields, with no seconds and with Sunday as `0`, and put a time zone in `timeZone`",
+    }
 }
 
 pub(super) static SCHEDULE: Format = Format {

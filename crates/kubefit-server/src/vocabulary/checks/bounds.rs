@@ -25,6 +25,27 @@ rule! {
     ///   ports: [{port: 8080}]
     /// ```
     pub(crate) VALUE_OUT_OF_RANGE = "value-out-of-range", Error
+    symptom {
+        messages: &[
+            "{path}: Too long",
+            "{path}: Too many",
+            "{path}: Invalid value … must be between",
+            "{path}: Invalid value … must be greater than",
+            "{path}: Invalid value … must be less than",
+            "{path}: Invalid value … must be a number between",
+            "{path}: Invalid value … must be in the range",
+            "{path}: Invalid value … must be positive",
+            "{path}: Invalid value … must be non-negative",
+            "{path}: Invalid value … must not be negative",
+            "{path}: Invalid value … may not specify a duration",
+            "{path}: Invalid value … in body should be greater than",
+            "{path}: Invalid value … in body should be less than",
+            "{path}: Invalid value … in body should be at",
+            "{path}: Invalid value … in body should have at",
+        ],
+        cause: "{field} is too small, too large or too long{detail}",
+        remedy: "keep it within the bound",
+    }
 }
 
 impl Cursor<'_> {

@@ -26,6 +26,22 @@ rule! {
     ///   ports: [{port: 80, protocol: TCP}]
     /// ```
     pub(crate) VALUE_UNSUPPORTED = "value-unsupported", Error
+    symptom {
+        messages: &[
+            "{path}: Unsupported value",
+            "{path}: Invalid value … must be one of",
+            "{path}: Invalid value … must be either",
+            "{path}: Invalid value … not a valid selector operator",
+            "{path}: Invalid value … unsupported",
+            "{path}: Invalid value … not supported",
+            "{path}: Invalid value … must be '{_}' or '{_}'",
+            "{path}: Invalid value … must be a standard",
+            "{path}: Invalid value … should be one of",
+        ],
+        cause: "{field} is not one of the values that it allows{detail}",
+        remedy: "choose one of those: they are case-sensitive, and some exist only in later releases or a newer CRD",
+        cluster: "the cluster's release, or its CRD, allows other values than the one that they were checked against",
+    }
 }
 
 impl Cursor<'_> {

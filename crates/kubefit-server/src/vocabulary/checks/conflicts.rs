@@ -24,6 +24,24 @@ rule! {
     /// spec: {maxUnavailable: 1}
     /// ```
     pub(crate) FIELD_CONFLICT = "field-conflict", Error
+    symptom {
+        messages: &[
+            "{path}: Forbidden",
+            "{path}: Invalid value … may not be specified when",
+            "{path}: Invalid value … cannot be both set",
+            "{path}: Invalid value … may not have more than one",
+            "{path}: Invalid value … cannot set both",
+            "{path}: Invalid value … must be empty when",
+            "{path}: Invalid value … mutually exclusive",
+            "{path}: Invalid value … operator must be Exists when",
+            "{path}: Invalid value … effect must be 'NoExecute' when",
+        ],
+        cause: "{field} is set where another setting rules it out{detail}",
+        remedy: "remove one of the two; if the manifest has only one, the other is left over in the cluster, so set it \
+            to `null`",
+        cluster: "the other setting is in the object that the cluster has, as a default or from an earlier apply, and \
+            the update keeps it",
+    }
 }
 
 impl<'a> Cursor<'a> {

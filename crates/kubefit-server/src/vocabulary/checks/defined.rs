@@ -26,6 +26,15 @@ rule! {
     ///   volumes: [{name: cache, emptyDir: {}}]
     /// ```
     pub(crate) REFERENCE_UNDEFINED = "reference-undefined", Error
+    symptom {
+        messages: &[
+            "{path}: Not found",
+            "{path}: Invalid value … must be one of the container",
+            "{path}: Invalid value … must match the name of",
+        ],
+        cause: "{field} refers to a volume, container or claim that the object does not define",
+        remedy: "define it in the same pod, or correct the name; a volume that is invalid itself counts as missing",
+    }
 }
 
 /// A help text lists the defined names only if there are no more than this.

@@ -27,6 +27,38 @@ rule! {
     ///   containers: [{name: web, image: nginx}]
     /// ```
     pub(crate) FIELD_REQUIRED = "field-required", Error
+    symptom {
+        messages: &[
+            "{path}: Required value",
+            r#"missing required field "{field}""#,
+            "field {field} for {type} is required",
+            "{path}: Invalid value … must specify",
+            "{path}: Invalid value … must not be empty",
+            "{path}: Invalid value … must be specified",
+            "{path}: Invalid value … is required",
+            "{path}: Invalid value … must be set",
+            "{path}: Invalid value … must have exactly one version marked",
+            "{path}: Invalid value … must be non-empty",
+            "{path}: Invalid value … may not be empty",
+            r#"{path}: Invalid value: "": not a valid selector operator"#,
+        ],
+        cause: "{field} is required, but is missing or empty{detail}",
+        remedy: "add it; if it is there, check its indentation, and that a template gives it a value",
+    }
+    symptom {
+        messages: &[
+            "resource name may not be empty",
+            "name or generateName is required",
+            "missing metadata.name in object",
+        ],
+        cause: "an object has no `metadata.name`",
+        remedy: "add the name, or check the spelling and indentation of `metadata`",
+    }
+    symptom {
+        messages: &["cannot use generate name with apply"],
+        cause: "an object has a `generateName` and no name, which `kubectl apply` cannot follow",
+        remedy: "give it a `name`, or send it with `kubectl create`",
+    }
 }
 
 impl<'a> Cursor<'a> {

@@ -26,6 +26,12 @@ rule! {
     ///   ports: [{name: http, port: 80}, {name: https, port: 443}]
     /// ```
     pub(crate) VALUE_DUPLICATE = "value-duplicate", Error
+    symptom {
+        messages: &["{path}: Duplicate value", "{path}: Invalid value … must be unique"],
+        cause: "{field} repeats something that must be unique in its list",
+        remedy: "rename or remove one of the two; on an update, the other may be left over in the cluster",
+        cluster: "the other item is in the object that the cluster has, and the update keeps it",
+    }
 }
 
 /// Up to this many items, comparing each pair is quicker than hashing, and allocates nothing.
