@@ -23,7 +23,7 @@ mod webhook;
 
 use kubefit_model::Rule;
 
-pub use self::inventory::{Inventory, Item, is_built_in_namespace};
+pub use self::inventory::{InstalledIndex, Inventory, Item, is_built_in_namespace};
 pub use self::merge::Existing;
 pub use self::needs::kind::word_unchecked_kind;
 pub use self::needs::projects::project_of;

@@ -63,10 +63,7 @@ impl Check {
         }: &Bundle,
     ) -> Report {
         if self.separately {
-            files
-                .chunks(1)
-                .map(|file| checker.check(file))
-                .fold(checker.check(&[]), merge)
+            checker.check_separately(files)
         } else {
             checker.check_with_patches(files, patches)
         }
@@ -85,10 +82,4 @@ fn leaves_unchecked(report: &Report) -> bool {
             .incomplete_bundles
             .is_some_and(|count| count > 0)
         || notes.any(|note| note.object.is_none())
-}
-
-fn merge(mut all: Report, next: Report) -> Report {
-    all.diagnostics.extend(next.diagnostics);
-    all.summary += next.summary;
-    all
 }

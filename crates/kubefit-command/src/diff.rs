@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use anstyle::{AnsiColor, Style};
 use kubefit::{Secrets, printable};
-use similar::algorithms::{Capture, Replace, myers};
 use similar::{DiffOp, DiffTag};
+
+use crate::matching_lines::changes;
 
 const CONTEXT_LINES: usize = 3;
 /// A Secret may leave a hunk no context on one side, and `patch` overlooks at most so many missing lines.
@@ -45,18 +46,8 @@ impl<'a> Diff<'a> {
             .chain([(old.len(), new.len())]);
         let (mut hunks, mut old_start, mut new_start) = (Vec::new(), 0, 0);
         for (old_end, new_end) in ends {
-            let mut changes = Replace::new(Capture::new());
-            let Ok(()) = myers::diff(
-                &mut changes,
-                &old,
-                old_start..old_end,
-                &new,
-                new_start..new_end,
-            );
-            hunks.extend(similar::group_diff_ops(
-                changes.into_inner().into_ops(),
-                context,
-            ));
+            let changes = changes(&old, old_start..old_end, &new, new_start..new_end);
+            hunks.extend(similar::group_diff_ops(changes, context));
             (old_start, new_start) = (old_end + 1, new_end + 1);
         }
         Some(Self { old, new, hunks })

@@ -9,6 +9,7 @@ mod diff;
 mod explain;
 mod fix;
 mod input;
+mod matching_lines;
 mod plan;
 mod preview;
 mod progress;

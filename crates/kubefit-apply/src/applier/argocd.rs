@@ -2,17 +2,18 @@
 
 use std::cell::OnceCell;
 
+use foldhash::HashSet;
 use kubefit_model::{SyncPhase, edit};
 
 use super::{Fix, Hurdle, Program, Remedy, Step, helm, rank};
-use crate::inventory::{Identity, Inventory, Item, startup};
+use crate::inventory::{Identity, Inventory, Item, ItemId, startup};
 
 const WAVE_ANNOTATION: &str = "argocd.argoproj.io/sync-wave";
 
 pub(super) struct ArgoCd<'a> {
     inventory: &'a Inventory<'a>,
-    /// For each first copy, whether a webhook's backend cannot come up without it.
-    backend_needs: OnceCell<Vec<bool>>,
+    /// The first copies of what a webhook's backend cannot come up without.
+    backend_needs: OnceCell<HashSet<ItemId>>,
 }
 
 impl<'a> ArgoCd<'a> {
@@ -41,8 +42,7 @@ impl<'a> Program<'a> for ArgoCd<'a> {
             for needed in namespaces.chain(
                 inventory
                     .definitions(item.identity.group, item.identity.kind)
-                    .iter()
-                    .copied(),
+                    .map(|crd| crd.id),
             ) {
                 if needed < turns.len() {
                     turns[needed] = turns[needed].min(turns[item.id]);
@@ -102,7 +102,7 @@ impl<'a> Program<'a> for ArgoCd<'a> {
         let needs = self
             .backend_needs
             .get_or_init(|| startup::needed_by_backends(self.inventory));
-        !needs[item.first_copy]
+        !needs.contains(&item.first_copy)
     }
 
     fn dropped_copy(&self, item: &Item<'_>) -> Option<&'a Item<'a>> {

@@ -7,11 +7,19 @@ use kubefit_server::{hold, hold_pod_of};
 use kubefit_yaml::Node;
 
 use super::Cluster;
-use crate::inventory::{Inventory, Item};
+use crate::inventory::{FIRST_INSTALLED, Inventory, Item};
 use crate::merge::{Existing, Outcome};
 
 /// For each item, what one release makes of it. Most are never asked for, so each is worked out on first use.
-pub(crate) struct HeldObjects(Vec<OnceCell<Box<Held>>>);
+pub(crate) struct HeldObjects {
+    input: Vec<Slot>,
+    /// In pages, so that a small input does not pay for all that is installed.
+    installed: Vec<OnceCell<Box<[Slot; PAGE]>>>,
+}
+
+type Slot = OnceCell<Box<Held>>;
+
+const PAGE: usize = 512;
 
 struct Held {
     object: Object,
@@ -22,7 +30,19 @@ struct Held {
 
 impl HeldObjects {
     pub fn new(inventory: &Inventory<'_>) -> Self {
-        Self(inventory.items.iter().map(|_| OnceCell::new()).collect())
+        let pages = 0..inventory.installed_count().div_ceil(PAGE);
+        Self {
+            input: inventory.input().iter().map(|_| OnceCell::new()).collect(),
+            installed: pages.map(|_| OnceCell::new()).collect(),
+        }
+    }
+
+    fn slot(&self, item: &Item<'_>) -> &Slot {
+        let Some(index) = item.id.checked_sub(FIRST_INSTALLED) else {
+            return &self.input[item.id];
+        };
+        let blank = || Box::new([const { OnceCell::new() }; PAGE]);
+        &self.installed[index / PAGE].get_or_init(blank)[index % PAGE]
     }
 }
 
@@ -73,7 +93,7 @@ impl<'a> Cluster<'a> {
     }
 
     fn forms_of(&self, item: &Item<'_>) -> &'a Held {
-        self.held_objects.0[item.id].get_or_init(|| {
+        self.held_objects.slot(item).get_or_init(|| {
             let update = self
                 .inventory
                 .existing(item.id)

@@ -124,9 +124,9 @@ impl<'a> Cluster<'a> {
                 .map(|kind| (kind.group, kind.version))
                 .collect();
         }
-        let crds = self.inventory.definitions(route.group, route.kind).iter();
+        let crds = self.inventory.definitions(route.group, route.kind);
         let versions = crds
-            .filter_map(|&id| Definition::of(self.item(id).object))
+            .filter_map(|crd| Definition::of(crd.object))
             .flat_map(Definition::served_versions);
         versions.map(|version| (route.group, version)).collect()
     }
@@ -174,7 +174,7 @@ impl<'a> Cluster<'a> {
     }
 
     /// The object that a request carries.
-    fn body(&self, request: Request<'a>) -> &'a Object {
+    pub(super) fn body(&self, request: Request<'a>) -> &'a Object {
         let pod = request
             .is_for_template
             .then(|| self.held_pod(request.item))

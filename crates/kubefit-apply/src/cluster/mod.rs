@@ -1,11 +1,13 @@
 //! The model of the cluster: how far each object has come, and what has been found on the way.
 
+pub(crate) mod audience;
 pub(crate) mod backend;
 mod findings;
 mod held;
 pub(crate) mod matching;
 mod webhooks;
 
+use foldhash::HashMap;
 use kubefit_model::{Severity, Target};
 
 use self::findings::Findings;
@@ -44,10 +46,11 @@ pub(crate) struct Cluster<'a> {
     pub webhooks: Traffic<'a>,
     held_objects: &'a HeldObjects,
     findings: Findings<'a>,
+    /// For each item of the input. Nothing here grows with what is installed, which many inputs may share.
     states: Vec<State>,
-    /// For each first copy, the copy that the cluster holds.
-    current_copies: Vec<Option<ItemId>>,
-    /// For each item, how many creations there had been by its own. It is zero for an installed one.
+    /// For each first copy, the copy of the input that the cluster holds.
+    current_copies: HashMap<ItemId, ItemId>,
+    /// For each item of the input, how many creations there had been by its own.
     creation_order: Vec<usize>,
     creations: usize,
 }
@@ -64,14 +67,6 @@ impl<'a> Cluster<'a> {
             Some(true) => State::Refused,
             Some(false) => State::Skipped,
         };
-        let mut states: Vec<_> = inventory.items.iter().map(state).collect();
-        // Of an object that is both in `previous` and in `installed`, the export counts.
-        let mut current_copies = vec![None; states.len()];
-        for item in inventory.items.iter().filter(|item| item.is_installed) {
-            if let Some(earlier) = current_copies[item.first_copy].replace(item.id) {
-                states[earlier] = State::Replaced;
-            }
-        }
         Self {
             inventory,
             target,
@@ -79,16 +74,16 @@ impl<'a> Cluster<'a> {
             webhooks: Traffic::default(),
             held_objects,
             findings: Findings::default(),
-            states,
-            current_copies,
-            creation_order: vec![0; inventory.items.len()],
+            states: inventory.input().iter().map(state).collect(),
+            current_copies: HashMap::default(),
+            creation_order: vec![0; inventory.input().len()],
             creations: 0,
         }
     }
 
     /// Changes an object's state, if it is `from`.
     pub fn advance(&mut self, id: ItemId, from: State, to: State) {
-        if self.states[id] == from {
+        if self.states.get(id) == Some(&from) {
             self.states[id] = to;
         }
     }
@@ -97,12 +92,12 @@ impl<'a> Cluster<'a> {
     pub fn store(&mut self, item: &'a Item<'a>) {
         self.creations += 1;
         let previous = self.previous(item);
-        self.current_copies[item.first_copy] = Some(item.id);
         // An update leaves an established CRD established, and a running workload running.
-        self.states[item.id] = previous.map_or(State::Created, |previous| self.states[previous.id]);
+        self.states[item.id] = previous.map_or(State::Created, |previous| self.state(previous));
         self.creation_order[item.id] =
-            previous.map_or(self.creations, |previous| self.creation_order[previous.id]);
-        if let Some(previous) = previous {
+            previous.map_or(self.creations, |previous| self.creation_of(previous));
+        self.current_copies.insert(item.first_copy, item.id);
+        if let Some(previous) = previous.filter(|previous| !previous.is_installed) {
             self.states[previous.id] = State::Replaced;
         }
     }
@@ -112,7 +107,18 @@ impl<'a> Cluster<'a> {
     }
 
     pub fn state(&self, item: &Item<'_>) -> State {
-        self.states[item.id]
+        match self.states.get(item.id) {
+            Some(state) => *state,
+            None if item.is_last_copy() && !self.current_copies.contains_key(&item.first_copy) => {
+                State::Ready
+            }
+            None => State::Replaced,
+        }
+    }
+
+    /// It is zero for what is installed.
+    fn creation_of(&self, item: &Item<'_>) -> usize {
+        self.creation_order.get(item.id).copied().unwrap_or(0)
     }
 
     pub fn holds(&self, item: &Item<'_>) -> bool {
@@ -120,7 +126,7 @@ impl<'a> Cluster<'a> {
     }
 
     pub fn was_created_before(&self, first: &Item<'_>, second: &Item<'_>) -> bool {
-        self.creation_order[first.id] < self.creation_order[second.id]
+        self.creation_of(first) < self.creation_of(second)
     }
 
     /// The copy of an object that the cluster holds now.
@@ -130,7 +136,17 @@ impl<'a> Cluster<'a> {
 
     /// The copy that applying this item would update.
     pub fn previous(&self, item: &Item<'_>) -> Option<&'a Item<'a>> {
-        self.current_copies[item.first_copy].map(|id| self.item(id))
+        match self.current_copies.get(&item.first_copy) {
+            Some(&id) => Some(self.item(id)),
+            None if self.inventory.is_installed(item) => {
+                let first = self.item(item.first_copy);
+                // An object without a name is its only copy.
+                self.inventory
+                    .last_installed(first.identity)
+                    .or(Some(first))
+            }
+            None => None,
+        }
     }
 
     /// How far the candidate that has come furthest is.

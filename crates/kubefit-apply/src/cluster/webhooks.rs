@@ -8,6 +8,7 @@ use kubefit_api::gates;
 use kubefit_server::{Admission, Binding, Outcome};
 
 use super::Cluster;
+use super::audience::Audience;
 use super::matching::{Match, Request, Route};
 use crate::inventory::{ItemId, Webhook};
 
@@ -15,7 +16,7 @@ use crate::inventory::{ItemId, Webhook};
 #[derive(Default)]
 pub(crate) struct Traffic<'a> {
     /// The webhooks whose rules name a route.
-    routes: HashMap<Route<'a>, Rc<[&'a Webhook<'a>]>>,
+    routes: HashMap<Route<'a>, Rc<Audience<'a>>>,
     /// The compiled `matchConditions` of each webhook that has needed them.
     conditions: RefCell<HashMap<usize, Admission<'a>>>,
     /// The last object that a working mutating webhook saw, and so may have changed.
@@ -32,12 +33,13 @@ impl<'a> Cluster<'a> {
         if self.inventory.webhooks.is_empty() || request.route.is_exempt() {
             return Vec::new();
         }
-        let named = self.webhooks_on(request.route);
-        let live = named
-            .iter()
-            .filter(|webhook| is_wanted(webhook) && self.holds(self.item(webhook.configuration)));
+        let candidates = self.webhooks_on(request.route).candidates(self, request);
+        let live = (candidates
+            .into_iter()
+            .map(|index| &self.inventory.webhooks[index]))
+        .filter(|webhook| is_wanted(webhook) && self.holds(self.item(webhook.configuration)));
         let answers = live.map(
-            |&webhook| match self.selectors_match(webhook.node, request) {
+            |webhook| match self.selectors_match(webhook.node, request) {
                 Match::No => (webhook, Match::No),
                 selected => (
                     webhook,
@@ -78,7 +80,7 @@ impl<'a> Cluster<'a> {
         }
     }
 
-    fn webhooks_on(&mut self, route: Route<'a>) -> Rc<[&'a Webhook<'a>]> {
+    fn webhooks_on(&mut self, route: Route<'a>) -> Rc<Audience<'a>> {
         if let Some(known) = self.webhooks.routes.get(&route) {
             return Rc::clone(known);
         }
@@ -94,7 +96,9 @@ impl<'a> Cluster<'a> {
                 .list("rules")
                 .any(|rule| route.is_named_by(rule, equivalents))
         };
-        let named: Rc<[_]> = self.inventory.webhooks.iter().filter(names_route).collect();
+        let named = self.inventory.webhooks.iter().filter(names_route);
+        let named: Vec<_> = named.map(|it| (it.index, vec![it.node])).collect();
+        let named = Rc::new(Audience::new(&named, route));
         self.webhooks.routes.insert(route, Rc::clone(&named));
         named
     }

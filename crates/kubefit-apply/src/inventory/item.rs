@@ -17,7 +17,7 @@ pub struct Item<'a> {
     pub pod: Option<Node<'a>>,
     /// The first item with the same identity, which may be this one.
     pub first_copy: ItemId,
-    /// The next item with the same identity.
+    /// The next item with the same identity, on the same side.
     pub(super) next_copy: Option<ItemId>,
 }
 
@@ -89,7 +89,7 @@ impl<'a> Item<'a> {
         self.object.annotation(key)
     }
 
-    /// Whether no later manifest is for the same object.
+    /// Whether no later manifest on its side is for the same object.
     pub fn is_last_copy(&self) -> bool {
         self.next_copy.is_none()
     }

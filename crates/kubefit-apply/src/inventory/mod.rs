@@ -1,23 +1,30 @@
 //! An index of everything that is in the cluster or on its way there. It is the same for every release and order.
 
+pub(crate) mod addresses;
 mod backend;
 pub(crate) mod chart;
 mod item;
 pub(crate) mod references;
 pub(crate) mod selector;
+mod shelf;
 pub(crate) mod startup;
 mod webhook;
 
-use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
-use kubefit_model::{File, FileId, Object, Settings};
-use kubefit_server::{Definition, Definitions, pod_template};
+use std::ops::Index;
+use std::sync::Arc;
 
+use kubefit_model::{File, FileId, Object, Settings};
+use kubefit_server::{Definition, Definitions};
+
+use self::addresses::Address;
 use self::chart::Chart;
+use self::shelf::{Homes, Shelf, homes_in};
 use crate::merge::Existing;
 
 pub(crate) use self::backend::Backend;
 pub(crate) use self::item::ItemId;
 pub use self::item::{Identity, Item};
+pub(crate) use self::shelf::FIRST_INSTALLED;
 pub(crate) use self::webhook::Webhook;
 
 /// The namespaces that every cluster has.
@@ -28,174 +35,118 @@ pub fn is_built_in_namespace(name: &str) -> bool {
     BUILT_IN_NAMESPACES.contains(&name)
 }
 
+/// What is installed, indexed once for any number of inputs.
+pub struct InstalledIndex<'a> {
+    objects: &'a [Object],
+    homes: Homes<'a>,
+    shelf: Arc<Shelf<'a>>,
+}
+
+impl<'a> InstalledIndex<'a> {
+    pub fn new(objects: &'a [Object], settings: &'a Settings) -> Self {
+        let homes = homes_in(objects);
+        Self {
+            objects,
+            shelf: Arc::new(Shelf::new(objects, None, &[&homes], settings)),
+            homes,
+        }
+    }
+}
+
+/// The items of the input and of what is installed, by id.
+pub struct Items<'a> {
+    input: Shelf<'a>,
+    installed: Arc<Shelf<'a>>,
+}
+
+impl<'a> Index<ItemId> for Items<'a> {
+    type Output = Item<'a>;
+
+    fn index(&self, id: ItemId) -> &Item<'a> {
+        match id.checked_sub(FIRST_INSTALLED) {
+            Some(index) => &self.installed.items[index],
+            None => &self.input.items[id],
+        }
+    }
+}
+
 pub struct Inventory<'a> {
     /// The files of the input.
     pub files: &'a [File],
     /// The schemas of custom kinds.
     pub(crate) schemas: &'a Definitions<'a>,
-    /// The input, then what is installed.
-    pub items: Vec<Item<'a>>,
+    pub items: Items<'a>,
     pub(crate) webhooks: Vec<Webhook<'a>>,
     /// See [`Settings::forced_namespace`].
     forced_namespace: Option<&'a str>,
     pub(crate) chart: Chart<'a>,
-    input_count: usize,
     previous_files: usize,
-    first_copies: HashMap<Identity<'a>, ItemId>,
-    /// A group and kind, and its index in `by_kind`.
-    kinds: HashMap<(&'a str, &'a str), usize>,
-    by_kind: Vec<Vec<ItemId>>,
-    /// CRDs, by the group and kind that they define.
-    definitions: HashMap<(&'a str, &'a str), Vec<ItemId>>,
-    /// Pods and whatever makes pods, by namespace.
-    workloads: HashMap<&'a str, Vec<ItemId>>,
-    /// LimitRanges, ResourceQuotas and autoscalers, by kind and namespace.
-    limits: HashMap<(&'a str, &'a str), Vec<ItemId>>,
-    /// The namespaces that are installed, or hold something that is.
-    installed_namespaces: HashSet<&'a str>,
 }
 
 impl<'a> Inventory<'a> {
     pub fn new(
         files: &'a [File],
         input: &'a [Object],
-        installed: &'a [Object],
+        installed: &InstalledIndex<'a>,
         schemas: &'a Definitions<'a>,
         settings: &'a Settings,
     ) -> Self {
-        let forced_namespace = settings.forced_namespace();
-        let objects = || input.iter().chain(installed).enumerate();
+        let homes = [&homes_in(input), &installed.homes];
+        // A CRD of the input may tell more about installed resources than the index knew.
+        let is_outdated = homes[0].iter().any(|(kind, home)| {
+            installed.shelf.by_kind.contains_key(kind) && installed.homes.get(kind) != Some(home)
+        });
+        let installed = match is_outdated {
+            true => Arc::new(Shelf::new(installed.objects, None, &homes, settings)),
+            false => Arc::clone(&installed.shelf),
+        };
         let mut inventory = Self {
             files,
             schemas,
-            items: Vec::with_capacity(input.len() + installed.len()),
+            items: Items {
+                input: Shelf::new(input, Some(&installed), &homes, settings),
+                installed,
+            },
             webhooks: Vec::new(),
-            forced_namespace,
+            forced_namespace: settings.forced_namespace(),
             chart: Chart::default(),
-            input_count: input.len(),
             previous_files: settings.previous_files,
-            first_copies: HashMap::with_capacity(input.len() + installed.len()),
-            kinds: HashMap::new(),
-            by_kind: Vec::new(),
-            definitions: HashMap::new(),
-            workloads: HashMap::new(),
-            limits: HashMap::new(),
-            installed_namespaces: HashSet::new(),
         };
-        for (id, definition) in
-            objects().filter_map(|(id, object)| Some((id, Definition::of(object)?)))
-        {
-            inventory
-                .definitions
-                .entry((definition.group(), definition.kind()))
-                .or_default()
-                .push(id);
-        }
-        for (id, object) in objects() {
-            let (resource, is_namespaced) = match object.built_in {
-                Some(kind) => (kind.resource, kind.namespaced),
-                None => (inventory.definitions(object.group(), object.kind()).first())
-                    .and_then(|&crd| {
-                        Definition::of(
-                            input
-                                .get(crd)
-                                .unwrap_or_else(|| &installed[crd - input.len()]),
-                        )
-                    })
-                    .map_or(("", true), |definition| {
-                        (definition.plural(), definition.is_namespaced())
-                    }),
-            };
-            let is_installed = id >= input.len();
-            let forced = forced_namespace.filter(|_| !is_installed);
-            let identity = Identity {
-                group: object
-                    .built_in
-                    .map_or_else(|| object.group(), |kind| kind.storage_group),
-                kind: object.kind(),
-                namespace: if is_namespaced {
-                    forced
-                        .or(object.namespace())
-                        .unwrap_or(settings.default_namespace())
-                } else {
-                    ""
-                },
-                // kustomize renames a Namespace to the one that it puts everything in.
-                name: forced
-                    .filter(|_| object.is("", "Namespace"))
-                    .unwrap_or(object.name()),
-            };
-            let pod = pod_template(object).filter(|_| identity.kind != "PodTemplate");
-            inventory.add(Item {
-                id,
-                object,
-                identity,
-                resource,
-                is_installed,
-                pod,
-                first_copy: id,
-                next_copy: None,
-            });
-        }
-        inventory.link_copies();
         inventory.chart = Chart::of(&inventory, settings.applier.profile());
         inventory.webhooks = Webhook::all_in(&inventory);
         inventory
     }
 
-    /// Each chain of copies starts with what is installed, and goes on in input order.
-    fn link_copies(&mut self) {
-        let mut last_copies: Vec<_> = (0..self.items.len()).collect();
-        for id in (self.input_count..self.items.len()).chain(0..self.input_count) {
-            let identity = self.items[id].identity;
-            let first = if identity.name.is_empty() {
-                id
-            } else {
-                *self.first_copies.entry(identity).or_insert(id)
-            };
-            if first != id {
-                self.items[id].first_copy = first;
-                self.items[std::mem::replace(&mut last_copies[first], id)].next_copy = Some(id);
-            }
-        }
+    fn shelves(&self) -> [&Shelf<'a>; 2] {
+        [&self.items.input, &self.items.installed]
     }
 
-    fn add(&mut self, item: Item<'a>) {
-        let kind = *self
-            .kinds
-            .entry((item.identity.group, item.identity.kind))
-            .or_insert(self.by_kind.len());
-        self.by_kind.resize_with(self.kinds.len(), Vec::new);
-        self.by_kind[kind].push(item.id);
-        if item.pod.is_some() {
-            self.workloads
-                .entry(item.identity.namespace)
-                .or_default()
-                .push(item.id);
-        }
-        if item.is("", "LimitRange")
-            || item.is("", "ResourceQuota")
-            || item.is("autoscaling", "HorizontalPodAutoscaler")
-        {
-            let key = (item.identity.kind, item.identity.namespace);
-            self.limits.entry(key).or_default().push(item.id);
-        }
-        if item.is_installed {
-            let Identity {
-                name, namespace, ..
-            } = item.identity;
-            self.installed_namespaces
-                .insert(if item.is("", "Namespace") {
-                    name
-                } else {
-                    namespace
-                });
-        }
-        self.items.push(item);
+    /// The items that an index lists, first of the input and then of what is installed.
+    fn listed<'s>(
+        &'s self,
+        lists: [Option<&'s Vec<ItemId>>; 2],
+    ) -> impl Iterator<Item = &'s Item<'a>> + Clone + use<'s, 'a> {
+        let [input, installed] = lists.map(|ids| ids.map_or(&[][..], Vec::as_slice));
+        input.iter().chain(installed).map(|&id| &self.items[id])
     }
 
+    /// Whether a namespace is installed, or holds something that is.
     pub fn has_installed_in(&self, namespace: &str) -> bool {
-        self.installed_namespaces.contains(namespace)
+        self.items.installed.by_namespace.contains_key(namespace)
+    }
+
+    pub(crate) fn installed_count(&self) -> usize {
+        self.items.installed.items.len()
+    }
+
+    /// The installed copy that counts. Of an object that is both in `previous` and in `installed`, that is the export.
+    pub(crate) fn last_installed(&self, identity: Identity<'a>) -> Option<&Item<'a>> {
+        let (_, last) = self.items.installed.copies.get(&identity)?;
+        Some(&self.items[*last])
+    }
+
+    pub(crate) fn installed_holder_of(&self, address: Address<'a>) -> Option<&Item<'a>> {
+        Some(&self.items[*self.items.installed.addresses.get(&address)?])
     }
 
     /// The file that an object of the input is written in.
@@ -208,9 +159,9 @@ impl<'a> Inventory<'a> {
     /// What the cluster has before the apply, of an object whose first manifest in the input this is.
     pub fn existing(&self, id: ItemId) -> Option<Existing<'a>> {
         let item = self
-            .items
+            .input()
             .get(id)
-            .filter(|item| !item.is_installed && self.is_installed(item))?;
+            .filter(|item| self.is_installed(item))?;
         let earlier = || self.copies(item.identity).take_while(|copy| copy.id != id);
         let live = earlier().last().filter(|live| live.is_installed)?;
         if self.chart.leaves_alone(self, item)
@@ -243,7 +194,7 @@ impl<'a> Inventory<'a> {
     }
 
     pub fn input(&self) -> &[Item<'a>] {
-        &self.items[..self.input_count]
+        &self.items.input.items
     }
 
     /// Every manifest of one object: the installed one first, then in input order.
@@ -251,32 +202,41 @@ impl<'a> Inventory<'a> {
         &self,
         identity: Identity<'_>,
     ) -> impl Iterator<Item = &Item<'a>> + Clone + use<'_, 'a> {
-        let first = self.first_copies.get(&identity).map(|&id| &self.items[id]);
-        std::iter::successors(first, |item| item.next_copy.map(|id| &self.items[id]))
+        let [input, installed] = self.shelves().map(|shelf| {
+            let first = shelf.copies.get(&identity).map(|&(id, _)| &self.items[id]);
+            std::iter::successors(first, |item| item.next_copy.map(|id| &self.items[id]))
+        });
+        installed.chain(input)
     }
 
     /// Whether the cluster has the object before the apply begins.
     pub fn is_installed(&self, item: &Item<'_>) -> bool {
-        self.items[item.first_copy].is_installed
+        item.first_copy >= FIRST_INSTALLED
     }
 
-    pub fn of_kind(
+    pub fn of_kind<'s>(
+        &'s self,
+        group: &'s str,
+        kind: &'s str,
+    ) -> impl Iterator<Item = &'s Item<'a>> + Clone + use<'s, 'a> {
+        self.listed(self.shelves().map(|it| it.by_kind.get(&(group, kind))))
+    }
+
+    /// With an empty name, the cluster-scoped objects.
+    pub(crate) fn in_namespace(
         &self,
-        group: &str,
-        kind: &str,
+        name: &str,
     ) -> impl Iterator<Item = &Item<'a>> + Clone + use<'_, 'a> {
-        let ids = self
-            .kinds
-            .get(&(group, kind))
-            .map_or(&[][..], |&kind| &self.by_kind[kind]);
-        ids.iter().map(|&id| &self.items[id])
+        self.listed(self.shelves().map(|it| it.by_namespace.get(name)))
     }
 
     /// The CRDs that define a kind.
-    pub fn definitions(&self, group: &'a str, kind: &'a str) -> &[ItemId] {
-        self.definitions
-            .get(&(group, kind))
-            .map_or(&[], Vec::as_slice)
+    pub fn definitions(
+        &self,
+        group: &'a str,
+        kind: &'a str,
+    ) -> impl Iterator<Item = &Item<'a>> + Clone {
+        self.listed(self.shelves().map(|it| it.definitions.get(&(group, kind))))
     }
 
     /// Whether all that is known of an object's CRD is a JSON Schema.
@@ -291,15 +251,10 @@ impl<'a> Inventory<'a> {
 
     /// `kind` is `LimitRange`, `ResourceQuota` or `HorizontalPodAutoscaler`.
     pub fn limits_in(&self, kind: &'a str, namespace: &'a str) -> impl Iterator<Item = &Item<'a>> {
-        let ids = self.limits.get(&(kind, namespace));
-        ids.into_iter().flatten().map(|&id| &self.items[id])
+        self.listed(self.shelves().map(|it| it.limits.get(&(kind, namespace))))
     }
 
     pub fn workloads_in(&self, namespace: &'a str) -> impl Iterator<Item = &Item<'a>> {
-        self.workloads
-            .get(namespace)
-            .into_iter()
-            .flatten()
-            .map(|&id| &self.items[id])
+        self.listed(self.shelves().map(|it| it.workloads.get(namespace)))
     }
 }

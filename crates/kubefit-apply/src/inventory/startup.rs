@@ -3,15 +3,25 @@
 //! When in doubt it counts an object as needed, because a plan never ends if it waits for a backend
 //! while it holds back something that the backend needs.
 
-use foldhash::{HashSet, HashSetExt};
+use foldhash::{HashMap, HashSet, HashSetExt};
 use kubefit_yaml::Node;
 
 use super::selector::Labels;
-use super::{Identity, Inventory, Item, references};
+use super::{Identity, Inventory, Item, ItemId, references};
 
 const RBAC: &str = "rbac.authorization.k8s.io";
 /// cert-manager's API group, and the one that it had before 0.11.
 const CERT_MANAGER: [&str; 2] = ["cert-manager.io", "certmanager.k8s.io"];
+
+/// The role bindings of each service account, by its namespace and name.
+pub(super) type Grantees = HashMap<(String, String), Vec<ItemId>>;
+
+/// What pods mount, and so what an operator or a Job may make for them.
+pub(crate) const MOUNTED: [(&str, &str); 3] = [
+    ("ConfigMap", "configmaps"),
+    ("Secret", "secrets"),
+    ("PersistentVolumeClaim", "persistentvolumeclaims"),
+];
 
 struct Needs<'a> {
     inventory: &'a Inventory<'a>,
@@ -20,8 +30,8 @@ struct Needs<'a> {
     known: HashSet<Identity<'a>>,
 }
 
-/// For each first copy, whether the backend of one of the input's webhooks needs it.
-pub(crate) fn needed_by_backends<'a>(inventory: &'a Inventory<'a>) -> Vec<bool> {
+/// The first copies of what the backends of the input's webhooks need.
+pub(crate) fn needed_by_backends<'a>(inventory: &'a Inventory<'a>) -> HashSet<ItemId> {
     let backends = inventory
         .webhooks
         .iter()
@@ -34,14 +44,53 @@ pub(crate) fn needed_by_backends<'a>(inventory: &'a Inventory<'a>) -> Vec<bool> 
             .map(|&id| inventory.items[id].identity)
             .chain([backend.service])
     });
-    let mut is_needed = vec![false; inventory.items.len()];
-    for first in needs(inventory, parts.collect())
-        .into_iter()
-        .filter_map(|needed| inventory.copies(needed).next())
+    let needed = needs(inventory, parts.collect()).into_iter();
+    needed
+        .filter_map(|needed| Some(inventory.copies(needed).next()?.id))
+        .collect()
+}
+
+/// Whether something may make objects of a [`MOUNTED`] resource once it runs, as operators and Jobs often do.
+pub(crate) fn may_be_made_at_run_time(inventory: &Inventory<'_>, resource: &str) -> bool {
+    let makes = |item: &Item<'_>, resource: &str| {
+        let grants_creation =
+            |rule: Node<'_>| grants(rule, "verbs", "create") && grants(rule, "resources", resource);
+        item.object.built_in.is_none()
+            || (item.identity.kind == "StatefulSet" && resource == "persistentvolumeclaims")
+            || (item.identity.kind.ends_with("Role")
+                && item.root().list("rules").any(grants_creation))
+    };
+    inventory.shelves().iter().any(|shelf| {
+        let made = shelf.made_at_run_time.get_or_init(|| {
+            let resources = MOUNTED.into_iter().map(|(_, resource)| resource);
+            resources
+                .filter(|it| shelf.items.iter().any(|item| makes(item, it)))
+                .collect()
+        });
+        made.contains(&resource)
+    })
+}
+
+fn grantees(items: &[Item<'_>]) -> Grantees {
+    let mut grantees = Grantees::default();
+    for binding in items
+        .iter()
+        .filter(|it| it.is(RBAC, "RoleBinding") || it.is(RBAC, "ClusterRoleBinding"))
     {
-        is_needed[first.id] = true;
+        for account in binding
+            .root()
+            .list("subjects")
+            .filter(|it| it.text("kind") == "ServiceAccount")
+        {
+            let home = Some(account.text("namespace")).filter(|name| !name.is_empty());
+            let key = (
+                home.unwrap_or(binding.identity.namespace).to_owned(),
+                account.text("name").to_owned(),
+            );
+            grantees.entry(key).or_default().push(binding.id);
+        }
     }
-    is_needed
+    grantees
 }
 
 /// The objects themselves, and all that they need.
@@ -89,36 +138,25 @@ impl<'a> Needs<'a> {
         );
         let (inventory, namespace) = (self.inventory, workload.identity.namespace);
         let account = references::account(workload).map_or("default", |account| account.to.name);
-        for binding in inventory
-            .of_kind(RBAC, "RoleBinding")
-            .chain(inventory.of_kind(RBAC, "ClusterRoleBinding"))
-        {
-            let is_account = |subject: Node<'_>| {
-                let home = if subject.text("namespace").is_empty() {
-                    binding.identity.namespace
-                } else {
-                    subject.text("namespace")
-                };
-                (subject.text("kind"), subject.text("name"), home)
-                    == ("ServiceAccount", account, namespace)
+        let key = (namespace.to_owned(), account.to_owned());
+        let lists = (inventory.shelves())
+            .map(|it| it.grantees.get_or_init(|| grantees(&it.items)).get(&key));
+        for binding in inventory.listed(lists) {
+            let reference = binding.nearest(&["roleRef"]);
+            let role_namespace = if reference.text("kind") == "Role" {
+                binding.identity.namespace
+            } else {
+                ""
             };
-            if binding.root().list("subjects").any(is_account) {
-                let reference = binding.nearest(&["roleRef"]);
-                let role_namespace = if reference.text("kind") == "Role" {
-                    binding.identity.namespace
-                } else {
-                    ""
-                };
-                let role = Identity::new(
-                    RBAC,
-                    reference.text("kind"),
-                    role_namespace,
-                    reference.text("name"),
-                );
-                self.add([binding.identity, role]);
-                for role in inventory.copies(role) {
-                    self.of_role(role, namespace);
-                }
+            let role = Identity::new(
+                RBAC,
+                reference.text("kind"),
+                role_namespace,
+                reference.text("name"),
+            );
+            self.add([binding.identity, role]);
+            for role in inventory.copies(role) {
+                self.of_role(role, namespace);
             }
         }
     }
@@ -153,12 +191,12 @@ impl<'a> Needs<'a> {
             .all_definitions()
             .filter(|(_, definition)| reads(definition.group(), definition.plural(), ""));
         self.add(crds.map(|(crd, _)| crd.identity));
-        let settings = inventory
-            .of_kind("", "ConfigMap")
-            .chain(inventory.of_kind("", "Secret"));
-        let readable = settings.filter(|item| {
-            item.identity.namespace == namespace && reads("", item.resource, item.identity.name)
+        let settings = ["ConfigMap", "Secret"].into_iter().flat_map(|kind| {
+            inventory
+                .in_namespace(namespace)
+                .filter(move |item| item.is("", kind))
         });
+        let readable = settings.filter(|item| reads("", item.resource, item.identity.name));
         self.add(readable.map(|item| item.identity));
     }
 
@@ -166,9 +204,8 @@ impl<'a> Needs<'a> {
     fn of_generated_secret(&mut self, secret: Identity<'a>) {
         let neighbours = self
             .inventory
-            .input()
-            .iter()
-            .filter(|item| item.identity.namespace == secret.namespace);
+            .in_namespace(secret.namespace)
+            .take_while(|item| !item.is_installed);
         let names_it = |item: &&Item<'_>| {
             item.object.built_in.is_none()
                 && item.object.text_at(&["spec", "secretName"]) == secret.name

@@ -1,5 +1,6 @@
 //! The admission webhooks that the configurations declare.
 
+use foldhash::HashSet;
 use kubefit_model::{Place, quoted};
 use kubefit_yaml::Node;
 
@@ -38,7 +39,7 @@ impl<'a> Webhook<'a> {
             .map(|(index, (item, node))| Self::new(index, item, node, inventory))
             .collect();
         let service = |webhook: &Self| webhook.backend.as_ref().map(|backend| backend.service);
-        let running: Vec<_> = webhooks
+        let running: HashSet<_> = webhooks
             .iter()
             .filter(|webhook| webhook.is_running)
             .filter_map(service)

@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 use kubefit_model::{quoted, rule};
-use kubefit_yaml::{Node, Value};
 
 use crate::cluster::{Cluster, State};
-use crate::inventory::{Inventory, Item};
+use crate::inventory::Item;
+use crate::inventory::addresses::{Address, addresses_of};
 
 rule! {
     /// A Service asks for a node port or cluster IP that another Service has.
@@ -36,40 +36,8 @@ rule! {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Address<'a> {
-    NodePort(i64),
-    ClusterIp(&'a str),
-}
-
-/// The Service that last asked for each address, and where.
-pub(crate) type Allocations<'a> = HashMap<Address<'a>, (&'a Item<'a>, Node<'a>)>;
-
-pub(crate) fn installed<'a>(inventory: &'a Inventory<'a>) -> Allocations<'a> {
-    inventory
-        .of_kind("", "Service")
-        .filter(|service| service.is_installed)
-        .flat_map(claims)
-        .collect()
-}
-
-fn claims<'a>(
-    service: &'a Item<'a>,
-) -> impl Iterator<Item = (Address<'a>, (&'a Item<'a>, Node<'a>))> + Clone {
-    let spec = service.nearest(&["spec"]);
-    let ports = spec
-        .list("ports")
-        .filter_map(|port| port.get("nodePort"))
-        .chain(spec.get("healthCheckNodePort"));
-    let address = |node: Node<'a>| match node.value() {
-        Value::Int(0) | Value::Str("" | "None") => None,
-        Value::Int(port) => Some(Address::NodePort(port)),
-        _ => node.as_str().map(Address::ClusterIp),
-    };
-    ports
-        .chain(spec.get("clusterIP"))
-        .filter_map(move |node| Some((address(node)?, (service, node))))
-}
+/// The Service of the input that last asked for each address.
+pub(crate) type Allocations<'a> = HashMap<Address<'a>, &'a Item<'a>>;
 
 pub(crate) fn check<'a>(
     cluster: &mut Cluster<'a>,
@@ -79,14 +47,17 @@ pub(crate) fn check<'a>(
     if !item.is("", "Service") || cluster.state(item) == State::Refused {
         return;
     }
-    let conflict = claims(item).find_map(|(address, (_, node))| {
-        let &(owner, claim) = allocations.get(&address)?;
-        (owner.identity != item.identity && cluster.holds(owner))
-            .then_some((address, node, owner, claim))
+    let inventory = cluster.inventory;
+    let conflict = addresses_of(item).find_map(|(address, node)| {
+        let owner = (allocations.get(&address).copied())
+            .or_else(|| inventory.installed_holder_of(address))?;
+        (owner.identity != item.identity && cluster.holds(owner)).then_some((address, node, owner))
     });
-    let Some((address, node, owner, claim)) = conflict else {
-        return allocations.extend(claims(item));
+    let Some((address, node, owner)) = conflict else {
+        return allocations.extend(addresses_of(item).map(|(address, _)| (address, item)));
     };
+    let claims = addresses_of(owner).filter(|(own, _)| *own == address);
+    let claim = claims.last().map_or(owner.root(), |(_, node)| node);
     let address = match address {
         Address::NodePort(port) => format!("the node port {port}"),
         Address::ClusterIp(ip) => format!("the cluster IP {}", quoted(ip)),

@@ -143,10 +143,7 @@ fn crds<'a>(
     inventory: &'a Inventory<'a>,
     item: &'a Item<'a>,
 ) -> impl Iterator<Item = &'a Item<'a>> + Clone {
-    inventory
-        .definitions(item.identity.group, item.identity.kind)
-        .iter()
-        .map(|&id| &inventory.items[id])
+    inventory.definitions(item.identity.group, item.identity.kind)
 }
 
 pub(crate) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
@@ -259,11 +256,13 @@ fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
         )
     } else {
         let is_unchecked = |other: &&Item<'_>| {
-            !other.is_installed
-                && !settings.skips(other.object)
-                && !inventory.has_only_schema_of(other)
+            !settings.skips(other.object) && !inventory.has_only_schema_of(other)
         };
-        let count = inventory.of_kind(group, kind).filter(is_unchecked).count();
+        let count = inventory
+            .of_kind(group, kind)
+            .take_while(|it| !it.is_installed)
+            .filter(is_unchecked)
+            .count();
         finding.message = word_unchecked_kind(group, kind, count);
         format!(
             "install {provider} first; if the cluster has it, run `kubefit schemas . --out schemas` and check with \

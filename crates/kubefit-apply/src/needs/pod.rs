@@ -1,13 +1,12 @@
 //! What pods need from other objects.
 
 use kubefit_model::{Severity, quoted, rule};
-use kubefit_yaml::Node;
 
 use crate::applier::Hurdle;
 use crate::cluster::{Cluster, State, Supply};
 use crate::inventory::references::{Reference, account, needed_for_admission, needed_to_start};
-use crate::inventory::startup::grants;
-use crate::inventory::{Identity, Inventory, Item, ItemId, is_built_in_namespace};
+use crate::inventory::startup::{MOUNTED, may_be_made_at_run_time};
+use crate::inventory::{Identity, Item, ItemId, is_built_in_namespace};
 
 rule! {
     /// A pod needs an object that nothing provides.
@@ -163,12 +162,8 @@ pub(crate) fn check_awaited(cluster: &mut Cluster<'_>, id: ItemId) {
 pub(crate) fn check_workloads(cluster: &mut Cluster<'_>) {
     let inventory = cluster.inventory;
     let fresh = cluster.target.settings.fresh;
-    let mut fixed_kinds = vec![
-        ("ConfigMap", "configmaps"),
-        ("Secret", "secrets"),
-        ("PersistentVolumeClaim", "persistentvolumeclaims"),
-    ];
-    fixed_kinds.retain(|(_, resource)| fresh && !may_be_created_at_run_time(inventory, resource));
+    let mut fixed_kinds = MOUNTED.to_vec();
+    fixed_kinds.retain(|(_, resource)| fresh && !may_be_made_at_run_time(inventory, resource));
     for item in inventory.input() {
         if !cluster.holds(item) || item.pod.is_none() {
             continue;
@@ -198,18 +193,6 @@ pub(crate) fn check_workloads(cluster: &mut Cluster<'_>) {
             }
         }
     }
-}
-
-/// Operators and Jobs often make what pods mount, such as a certificate.
-fn may_be_created_at_run_time(inventory: &Inventory<'_>, resource: &str) -> bool {
-    let grants_creation =
-        |rule: Node<'_>| grants(rule, "verbs", "create") && grants(rule, "resources", resource);
-    inventory.items.iter().any(|item| {
-        item.object.built_in.is_none()
-            || (item.identity.kind == "StatefulSet" && resource == "persistentvolumeclaims")
-            || (item.identity.kind.ends_with("Role")
-                && item.root().list("rules").any(grants_creation))
-    })
 }
 
 #[derive(PartialEq)]

@@ -193,9 +193,9 @@ impl<'a> Finder<'a, '_> {
             };
         }
         seen.extend(self.claimed_by(webhook));
-        let is_needed = self.graph.needed_by(answering);
+        let needed = self.graph.needed_by(answering);
         for id in seen {
-            if can_answer && !is_needed[self.graph.index(Vertex::Applied(id))] {
+            if can_answer && !needed.contains(&self.graph.index(Vertex::Applied(id))) {
                 self.graph.add(Vertex::Applied(id), answering);
             } else if webhook.fails_closed {
                 // An earlier copy of the configuration would be in the way as well.

@@ -1,5 +1,7 @@
 //! What must happen before what.
 
+use foldhash::HashSet;
+
 use crate::inventory::ItemId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,19 +60,15 @@ impl Graph {
         is_first
     }
 
-    /// For each vertex, by index, whether `start` needs it, however indirectly.
-    pub fn needed_by(&self, start: Vertex) -> Vec<bool> {
-        let mut is_needed = vec![false; self.len()];
+    /// The indexes of the vertices that `start` needs, however indirectly.
+    pub fn needed_by(&self, start: Vertex) -> HashSet<usize> {
+        let mut found = HashSet::default();
         let mut pending = vec![start];
         while let Some(vertex) = pending.pop() {
             let needs = self.needs[self.index(vertex)].iter();
-            pending.extend(
-                needs.filter(|needed| {
-                    !std::mem::replace(&mut is_needed[self.index(**needed)], true)
-                }),
-            );
+            pending.extend(needs.filter(|needed| found.insert(self.index(**needed))));
         }
-        is_needed
+        found
     }
 
     /// For each item, whether anything has to come after it.

@@ -2,13 +2,15 @@
 
 use std::cell::OnceCell;
 
+use foldhash::HashMap;
 use kubefit_model::{Severity, printable, quoted, rule};
 use kubefit_server::{Admission, Binding, Outcome};
 use kubefit_yaml::Node;
 
 use super::{limit_range, unchecked};
 use crate::cluster::Cluster;
-use crate::cluster::matching::{Match, Request};
+use crate::cluster::audience::Audience;
+use crate::cluster::matching::{Match, Request, Route};
 use crate::inventory::selector::Labels;
 use crate::inventory::{Identity, Inventory, Item};
 
@@ -48,8 +50,14 @@ rule! {
 
 const GROUP: &str = "admissionregistration.k8s.io";
 
+pub(super) struct Bindings<'a> {
+    all: Vec<Bound<'a>>,
+    /// Those whose rules may name a route.
+    routes: HashMap<Route<'a>, Audience<'a>>,
+}
+
 /// A binding with one copy of its policy.
-pub(super) struct Bound<'a> {
+struct Bound<'a> {
     binding: &'a Item<'a>,
     policy: &'a Item<'a>,
     expressions: OnceCell<Admission<'a>>,
@@ -63,7 +71,7 @@ enum Verdict<'a> {
     Objects(Node<'a>, String),
 }
 
-pub(super) fn bindings<'a>(inventory: &'a Inventory<'a>) -> Vec<Bound<'a>> {
+pub(super) fn bindings<'a>(inventory: &'a Inventory<'a>) -> Bindings<'a> {
     let bound = |binding: &'a Item<'a>| {
         let name = binding.object.text_at(&["spec", "policyName"]);
         let policies =
@@ -74,22 +82,46 @@ pub(super) fn bindings<'a>(inventory: &'a Inventory<'a>) -> Vec<Bound<'a>> {
             expressions: OnceCell::new(),
         })
     };
-    inventory
-        .of_kind(GROUP, "ValidatingAdmissionPolicyBinding")
-        .flat_map(bound)
-        .collect()
+    let bindings = inventory.of_kind(GROUP, "ValidatingAdmissionPolicyBinding");
+    Bindings {
+        all: bindings.flat_map(bound).collect(),
+        routes: HashMap::default(),
+    }
+}
+
+impl<'a> Bindings<'a> {
+    /// The indexes of those that may match.
+    fn candidates(&mut self, cluster: &Cluster<'a>, request: Request<'a>) -> Vec<usize> {
+        let route = request.route;
+        let audience = self.routes.entry(route).or_insert_with(|| {
+            let equivalents = cluster.equivalents(route);
+            let may_name_route = |filter: &Node<'_>| {
+                let mut rules = filter.list("resourceRules").peekable();
+                rules.peek().is_none() || rules.any(|rule| route.is_named_by(rule, &equivalents))
+            };
+            let mut members: Vec<(_, Vec<_>)> = self
+                .all
+                .iter()
+                .map(|it| it.filters().collect())
+                .enumerate()
+                .collect();
+            members.retain(|(_, filters)| filters.iter().all(may_name_route));
+            Audience::new(&members, route)
+        });
+        audience.candidates(cluster, request)
+    }
 }
 
 /// True if a policy denies the object or its pods.
 pub(super) fn check<'a>(
     cluster: &mut Cluster<'a>,
-    bindings: &[Bound<'a>],
+    bindings: &mut Bindings<'a>,
     item: &'a Item<'a>,
 ) -> bool {
     // A policy cannot keep itself from being changed, but it does see webhook configurations.
     let is_policy = item.identity.group == GROUP && item.identity.kind.contains("AdmissionPolicy");
     let is_exempt = item.resource.is_empty() || is_policy;
-    if bindings.is_empty() || is_exempt {
+    if bindings.all.is_empty() || is_exempt {
         return false;
     }
     let own = Request::to_apply(item, cluster.previous(item));
@@ -97,13 +129,15 @@ pub(super) fn check<'a>(
         Some(own),
         Request::for_pod_of(item).filter(|_| !item.is_bare_pod()),
     ];
+    let mut candidates = Vec::new();
+    for request in requests.into_iter().flatten() {
+        let indexes = bindings.candidates(cluster, request).into_iter();
+        candidates.extend(indexes.map(|index| (index, request)));
+    }
+    candidates.sort_by_cached_key(|(index, _)| *index);
     let mut is_denied = false;
-    for (bound, request) in bindings.iter().flat_map(|bound| {
-        requests
-            .iter()
-            .flatten()
-            .map(move |request| (bound, *request))
-    }) {
+    for (index, request) in candidates {
+        let bound = &bindings.all[index];
         if !cluster.holds(bound.binding)
             || !cluster.holds(bound.policy)
             || !(bound.does("Deny") || bound.does("Warn"))
@@ -137,18 +171,19 @@ impl<'a> Bound<'a> {
         }
     }
 
+    /// A request has to match each.
+    fn filters(&self) -> impl Iterator<Item = Node<'a>> {
+        let constraints = self.policy.root().at(&["spec", "matchConstraints"]);
+        (constraints.into_iter()).chain(self.binding.root().at(&["spec", "matchResources"]))
+    }
+
     fn verdict(&self, cluster: &Cluster<'a>, request: Request<'a>) -> Verdict<'a> {
         let spec = self.policy.nearest(&["spec"]);
         let Some(constraints) = spec.get("matchConstraints") else {
             return Verdict::Admits;
         };
-        let filters = [
-            Some(constraints),
-            self.binding.root().at(&["spec", "matchResources"]),
-        ]
-        .into_iter()
-        .flatten();
-        let answer = filters
+        let answer = self
+            .filters()
             .map(|filter| matches(cluster, filter, request))
             .min()
             .unwrap_or(Match::No);
@@ -186,18 +221,24 @@ impl<'a> Bound<'a> {
             .map_or("", |(group, _)| group);
         let namespace = Some(reference.text("namespace")).filter(|name| !name.is_empty());
         let namespace = namespace.unwrap_or(request.item.identity.namespace);
-        let is_in_reach = |item: &&Item<'_>| {
-            cluster.holds(item) && ["", namespace].contains(&item.identity.namespace)
+        let inventory = cluster.inventory;
+        let first = inventory.of_kind(group, kind.text("kind")).next();
+        let is_namespaced = first.is_some_and(|it| !it.identity.namespace.is_empty());
+        let in_reach: Box<dyn Iterator<Item = _>> = match is_namespaced {
+            true => Box::new(
+                inventory
+                    .in_namespace(namespace)
+                    .filter(|it| it.is(group, kind.text("kind"))),
+            ),
+            false => Box::new(inventory.of_kind(group, kind.text("kind"))),
         };
         let found: Vec<_> = match reference.text("name") {
-            "" => (cluster
-                .inventory
-                .of_kind(group, kind.text("kind"))
-                .filter(is_in_reach))
-            .filter(|item| {
-                Labels::of(Some(cluster.held(item).root())).satisfy(reference.get("selector"))
-            })
-            .collect(),
+            "" => in_reach
+                .filter(|item| cluster.holds(item))
+                .filter(|item| {
+                    Labels::of(Some(cluster.held(item).root())).satisfy(reference.get("selector"))
+                })
+                .collect(),
             name => (["", namespace].into_iter())
                 .find_map(|namespace| {
                     cluster.current(Identity::new(group, kind.text("kind"), namespace, name))

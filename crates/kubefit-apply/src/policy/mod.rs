@@ -34,7 +34,7 @@ rule! {
 
 pub(crate) struct Policies<'a> {
     ledger: quota::Ledger<'a>,
-    bindings: Vec<admission_policy::Bound<'a>>,
+    bindings: admission_policy::Bindings<'a>,
 }
 
 impl<'a> Policies<'a> {
@@ -58,7 +58,7 @@ pub(super) fn admit<'a>(
     if !limit_range::check(cluster, item)
         && !pod_security::check(cluster, item)
         && !admin_access::check(cluster, item)
-        && !admission_policy::check(cluster, &policies.bindings, item)
+        && !admission_policy::check(cluster, &mut policies.bindings, item)
     {
         quota::check(cluster, &mut policies.ledger, item);
     }

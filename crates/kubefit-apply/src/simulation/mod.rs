@@ -37,7 +37,7 @@ impl<'a> Simulation<'a> {
         Self {
             cluster: Cluster::new(inventory, held, refused, target),
             policies: Policies::new(inventory),
-            allocations: allocation::installed(inventory),
+            allocations: Allocations::default(),
         }
     }
 

@@ -4,6 +4,7 @@ mod custom_kinds;
 pub(crate) mod inspection;
 mod options;
 mod patches;
+mod separately;
 mod versions;
 
 use std::borrow::Cow;
@@ -11,7 +12,7 @@ use std::sync::{Arc, LazyLock};
 
 use foldhash::HashSet;
 use kubefit_api::Release;
-use kubefit_apply::Inventory;
+use kubefit_apply::{InstalledIndex, Inventory};
 use kubefit_model::{
     Bundle, File, FileId, Finding, LIMIT_EXCEEDED, Level, MOST_FINDINGS, Object, Settings,
     Severity, Target, parallel,
@@ -148,9 +149,29 @@ impl Checker {
 
     /// All that is not silenced.
     pub(crate) fn findings(&self, files: &[File], bundle: &Bundle) -> Vec<Finding> {
-        let catalog = self.catalog(files, bundle);
+        let mut findings = self.findings_over(&self.installed_index(), files, bundle);
+        findings.extend(self.installed.unread());
+        findings
+    }
+
+    /// Those on the input.
+    fn findings_over(
+        &self,
+        installed: &InstalledIndex<'_>,
+        files: &[File],
+        bundle: &Bundle,
+    ) -> Vec<Finding> {
+        let catalog = self.catalog_over(installed, files, bundle);
         let definitions = self.definitions(bundle, &catalog);
-        let inventory = LazyLock::new(|| self.inventory(files, bundle, &definitions));
+        let inventory = LazyLock::new(|| {
+            Inventory::new(
+                files,
+                &bundle.objects,
+                installed,
+                &definitions,
+                &self.settings,
+            )
+        });
         // On an empty cluster no object updates another, so the two jobs need not wait for each other.
         let existing = |id| {
             (!self.installed.files.is_empty())
@@ -187,7 +208,6 @@ impl Checker {
         ));
         let silences = &checker.settings.silences;
         findings.extend_from_slice(&silences.findings);
-        findings.extend(self.installed.unread());
         findings.extend(rules::rejected_objects(bundle, &self.settings));
         findings.retain(|finding| !silences.cover(finding));
         if self.spares_secrets {
@@ -209,12 +229,27 @@ impl Checker {
 
     /// The input's CRDs, less those that the applier does not put in the place of an installed one.
     pub(crate) fn catalog(&self, files: &[File], bundle: &Bundle) -> Catalog {
+        self.catalog_over(&self.installed_index(), files, bundle)
+    }
+
+    fn catalog_over(
+        &self,
+        installed: &InstalledIndex<'_>,
+        files: &[File],
+        bundle: &Bundle,
+    ) -> Catalog {
         let catalog = Catalog::new(&bundle.objects);
         if self.installed.files.is_empty() || !self.settings.applier.profile().installs_chart {
             return catalog;
         }
         let definitions = self.definitions(bundle, &catalog);
-        let inventory = self.inventory(files, bundle, &definitions);
+        let inventory = Inventory::new(
+            files,
+            &bundle.objects,
+            installed,
+            &definitions,
+            &self.settings,
+        );
         Catalog::without(&bundle.objects, |id| inventory.is_overruled(id))
     }
 
@@ -240,10 +275,14 @@ impl Checker {
         Inventory::new(
             files,
             &bundle.objects,
-            &self.installed.bundle.objects,
+            &self.installed_index(),
             definitions,
             &self.settings,
         )
+    }
+
+    fn installed_index(&self) -> InstalledIndex<'_> {
+        InstalledIndex::new(&self.installed.bundle.objects, &self.settings)
     }
 
     /// For each object, whether one of the findings keeps it out of the cluster.
@@ -265,13 +304,23 @@ impl Checker {
         bundle: &Bundle,
         mut findings: Vec<Finding>,
     ) -> Report {
-        let unchecked = self.count_unchecked(bundle, &findings);
+        let summary = self.sum_up(bundle, &mut findings);
+        Report {
+            kubernetes: self.settings.release.to_string(),
+            diagnostics: self.locate(files, bundle, findings),
+            summary,
+        }
+    }
+
+    /// Brings the findings to their levels, their limit and their order, and counts them.
+    fn sum_up(&self, bundle: &Bundle, findings: &mut Vec<Finding>) -> Summary {
+        let unchecked = self.count_unchecked(bundle, findings);
         findings.retain_mut(|finding| {
             self.severity_of(finding)
                 .map(|severity| finding.severity = severity)
                 .is_some()
         });
-        keep_within_limit(&mut findings);
+        keep_within_limit(findings);
         findings.sort_by_cached_key(|finding| (finding.place.file, finding.place.span.start));
         let count = |severity| {
             findings
@@ -284,7 +333,7 @@ impl Checker {
             .filter(|finding| finding.is_error())
             .flat_map(|error| error.object)
             .collect();
-        let summary = Summary {
+        Summary {
             objects: bundle.objects.len(),
             refused: refused.len(),
             skipped: bundle
@@ -297,11 +346,6 @@ impl Checker {
             warnings: count(Severity::Warning),
             notes: count(Severity::Note),
             ..Summary::default()
-        };
-        Report {
-            kubernetes: self.settings.release.to_string(),
-            diagnostics: self.locate(files, bundle, findings),
-            summary,
         }
     }
 

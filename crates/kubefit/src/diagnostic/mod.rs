@@ -190,7 +190,7 @@ pub(crate) struct Locator<'a> {
     input: &'a [File],
     installed: &'a [File],
     schemas: &'a [File],
-    /// For the input, then for what is installed, then for the schemas.
+    /// For what is installed, then for the schemas, then for the input.
     indexes: Vec<OnceCell<FileIndex<'a>>>,
     guard: Guard<'a>,
 }
@@ -201,14 +201,23 @@ impl<'a> Locator<'a> {
             input,
             installed,
             schemas,
-            indexes: input
+            indexes: installed
                 .iter()
-                .chain(installed)
                 .chain(schemas)
+                .chain(input)
                 .map(|_| OnceCell::new())
                 .collect(),
             guard: Guard::new(input, installed),
         }
+    }
+
+    /// Goes on to another input, and keeps what it has learnt of the other files.
+    pub fn replace_input(&mut self, input: &'a [File]) {
+        self.input = input;
+        self.indexes
+            .truncate(self.installed.len() + self.schemas.len());
+        self.indexes.extend(input.iter().map(|_| OnceCell::new()));
+        self.guard.replace_input(input);
     }
 
     pub fn diagnostic(&self, mut finding: Finding, objects: &[Object]) -> Diagnostic {
@@ -261,11 +270,11 @@ impl<'a> Locator<'a> {
 
     fn index(&self, id: FileId) -> (&'a File, &FileIndex<'a>) {
         let (file, index) = match id {
-            FileId::Input(index) => (&self.input[index], index),
-            FileId::Installed(index) => (&self.installed[index], self.input.len() + index),
-            FileId::Schema(index) => (
-                &self.schemas[index],
-                self.input.len() + self.installed.len() + index,
+            FileId::Installed(index) => (&self.installed[index], index),
+            FileId::Schema(index) => (&self.schemas[index], self.installed.len() + index),
+            FileId::Input(index) => (
+                &self.input[index],
+                self.installed.len() + self.schemas.len() + index,
             ),
         };
         (

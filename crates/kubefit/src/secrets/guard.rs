@@ -43,6 +43,11 @@ impl<'a> Guard<'a> {
         }
     }
 
+    pub fn replace_input(&mut self, input: &'a [File]) {
+        let input = (0..).map(FileId::Input).zip(input);
+        (self.files).extend(input.map(|(id, file)| (id, Secrets::new(&file.text))));
+    }
+
     pub fn censor(&self, finding: &Finding) -> Censor<'_> {
         let related = finding.related.iter().map(|(place, _)| *place);
         let surveys: Vec<_> = std::iter::once(finding.place)
