@@ -40,7 +40,7 @@ forEachCommand((kubefit) => {
 
   test("each format prints what the JavaScript API gives", () => {
     assert.deepEqual(report(["old.yaml"], { files }), check(oldInput));
-    for (const output of ["human", "json", "sarif", "junit", "github"]) {
+    for (const output of ["human", "json", "sarif", "junit", "github", "tap"]) {
       const expected = { status: 1, stdout: format(check(oldInput), oldInput, output), stderr: "" };
       assert.deepEqual(kubefit(["check", "old.yaml", "--output", output], { files }), expected);
     }

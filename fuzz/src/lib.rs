@@ -2,11 +2,13 @@
 
 mod bundles;
 mod languages;
+mod schemas;
 #[cfg(test)]
 mod tests;
 
 pub use bundles::{check, fix, plan};
 pub use languages::{cel, pattern, reader};
+pub use schemas::schema;
 
 /// Under `cargo fuzz` this is a fuzzer. Under `cargo run` it tries the files that it is given.
 #[macro_export]

@@ -37,6 +37,7 @@ fn kept_inputs_show_no_fault() {
         .for_each(|text| manifest_properties(text));
     inputs("patterns").iter().for_each(|text| pattern(text));
     inputs("expressions").iter().for_each(|text| cel(text));
+    inputs("schemas").iter().for_each(|text| schema(text));
 }
 
 /// One of the kept inputs, with a few stretches replaced by pieces of syntax.
@@ -62,6 +63,11 @@ proptest! {
     #[test]
     fn damaged_manifests_show_no_fault(text in damaged("manifests", "· ·\n·\r\n·\r·\t·\n---\n·\n...\n·: ·- ·#·&a ·*a·<<: ·|·{·]·'·\"·~·0·yes·é·😀·\u{feff}·\u{2028}")) {
         manifest_properties(&text);
+    }
+
+    #[test]
+    fn damaged_schemas_show_no_fault(text in damaged("schemas", r##"·"·,·{·}·[]·{}·null·true·0·"$ref": "#/properties", ·"type": [], ·"not": {}, ·"default": {}, ·é"##)) {
+        schema(&text);
     }
 
     #[test]

@@ -50,6 +50,9 @@ impl Schemas {
             .iter()
             .flat_map(Bundle::schema_names)
             .collect();
+        // An empty folder is still one that `--schemas` takes.
+        (context.host.create_folder(&self.out))
+            .map_err(|error| Failure::of_file("make", &self.out, &error))?;
         if names.is_empty() {
             return context
                 .answer("No schema is needed: every kind is built in, or has its CRD at hand\n");
@@ -67,9 +70,6 @@ impl Schemas {
             &Vec::from_iter(names.iter().cloned()),
             &mut |name, result| tally.tell(context, &download, name, result),
         )?;
-        // An empty folder is still one that `--schemas` takes.
-        (context.host.create_folder(&self.out))
-            .map_err(|error| Failure::of_file("make", &self.out, &error))?;
         self.conclude(context, &tally, names.len())
     }
 

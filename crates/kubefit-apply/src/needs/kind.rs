@@ -96,10 +96,11 @@ rule! {
 }
 
 rule! {
-    /// Neither the input nor `installed` has the CRD of a custom kind.
+    /// Neither the input nor `installed` has the CRD of a custom kind, and `schemas` has no schema for it.
     ///
     /// Its objects are refused unless the cluster has the CRD, and their fields are not checked. Give the CRD as
-    /// `installed`. There is one warning for each kind; with `fresh`, each object is an error.
+    /// `installed`, or let `kubefit schemas` download its schema. There is one warning for each kind; with `fresh`, each
+    /// object is an error, even if it has a schema.
     ///
     /// ```yaml bad
     /// apiVersion: cert-manager.io/v1

@@ -93,8 +93,8 @@ rule! {
 rule! {
     /// A CEL expression or a pattern could not be checked, so the server may accept or refuse the object.
     ///
-    /// That happens if it would take too long, or needs Unicode tables or time zones. Try the object with
-    /// `kubectl apply --dry-run=server`.
+    /// That happens if it would take too long, or needs Unicode tables or time zones, and where a JSON Schema says what
+    /// no CRD can. Try the object with `kubectl apply --dry-run=server`.
     ///
     /// ```yaml bad
     /// apiVersion: apiextensions.k8s.io/v1

@@ -43,10 +43,10 @@ rule! {
 }
 
 rule! {
-    /// An installed CRD has no schema that can be read, so a resource's fields were not checked.
+    /// An installed CRD or a file in `schemas` has no schema that can be read, so a resource's fields were not checked.
     ///
     /// A server takes no such CRD, so the copy that kubefit was given is cut short or damaged. Give it the output of
-    /// `kubectl get crd -o yaml` instead.
+    /// `kubectl get crd -o yaml` instead. `kubefit schemas` replaces a damaged file.
     ///
     /// ```yaml bad first-installed
     /// apiVersion: apiextensions.k8s.io/v1

@@ -14,7 +14,8 @@ rule! {
     ///
     /// Usually the name is misspelt, the line is indented wrongly, or the field belongs to another API version of the
     /// kind. kubectl refuses the object. This is a warning where the field is only discarded: under Argo CD, under
-    /// Helm 3 from 1.25, and inside `items` or `additionalProperties` of a CRD's schema.
+    /// Helm 3 from 1.25, and inside `items` or `additionalProperties` of a CRD's schema. It is one too where a JSON
+    /// Schema stands in for the CRD and may be out of date, unless the name is a near miss.
     ///
     /// ```yaml bad
     /// apiVersion: v1

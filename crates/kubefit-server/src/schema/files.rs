@@ -12,6 +12,9 @@ use super::{SchemaName, json_schema};
 /// The largest schema in public catalogues has an eighth of this.
 pub const MAX_SCHEMA_BYTES: usize = 16 << 20;
 
+/// This keeps thousands of missing kinds from being compared with thousands of schemas. Real groups have fewer.
+const MOST_COMPARED: usize = 300;
+
 /// Schemas by their names. Each is read when a resource first needs it.
 #[derive(Default)]
 pub struct SchemaFiles {
@@ -95,7 +98,7 @@ impl SchemaFiles {
             .iter()
             .filter(|(own, _)| name.is_near_group(own));
         groups
-            .flat_map(|(_, entries)| entries)
+            .flat_map(|(_, entries)| entries.iter().take(MOST_COMPARED))
             .filter(|entry| entry.name.is_near(&name))
             .map(|it| (&it.name, self.spelling(it).unwrap_or(it.name.kind())))
             .collect()

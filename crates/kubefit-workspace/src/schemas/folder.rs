@@ -10,6 +10,9 @@ use crate::exploring::repository_of;
 use crate::paths::{absolute, is_within, joined};
 use crate::{EntryKind, Failure, Host, Saved, is_absent};
 
+/// For so many missing kinds the near misses are looked up. Each is compared with a whole group.
+const MOST_SLIPS: usize = 100;
+
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SchemaFolder {
     path: String,
@@ -97,7 +100,7 @@ impl SchemaFolder {
             return Vec::new();
         }
         let mut by_group = BTreeMap::<_, Vec<_>>::new();
-        for name in missing {
+        for name in missing.iter().take(MOST_SLIPS) {
             by_group.entry(name.group()).or_default().push(*name);
         }
         let mut near = Vec::new();

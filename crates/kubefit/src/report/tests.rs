@@ -114,6 +114,7 @@ fn every_format_keeps_text_as_text() {
         ("sarif", Format::Sarif),
         ("junit", Format::Junit),
         ("github", Format::Github),
+        ("tap", Format::Tap),
     ] {
         assert_snapshot!(
             name,

@@ -4,6 +4,7 @@ mod extremes;
 mod inputs;
 mod measure;
 mod repository;
+mod tenants;
 
 use std::env::consts::EXE_SUFFIX;
 use std::env::current_exe;
@@ -95,6 +96,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         bench.against_baseline(baseline)?;
     }
     bench.against_itself()?;
+    tenants::measure(&bench.program("kubefit"), &target.join("bench/tenants"))?;
     bench.at_the_limits(&target.join("bench/extreme.yaml"))?;
 
     tools::run(

@@ -2,6 +2,7 @@ mod appliers;
 mod needs;
 mod policies;
 mod sending;
+mod tenants;
 mod webhooks;
 
 use serde_json::{Value, json};

@@ -1,5 +1,6 @@
 mod admission;
 mod findings;
+mod schemas;
 mod servers;
 mod updates;
 
