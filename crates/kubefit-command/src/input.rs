@@ -38,7 +38,6 @@ impl<'a> Input<'a> {
         paths: &[String],
         overrides: Overrides,
     ) -> Result<Self, Failure> {
-        let workspace = Workspace::new(context.host, overrides)?;
         let mut paths = paths.to_vec();
         if paths.is_empty() {
             if context.host.is_terminal(Stream::Input) {
@@ -48,14 +47,34 @@ impl<'a> Input<'a> {
             }
             paths.push(STANDARD_INPUT.to_owned());
         }
+        let workspace = Workspace::new(context.host, overrides)?;
         let progress = Progress::new(context);
+        let read = workspace.read(&paths, &|step| progress.step(step))?;
+        progress.clear();
+        Ok(Self {
+            is_piped: paths.iter().any(|path| path == STANDARD_INPUT),
+            ..Self::of(context, workspace, read)?
+        })
+    }
+
+    /// What the cluster of the overrides has been given.
+    pub fn read_deployed(context: &'a Context<'a>, overrides: Overrides) -> Result<Self, Failure> {
+        let workspace = Workspace::new(context.host, overrides)?;
+        let read = workspace.read_deployed()?;
+        Self::of(context, workspace, read)
+    }
+
+    fn of(
+        context: &'a Context<'a>,
+        workspace: Workspace<'a>,
+        read: kubefit_workspace::Input,
+    ) -> Result<Self, Failure> {
         let kubefit_workspace::Input {
             bundles,
             piped,
             schemas,
             warnings,
-        } = workspace.read(&paths, &|step| progress.step(step))?;
-        progress.clear();
+        } = read;
         context.warn(&warnings)?;
         Ok(Self {
             workspace,
@@ -69,7 +88,7 @@ impl<'a> Input<'a> {
                 .chain(schemas)
                 .collect(),
             bundles,
-            is_piped: paths.iter().any(|path| path == STANDARD_INPUT),
+            is_piped: false,
             piped,
             context,
         })

@@ -14,6 +14,7 @@ mod plan;
 mod preview;
 mod progress;
 mod schemas;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod versions;
@@ -69,6 +70,7 @@ fn dispatch(subcommand: &Subcommand, context: &Context<'_>) -> Result<Verdict, F
         Subcommand::Plan(plan) => plan.run(context),
         Subcommand::Bundles(bundles) => bundles.run(context),
         Subcommand::Schemas(schemas) => schemas.run(context),
+        Subcommand::Snapshot(snapshot) => snapshot.run(context),
         Subcommand::Explain(explain) => explain.run(context),
         // `npm/src/cli.ts` starts the server itself, so only the native program comes here.
         Subcommand::Lsp { .. } => Err(Failure::new(

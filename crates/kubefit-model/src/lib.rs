@@ -12,7 +12,7 @@ pub use bundle::Bundle;
 pub use finding::{
     Edits, Finding, LIMIT_EXCEEDED, MOST_FINDINGS, Migration, Repair, Rule, Severity, Symptom,
 };
-pub use source::{File, FileId, HelmSources, Object, Place, paths};
+pub use source::{File, FileId, HelmSources, Object, Place, paths, snapshot};
 pub use target::{
     Applier, ApplierOptions, HelmHook, Level, Omission, OnExisting, Profile, Reader, Request,
     Settings, Silences, SyncPhase, Target,

@@ -3,6 +3,7 @@
 
 mod bundle;
 mod checking;
+mod cluster;
 mod config;
 mod doubts;
 mod editor;
@@ -19,11 +20,13 @@ mod placing;
 mod problems;
 mod rendering;
 mod schemas;
+mod surveying;
 mod workspace;
 
 pub use kubefit_model::paths;
 
 pub use crate::bundle::{Bundle, Completeness, Input, KnownAs, Step};
+pub use crate::cluster::{Connection, HelmRelease, Snapshot};
 pub use crate::config::{Config, ConfigError, NamedBundle, Patterns};
 pub use crate::editor::FileSettings;
 pub use crate::failure::Failure;

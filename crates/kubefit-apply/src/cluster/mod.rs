@@ -177,6 +177,15 @@ impl<'a> Cluster<'a> {
             .unwrap_or(Supply::Absent)
     }
 
+    /// The severity of a need for an object of this kind, which nothing meets.
+    pub fn severity_of_missing(&self, kind: &str) -> Severity {
+        if self.target.settings.knows_every(kind) {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }
+    }
+
     /// The severity of a need that nothing meets. Unless the cluster is fresh, it may have the object.
     pub fn severity_of_absence(&self) -> Severity {
         if self.target.settings.fresh {

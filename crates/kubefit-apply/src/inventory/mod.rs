@@ -163,7 +163,8 @@ impl<'a> Inventory<'a> {
             .get(id)
             .filter(|item| self.is_installed(item))?;
         let earlier = || self.copies(item.identity).take_while(|copy| copy.id != id);
-        let live = earlier().last().filter(|live| live.is_installed)?;
+        let whole = earlier().filter(|copy| !copy.object.is_abridged());
+        let live = whole.last().filter(|live| live.is_installed)?;
         if self.chart.leaves_alone(self, item)
             || self.chart.skips_hook(item)
             || (self.chart.has_hook(item) && self.is_previous(live))

@@ -237,7 +237,7 @@ fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
     let severity = if cluster.target.request(item.object).tolerates_missing_kind() {
         Severity::Warning
     } else {
-        cluster.severity_of_absence()
+        cluster.severity_of_missing("CustomResourceDefinition")
     };
     // Whoever gives a schema says that the cluster has the kind.
     if severity != Severity::Error && inventory.has_only_schema_of(item) {

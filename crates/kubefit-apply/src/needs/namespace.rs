@@ -159,7 +159,7 @@ fn missing<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>, namespace: Identit
     let severity = if creating_option.is_some() {
         Severity::Warning
     } else {
-        cluster.severity_of_absence()
+        cluster.severity_of_missing("Namespace")
     };
     let node = item.nearest(&["metadata", "namespace"]);
     let name = quoted(namespace.name);

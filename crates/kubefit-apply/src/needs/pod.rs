@@ -213,7 +213,7 @@ fn report_missing<'a>(
         Supply::Refused(provider) => Some(provider),
         Supply::Absent => None,
     };
-    let is_certain = refused.is_some() || cluster.target.settings.fresh;
+    let is_certain = refused.is_some() || cluster.target.settings.knows_every(needed.to.kind);
     let is_error = is_certain && consequence == Consequence::Refused;
     let severity = if is_error {
         Severity::Error

@@ -1,8 +1,9 @@
 //! The paths and flags of every subcommand that takes manifests.
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
 use kubefit::{Applier, Level};
-use kubefit_workspace::{ConfigChoice, Failure, Overrides, Patterns, Previous};
+use kubefit_workspace::{ConfigChoice, Connection, Failure, Overrides, Patterns, Previous};
 
 use super::{named, one_of};
 
@@ -12,7 +13,7 @@ const CONFIG: &str = "Config";
 
 #[derive(Args)]
 pub(crate) struct Release {
-    /// The cluster's release, such as 1.34 [default: the newest known]
+    /// The cluster's release, such as 1.34 [default: a snapshot's, or the newest known]
     #[arg(short, long, value_name = "RELEASE", help_heading = CLUSTER)]
     pub kubernetes: Option<String>,
 }
@@ -26,6 +27,12 @@ pub(crate) struct Manifests {
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     stdin_name: Option<String>,
 
+    /// Read the release and what is installed from the cluster, through kubectl
+    #[arg(long, help_heading = CLUSTER)]
+    cluster: bool,
+    /// The same, for this context of the kubeconfig
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new(), help_heading = CLUSTER)]
+    context: Option<String>,
     /// The namespace of objects that name none
     #[arg(short, long, value_name = "NAME", help_heading = CLUSTER)]
     namespace: Option<String>,
@@ -35,7 +42,7 @@ pub(crate) struct Manifests {
     /// Each file is an apply of its own, with time between
     #[arg(long, help_heading = CLUSTER)]
     each_file: Option<bool>,
-    /// What the cluster already runs, such as CRDs; may be repeated
+    /// What the cluster already runs, such as a snapshot or CRDs; may be repeated
     #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath, help_heading = CLUSTER)]
     installed: Option<Vec<String>>,
     /// JSON Schemas for the kinds whose CRD is not at hand; may be repeated
@@ -122,6 +129,9 @@ impl Manifests {
             reject_kinds: self.reject_kinds.as_deref().map(items),
             previous: (self.previous.clone().map(Previous::Paths))
                 .or(self.since.clone().map(Previous::Commit)),
+            cluster: (self.cluster || self.context.is_some()).then(|| Connection {
+                context: self.context.clone(),
+            }),
             standard_input_name: self.stdin_name.clone(),
             plain: self.plain,
             containing: self.containing,

@@ -16,6 +16,7 @@ use crate::explain::Explain;
 use crate::fix::Fix;
 use crate::plan::Plan;
 use crate::schemas::Schemas;
+use crate::snapshot::Snapshot;
 use crate::versions::Versions;
 
 /// The output formats of the subcommands that CI systems do not read.
@@ -58,6 +59,8 @@ pub(crate) enum Subcommand {
     Bundles(Bundles),
     /// Download the JSON Schemas of the custom kinds whose CRD is not at hand
     Schemas(Schemas),
+    /// Print what a cluster is like, as a file for --installed
+    Snapshot(Snapshot),
     /// Describe a rule, or list them all
     Explain(Explain),
     /// Run the language server, which comes with the npm package

@@ -3,6 +3,7 @@
 mod helm;
 mod object;
 pub mod paths;
+pub mod snapshot;
 
 use std::sync::Arc;
 

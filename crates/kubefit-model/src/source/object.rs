@@ -145,6 +145,11 @@ impl Object {
             && (has("uid") || has("resourceVersion") || has("creationTimestamp"))
     }
 
+    /// Whether it comes from a snapshot, which keeps only what bears on other objects. No manifest is compared with it.
+    pub fn is_abridged(&self) -> bool {
+        self.is_list_item() && super::snapshot::is_snapshot(self.tree.parsed().root())
+    }
+
     /// Empty if it has none.
     pub fn name(&self) -> &str {
         self.name

@@ -65,9 +65,11 @@ impl<'a> Target<'a> {
     }
 
     pub fn serves(&self, kind: &Kind) -> bool {
-        let switched_on = self.settings.apis.contains(&(kind.group, kind.version));
-        self.is_in(if switched_on {
+        let api = (kind.group, kind.version);
+        self.is_in(if self.settings.apis.contains(&api) {
             kind.present
+        } else if self.settings.unserved_apis.contains(&api) {
+            Releases::NONE
         } else {
             kind.served
         })

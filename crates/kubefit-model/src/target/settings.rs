@@ -33,6 +33,12 @@ pub struct Settings {
     pub feature_gates: BTreeMap<String, bool>,
     /// Each is a group and a version.
     pub apis: Vec<(&'static str, &'static str)>,
+    /// Those that a snapshot shows to be switched off.
+    pub unserved_apis: Vec<(&'static str, &'static str)>,
+    /// The kinds of which a snapshot has every object.
+    pub listed_kinds: Vec<&'static str>,
+    /// That of the kubeconfig's context. Unlike `namespace`, it conflicts with no other.
+    pub context_namespace: Option<String>,
     pub each_file: bool,
     pub fresh: bool,
     /// How many of the installed files, from the first, are the manifests as they were last applied.
@@ -72,7 +78,13 @@ impl Settings {
     }
 
     pub fn default_namespace(&self) -> &str {
-        self.namespace.as_deref().unwrap_or("default")
+        let chosen = self.namespace.as_ref().or(self.context_namespace.as_ref());
+        chosen.map_or("default", String::as_str)
+    }
+
+    /// Whether the cluster has no object of this kind but those that are installed.
+    pub fn knows_every(&self, kind: &str) -> bool {
+        self.fresh || self.listed_kinds.contains(&kind)
     }
 }
 

@@ -210,10 +210,12 @@ pub(super) fn check(inspection: &Inspection<'_>, kind: &'static Kind) -> bool {
             Some(alternative_or(upgrade, kind, target)),
         )
     } else {
-        let message = format!(
-            "`{kind}` is off by default in Kubernetes {}, so the object is refused",
-            target.release()
-        );
+        let state = if target.is_in(kind.served) {
+            "switched off in this cluster".to_owned()
+        } else {
+            format!("off by default in Kubernetes {}", target.release())
+        };
+        let message = format!("`{kind}` is {state}, so the object is refused");
         let name = kind.api_version();
         let switch_on = format!(
             "start the API server with `--runtime-config={name}=true` and list it in `apis`"

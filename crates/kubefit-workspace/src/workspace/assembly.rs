@@ -1,15 +1,23 @@
 //! Gives each draft its checker.
 
-use foldhash::HashMap;
-use kubefit::{Checker, File, Options};
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use kubefit::{Checker, ObjectName, Options};
 use kubefit_model::parallel;
 
+use super::installed::Given;
 use super::{Draft, Workspace};
-use crate::files::{STANDARD_INPUT, find, read_manifests, read_piped};
-use crate::{Bundle, ConfigError, Failure};
+use crate::cluster::Cluster;
+use crate::{Bundle, Completeness, Failure, Input, KnownAs};
 
-/// The files at each path of `installed`, each read once.
-type InstalledFiles = HashMap<String, Vec<File>>;
+/// All that goes into one draft's checker.
+struct Parts {
+    options: Options,
+    given: Vec<Arc<Given>>,
+    context_namespace: Option<String>,
+    unseen: Vec<ObjectName>,
+}
 
 impl Workspace<'_> {
     pub(super) fn assemble(
@@ -17,101 +25,154 @@ impl Workspace<'_> {
         drafts: Vec<Draft>,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Bundle>, Failure> {
-        let mut known = InstalledFiles::default();
-        let mut plans = Vec::new();
+        let mut parts = Vec::new();
         for draft in &drafts {
-            let paths = self.read_installed(draft, &mut known, warnings)?;
-            let given = paths.iter().flat_map(|path| &known[path]);
+            let given = self.given_to(draft)?;
+            warnings.extend(given.iter().flat_map(|given| given.warnings.clone()));
             let options = Options {
-                installed: draft.surroundings.iter().chain(given).cloned().collect(),
+                installed: [draft.surroundings.clone(), self.installed_files(&given)].concat(),
                 previous: draft.previous.clone(),
                 ..draft.options(self)
             };
-            plans.push((options, paths));
+            parts.push(Parts {
+                options,
+                given,
+                context_namespace: self.context_namespace(draft),
+                unseen: Vec::new(),
+            });
         }
-        let checkers = parallel::map(&plans, |_, (options, _)| Checker::new(options.clone()));
+        if let Some(cluster) = &self.installed.cluster {
+            self.add_live(cluster, &drafts, &mut parts, warnings)?;
+        }
+        let checkers = self.checkers(&parts)?;
+        // Flux and Argo CD also install charts and bases from elsewhere, which may bring a CRD or a namespace.
+        let awaits_others = drafts.iter().any(|draft| draft.declared.is_some());
 
         let mut bundles = Vec::new();
-        for ((draft, (mut options, paths)), checker) in drafts.into_iter().zip(plans).zip(checkers)
-        {
-            let is_applier_stated = draft.is_applier_stated(self);
-            let checker = checker?.with_applier_options(draft.declared.unwrap_or_default().options);
-            let with_objects = checker.installed_files_with_objects();
-            let is_empty = |path: &&String| {
-                !known[*path]
-                    .iter()
-                    .any(|file| with_objects.contains(file.name.as_str()))
-            };
-            let warning =
-                |path| format!("`{path}` holds no object, so nothing from it counts as installed");
-            warnings.extend(paths.iter().filter(is_empty).map(warning));
-            drop(with_objects);
-            bundles.push(Bundle {
-                name: draft.name,
-                known_as: draft.known_as,
-                completeness: draft.completeness,
-                files: draft.files,
-                recipe: draft.recipe,
-                rendering: draft.rendering,
-                patches: draft.patches,
-                problems: draft.problems,
-                sources: draft.sources,
-                installed: options
-                    .installed
-                    .drain(..)
-                    .chain(options.previous.drain(..))
-                    .collect(),
-                checker,
-                options,
-                is_applier_stated,
-            });
+        for ((draft, parts), mut checker) in drafts.into_iter().zip(parts).zip(checkers) {
+            warnings.extend(paths_without_objects(&checker, &parts.given));
+            if awaits_others || draft.completeness != Completeness::Whole {
+                checker = checker.awaiting_others();
+            }
+            bundles.push(self.bundle(draft, parts.options, checker.unaware_of(parts.unseen)));
         }
         Ok(bundles)
     }
 
-    /// Reads what a draft's settings have as installed, and returns those paths.
-    fn read_installed(
-        &self,
-        draft: &Draft,
-        known: &mut InstalledFiles,
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<String>, Failure> {
-        let mut read = |path: &str| {
-            if !known.contains_key(path) {
-                known.insert(path.to_owned(), self.read_all(path, warnings)?);
-            }
-            Ok(path.to_owned())
-        };
-        match (&self.overrides.installed, &draft.project) {
-            (Some(paths), _) => paths.iter().map(|path| read(path)).collect(),
-            (None, None) => Ok(Vec::new()),
-            (None, Some(project)) => {
-                let own = draft.named.iter().flat_map(|named| named.installed.clone());
-                let read_configured = |(path, range): (String, _)| {
-                    read(self.relative(&path)).map_err(|Failure(message)| {
-                        ConfigError { message, range }.in_file(self.relative(&project.path))
-                    })
-                };
-                project
-                    .installed()
-                    .chain(own)
-                    .map(read_configured)
-                    .collect()
-            }
+    /// What is deployed in the cluster, in the namespace of the overrides or in all.
+    pub fn read_deployed(&self) -> Result<Input, Failure> {
+        let cluster = (self.installed.cluster.as_ref())
+            .ok_or_else(|| Failure::new("only `--cluster` shows what is deployed"))?;
+        let draft = |name| Draft::new(name, KnownAs::Given, None);
+        let common = draft(String::new()).options(self);
+        common.validate()?;
+        let namespace = common.namespace.as_deref().filter(|it| !it.is_empty());
+        let (mut bundles, mut warnings) = (Vec::new(), Vec::new());
+        let kinds = cluster.file_of_kinds();
+        for deployed in cluster.deployed(namespace, &mut warnings)? {
+            let options = Options {
+                applier: deployed.applier,
+                namespace: deployed.namespace,
+                installed: vec![kinds.clone()],
+                ..common.clone()
+            };
+            let checker = Checker::sharing(options.clone(), &self.installed.readings)?;
+            let draft = Draft {
+                files: deployed.files,
+                ..draft(deployed.name)
+            };
+            bundles.push(self.bundle(draft, options, checker.awaiting_others()));
         }
+        Ok(Input {
+            bundles,
+            piped: None,
+            schemas: Vec::new(),
+            warnings,
+        })
     }
 
-    /// Every manifest at a path, whatever the config files say.
-    pub(super) fn read_all(
-        &self,
-        path: &str,
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<File>, Failure> {
-        if path == STANDARD_INPUT {
-            return Ok(vec![read_piped(self.host, self.standard_input_name())?.0]);
-        }
-        let mut found = find(self.host, path)?;
-        warnings.append(&mut found.warnings);
-        read_manifests(self.host, &found.paths())
+    fn checkers(&self, parts: &[Parts]) -> Result<Vec<Checker>, Failure> {
+        let readings = &self.installed.readings;
+        let checkers = parallel::map(parts, |_, parts| {
+            let checker = Checker::sharing(parts.options.clone(), readings)?;
+            Ok(checker.with_context_namespace(parts.context_namespace.clone()))
+        });
+        checkers.into_iter().collect()
     }
+
+    /// Adds the live form of each draft's objects, and what Helm last applied.
+    fn add_live(
+        &self,
+        cluster: &Cluster<'_>,
+        drafts: &[Draft],
+        parts: &mut [Parts],
+        warnings: &mut Vec<String>,
+    ) -> Result<(), Failure> {
+        let files: Vec<_> = drafts
+            .iter()
+            .map(|draft| match draft.completeness {
+                Completeness::Unrendered => &[],
+                _ => &draft.files[..],
+            })
+            .collect();
+        let wanted = parallel::map(&self.checkers(parts)?, |index, checker| {
+            checker.wanted_objects(files[index])
+        });
+        let live = cluster.live(wanted.iter().flatten())?;
+        let of_charts = wanted.iter().zip(&*parts).map(|(wanted, parts)| {
+            let is_chart = parts.options.applier.profile().installs_chart;
+            let lacks_previous = is_chart && self.overrides.previous.is_none();
+            if lacks_previous { &wanted[..] } else { &[] }
+        });
+        let previous = cluster.previous(&of_charts.collect::<Vec<_>>(), &live, warnings)?;
+        for ((parts, wanted), previous) in parts.iter_mut().zip(&wanted).zip(previous) {
+            let names = || wanted.iter().map(|it| &it.name);
+            let mut seen = HashSet::default();
+            let files = names().filter_map(|name| live.file_of(name));
+            let files = files.filter(|file| seen.insert(&file.name));
+            parts.options.installed.extend(files.cloned());
+            parts.options.previous.extend(previous);
+            parts.unseen = names().filter(|it| live.is_unseen(it)).cloned().collect();
+        }
+        Ok(())
+    }
+
+    fn bundle(&self, draft: Draft, mut options: Options, checker: Checker) -> Bundle {
+        if checker.has_snapshot() {
+            options.kubernetes = Some(checker.release().to_string());
+        }
+        Bundle {
+            is_applier_stated: draft.is_applier_stated(self),
+            name: draft.name,
+            known_as: draft.known_as,
+            completeness: draft.completeness,
+            files: draft.files,
+            recipe: draft.recipe,
+            rendering: draft.rendering,
+            patches: draft.patches,
+            problems: draft.problems,
+            sources: draft.sources,
+            installed: options
+                .installed
+                .drain(..)
+                .chain(options.previous.drain(..))
+                .collect(),
+            checker: checker.with_applier_options(draft.declared.unwrap_or_default().options),
+            options,
+        }
+    }
+}
+
+/// A warning on each.
+fn paths_without_objects(checker: &Checker, given: &[Arc<Given>]) -> Vec<String> {
+    let with_objects = checker.installed_files_with_objects();
+    let is_empty = |given: &&Arc<Given>| {
+        let mut names = given.files.iter().map(|file| file.name.as_str());
+        !names.any(|name| with_objects.contains(name))
+    };
+    let warning = |given: &Arc<Given>| {
+        let path = &given.path;
+        format!("`{path}` holds no object, so nothing from it counts as installed")
+    };
+    given.iter().filter(is_empty).map(warning).collect()
 }

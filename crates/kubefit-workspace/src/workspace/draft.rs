@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use kubefit::{Applier, Diagnostic, File, Level, Options, all_rules};
-use kubefit_api::Release;
 use kubefit_model::ApplierOptions;
 
 use super::Workspace;
@@ -97,15 +96,10 @@ impl Draft {
         self.likely_applier = Some(workspace.renderer().helm());
         let options = self.options(workspace);
         options.validate()?;
-        chart.kubernetes = options
-            .kubernetes
-            .as_deref()
-            .and_then(Release::parse)
-            .unwrap_or(Release::NEWEST);
-        (chart.namespace, chart.apis) = (
-            options.namespace.filter(|name| !name.is_empty()),
-            options.apis,
-        );
+        let namespace = options.namespace.clone().filter(|name| !name.is_empty());
+        chart.namespace = namespace.or_else(|| workspace.context_namespace(self));
+        let checker = workspace.checker_of_cluster(self, options)?;
+        (chart.kubernetes, chart.apis) = (checker.release(), checker.apis());
         Ok(())
     }
 

@@ -3,17 +3,20 @@
 mod assembly;
 mod draft;
 mod governing;
+mod installed;
 mod overrides;
 mod previous;
 mod schemas;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
 pub(crate) use self::draft::{Applying, Draft};
 pub(crate) use self::governing::Projects;
 use self::governing::{Group, group_files};
+use self::installed::Installed;
 pub use self::overrides::{ConfigChoice, Overrides, Previous};
 use crate::exploring::{Request, explore, is_explored, repository_of};
 use crate::files::{STANDARD_INPUT, read_manifests, read_piped};
@@ -31,9 +34,11 @@ pub struct Workspace<'a> {
     working_folder: String,
     overrides: Overrides,
     renderer: Renderer<'a>,
+    installed: Arc<Installed<'a>>,
 }
 
 impl<'a> Workspace<'a> {
+    /// It reads the cluster, if the overrides say so.
     pub fn new(host: &'a dyn Host, overrides: Overrides) -> Result<Self, Failure> {
         let folder = host
             .working_folder()
@@ -43,6 +48,7 @@ impl<'a> Workspace<'a> {
         Ok(Self {
             host,
             renderer: Renderer::new(host, &working_folder, overrides.allows_downloads, seconds),
+            installed: Arc::new(Installed::new(host, &overrides)?),
             working_folder,
             overrides,
         })

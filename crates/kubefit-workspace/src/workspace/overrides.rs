@@ -2,7 +2,7 @@
 
 use kubefit::{Applier, Level, Options};
 
-use crate::Patterns;
+use crate::{Connection, Patterns};
 
 /// Each replaces a config file's value or list, or single entries of a map. Paths start from the working folder.
 #[derive(Clone, Default)]
@@ -25,6 +25,7 @@ pub struct Overrides {
 
     // No config file has the rest, since a repository must not choose them for itself.
     pub previous: Option<Previous>,
+    pub cluster: Option<Connection>,
     /// No folder is explored, and nothing is rendered.
     pub plain: bool,
     /// The paths stand for the bundles that they go into.
@@ -57,7 +58,8 @@ impl Overrides {
         options.feature_gates.extend(self.feature_gates.clone());
         options.rules.extend(self.rules.clone());
         Options {
-            kubernetes: self.kubernetes.clone().or(options.kubernetes),
+            // The cluster knows its release better than a config file does.
+            kubernetes: (self.kubernetes.clone()).or(options.kubernetes.filter(|_| self.cluster.is_none())),
             namespace: self.namespace.clone().or(options.namespace),
             applier: self.applier.unwrap_or(options.applier),
             each_file: self.each_file.unwrap_or(options.each_file),

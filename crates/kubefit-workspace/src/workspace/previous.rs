@@ -57,6 +57,7 @@ impl Workspace<'_> {
             working_folder: self.working_folder.clone(),
             overrides: self.overrides.clone(),
             renderer: self.renderer.on(&commit),
+            installed: self.installed.clone(),
         };
         let existed =
             |path: &&String| self.overrides.containing || commit.has_files_at(&self.real(path));
@@ -89,7 +90,9 @@ impl Workspace<'_> {
         if !plain.is_empty() {
             let mut draft = Draft::new(String::new(), KnownAs::Given, None);
             for path in &plain {
-                draft.files.extend(self.read_all(path, warnings)?);
+                let given = self.read_all(path)?;
+                draft.files.extend(given.files);
+                warnings.extend(given.warnings);
             }
             earlier.push(draft);
         }

@@ -2,16 +2,19 @@
 
 mod custom_kinds;
 pub(crate) mod inspection;
+mod installed;
+mod live;
 mod options;
+mod outcomes;
 mod patches;
 mod separately;
+mod snapshot;
 mod versions;
 
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use foldhash::HashSet;
-use kubefit_api::Release;
 use kubefit_apply::{InstalledIndex, Inventory};
 use kubefit_model::{
     Bundle, File, FileId, Finding, LIMIT_EXCEEDED, Level, MOST_FINDINGS, Object, Settings,
@@ -20,13 +23,18 @@ use kubefit_model::{
 use kubefit_server::{Catalog, Definitions, SchemaFiles, hold};
 
 use self::inspection::inspect;
+use self::installed::Installed;
 use crate::diagnostic::Locator;
 use crate::secrets::Guard;
 use crate::{Diagnostic, Report, Summary, reading, rules};
 
 pub use self::custom_kinds::CustomKind;
+pub use self::installed::Readings;
+pub use self::live::{ObjectName, Wanted};
 pub use self::options::{Options, OptionsError};
-pub use self::versions::ReleaseOutcome;
+pub use self::outcomes::{Break, Move, Reason, ReleaseOutcome};
+pub(crate) use self::snapshot::CLUSTER_UNCHECKED;
+pub use self::versions::{Coverage, Scope, Sighting, Survey};
 
 /// Checks any number of inputs with the same options, which it reads once.
 #[derive(Clone)]
@@ -34,51 +42,31 @@ pub struct Checker {
     pub(crate) settings: Settings,
     installed: Arc<Installed>,
     schemas: Arc<SchemaFiles>,
+    /// See [`Checker::unaware_of`].
+    unseen: Arc<Vec<ObjectName>>,
     /// See [`Checker::sparing_secrets`].
     spares_secrets: bool,
 }
 
-struct Installed {
-    files: Vec<File>,
-    bundle: Bundle,
-    catalog: Catalog,
-}
-
-impl Installed {
-    /// A note on each document that could not be read. Having no objects at all is no fault here.
-    fn unread(&self) -> impl Iterator<Item = Finding> {
-        let is_unread = |finding: &&Finding| {
-            finding.is_error() && finding.object.is_none() && finding.rule.name != "objects-missing"
-        };
-        self.bundle
-            .findings
-            .iter()
-            .filter(is_unread)
-            .map(|finding| Finding {
-                severity: Severity::Note,
-                message: format!("this does not count as installed: {}", finding.message),
-                repair: None,
-                ..finding.clone()
-            })
-    }
-}
-
 impl Checker {
     pub fn new(options: Options) -> Result<Self, OptionsError> {
-        let settings = options.settings()?;
-        let target = Target::new(&settings, Release::NEWEST);
+        Self::sharing(options, &Readings::default())
+    }
+
+    /// As [`Checker::new`], for one of many checkers that have some installed files in common.
+    pub fn sharing(options: Options, readings: &Readings) -> Result<Self, OptionsError> {
+        let mut settings = options.settings()?;
         // The cluster has what was applied before, so both are read alike. What is installed comes last, and wins.
         let files = [options.previous, options.installed].concat();
-        let bundle = reading::read(&files, FileId::Installed, &target);
-        let catalog = Catalog::new(&bundle.objects);
+        let installed = Installed::read(files, &settings, readings)?;
+        if let Some(snapshot) = installed.snapshot() {
+            snapshot.complete(&mut settings, options.kubernetes.is_some());
+        }
         Ok(Self {
             settings,
-            installed: Arc::new(Installed {
-                files,
-                bundle,
-                catalog,
-            }),
+            installed: Arc::new(installed),
             schemas: Arc::new(custom_kinds::schema_files(options.schemas)?),
+            unseen: Arc::default(),
             spares_secrets: false,
         })
     }
@@ -150,7 +138,7 @@ impl Checker {
     /// All that is not silenced.
     pub(crate) fn findings(&self, files: &[File], bundle: &Bundle) -> Vec<Finding> {
         let mut findings = self.findings_over(&self.installed_index(), files, bundle);
-        findings.extend(self.installed.unread());
+        findings.extend(self.installed.notes());
         findings
     }
 
@@ -208,6 +196,7 @@ impl Checker {
         ));
         let silences = &checker.settings.silences;
         findings.extend_from_slice(&silences.findings);
+        findings.extend(self.notes_on_unseen(&inventory));
         findings.extend(rules::rejected_objects(bundle, &self.settings));
         findings.retain(|finding| !silences.cover(finding));
         if self.spares_secrets {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use kubefit_api::Release;
-use kubefit_model::{Applier, ApplierOptions, File, Level, Settings, Silences, closest, quoted};
+use kubefit_model::{Applier, ApplierOptions, File, Level, Settings, closest, quoted};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::known_rule;
@@ -13,7 +13,8 @@ use crate::rules::known_rule;
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Options {
-    /// The release to check against, such as `1.34` or `v1.29.4-eks-036c24b`. Default: the newest known.
+    /// The release to check against, such as `1.34` or `v1.29.4-eks-036c24b`. Default: that of a snapshot in
+    /// `installed`, or else the newest known.
     pub kubernetes: Option<String>,
     /// The program that applies the manifests.
     pub applier: Applier,
@@ -25,7 +26,7 @@ pub struct Options {
     pub apis: Vec<String>,
     /// Each file is an apply of its own, with time between for CRDs to be established.
     pub each_file: bool,
-    /// What the cluster already runs: CRD files, or the output of `kubectl get -o yaml`.
+    /// What the cluster already runs: a snapshot, CRD files, or the output of `kubectl get -o yaml`.
     pub installed: Vec<File>,
     /// These manifests as they were last applied, by the same applier.
     pub previous: Vec<File>,
@@ -92,7 +93,7 @@ impl Options {
                 .collect::<Result<_, _>>()?,
             rejected_kinds: (self.reject_kinds.iter().map(|kind| parse_kind(kind)))
                 .collect::<Result<_, _>>()?,
-            silences: Silences::default(),
+            ..Settings::default()
         })
     }
 }
@@ -122,7 +123,7 @@ fn parse_namespace(name: &str) -> Result<Option<String>, OptionsError> {
         })
 }
 
-fn parse_api(api: &str) -> Result<(&'static str, &'static str), OptionsError> {
+pub(super) fn parse_api(api: &str) -> Result<(&'static str, &'static str), OptionsError> {
     let wanted = api.rsplit_once('/').unwrap_or(("", api));
     let known = kubefit_api::kinds()
         .iter()

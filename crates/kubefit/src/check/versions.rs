@@ -1,57 +1,116 @@
-//! The outcome of one input on every release.
+//! The findings of one input on every release.
 //!
 //! Each stage runs once for each set of releases that it cannot tell apart: see [`Target`].
 
-use kubefit_api::{Release, Releases};
-use kubefit_model::{Bundle, File, FileId, Finding, Severity, Target, parallel};
-use serde::{Deserialize, Serialize};
+use foldhash::HashSet;
+use kubefit_api::{Kind, Release, Releases};
+use kubefit_apply::Inventory;
+use kubefit_model::{Bundle, File, FileId, Finding, Migration, Severity, Target, parallel};
 
+use super::ReleaseOutcome;
+use super::outcomes::MOST_BLOCKERS;
 use crate::check::inspection::inspect;
-use crate::{Checker, Diagnostic, reading};
+use crate::{Checker, Diagnostic, reading, rules};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct ReleaseOutcome {
-    /// The release, such as `1.34`.
-    pub kubernetes: String,
-    pub errors: usize,
-    pub warnings: usize,
-    /// The first error of each of the first few rules that stop the input on this release.
-    pub blockers: Vec<Diagnostic>,
+/// All that was found on any release. Those of several bundles may be joined.
+#[derive(Default)]
+pub struct Survey {
+    pub sightings: Vec<Sighting>,
+    pub coverage: Vec<Coverage>,
 }
 
-const MOST_BLOCKERS: usize = 5;
+/// A finding, as some releases give it. Others may give the same one in other words.
+pub struct Sighting {
+    pub diagnostic: Diagnostic,
+    pub scope: Scope,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Scope {
+    pub releases: Releases,
+    /// The releases that could not give it, since they refuse its object before they get so far.
+    pub hidden: Releases,
+    /// Another order of applying cures it.
+    pub is_of_order: bool,
+    /// What `fix` would move its object to.
+    pub successor: Option<&'static Kind>,
+}
+
+/// How many objects a bundle has on some releases, and how many of them were not fully checked.
+pub struct Coverage {
+    pub releases: Releases,
+    pub objects: usize,
+    pub unchecked: usize,
+}
+
+/// The errors that say that a release lacks something. They depend on the release, and may hide an object's others.
+const RULES_OF_AVAILABILITY: [&str; 7] = [
+    "api-not-enabled",
+    "api-removed",
+    "api-too-new",
+    "crd-refused",
+    "field-removed",
+    "field-too-new",
+    "server-side-apply-unavailable",
+];
+
+/// The errors that another order may cure.
+const RULES_OF_ORDER: [&str; 6] = [
+    "api-service-not-ready",
+    "conversion-not-ready",
+    "crd-not-established",
+    "namespace-too-late",
+    "pod-dependency-too-late",
+    "webhook-not-ready",
+];
 
 /// The findings of one check on each of several sets of releases.
 type Variants = Vec<(Releases, Vec<Finding>)>;
 
+impl Scope {
+    pub fn of(releases: Releases) -> Self {
+        Self {
+            releases,
+            hidden: Releases::NONE,
+            is_of_order: false,
+            successor: None,
+        }
+    }
+}
+
 impl Checker {
     /// One entry for each release, oldest first.
     pub fn versions(&self, files: &[File]) -> Vec<ReleaseOutcome> {
-        let mut outcomes = Vec::new();
-        for (releases, bundle) in self.on_each(Releases::ALL, |target| {
+        self.survey(files, Release::OLDEST).outcomes(None)
+    }
+
+    /// A message that names the release is worded for the earliest that it holds for, from `start` on.
+    pub fn survey(&self, files: &[File], start: Release) -> Survey {
+        let mut survey = Survey::default();
+        for (releases, bundle) in self.on_each(Releases::ALL, start, |target| {
             reading::read(files, FileId::Input, target)
         }) {
-            outcomes.extend(
-                releases.iter().zip(
-                    self.for_input(files, &bundle)
-                        .outcomes(files, &bundle, releases),
-                ),
-            );
+            let checker = self.for_input(files, &bundle);
+            let found = checker.find_on_each(files, &bundle, releases, start);
+            survey
+                .coverage
+                .extend(checker.coverage(&bundle, releases, &found));
+            survey
+                .sightings
+                .extend(checker.sightings(files, &bundle, found));
         }
-        outcomes.sort_by_cached_key(|(release, _)| *release);
-        outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+        survey
     }
 
     /// Covers `releases` with as few runs of `work` as its own questions allow.
     fn on_each<T>(
         &self,
         mut releases: Releases,
+        start: Release,
         mut work: impl FnMut(&Target<'_>) -> T,
     ) -> Vec<(Releases, T)> {
-        let mut results = Vec::new();
-        while let Some(release) = releases.last() {
+        let (mut results, later) = (Vec::new(), Releases::since(start.minor()));
+        while let Some(release) = (releases & later).first().or(releases.last()) {
             let target = Target::new(&self.settings, release);
             let result = work(&target);
             results.push((releases & target.alike(), result));
@@ -60,19 +119,22 @@ impl Checker {
         results
     }
 
-    fn outcomes(&self, files: &[File], bundle: &Bundle, releases: Releases) -> Vec<ReleaseOutcome> {
+    fn find_on_each(
+        &self,
+        files: &[File],
+        bundle: &Bundle,
+        releases: Releases,
+        start: Release,
+    ) -> Vec<(Scope, Finding)> {
         let catalog = self.catalog(files, bundle);
         let definitions = self.definitions(bundle, &catalog);
         let inventory = self.inventory(files, bundle, &definitions);
-        let inspect_on_each = |id, object| {
-            let mut variants = self.on_each(releases, |target| {
-                self.wanted(inspect(
-                    object,
-                    inventory.existing(id),
-                    target,
-                    &definitions,
-                ))
-            });
+        let inspect_on = |id: usize, target: &Target<'_>| {
+            let (object, existing) = (&bundle.objects[id], inventory.existing(id));
+            self.wanted(inspect(object, existing, target, &definitions))
+        };
+        let inspect_on_each = |id, _| {
+            let mut variants = self.on_each(releases, start, |target| inspect_on(id, target));
             variants.retain(|(_, findings)| !findings.is_empty());
             variants
         };
@@ -80,69 +142,77 @@ impl Checker {
             let counts = variants.iter().map(|(_, findings)| findings.len());
             counts.max().unwrap_or_default()
         };
-        let inspected = parallel::map_within(
+        let mut inspected = parallel::map_within(
             &bundle.objects,
             bundle.room_for_findings(),
             inspect_on_each,
             most_on_one_release,
         );
-        let stop = bundle.stopped_after(inspected.len());
+        self.reword_blockers(&mut inspected, start, &inspect_on);
 
+        let mut found: Vec<_> = (bundle.findings.iter().cloned())
+            .chain(bundle.stopped_after(inspected.len()))
+            .chain(self.installed.notes())
+            .chain(self.notes_on_unseen(&inventory))
+            .chain(rules::rejected_objects(bundle, &self.settings))
+            .map(|finding| (Scope::of(releases), finding))
+            .collect();
         let refused_on = self.refused_on(bundle, &inspected);
+        for (id, variants) in inspected.into_iter().enumerate() {
+            for (releases, findings) in variants {
+                let object = Some(id);
+                let with_scope = |finding| (Scope::of(releases), Finding { object, ..finding });
+                found.extend(findings.into_iter().map(with_scope));
+            }
+        }
+        let simulate = |target: &Target<'_>| {
+            let refused = refused_on.iter().map(|releases| target.is_in(*releases));
+            simulate_with_order(&inventory, refused.collect(), target)
+        };
+        for (releases, findings) in self.on_each(releases, start, simulate) {
+            let with_scope = |(finding, is_of_order)| {
+                let scope = Scope {
+                    is_of_order,
+                    ..Scope::of(releases)
+                };
+                (scope, finding)
+            };
+            found.extend(findings.into_iter().map(with_scope));
+        }
+        found.retain(|(_, finding)| !self.settings.silences.cover(finding));
+        found
+    }
 
-        let simulated = self.on_each(releases, |target| {
-            let refused: Vec<_> = refused_on
-                .iter()
-                .map(|releases| target.is_in(*releases))
-                .collect();
-            kubefit_apply::simulate(&inventory, &refused, target)
-        });
-
-        let mut blockers = Vec::new();
-        let mut outcomes = Vec::new();
-        for release in releases.iter() {
-            let on_objects = inspected.iter().enumerate().flat_map(|(index, variants)| {
-                on(release, variants).map(move |finding| (finding, Some(index)))
-            });
-            let on_bundle = bundle
-                .findings
-                .iter()
-                .chain(&stop)
-                .chain(on(release, &simulated))
-                .map(|finding| (finding, finding.object));
-            let (outcome, mut errors) = self.tally(release, on_objects.chain(on_bundle));
-            // A message may name the release that it was found on, which need not be this one.
-            for error in &mut errors {
-                let reworded = error.object.into_iter().flat_map(|index| {
-                    inspect(
-                        &bundle.objects[index],
-                        inventory.existing(index),
-                        &Target::new(&self.settings, release),
-                        &definitions,
-                    )
-                });
-                if let Some(own) = reworded
-                    .into_iter()
-                    .find(|own| own.place == error.place && own.rule.name == error.rule.name)
-                {
-                    *error = Finding {
-                        object: error.object,
-                        severity: Severity::Error,
-                        ..own
-                    };
+    /// A message may name the release that it was found on. The errors that stand for a release, which are the first of
+    /// each rule, are therefore found again on that very release.
+    fn reword_blockers(
+        &self,
+        inspected: &mut [Variants],
+        start: Release,
+        inspect_on: &dyn Fn(usize, &Target<'_>) -> Vec<Finding>,
+    ) {
+        for release in Releases::since(start.minor()).iter() {
+            let only = Releases::between(release.minor(), release.minor());
+            let mut rules = Vec::new();
+            for (id, variants) in inspected.iter_mut().enumerate() {
+                let own = variants.iter_mut().find(|(all, _)| all.contains(release));
+                let Some((releases, findings)) = own.filter(|_| rules.len() < MOST_BLOCKERS) else {
+                    continue;
+                };
+                let known = rules.len();
+                for finding in findings {
+                    if finding.is_error() && !rules.contains(&finding.rule.name) {
+                        rules.push(finding.rule.name);
+                    }
+                }
+                if rules.len() > known {
+                    *releases = *releases & !only;
+                    let findings = inspect_on(id, &Target::new(&self.settings, release));
+                    variants.retain(|(releases, _)| !releases.is_empty());
+                    variants.push((only, findings));
                 }
             }
-            outcomes.push((outcome, errors.len()));
-            blockers.append(&mut errors);
         }
-        let mut blockers = self.locate(files, bundle, blockers).into_iter();
-        outcomes
-            .into_iter()
-            .map(|(outcome, count)| ReleaseOutcome {
-                blockers: blockers.by_ref().take(count).collect(),
-                ..outcome
-            })
-            .collect()
     }
 
     /// For each object, the releases that refuse it on its own.
@@ -173,47 +243,85 @@ impl Checker {
             .collect()
     }
 
-    /// Counts findings, each given with its object, and picks the blockers.
-    fn tally<'a>(
+    fn coverage(
         &self,
-        release: Release,
-        findings: impl Iterator<Item = (&'a Finding, Option<usize>)>,
-    ) -> (ReleaseOutcome, Vec<Finding>) {
-        let mut outcome = ReleaseOutcome {
-            kubernetes: release.to_string(),
-            errors: 0,
-            warnings: 0,
-            blockers: Vec::new(),
+        bundle: &Bundle,
+        releases: Releases,
+        found: &[(Scope, Finding)],
+    ) -> Vec<Coverage> {
+        let notes = || {
+            let is_note = |(_, finding): &&(Scope, Finding)| finding.severity == Severity::Note;
+            found.iter().filter(is_note)
         };
-        let mut blockers: Vec<Finding> = Vec::new();
-        for (finding, object) in findings {
-            match self.severity_of(finding) {
-                Some(Severity::Error) => outcome.errors += 1,
-                Some(Severity::Warning) => {
-                    outcome.warnings += 1;
-                    continue;
-                }
-                _ => continue,
-            }
-            if blockers.len() < MOST_BLOCKERS
-                && blockers
-                    .iter()
-                    .all(|known| known.rule.name != finding.rule.name)
+        let count = |target: &Target<'_>| {
+            let own = notes().filter(|(scope, _)| target.is_in(scope.releases));
+            let own: Vec<_> = own.map(|(_, note)| note.clone()).collect();
+            self.count_unchecked(bundle, &own)
+        };
+        let counts = self.on_each(releases, Release::OLDEST, count).into_iter();
+        let coverage = |(releases, unchecked)| Coverage {
+            releases,
+            objects: bundle.objects.len(),
+            unchecked,
+        };
+        counts.map(coverage).collect()
+    }
+
+    fn sightings(
+        &self,
+        files: &[File],
+        bundle: &Bundle,
+        found: Vec<(Scope, Finding)>,
+    ) -> Vec<Sighting> {
+        let is_of_availability =
+            |finding: &Finding| RULES_OF_AVAILABILITY.contains(&finding.rule.name);
+        let mut hidden = vec![Releases::NONE; bundle.objects.len()];
+        for (scope, finding) in &found {
+            if let Some(id) = finding.object.filter(|_| is_of_availability(finding))
+                && finding.is_error()
             {
-                blockers.push(Finding {
-                    object,
-                    severity: Severity::Error,
-                    ..finding.clone()
-                });
+                hidden[id] = hidden[id] | scope.releases;
             }
         }
-        (outcome, blockers)
+        let (mut scopes, mut findings) = (Vec::new(), Vec::new());
+        for (mut scope, mut finding) in found {
+            let Some(severity) = self.severity_of(&finding) else {
+                continue;
+            };
+            finding.severity = severity;
+            if let Some(id) = finding.object.filter(|_| !is_of_availability(&finding)) {
+                scope.hidden = hidden[id];
+            }
+            if let Some(Migration::To(kind)) = finding.migration {
+                scope.successor = Some(kind);
+            }
+            scopes.push(scope);
+            findings.push(finding);
+        }
+        let located = self.locate(files, bundle, findings).into_iter().zip(scopes);
+        located
+            .map(|(diagnostic, scope)| Sighting { diagnostic, scope })
+            .collect()
     }
 }
 
-fn on(release: Release, variants: &Variants) -> impl Iterator<Item = &Finding> {
-    variants
-        .iter()
-        .filter(move |(releases, _)| releases.contains(release))
-        .flat_map(|(_, findings)| findings)
+/// The simulation's findings, each with whether a plan gets its object in.
+fn simulate_with_order(
+    inventory: &Inventory<'_>,
+    refused: Vec<bool>,
+    target: &Target<'_>,
+) -> Vec<(Finding, bool)> {
+    let findings = kubefit_apply::simulate(inventory, &refused, target);
+    let may_be_of_order =
+        |finding: &Finding| finding.is_error() && RULES_OF_ORDER.contains(&finding.rule.name);
+    let mut lost = HashSet::default();
+    if findings.iter().any(may_be_of_order) {
+        let (_, left) = kubefit_apply::arrange(inventory, refused, target);
+        lost.extend(left.iter().filter(|it| it.is_error()).map(|it| it.object));
+    }
+    let judge = |finding: Finding| {
+        let is_of_order = may_be_of_order(&finding) && !lost.contains(&finding.object);
+        (finding, is_of_order)
+    };
+    findings.into_iter().map(judge).collect()
 }

@@ -1,7 +1,7 @@
 //! Files that sit among manifests but are meant for other tools.
 
 use foldhash::HashSet;
-use kubefit_model::{File, FileId, Finding, Place, rule};
+use kubefit_model::{File, FileId, Finding, Place, rule, snapshot};
 use kubefit_yaml::{Document, Node, Span};
 
 use super::objects::{is_typed, text};
@@ -37,6 +37,10 @@ const KUSTOMIZATION: Purpose = (
 );
 const VALUES: Purpose = ("a Helm chart's values", RENDER_CHART);
 const CHART: Purpose = ("a Helm chart's description", RENDER_CHART);
+const SNAPSHOT: Purpose = (
+    "a snapshot of a cluster",
+    "give it to kubefit as installed",
+);
 const CONFIGURATION: Purpose = ("a program's configuration", LEAVE_OUT);
 
 /// Groups that no API server serves: they only name the formats of configuration files.
@@ -62,7 +66,8 @@ pub(super) fn recognise(file: &File, id: FileId, documents: &[Document]) -> Opti
         Err(_) => by_name,
     });
     let (what, help) = purposes.next()??;
-    if !purposes.all(|purpose| purpose.is_some()) {
+    let is_in_its_place = what == SNAPSHOT.0 && matches!(id, FileId::Installed(_));
+    if is_in_its_place || !purposes.all(|purpose| purpose.is_some()) {
         return None;
     }
     let start = documents[0]
@@ -91,6 +96,7 @@ fn purpose(root: Node<'_>, by_name: Option<Purpose>) -> Option<Purpose> {
         .split_once('/')
         .map_or(api_version, |(group, _)| group)
     {
+        _ if snapshot::is_snapshot(root) => Some(SNAPSHOT),
         "kustomize.config.k8s.io" | "builtin" => Some(KUSTOMIZATION),
         "v1" if has("clusters") && text(root, "kind") == Some("Config") => {
             Some(("a kubeconfig", LEAVE_OUT))

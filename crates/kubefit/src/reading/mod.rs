@@ -61,6 +61,16 @@ rule! {
 }
 
 pub(crate) fn read(files: &[File], id: fn(usize) -> FileId, target: &Target<'_>) -> Bundle {
+    read_with(files, id, target, &read_file)
+}
+
+/// `read_file` may give what it has read before.
+pub(crate) fn read_with(
+    files: &[File],
+    id: fn(usize) -> FileId,
+    target: &Target<'_>,
+    read_file: &(dyn Fn(&File, FileId, &Target<'_>) -> Bundle + Sync),
+) -> Bundle {
     // A target cannot be shared between threads, so each file has its own and reports what it was asked.
     let (settings, release) = (target.settings, target.release());
     let read_one = |index, file| {
@@ -119,7 +129,7 @@ pub(crate) fn loses_objects(finding: &Finding) -> bool {
     (is_unread && !is_no_manifest) || is(&remarks::SEPARATOR_MISSING) || is(&remarks::TEXT_SKIPPED)
 }
 
-fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
+pub(crate) fn read_file(file: &File, id: FileId, target: &Target<'_>) -> Bundle {
     let mut documents = kubefit_yaml::read(&file.text, target);
     let mut reader = FileReader {
         id,

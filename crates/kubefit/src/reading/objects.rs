@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kubefit_model::{Object, Severity, closest, quoted, rule};
+use kubefit_model::{FileId, Object, Severity, closest, quoted, rule, snapshot};
 use kubefit_server::is_one_slip;
 use kubefit_yaml::{Node, Span, Tree, Value};
 
@@ -71,6 +71,16 @@ impl FileReader<'_> {
             return;
         }
         let object = Object::new(self.id, document, Arc::clone(tree), root.id());
+        if let (FileId::Installed(_), Some(objects)) = (self.id, snapshot::objects_in(root)) {
+            self.objects.push(object);
+            for item in objects.items() {
+                if !self.is_full() && self.check_type(item, "list item") {
+                    self.objects
+                        .push(Object::new(self.id, document, Arc::clone(tree), item.id()));
+                }
+            }
+            return;
+        }
         let is_plain_list = object.kind() == "List" && object.api_version() == "v1";
         let items = root.entry("items");
         let Some(items) = items

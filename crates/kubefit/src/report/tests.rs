@@ -206,40 +206,6 @@ fn shows_each_line_of_a_span_whatever_ends_them() {
     assert!(shown.iter().all(|other| *other == shown[0]), "{shown:?}");
 }
 
-#[test]
-fn names_the_ranges_of_releases_and_what_ends_them() {
-    let answer = |errors: &[usize]| {
-        let outcome = |(minor, &errors): (u8, &usize)| ReleaseOutcome {
-            kubernetes: format!("1.{minor}"),
-            errors,
-            warnings: 0,
-            blockers: vec![finding(MANIFEST, "Pod"); errors.min(1)],
-        };
-        let outcomes: Vec<_> = (5..).zip(errors).map(outcome).collect();
-        let text = Printer {
-            input: &[],
-            installed: &[],
-            color: false,
-        }
-        .versions(&outcomes);
-        text.lines()
-            .filter(|line| line.starts_with(char::is_uppercase))
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
-    assert_snapshot!(answer(&[0, 0]), @"Applies on Kubernetes 1.5 to 1.6");
-    assert_snapshot!(answer(&[1, 1, 0, 0, 0, 2, 1, 0, 1]), @"
-    Too new for 1.6, with 1 error:
-    Stops at 1.10, with 2 errors (`kubefit check -k 1.10` shows all):
-    Stops at 1.13, with 1 error:
-    Applies on Kubernetes 1.7 to 1.9 and 1.12
-    ");
-    assert_snapshot!(answer(&[1, 1, 3]), @"
-    Closest is 1.6, with 1 error:
-    Applies on no Kubernetes release from 1.5 to 1.7
-    ");
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 

@@ -23,6 +23,7 @@ pub fn all_rules() -> Vec<&'static Rule> {
         kubefit_apply::RULES,
         BUNDLE_RULES,
         &[&ignore_comment::IGNORE_COMMENT_INVALID],
+        &[&crate::check::CLUSTER_UNCHECKED],
         &[&rejection::KIND_REJECTED],
     ]
     .concat();

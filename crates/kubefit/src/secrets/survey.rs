@@ -127,6 +127,13 @@ fn objects_in(root: Node<'_>) -> Vec<Candidate<'_>> {
     let whole = Candidate { node: root, kind };
     let is_list_field =
         |entry: Entry<'_>| matches!(entry.name, "apiVersion" | "kind" | "metadata" | "items");
+    if let Some(objects) = kubefit_model::snapshot::objects_in(root) {
+        let candidate = |node| Candidate {
+            node,
+            kind: text_at(node, "kind"),
+        };
+        return objects.items().map(candidate).collect();
+    }
     let Some(items) = root.get("items").filter(|items| items.is_list()) else {
         return vec![whole];
     };

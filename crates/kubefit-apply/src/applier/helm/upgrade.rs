@@ -76,6 +76,7 @@ impl Helm<'_> {
         inventory.input().iter().filter(is_unsent).filter_map(|item| {
             let live = inventory.copies(item.identity).filter(|copy| copy.is_installed).last();
             let problem = match live {
+                Some(live) if live.object.is_abridged() => return None,
                 Some(live) if is_within(item.nearest(&["spec"]), live.nearest(&["spec"])) => return None,
                 Some(_) => "differs from the one in the cluster, and Helm does not update what is in `crds/`",
                 None if self.settings.fresh || inventory.has_previous() => "is new, and `helm upgrade` does not install what is in `crds/`",
