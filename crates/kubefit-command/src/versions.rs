@@ -72,7 +72,10 @@ impl Versions {
     /// Without `--from`, it starts at the oldest release that a config file, a snapshot or the cluster names.
     fn upgrade(&self, input: &Input<'_>) -> Result<Releases, Failure> {
         let stated = input.bundles.iter().flat_map(|it| &it.options.kubernetes);
-        let from = (self.from.or(stated.filter_map(|it| Release::parse(it)).min())).ok_or_else(|| {
+        let from = (self
+            .from
+            .or(stated.filter_map(|it| Release::parse(it)).min()))
+        .ok_or_else(|| {
             Failure::new("say where the upgrade starts: give `--from`, `--cluster` or a snapshot")
         })?;
         let to = self.to.unwrap_or(Release::NEWEST);

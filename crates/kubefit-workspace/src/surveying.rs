@@ -65,11 +65,7 @@ impl Workspace<'_> {
     }
 
     /// Each bundle with the releases that it stands for. A chart that asks about the release comes once for each answer.
-    fn variants(
-        &self,
-        bundles: &[Bundle],
-        on_progress: &dyn Fn(Step),
-    ) -> Vec<(Bundle, Releases)> {
+    fn variants(&self, bundles: &[Bundle], on_progress: &dyn Fn(Step)) -> Vec<(Bundle, Releases)> {
         let (mut variants, mut recipes) = (Vec::new(), Vec::new());
         for bundle in bundles {
             let Some((recipe, Build::Helm(chart))) =
@@ -132,7 +128,8 @@ fn survey_of(
     });
     let hidden = unrendered.fold(Releases::NONE, |all, (_, releases)| all | *releases);
     survey.sightings.retain_mut(|Sighting { scope, .. }| {
-        (scope.releases, scope.hidden) = (scope.releases & releases, scope.hidden & releases | hidden);
+        (scope.releases, scope.hidden) =
+            (scope.releases & releases, scope.hidden & releases | hidden);
         !scope.releases.is_empty()
     });
     for Coverage {

@@ -13,7 +13,9 @@ mod rules;
 mod secrets;
 
 pub use check::CustomKind;
-pub use check::{Break, Coverage, Move, ObjectName, Readings, Reason, Scope, Sighting, Survey, Wanted};
+pub use check::{
+    Break, Coverage, Move, ObjectName, Readings, Reason, Scope, Sighting, Survey, Wanted,
+};
 pub use check::{Checker, Options, OptionsError, ReleaseOutcome};
 pub use diagnostic::{
     Diagnostic, Fix, ObjectRef, Position, PositionIndex, Range, Related, Report, Summary, TextEdit,

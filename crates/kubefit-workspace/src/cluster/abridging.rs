@@ -127,7 +127,8 @@ fn select(value: &Value, paths: &[&str]) -> Value {
 
 /// The words in the policies that read an object's namespace, among which are the keys of the annotations that they read.
 fn words_about_namespaces(policies: &[String]) -> foldhash::HashSet<&str> {
-    let is_in_key = |character: char| character.is_ascii_alphanumeric() || "-_./".contains(character);
+    let is_in_key =
+        |character: char| character.is_ascii_alphanumeric() || "-_./".contains(character);
     let readers = policies.iter().filter(|it| it.contains("namespaceObject"));
     let words = readers.flat_map(|policy| policy.split(move |it| !is_in_key(it)));
     // A key may be selected as a field, as in `annotations.team`.
@@ -167,7 +168,10 @@ fn drop_prose(schema: &mut Value) {
         return;
     };
     keywords.retain(|keyword, _| {
-        !matches!(keyword.as_str(), "description" | "example" | "externalDocs" | "title")
+        !matches!(
+            keyword.as_str(),
+            "description" | "example" | "externalDocs" | "title"
+        )
     });
     for (keyword, inner) in keywords {
         match (keyword.as_str(), inner) {

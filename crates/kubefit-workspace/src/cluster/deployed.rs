@@ -48,11 +48,15 @@ impl Cluster<'_> {
             ));
         }
         if releases.is_none() {
-            warnings.push("Helm releases were not examined, as this user may not list Secrets".to_owned());
+            warnings.push(
+                "Helm releases were not examined, as this user may not list Secrets".to_owned(),
+            );
         }
         if !forbidden.is_empty() {
             let names = forbidden.into_iter().collect::<Vec<_>>().join(", ");
-            warnings.push(format!("these were not examined, as this user may not list them: {names}"));
+            warnings.push(format!(
+                "these were not examined, as this user may not list them: {names}"
+            ));
         }
         let of_helm = releases.into_iter().flatten().map(|release| Deployed {
             name: release.label(),
@@ -75,12 +79,20 @@ impl Cluster<'_> {
     }
 
     /// A file for each object of a built-in kind, and the resources that may not be listed.
-    fn last_applied(&self, namespace: Option<&str>) -> Result<(Vec<File>, BTreeSet<String>), Failure> {
+    fn last_applied(
+        &self,
+        namespace: Option<&str>,
+    ) -> Result<(Vec<File>, BTreeSet<String>), Failure> {
         let kinds = kubefit_api::kinds().iter().filter(|kind| {
             !LEFT_OUT.contains(&kind.name) && (kind.namespaced || namespace.is_none())
         });
-        let resources: BTreeSet<_> = kinds.map(|it| resource_name(it.resource, it.group)).collect();
-        let resources: Vec<_> = resources.intersection(&self.listable).map(String::as_str).collect();
+        let resources: BTreeSet<_> = kinds
+            .map(|it| resource_name(it.resource, it.group))
+            .collect();
+        let resources: Vec<_> = resources
+            .intersection(&self.listable)
+            .map(String::as_str)
+            .collect();
         let listing = (self.kubectl).list(&[&scope(namespace), LAST_APPLIED], &resources)?;
 
         // A controller may copy the annotation to what it makes, and an object may be listed in two groups.
@@ -90,7 +102,8 @@ impl Cluster<'_> {
             let (api_version, kind) = (object["apiVersion"].text(), object["kind"].text());
             let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
             if kubefit_api::kind(group, version, kind).is_some() {
-                let [namespace, name] = ["namespace", "name"].map(|key| object["metadata"][key].text());
+                let [namespace, name] =
+                    ["namespace", "name"].map(|key| object["metadata"][key].text());
                 let slash = if namespace.is_empty() { "" } else { "/" };
                 let label = format!("<last applied: {kind} {namespace}{slash}{name}>");
                 files.insert(label, yaml::document(&object));

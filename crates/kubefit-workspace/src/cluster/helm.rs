@@ -58,7 +58,11 @@ impl HelmRelease {
 
     /// The manifest, and then the hooks.
     pub(super) fn text(&self) -> String {
-        let hooks = self.hooks.iter().flatten().map(|hook| hook.manifest.as_str());
+        let hooks = self
+            .hooks
+            .iter()
+            .flatten()
+            .map(|hook| hook.manifest.as_str());
         let parts: Vec<_> = [self.manifest.as_str()].into_iter().chain(hooks).collect();
         parts.join("\n---\n")
     }
@@ -70,8 +74,12 @@ impl HelmRelease {
         let mut text = String::new();
         for mut object in trees(&self.manifest.as_str().into()).map(|tree| to_json(tree.root())) {
             let (kind, namespace, name) = identity(&object);
-            let is_placed_by_helm = namespace.is_empty() && there.contains(&(kind, &self.namespace, name));
-            if !is_placed_by_helm && !there.contains(&(kind, namespace, name)) && !there.contains(&(kind, "", name)) {
+            let is_placed_by_helm =
+                namespace.is_empty() && there.contains(&(kind, &self.namespace, name));
+            if !is_placed_by_helm
+                && !there.contains(&(kind, namespace, name))
+                && !there.contains(&(kind, "", name))
+            {
                 continue;
             }
             if is_placed_by_helm && let Some(Value::Object(metadata)) = object.get_mut("metadata") {
@@ -101,12 +109,15 @@ impl Cluster<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Option<File>>, Failure> {
         let owners: Vec<_> = bundles.iter().map(|it| owner_of(it, live)).collect();
-        let (namespaces, names): (BTreeSet<_>, BTreeSet<_>) = owners.iter().flatten().copied().unzip();
+        let (namespaces, names): (BTreeSet<_>, BTreeSet<_>) =
+            owners.iter().flatten().copied().unzip();
         let mut releases = Vec::new();
         if !names.is_empty() {
             let only = namespaces.first().filter(|_| namespaces.len() == 1);
             let names: Vec<_> = names.into_iter().collect();
-            releases = self.helm_releases(only.copied(), &names, warnings)?.unwrap_or_default();
+            releases = self
+                .helm_releases(only.copied(), &names, warnings)?
+                .unwrap_or_default();
         }
         let mut previous = Vec::new();
         for (owner, wanted) in owners.iter().zip(bundles) {
@@ -141,7 +152,12 @@ impl Cluster<'_> {
         }
         let mut secrets = listing.reply.objects()?;
         // An upgrade that was cut off can leave two revisions marked as deployed.
-        secrets.sort_by_key(|it| it["metadata"]["labels"]["version"].text().parse::<u64>().ok());
+        secrets.sort_by_key(|it| {
+            it["metadata"]["labels"]["version"]
+                .text()
+                .parse::<u64>()
+                .ok()
+        });
         let mut releases = BTreeMap::new();
         for secret in &secrets {
             let (_, namespace, name) = identity(secret);
@@ -161,7 +177,10 @@ impl Cluster<'_> {
 
 /// The flag for one namespace, or for all.
 pub(super) fn scope(namespace: Option<&str>) -> String {
-    namespace.map_or_else(|| "--all-namespaces".to_owned(), |it| format!("--namespace={it}"))
+    namespace.map_or_else(
+        || "--all-namespaces".to_owned(),
+        |it| format!("--namespace={it}"),
+    )
 }
 
 fn owner_of<'a>(wanted: &[Wanted], live: &'a Live) -> Option<ReleaseName<'a>> {

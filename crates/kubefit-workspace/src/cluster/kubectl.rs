@@ -60,7 +60,12 @@ impl<'a> Kubectl<'a> {
         all.extend(words);
         let invocation = self.invocation(&all, input);
         let reply = Reply::of(self.host.run(&[invocation], &|| {}).pop())?;
-        if asks_for_fields && reply.0.errors.contains(&format!("unknown flag: {MANAGED_FIELDS}")) {
+        if asks_for_fields
+            && reply
+                .0
+                .errors
+                .contains(&format!("unknown flag: {MANAGED_FIELDS}"))
+        {
             self.hides_managed_fields.store(false, Ordering::Relaxed);
             return self.export(words, input);
         }
@@ -179,7 +184,8 @@ impl Reply {
                 if date.get(..4).is_some_and(|date| date.iter().all(u8::is_ascii_digit)))
         };
         let lines = self.0.errors.lines().map(str::trim);
-        lines.filter(move |line| !line.is_empty() && !line.starts_with("Warning: ") && !is_log(line))
+        lines
+            .filter(move |line| !line.is_empty() && !line.starts_with("Warning: ") && !is_log(line))
     }
 
     pub fn failure(&self) -> Failure {

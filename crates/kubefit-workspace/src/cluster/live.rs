@@ -45,8 +45,16 @@ impl Live {
     /// Keeps those that were asked for, since a list has others too.
     fn add(&mut self, objects: Vec<Value>, requests: &[Request<'_>]) {
         let mut asked = BTreeMap::<_, Vec<_>>::new();
-        for Request { wanted, api_version } in requests {
-            let key = (*api_version, wanted.name.kind.as_str(), wanted.name.name.as_str());
+        for Request {
+            wanted,
+            api_version,
+        } in requests
+        {
+            let key = (
+                *api_version,
+                wanted.name.kind.as_str(),
+                wanted.name.name.as_str(),
+            );
             asked.entry(key).or_default().push(&wanted.name);
         }
         for object in objects {
@@ -72,7 +80,10 @@ impl Cluster<'_> {
         let wanted: BTreeMap<_, _> = wanted.map(|it| (&it.name, it)).collect();
         let definitions = self.served_versions();
         let mut by_resource = BTreeMap::<_, Vec<_>>::new();
-        for request in wanted.values().filter_map(|it| self.request(it, &definitions)) {
+        for request in wanted
+            .values()
+            .filter_map(|it| self.request(it, &definitions))
+        {
             let resource = self.resource_to_list(request);
             by_resource.entry(resource).or_default().push(request);
         }
@@ -93,14 +104,22 @@ impl Cluster<'_> {
     fn served_versions(&self) -> BTreeMap<(&str, &str), Vec<String>> {
         let specs = self.snapshot.objects().iter().map(|crd| &crd["spec"]);
         let entry = |spec: &'_ Value| {
-            let served = spec["versions"].items().iter().filter(|it| it["served"] == true);
+            let served = spec["versions"]
+                .items()
+                .iter()
+                .filter(|it| it["served"] == true);
             served
                 .map(|it| format!("{}/{}", spec["group"].text(), it["name"].text()))
                 .collect()
         };
         specs
             .filter(|spec| spec["names"].is_object())
-            .map(|spec| ((spec["group"].text(), spec["names"]["kind"].text()), entry(spec)))
+            .map(|spec| {
+                (
+                    (spec["group"].text(), spec["names"]["kind"].text()),
+                    entry(spec),
+                )
+            })
             .collect()
     }
 
@@ -125,7 +144,9 @@ impl Cluster<'_> {
                 && built_in.is_none_or(|it| it.present.contains(self.snapshot.known_release()))
         };
         let api_version = match definitions.get(&(group.as_str(), kind.as_str())) {
-            Some(served) => (wanted.api_versions.iter().find(|it| served.contains(it))).or(served.first()),
+            Some(served) => {
+                (wanted.api_versions.iter().find(|it| served.contains(it))).or(served.first())
+            }
             None => wanted.api_versions.iter().find(has_kind),
         };
         Some(Request {
@@ -136,7 +157,13 @@ impl Cluster<'_> {
 
     /// As in `deployments.v1.apps`. Every part is a word that the cluster itself has given, so none is a manifest's own.
     /// Secrets are never listed, so that no more of them are read than are checked.
-    fn resource_to_list(&self, Request { wanted, api_version }: Request<'_>) -> Option<String> {
+    fn resource_to_list(
+        &self,
+        Request {
+            wanted,
+            api_version,
+        }: Request<'_>,
+    ) -> Option<String> {
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
         let name = resource_name(&wanted.resource, group);
         (self.listable.contains(&name) && dns_subdomain(&name).is_ok() && name != "secrets")
@@ -162,7 +189,9 @@ impl Cluster<'_> {
         let resources = lists.keys().cloned().collect::<Vec<_>>().join(",");
         let listing = self.kubectl.export(&[&scope, "--", &resources], "");
         let listing = listing.and_then(Listing::of);
-        let Ok((objects, forbidden)) = listing.and_then(|it| Ok((it.reply.objects()?, it.forbidden))) else {
+        let Ok((objects, forbidden)) =
+            listing.and_then(|it| Ok((it.reply.objects()?, it.forbidden)))
+        else {
             return requests;
         };
         live.add(objects, &requests);
@@ -175,7 +204,10 @@ impl Cluster<'_> {
         if requests.is_empty() {
             return Ok(());
         }
-        let reference = |Request { wanted, api_version }: &Request<'_>| {
+        let reference = |Request {
+                             wanted,
+                             api_version,
+                         }: &Request<'_>| {
             let metadata = json!({ "name": wanted.name.name, "namespace": wanted.name.namespace });
             json!({ "apiVersion": api_version, "kind": wanted.name.kind, "metadata": metadata })
         };
@@ -191,10 +223,17 @@ impl Cluster<'_> {
         for complaint in reply.complaints() {
             if let Some(subject) = forbidden_subject(complaint) {
                 let (resource, name) = subject.split_once(' ').unwrap_or((subject, ""));
-                forbidden.extend([(resource, name.trim_matches('"')), ("", name.trim_matches('"'))]);
-            } else if complaint.starts_with("Error from server") && !complaint.contains("(Unauthorized)") {
+                forbidden.extend([
+                    (resource, name.trim_matches('"')),
+                    ("", name.trim_matches('"')),
+                ]);
+            } else if complaint.starts_with("Error from server")
+                && !complaint.contains("(Unauthorized)")
+            {
                 is_any_in_doubt = true;
-            } else if !complaint.contains("no matches for kind") && !complaint.contains("ensure CRDs are installed") {
+            } else if !complaint.contains("no matches for kind")
+                && !complaint.contains("ensure CRDs are installed")
+            {
                 return Err(reply.failure());
             }
         }
@@ -215,7 +254,10 @@ impl Cluster<'_> {
 impl Request<'_> {
     /// As the server's complaints have it. Empty if the kind is unknown.
     fn resource(self) -> String {
-        match (self.wanted.resource.as_str(), self.api_version.split_once('/')) {
+        match (
+            self.wanted.resource.as_str(),
+            self.api_version.split_once('/'),
+        ) {
             (resource @ "", _) | (resource, None) => resource.to_owned(),
             (resource, Some((group, _))) => resource_name(resource, group),
         }

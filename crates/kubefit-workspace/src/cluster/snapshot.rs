@@ -12,7 +12,8 @@ use super::yaml;
 use crate::Failure;
 use crate::json::Lenient;
 
-const HEADING: &str = "# What a cluster is like, for `kubefit check --installed`. Written by `kubefit snapshot`.\n";
+const HEADING: &str =
+    "# What a cluster is like, for `kubefit check --installed`. Written by `kubefit snapshot`.\n";
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -99,7 +100,8 @@ impl Snapshot {
     /// With nothing but what makes kinds known.
     pub(super) fn of_kinds(&self) -> Self {
         let mut snapshot = self.clone();
-        let defines = |it: &Value| it["kind"] == "CustomResourceDefinition" || it["kind"] == "APIService";
+        let defines =
+            |it: &Value| it["kind"] == "CustomResourceDefinition" || it["kind"] == "APIService";
         snapshot.objects.retain(defines);
         snapshot
     }

@@ -53,7 +53,11 @@ fn block(text: &mut String, value: &Value, depth: usize) {
 fn one_line(value: &Value) -> Option<String> {
     let mut line = String::new();
     let is_nested = value.is_array() || value.is_object();
-    flow(&mut line, value, if is_nested { LONGEST_FLOW } else { usize::MAX })?;
+    flow(
+        &mut line,
+        value,
+        if is_nested { LONGEST_FLOW } else { usize::MAX },
+    )?;
     Some(line)
 }
 

@@ -107,6 +107,9 @@ impl Workspace<'_> {
     /// Flux and Argo CD do not use the user's kubeconfig.
     pub(super) fn context_namespace(&self, draft: &Draft) -> Option<String> {
         let cluster = self.installed.cluster.as_ref()?;
-        cluster.namespace.clone().filter(|_| draft.declared.is_none())
+        cluster
+            .namespace
+            .clone()
+            .filter(|_| draft.declared.is_none())
     }
 }

@@ -59,7 +59,8 @@ impl Overrides {
         options.rules.extend(self.rules.clone());
         Options {
             // The cluster knows its release better than a config file does.
-            kubernetes: (self.kubernetes.clone()).or(options.kubernetes.filter(|_| self.cluster.is_none())),
+            kubernetes: (self.kubernetes.clone())
+                .or(options.kubernetes.filter(|_| self.cluster.is_none())),
             namespace: self.namespace.clone().or(options.namespace),
             applier: self.applier.unwrap_or(options.applier),
             each_file: self.each_file.unwrap_or(options.each_file),

@@ -26,9 +26,10 @@ impl Installed {
         readings: &Readings,
     ) -> Result<Self, OptionsError> {
         let target = Target::new(settings, Release::NEWEST);
-        let mut bundle = reading::read_with(&files, FileId::Installed, &target, &|file, id, target| {
-            readings.read(file, id, target)
-        });
+        let mut bundle =
+            reading::read_with(&files, FileId::Installed, &target, &|file, id, target| {
+                readings.read(file, id, target)
+            });
         let snapshots = Snapshot::all_in(&files, &bundle)?;
         // A snapshot stands for a whole cluster, so the last one replaces any others.
         if let [earlier @ .., _] = &snapshots[..] {
@@ -83,11 +84,13 @@ impl Readings {
         let known = || self.0.lock().expect("no reader panics");
         let found = known().get(&key).cloned();
         // The lock is not held meanwhile, so at worst two threads do the same work.
-        let reading = found.filter(|it| it.0.name == file.name).unwrap_or_else(|| {
-            let reading = Arc::new((file.clone(), reading::read_file(file, id, target)));
-            known().insert(key, Arc::clone(&reading));
-            reading
-        });
+        let reading = found
+            .filter(|it| it.0.name == file.name)
+            .unwrap_or_else(|| {
+                let reading = Arc::new((file.clone(), reading::read_file(file, id, target)));
+                known().insert(key, Arc::clone(&reading));
+                reading
+            });
         let (mut objects, mut findings) = (reading.1.objects.clone(), reading.1.findings.clone());
         objects.iter_mut().for_each(|object| object.file = id);
         for finding in &mut findings {

@@ -123,9 +123,12 @@ impl Checker {
             !self.unseen.is_empty() && self.unseen.binary_search(&ObjectName::of(item)).is_ok()
         };
         for item in inventory.input().iter().filter(is_unseen) {
-            let message = "this object could not be read from the cluster, so it was checked as a new one";
+            let message =
+                "this object could not be read from the cluster, so it was checked as a new one";
             let mut note = Finding::on(&CLUSTER_UNCHECKED, item.object, item.name_node(), message);
-            note.help("read the cluster as a user who may get it, or give its last manifest as previous");
+            note.help(
+                "read the cluster as a user who may get it, or give its last manifest as previous",
+            );
             note.object = Some(item.id);
             notes.push(note);
         }

@@ -95,7 +95,11 @@ impl Survey {
 
     fn tally(&self, faults: Vec<Fault<'_>>, upgrade: Option<Releases>) -> Vec<ReleaseOutcome> {
         let mut moves = Moves::default();
-        for sighting in self.sightings.iter().filter(|it| it.scope.successor.is_some()) {
+        for sighting in self
+            .sightings
+            .iter()
+            .filter(|it| it.scope.successor.is_some())
+        {
             moves.entry(place(sighting)).or_default().push(sighting);
         }
         let window = upgrade.unwrap_or(Releases::ALL);
@@ -107,7 +111,11 @@ impl Survey {
                 kubernetes: release.to_string(),
                 ..ReleaseOutcome::default()
             };
-            for coverage in self.coverage.iter().filter(|it| it.releases.contains(release)) {
+            for coverage in self
+                .coverage
+                .iter()
+                .filter(|it| it.releases.contains(release))
+            {
                 outcome.objects += coverage.objects;
                 outcome.unchecked += coverage.unchecked;
             }
@@ -120,9 +128,8 @@ impl Survey {
                 }
                 let is_error = fault.forms[0].diagnostic.severity == Severity::Error;
                 let news = match reason {
-                    _ if !is_error => own.filter(|own| {
-                        is_end_of_upgrade && own.diagnostic.rule == "api-deprecated"
-                    }),
+                    _ if !is_error => own
+                        .filter(|own| is_end_of_upgrade && own.diagnostic.rule == "api-deprecated"),
                     Reason::Release if is_first => own.filter(|_| upgrade.is_some()),
                     Reason::Release => {
                         own.filter(|_| !fault.releases.contains(Release::new(release.minor() - 1)))
@@ -163,7 +170,10 @@ impl Survey {
                 let Fault { releases, .. } = faults[*index];
                 !is_rendered && !(releases & scope.releases).is_empty()
             };
-            alike.next += alike.faults[alike.next..].iter().take_while(|it| is_apart(it)).count();
+            alike.next += alike.faults[alike.next..]
+                .iter()
+                .take_while(|it| is_apart(it))
+                .count();
             if alike.next == alike.faults.len() {
                 alike.faults.push(faults.len());
                 faults.push(Fault {
@@ -238,8 +248,13 @@ fn earliest_move(
     let last_chance = sighting.scope.successor?;
     let offers = moves.get(&place(sighting))?;
     let offer_on = |earlier: Release| -> Option<(Release, &'static Kind)> {
-        let offer = offers.iter().find(|it| it.scope.releases.contains(earlier))?;
-        let kind = offer.scope.successor.filter(|it| it.served.contains(release))?;
+        let offer = offers
+            .iter()
+            .find(|it| it.scope.releases.contains(earlier))?;
+        let kind = offer
+            .scope
+            .successor
+            .filter(|it| it.served.contains(release))?;
         Some((earlier, kind))
     };
     let mut way = window.iter().take_while(|earlier| *earlier < release);

@@ -64,7 +64,10 @@ impl<'a> Snapshot<'a> {
                 None => None,
             };
             if let Some(fault) = fault {
-                return Err(OptionsError(format!("the snapshot `{}` {fault}", file.name)));
+                return Err(OptionsError(format!(
+                    "the snapshot `{}` {fault}",
+                    file.name
+                )));
             }
         }
         Ok(snapshots)
@@ -136,12 +139,18 @@ impl<'a> Snapshot<'a> {
             note.help(help);
             notes.push(note);
         };
-        let kinds: Vec<_> = self.unread().filter(|it| *it != GATES).map(quoted).collect();
+        let kinds: Vec<_> = self
+            .unread()
+            .filter(|it| *it != GATES)
+            .map(quoted)
+            .collect();
         if !kinds.is_empty() {
             let kinds = kinds.join(", ");
             note(
                 "unread",
-                format!("nothing was checked against these kinds in the cluster, which could not be listed: {kinds}"),
+                format!(
+                    "nothing was checked against these kinds in the cluster, which could not be listed: {kinds}"
+                ),
                 "read the cluster as a user who may list them in all namespaces",
             );
         }
@@ -156,7 +165,9 @@ impl<'a> Snapshot<'a> {
             let newest = Release::NEWEST;
             note(
                 "kubernetes",
-                format!("the cluster runs Kubernetes {release}, and what has changed since {newest} was not checked"),
+                format!(
+                    "the cluster runs Kubernetes {release}, and what has changed since {newest} was not checked"
+                ),
                 "upgrade kubefit",
             );
         }

@@ -37,10 +37,7 @@ const KUSTOMIZATION: Purpose = (
 );
 const VALUES: Purpose = ("a Helm chart's values", RENDER_CHART);
 const CHART: Purpose = ("a Helm chart's description", RENDER_CHART);
-const SNAPSHOT: Purpose = (
-    "a snapshot of a cluster",
-    "give it to kubefit as installed",
-);
+const SNAPSHOT: Purpose = ("a snapshot of a cluster", "give it to kubefit as installed");
 const CONFIGURATION: Purpose = ("a program's configuration", LEAVE_OUT);
 
 /// Groups that no API server serves: they only name the formats of configuration files.

@@ -50,7 +50,10 @@ impl Printer<'_> {
             (AnsiColor::Red, format!("{examined}: {remedy}"))
         } else {
             let range = range(outcomes);
-            (AnsiColor::Green, format!("{examined}: nothing that was checked breaks on Kubernetes {range}"))
+            (
+                AnsiColor::Green,
+                format!("{examined}: nothing that was checked breaks on Kubernetes {range}"),
+            )
         };
         self.way_up(outcomes) + &headline(self, color, &line)
     }
@@ -76,7 +79,10 @@ impl Printer<'_> {
         });
         let steps: Vec<_> = steps.collect();
         if !steps.is_empty() {
-            let line = format!("The upgrade from {from} to {to} brings {}", steps.join(", "));
+            let line = format!(
+                "The upgrade from {from} to {to} brings {}",
+                steps.join(", ")
+            );
             text += &headline(self, AnsiColor::Red, &line);
         }
         text
@@ -132,7 +138,8 @@ fn section(
 
 fn listing(printer: Printer<'_>, title: &str, breaks: &[&Break], release: &str) -> String {
     let found: Vec<_> = breaks.iter().map(|it| it.diagnostic.clone()).collect();
-    let mut text = headline(printer, AnsiColor::Yellow, title) + "\n" + &diagnostics(printer, &found);
+    let mut text =
+        headline(printer, AnsiColor::Yellow, title) + "\n" + &diagnostics(printer, &found);
     let mut remedies = BTreeMap::<_, usize>::new();
     for found in breaks.iter().filter(|it| it.reason == Reason::Release) {
         let object = found.diagnostic.object.as_ref();
@@ -166,9 +173,14 @@ fn remedy(found: &Break, release: &str) -> String {
     remedy += &if migration.before_upgrade {
         format!("; this can be done before the upgrade, from {served_from} on")
     } else {
-        format!("; this cannot be done before the upgrade, as {served_from} is the first to serve it")
+        format!(
+            "; this cannot be done before the upgrade, as {served_from} is the first to serve it"
+        )
     };
-    remedy.extend((migration.removed_in.iter()).map(|it| format!("; migrate again before {it}, which removes that")));
+    remedy.extend(
+        (migration.removed_in.iter())
+            .map(|it| format!("; migrate again before {it}, which removes that")),
+    );
     remedy
 }
 
@@ -181,7 +193,9 @@ fn stopped(
 ) -> String {
     let is_shown_above = |blocker: &Diagnostic| {
         let mut others = first.breaks.iter().map(|it| &it.diagnostic);
-        others.any(|it| (&it.rule, &it.file, it.range) == (&blocker.rule, &blocker.file, blocker.range))
+        others.any(|it| {
+            (&it.rule, &it.file, it.range) == (&blocker.rule, &blocker.file, blocker.range)
+        })
     };
     let mut blockers = outcome.blockers.clone();
     blockers.retain(|blocker| !is_shown_above(blocker));
@@ -209,7 +223,8 @@ fn verdict(printer: Printer<'_>, outcomes: &[ReleaseOutcome]) -> String {
     if has(Reason::Manifest) {
         (color, line) = (AnsiColor::Red, nowhere);
         if unchecked < objects {
-            line += &format!(" as it is written; nothing else that was checked stops it on {ranges}");
+            line +=
+                &format!(" as it is written; nothing else that was checked stops it on {ranges}");
         }
     } else if unchecked == objects {
         line += "No range of releases is known, as no object was fully checked";
@@ -221,7 +236,11 @@ fn verdict(printer: Printer<'_>, outcomes: &[ReleaseOutcome]) -> String {
     }
     if has(Reason::Order) {
         line += ", but not in this order: `kubefit plan` gives one that works";
-        color = if has(Reason::Manifest) { color } else { AnsiColor::Yellow };
+        color = if has(Reason::Manifest) {
+            color
+        } else {
+            AnsiColor::Yellow
+        };
     }
     let mut text = headline(printer, color, &line);
     if unchecked > 0 || best.notes > 0 {

@@ -10,4 +10,6 @@ mod reading;
 mod samples;
 mod secrets;
 mod silencing;
+mod snapshots;
 mod updates;
+mod upgrades;

@@ -7,7 +7,10 @@ const SAMPLE: &str = include_str!("../samples/snapshot-format-1.yaml");
 
 fn checker(snapshot: &str, options: Options) -> Result<Checker, OptionsError> {
     let installed = vec![File::new("cluster.yaml", snapshot)];
-    Checker::new(Options { installed, ..options })
+    Checker::new(Options {
+        installed,
+        ..options
+    })
 }
 
 fn check(snapshot: &str, options: Options, object: &str) -> Report {
@@ -23,29 +26,69 @@ fn findings(snapshot: &str, object: &str) -> Vec<String> {
 }
 
 fn object(api_version: &str, kind: &str, namespace: &str, rest: &str) -> String {
-    format!("{{apiVersion: {api_version}, kind: {kind}, metadata: {{name: sample, namespace: {namespace}}}, {rest}}}")
+    format!(
+        "{{apiVersion: {api_version}, kind: {kind}, metadata: {{name: sample, namespace: {namespace}}}, {rest}}}"
+    )
 }
 
 fn pod(namespace: &str, spec: &str) -> String {
-    object("v1", "Pod", namespace, &format!("spec: {{containers: [{{name: a, image: a}}], {spec}}}"))
+    object(
+        "v1",
+        "Pod",
+        namespace,
+        &format!("spec: {{containers: [{{name: a, image: a}}], {spec}}}"),
+    )
 }
 
 #[test]
 fn the_sample_of_format_1_describes_its_cluster() {
-    let widget = |size| object("example.com/v1", "Widget", "shop", &format!("spec: {{size: {size}}}"));
+    let widget = |size| {
+        object(
+            "example.com/v1",
+            "Widget",
+            "shop",
+            &format!("spec: {{size: {size}}}"),
+        )
+    };
     for (object, expected) in [
         (widget(1), &["note webhook-unchecked"][..]),
-        (widget(11), &["note webhook-unchecked", "error schema-violated"]),
-        (object("example.com/v1", "Gadget", "shop", ""), &["error crd-missing"]),
-        (object("v1", "ConfigMap", "shpo", ""), &["error namespace-missing"]),
+        (
+            widget(11),
+            &["note webhook-unchecked", "error value-out-of-range"],
+        ),
+        (
+            object("example.com/v1", "Gadget", "shop", ""),
+            &["error crd-missing"],
+        ),
+        (
+            object("v1", "ConfigMap", "shpo", ""),
+            &["error namespace-missing"],
+        ),
         (object("v1", "ConfigMap", "shop", ""), &[]),
         (pod("shop", "hostPID: true"), &["error pod-security"]),
         (pod("shop", "priorityClassName: urgent"), &[]),
-        (pod("shop", "priorityClassName: lazy"), &["error pod-dependency-missing"]),
-        (object("v1", "Secret", "shop", ""), &["error quota-exceeded"]),
+        (
+            pod("shop", "priorityClassName: lazy"),
+            &["error pod-dependency-missing"],
+        ),
+        (
+            object("v1", "Secret", "shop", ""),
+            &["error quota-exceeded"],
+        ),
         // The cluster differs from the defaults in two APIs and a gate.
-        (object("resource.k8s.io/v1beta2", "DeviceClass", "shop", "spec: {}"), &[]),
-        (object("batch/v1", "Job", "shop", "spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}"), &["error api-not-enabled"]),
+        (
+            object("resource.k8s.io/v1beta2", "DeviceClass", "shop", "spec: {}"),
+            &[],
+        ),
+        (
+            object(
+                "batch/v1",
+                "Job",
+                "shop",
+                "spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}",
+            ),
+            &["error api-not-enabled"],
+        ),
         (pod("shop", "hostUsers: false"), &["warning field-dropped"]),
     ] {
         assert_eq!(findings(SAMPLE, &object), expected, "{object}");
@@ -61,7 +104,10 @@ fn what_the_user_states_counts_over_a_snapshot() {
         ..Options::default()
     };
     let report = check(SAMPLE, options, &pod("shop", "hostUsers: false"));
-    assert_eq!((report.kubernetes.as_str(), report.diagnostics), ("1.35", Vec::new()));
+    assert_eq!(
+        (report.kubernetes.as_str(), report.diagnostics),
+        ("1.35", Vec::new())
+    );
 }
 
 #[test]
@@ -80,17 +126,30 @@ fn what_could_not_be_listed_is_a_note_and_proves_no_absence() {
 
 #[test]
 fn a_later_cluster_with_unknown_gates_counts_as_the_newest_known() {
-    let later = SAMPLE.replace("\"1.34\"", "\"1.60\"").replace("UserNamespacesSupport", "Teleport");
-    let report = check(&later, Options::default(), &object("v1", "ConfigMap", "shop", ""));
+    let later = SAMPLE
+        .replace("\"1.34\"", "\"1.60\"")
+        .replace("UserNamespacesSupport", "Teleport");
+    let report = check(
+        &later,
+        Options::default(),
+        &object("v1", "ConfigMap", "shop", ""),
+    );
     assert_eq!(Some(report.kubernetes), kubefit::releases().pop());
-    assert!(report.diagnostics[0].message.contains("runs Kubernetes 1.60"));
+    assert!(
+        report.diagnostics[0]
+            .message
+            .contains("runs Kubernetes 1.60")
+    );
 }
 
 #[test]
 fn a_newer_format_and_damage_are_refused() {
     let error = |text: &str| checker(text, Options::default()).err().unwrap().to_string();
     let newer = error("apiVersion: kubefit/v2\nkind: ClusterSnapshot\nother: layout\n");
-    assert!(newer.starts_with("the snapshot `cluster.yaml` has format 2") && newer.contains("upgrade kubefit"));
+    assert!(
+        newer.starts_with("the snapshot `cluster.yaml` has format 2")
+            && newer.contains("upgrade kubefit")
+    );
     for damaged in [
         SAMPLE.replace("unread: []\n", ""),
         SAMPLE.replace("objects:", "<<<<<<< HEAD\nobjects:"),
@@ -102,18 +161,30 @@ fn a_newer_format_and_damage_are_refused() {
 
 #[test]
 fn the_last_snapshot_replaces_the_others() {
-    let other = SAMPLE.replace("shop", "blog").replace("\"1.34\"", "\"1.33\"");
+    let other = SAMPLE
+        .replace("shop", "blog")
+        .replace("\"1.34\"", "\"1.33\"");
     let installed = vec![File::new("a.yaml", SAMPLE), File::new("b.yaml", other)];
-    let checker = Checker::new(Options { installed, ..Options::default() }).unwrap();
+    let checker = Checker::new(Options {
+        installed,
+        ..Options::default()
+    })
+    .unwrap();
     let text = format!("---\n{}", object("v1", "ConfigMap", "shop", ""));
     let report = checker.check(&[File::new("app.yaml", text)]);
-    assert_eq!((report.kubernetes.as_str(), report.summary.errors), ("1.33", 1));
+    assert_eq!(
+        (report.kubernetes.as_str(), report.summary.errors),
+        ("1.33", 1)
+    );
 }
 
 #[test]
 fn among_manifests_a_snapshot_is_passed_over() {
     let manifest = format!("---\n{}", object("v1", "ConfigMap", "default", ""));
-    let files = [File::new("cluster.yaml", SAMPLE), File::new("app.yaml", manifest)];
+    let files = [
+        File::new("cluster.yaml", SAMPLE),
+        File::new("app.yaml", manifest),
+    ];
     let report = Checker::new(Options::default()).unwrap().check(&files);
     let [note] = &report.diagnostics[..] else {
         panic!("{report:?}");

@@ -62,7 +62,11 @@ fn the_named_fix_gives_what_both_sides_of_the_upgrade_take() {
         assert!(migration.before_upgrade);
         let on = |release: &str| {
             let kubernetes = Some(release.to_owned());
-            Checker::new(Options { kubernetes, ..Options::default() }).unwrap()
+            Checker::new(Options {
+                kubernetes,
+                ..Options::default()
+            })
+            .unwrap()
         };
         let fixed = on(&migration.fix_for).fix(&files(&[object]), false).files;
         assert!(fixed[0].text.contains(&format!("{},", migration.to)));
@@ -74,18 +78,27 @@ fn the_named_fix_gives_what_both_sides_of_the_upgrade_take() {
 
 #[test]
 fn a_version_that_comes_with_the_removal_cannot_be_used_before() {
-    let job = "{apiVersion: batch/v2alpha1, kind: ScheduledJob, metadata: {name: a}}";
-    let slice = "{apiVersion: resource.k8s.io/v1alpha3, kind: DeviceClass, metadata: {name: gpu}, spec: {}}";
+    let class = "{apiVersion: resource.k8s.io/v1alpha3, kind: DeviceClass, metadata: {name: gpu}, spec: {}}";
     let options = Options {
         apis: vec!["resource.k8s.io/v1alpha3".to_owned()],
         ..Options::default()
     };
-    let survey = Checker::new(options).unwrap().survey(&files(&[slice]), Release::new(33));
+    let survey = Checker::new(options)
+        .unwrap()
+        .survey(&files(&[class]), Release::new(33));
     let outcomes = survey.outcomes(Some(Releases::between(33, 34)));
     let migration = outcomes[1].breaks[0].migration.as_ref().unwrap();
-    assert_eq!((migration.to.as_str(), migration.before_upgrade), ("resource.k8s.io/v1", false));
-    // What is removed already is listed under the first release.
-    assert_eq!(upgrade(&[job], 30, 31)[0].breaks[0].reason, Reason::Release);
+    assert_eq!(
+        (migration.to.as_str(), migration.before_upgrade),
+        ("resource.k8s.io/v1", false)
+    );
+}
+
+#[test]
+fn what_is_removed_already_still_depends_on_the_release() {
+    let outcomes = upgrade(&[BUDGET], 30, 31);
+    assert_eq!(outcomes[0].breaks[0].reason, Reason::Release);
+    assert_eq!(outcomes[1].breaks, []);
 }
 
 #[test]
