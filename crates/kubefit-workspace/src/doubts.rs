@@ -1,7 +1,9 @@
 //! What becomes less certain when kubefit, and not the user, has chosen what to check.
 
-use foldhash::HashSet;
-use kubefit::{BUNDLE_UNCHECKED, Diagnostic, PositionIndex, Report, Severity};
+use std::cell::OnceCell;
+
+use foldhash::{HashMap, HashSet};
+use kubefit::{BUNDLE_UNCHECKED, Diagnostic, File, PositionIndex, Report, Severity};
 
 use crate::{Bundle, KnownAs};
 
@@ -32,6 +34,7 @@ pub(crate) fn soften(bundle: &Bundle, report: &mut Report) {
                     .all(|other| other.file == finding.file)
         });
     }
+    let files = files_with_placeholders(bundle);
     for finding in &mut report.diagnostics {
         if bundle.options.rules.contains_key(&finding.rule) || finding.severity == Severity::Note {
             continue;
@@ -43,7 +46,7 @@ pub(crate) fn soften(bundle: &Bundle, report: &mut Report) {
             .is_some_and(|help| help.starts_with("did you mean"));
         if finding.rule == "crd-missing" && finding.severity == Severity::Warning && !is_typo {
             finding.severity = Severity::Note;
-        } else if is_on_placeholder(bundle, finding) {
+        } else if is_on_placeholder(&files, finding) {
             BUNDLE_UNCHECKED.name.clone_into(&mut finding.rule);
             finding.severity = Severity::Note;
             "this looks like a placeholder that is filled in later, so it was not checked"
@@ -85,15 +88,23 @@ fn allow_for_server_side(report: &mut Report) {
     }
 }
 
+/// By name. Each is indexed once, when a finding is on it.
+type Files<'a> = HashMap<&'a str, (&'a File, OnceCell<PositionIndex<'a>>)>;
+
 /// Where nothing states how files are applied, a script may first run `envsubst` or `sed` on them.
-fn is_on_placeholder(bundle: &Bundle, finding: &Diagnostic) -> bool {
-    let file = bundle.files.iter().find(|file| file.name == finding.file);
-    let Some(file) =
-        file.filter(|_| matches!(bundle.known_as, KnownAs::Folder | KnownAs::Kustomization))
-    else {
+fn files_with_placeholders(bundle: &Bundle) -> Files<'_> {
+    let may_have = matches!(bundle.known_as, KnownAs::Folder | KnownAs::Kustomization);
+    let files = bundle.files.iter().filter(|_| may_have);
+    files
+        .map(|file| (&*file.name, (file, OnceCell::new())))
+        .collect()
+}
+
+fn is_on_placeholder(files: &Files<'_>, finding: &Diagnostic) -> bool {
+    let Some((file, positions)) = files.get(&*finding.file) else {
         return false;
     };
-    let positions = PositionIndex::new(&file.text);
+    let positions = positions.get_or_init(|| PositionIndex::new(&file.text));
     let (Some(start), Some(end)) = (
         positions.byte_at(finding.range.start),
         positions.byte_at(finding.range.end),

@@ -1,7 +1,7 @@
 //! A custom resource: its metadata, its version, and its data against the schema.
 
 use kubefit_api::{Release, gates};
-use kubefit_model::{FileId, Target, quoted, rule};
+use kubefit_model::{FileId, Severity, Target, quoted, rule};
 use kubefit_yaml::{Draft, Node, Origin, Value};
 
 use super::data::{Check, Faulty, Role, Slips, drop_nulls};
@@ -136,8 +136,7 @@ fn validate<'a>(
     if !decoded.has_faulty_metadata {
         match served {
             Some((crd, _)) => check_metadata(root, &DNS_SUBDOMAIN, crd.is_namespaced()),
-            // A JSON Schema does not tell the scope.
-            None if stand_in.is_some() => check_metadata(root, &DNS_SUBDOMAIN, false),
+            None if stand_in.is_some() => check_metadata_in_any_scope(root),
             // An aggregated API may allow more names than a CRD does.
             None => check_metadata(root, &PATH_SEGMENT, false),
         }
@@ -196,6 +195,18 @@ fn schema_check<'a>(
             role,
             old: None,
         })
+}
+
+/// A JSON Schema does not tell the scope, and a cluster-scoped object's namespace is dropped unseen.
+fn check_metadata_in_any_scope(root: Cursor<'_>) {
+    let check = || check_metadata(root, &DNS_SUBDOMAIN, true);
+    root.inspection.revise(check, |finding| {
+        if finding.path.as_deref() == Some("metadata.namespace") {
+            finding.severity = Severity::Warning;
+            finding.message += ", unless the kind is cluster-scoped";
+        }
+        true
+    });
 }
 
 fn report_unusable_file(root: Cursor<'_>, fault: &str) {

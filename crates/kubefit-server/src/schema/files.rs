@@ -110,10 +110,11 @@ impl SchemaFiles {
         content.as_deref().map_err(String::as_str)
     }
 
-    /// A name has lost the case of its kind, but most descriptions start with it.
+    /// A name has lost the case of its kind, but kubebuilder's descriptions start with it. Others may not
+    /// spell it as manifests must.
     fn spelling<'a>(&self, entry: &'a Entry) -> Option<&'a str> {
         let root = self.content(entry).ok()?.document.root();
-        let (word, _) = root.text("description").split_once(' ')?;
+        let (word, _) = root.text("description").split_once(" is the Schema for")?;
         let is_kind = word.eq_ignore_ascii_case(entry.name.kind())
             && word.starts_with(|first: char| first.is_ascii_uppercase());
         is_kind.then_some(word)

@@ -1,5 +1,6 @@
 //! Finds, for each bundle, the same bundle as it was last applied.
 
+use foldhash::HashMap;
 use kubefit::File;
 
 use super::{Draft, Previous, Workspace};
@@ -66,8 +67,9 @@ impl Workspace<'_> {
         let (earlier, _) = past
             .drafts(&paths, &mut Vec::new(), on_progress)
             .map_err(failure)?;
+        let earlier: HashMap<_, _> = earlier.iter().map(|it| (&it.name, it)).collect();
         for draft in drafts {
-            if let Some(earlier) = earlier.iter().find(|earlier| earlier.name == draft.name) {
+            if let Some(earlier) = earlier.get(&draft.name) {
                 draft.follow(earlier, &format!("{revision}:"), warnings);
             }
         }
@@ -101,15 +103,19 @@ impl Workspace<'_> {
         let mut drafts: Vec<_> = drafts.iter_mut().filter(|draft| is_bundle(draft)).collect();
         let is_one_pair = drafts.len() == 1 && earlier.len() == 1;
         let mut has_pair = false;
+        let key = |draft: &Draft, folders| match draft.known_as {
+            _ if is_one_pair => None,
+            KnownAs::Given => None,
+            known_as => Some((known_as as u8, self.name_within(&draft.name, folders))),
+        };
+        // Of two with one key, the first counts.
+        let earlier: HashMap<_, _> = earlier
+            .iter()
+            .rev()
+            .map(|it| (key(it, earlier_paths), it))
+            .collect();
         for draft in &mut drafts {
-            let name = self.name_within(&draft.name, paths);
-            let is_its = |other: &&Draft| {
-                is_one_pair
-                    || (other.known_as == draft.known_as
-                        && (draft.known_as == KnownAs::Given
-                            || self.name_within(&other.name, earlier_paths) == name))
-            };
-            if let Some(earlier) = earlier.iter().find(is_its) {
+            if let Some(earlier) = earlier.get(&key(draft, paths)) {
                 draft.follow(
                     earlier,
                     if earlier.rendering.is_some() {

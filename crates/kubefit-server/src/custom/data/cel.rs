@@ -162,7 +162,7 @@ impl<'a> Runner<'_, 'a> {
             let is_root = self.check.is_whole_object() && std::ptr::eq(schema, self.check.schema);
             for rule in schema.compiled_rules(self.check.crd, is_root) {
                 (self.check)
-                    .allowing_for_new_field(has_new_field, || self.run(rule, node, schema, &value));
+                    .allowing_for_newer_crd(has_new_field, || self.run(rule, node, schema, &value));
             }
         }
         Visited {

@@ -67,9 +67,8 @@ pub(super) fn report<'a>(check: Check<'a>, faults: &[Fault<'a>], slips: &Slips) 
             _ => slips.is_refused(node) || slips.lost_from(node).next().is_some(),
         };
         if !is_echo {
-            check.allowing_for_new_field(slips.may_have_new_field(node), || {
-                report_one(check, fault)
-            });
+            let may_be_new = slips.may_have_new_field(node) || check.may_be_new_version(fault);
+            check.allowing_for_newer_crd(may_be_new, || report_one(check, fault));
         }
     }
 }

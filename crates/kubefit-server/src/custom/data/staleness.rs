@@ -1,12 +1,14 @@
 //! A schema from a catalogue may be older than the CRD in the cluster, so a field that it lacks may well be right.
 
 use kubefit_model::{FileId, Finding, Severity};
-use kubefit_yaml::Entry;
+use kubefit_yaml::{Entry, Node};
 
 use super::Check;
+use super::constraints::{Fault, Problem};
 use super::place::Place;
 use crate::decode::{NearMiss, is_one_slip};
 use crate::schema::SchemaName;
+use crate::schema::crd::Constraint;
 
 impl<'a> Check<'a> {
     /// Whether the schema comes from a file of its own, and not from a CRD.
@@ -28,9 +30,9 @@ impl<'a> Check<'a> {
         self.inspection.revise(checks, name_schema)
     }
 
-    /// Runs some checks on a value. If it has a field that a later CRD may know, so may the rules have changed.
-    pub(super) fn allowing_for_new_field(self, has_one: bool, checks: impl FnOnce()) {
-        if !has_one {
+    /// Runs some checks on a value. If it has something that a later CRD may know, their errors are not certain.
+    pub(super) fn allowing_for_newer_crd(self, may_be_new: bool, checks: impl FnOnce()) {
+        if !may_be_new {
             return checks();
         }
         self.inspection.revise(checks, |finding| {
@@ -40,6 +42,21 @@ impl<'a> Check<'a> {
             }
             true
         });
+    }
+
+    /// Whether a version number misses an `enum` of such numbers, which grows with each release of what it names.
+    pub(super) fn may_be_new_version(self, fault: &Fault<'_>) -> bool {
+        let is_version = |node: Node<'_>| {
+            let mut numbers = node
+                .as_str()
+                .unwrap_or_default()
+                .trim_start_matches('v')
+                .split('.');
+            numbers.all(|number| number.parse::<u32>().is_ok())
+        };
+        self.may_be_stale()
+            && matches!(fault.problem, Problem::Broken(Constraint::Enum))
+            && fault.cause.items().chain([fault.node]).all(is_version)
     }
 
     /// Whether an unknown field is far likelier a slip than new. Real fields are often two letters apart, as

@@ -9,7 +9,7 @@ const NAME: &str = "example.com/widget_v1.json";
 fn schema(spec: Value) -> String {
     let status = json!({ "type": "object", "properties": { "phase": { "type": "string" } } });
     let properties = json!({ "metadata": { "type": "object" }, "spec": spec, "status": status });
-    json!({ "description": "Widget is a thing.", "type": "object", "properties": properties })
+    json!({ "description": "Widget is the Schema for widgets.", "type": "object", "properties": properties })
         .to_string()
 }
 
@@ -96,6 +96,36 @@ fn an_unknown_field_is_an_error_only_as_a_near_miss() {
             ),
         ],
     );
+}
+
+#[test]
+fn a_list_of_versions_may_have_grown() {
+    let choices = |choices| json!({ "type": "string", "enum": choices });
+    expect(
+        closed(json!({ "version": choices(["9.6", "17"]), "mode": choices(["on", "1"]) })),
+        &[
+            ("{version: '18'}", "Warning value-unsupported"),
+            ("{version: latest}", "Error value-unsupported"),
+            ("{mode: '2'}", "Error value-unsupported"),
+        ],
+    );
+}
+
+#[test]
+fn a_bad_namespace_is_a_warning_since_the_scope_is_unknown() {
+    let report = check(
+        &schema(json!({})),
+        &widget("").replace("name: a", "name: a, namespace: a.b"),
+    );
+    assert_eq!(
+        outline(&report),
+        "Warning name-invalid, Warning namespace-missing"
+    );
+    let report = check(
+        &schema(json!({})),
+        &widget("").replace("name: a", "name: A"),
+    );
+    assert_eq!(outline(&report), "Error name-invalid");
 }
 
 #[test]
