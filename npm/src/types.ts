@@ -16,6 +16,12 @@ object?: ObjectRef, };
 
 export type Applier = "kubectl" | "kubectl-server-side" | "helm3" | "helm4" | "argocd" | "flux";
 
+export type Break = { reason: Reason, diagnostic: Diagnostic, 
+/**
+ * The move to another API version that cures it. `fix` makes it if the diagnostic has a `fix`.
+ */
+migration?: Move, };
+
 export type Diagnostic = { 
 /**
  * A stable name, such as `api-removed`.
@@ -76,7 +82,7 @@ applied: Array<AppliedFix>,
  */
 diagnostics: Array<Diagnostic>, summary: Summary, };
 
-export type Format = "human" | "json" | "sarif" | "junit" | "github";
+export type Format = "human" | "json" | "sarif" | "junit" | "github" | "tap";
 
 export type Hover = { 
 /**
@@ -85,6 +91,28 @@ export type Hover = {
 range: Range, markdown: string, };
 
 export type Level = "off" | "note" | "warning" | "error";
+
+export type Move = { 
+/**
+ * The new `apiVersion`.
+ */
+to: string, 
+/**
+ * The release for which `fix` makes this move.
+ */
+fixFor: string, 
+/**
+ * The first of the releases in question that serves the new version.
+ */
+servedFrom: string, 
+/**
+ * Whether that is earlier than the release that refuses the old one.
+ */
+beforeUpgrade: boolean, 
+/**
+ * The release that removes the new version in turn, if it is among those in question.
+ */
+removedIn?: string, };
 
 export type ObjectRef = { apiVersion: string, kind: string, 
 /**
@@ -107,7 +135,8 @@ line: number, reason: string, };
 
 export type Options = { 
 /**
- * The release to check against, such as `1.34` or `v1.29.4-eks-036c24b`. Default: the newest known.
+ * The release to check against, such as `1.34` or `v1.29.4-eks-036c24b`. Default: that of a snapshot in
+ * `installed`, or else the newest known.
  */
 kubernetes?: string, 
 /**
@@ -131,13 +160,17 @@ apis: Array<string>,
  */
 eachFile: boolean, 
 /**
- * What the cluster already runs: CRD files, or the output of `kubectl get -o yaml`.
+ * What the cluster already runs: a snapshot, CRD files, or the output of `kubectl get -o yaml`.
  */
 installed: Array<File>, 
 /**
  * These manifests as they were last applied, by the same applier.
  */
 previous: Array<File>, 
+/**
+ * JSON Schemas for the kinds whose CRD is not at hand, named `GROUP/KIND_VERSION.json` in lower case.
+ */
+schemas: Array<File>, 
 /**
  * The cluster holds only its defaults and `installed`, so whatever else is missing is an error.
  */
@@ -149,7 +182,11 @@ rules: { [key in string]: Level },
 /**
  * Kinds that get no findings, as `Kind` or `group/version/Kind`. Their objects count as applied.
  */
-skipKinds: Array<string>, };
+skipKinds: Array<string>, 
+/**
+ * Kinds whose objects are errors, written in the same way.
+ */
+rejectKinds: Array<string>, };
 
 export type Plan = { 
 /**
@@ -192,17 +229,34 @@ offset: number, };
 
 export type Range = { start: Position, end: Position, };
 
+/**
+ * What an error depends on.
+ */
+export type Reason = "release" | "order" | "manifest";
+
 export type Related = { file: string, range: Range, message: string, };
 
 export type ReleaseOutcome = { 
 /**
  * The release, such as `1.34`.
  */
-kubernetes: string, errors: number, warnings: number, 
+kubernetes: string, errors: number, 
+/**
+ * How many of the errors depend on the release. The rest lie in the manifests or in their order.
+ */
+releaseErrors: number, warnings: number, notes: number, objects: number, 
+/**
+ * How many of the objects were not fully checked, so that they may not apply.
+ */
+unchecked: number, 
 /**
  * The first error of each of the first few rules that stop the input on this release.
  */
-blockers: Array<Diagnostic>, };
+blockers: Array<Diagnostic>, 
+/**
+ * Every error that the release before does not have. The first release has those that do not depend on the release.
+ */
+breaks: Array<Break>, };
 
 export type Report = { 
 /**
