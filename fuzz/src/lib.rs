@@ -3,12 +3,14 @@
 mod bundles;
 mod languages;
 mod schemas;
+mod logs;
 #[cfg(test)]
 mod tests;
 
 pub use bundles::{check, fix, plan};
 pub use languages::{cel, pattern, reader};
 pub use schemas::schema;
+pub use logs::why;
 
 /// Under `cargo fuzz` this is a fuzzer. Under `cargo run` it tries the files that it is given.
 #[macro_export]

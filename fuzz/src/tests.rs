@@ -38,6 +38,7 @@ fn kept_inputs_show_no_fault() {
     inputs("patterns").iter().for_each(|text| pattern(text));
     inputs("expressions").iter().for_each(|text| cel(text));
     inputs("schemas").iter().for_each(|text| schema(text));
+    inputs("logs").iter().for_each(|text| why(text));
 }
 
 /// One of the kept inputs, with a few stretches replaced by pieces of syntax.
@@ -78,5 +79,10 @@ proptest! {
     #[test]
     fn damaged_expressions_show_no_fault(text in damaged("expressions", r"·(·)·[·{·.·.?·-·!·'·\·b'·0x·9223372036854775807·1e308·u·self·é·😀")) {
         cel(&text);
+    }
+
+    #[test]
+    fn damaged_logs_show_no_fault(text in damaged("logs", "· ·\n·\r·\t·\\·\\n·\\u00·\u{1b}[·\"·'·[·]·{·}·.·/·: ·│·: Invalid value: ·Error: ·é·😀·\u{a0}")) {
+        why(&text);
     }
 }

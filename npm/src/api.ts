@@ -12,7 +12,7 @@ import {
   toRecord,
   toText,
 } from "./input.js";
-import type { Fixed, Format, Hover, Plan, ReleaseOutcome, Report, RuleDescription } from "./types.js";
+import type { Explanation, Fixed, Format, Hover, Plan, ReleaseOutcome, Report, RuleDescription } from "./types.js";
 
 export type * from "./types.js";
 export type { FixOptions, Input, Options };
@@ -69,6 +69,13 @@ export class Checker {
     return this.#ask((checker) => checker.plan(toFiles(input)));
   }
 
+  /** The causes of what a failed deploy printed, and with the manifests, the findings that it speaks of. */
+  why(error: string, input: Input = []): Explanation {
+    // A log may have been cut in the middle of a character.
+    const log = toText(typeof error === "string" ? error.toWellFormed() : error, "error");
+    return this.#ask((checker) => checker.why(log, toFiles(input)));
+  }
+
   #ask<T>(question: (checker: wasm.Checker) => T): T {
     return withChecker(this.#recipe, question);
   }
@@ -104,6 +111,11 @@ export function plan(input: Input, options?: Options): Plan {
   return once(options, (checker) => checker.plan(input));
 }
 
+/** The causes of what a failed deploy printed, and with the manifests, the findings that it speaks of. */
+export function why(error: string, input?: Input, options?: Options): Explanation {
+  return once(options, (checker) => checker.why(error, input));
+}
+
 /** A report as `kubefit check --output` prints it. `input` is what was checked: its lines are quoted. */
 export function format(report: Report, input: Input, output: Format = "human", how: { color?: boolean } = {}): string {
   const plain = toPlain(toRecord(report, "report", "what check() returned"), "report");
@@ -121,7 +133,7 @@ export function releases(): string[] {
   return call((bindings) => bindings.releases());
 }
 
-/** Every rule, sorted by name. */
-export function rules(): RuleDescription[] {
-  return call((bindings) => bindings.rules());
+/** Every rule, sorted by name. With an error or some words, only those that fit, the best first. */
+export function rules(search = ""): RuleDescription[] {
+  return call((bindings) => bindings.rules(toText(search, "search")));
 }

@@ -8,15 +8,30 @@ use crate::{Context, Verdict};
 
 #[derive(Args)]
 pub(crate) struct Explain {
-    /// A name as findings show it in brackets, such as api-removed
-    rule: Option<String>,
+    /// A name as findings show it in brackets, such as api-removed, or some words of an error
+    #[arg(value_name = "RULE_OR_WORDS")]
+    words: Vec<String>,
 }
 
 impl Explain {
     pub fn run(&self, context: &Context<'_>) -> Result<Verdict, Failure> {
-        context.answer(&match &self.rule {
-            None => RuleDescription::table(),
-            Some(name) => RuleDescription::named(name)?.page(),
+        let query = self.words.join(" ");
+        let rules = match RuleDescription::named(&query) {
+            Ok(rule) => vec![rule],
+            Err(unknown) => match RuleDescription::search(&query) {
+                found if !found.is_empty() => found,
+                _ if self.words.len() == 1 && !query.contains(' ') => return Err(unknown.into()),
+                // The words are not repeated, since a pasted error may quote a Secret.
+                _ => {
+                    return Err(Failure::new(
+                        "no rule has these words: `kubefit explain` lists them all, and `kubefit why` reads a log",
+                    ));
+                }
+            },
+        };
+        context.answer(&match rules.as_slice() {
+            [rule] => rule.page(),
+            _ => RuleDescription::table(&rules),
         })
     }
 }

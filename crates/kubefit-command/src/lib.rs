@@ -18,6 +18,7 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 mod versions;
+mod why;
 
 use clap::ColorChoice;
 use kubefit::printable;
@@ -68,6 +69,7 @@ fn dispatch(subcommand: &Subcommand, context: &Context<'_>) -> Result<Verdict, F
         Subcommand::Versions(versions) => versions.run(context),
         Subcommand::Fix(fix) => fix.run(context),
         Subcommand::Plan(plan) => plan.run(context),
+        Subcommand::Why(why) => why.run(context),
         Subcommand::Bundles(bundles) => bundles.run(context),
         Subcommand::Schemas(schemas) => schemas.run(context),
         Subcommand::Snapshot(snapshot) => snapshot.run(context),

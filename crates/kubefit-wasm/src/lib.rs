@@ -48,6 +48,10 @@ impl Checker {
         to_js(&self.0.hover(text, offset))
     }
 
+    pub fn why(&self, error: &str, input: JsValue) -> Result<JsValue, JsError> {
+        to_js(&self.0.why(error, &files(input)?))
+    }
+
     pub fn plan(&self, input: JsValue) -> Result<JsValue, JsError> {
         to_js(&self.0.plan(&files(input)?))
     }
@@ -79,8 +83,8 @@ pub fn releases() -> Vec<String> {
 }
 
 #[wasm_bindgen]
-pub fn rules() -> Result<JsValue, JsError> {
-    to_js(&RuleDescription::all())
+pub fn rules(search: &str) -> Result<JsValue, JsError> {
+    to_js(&RuleDescription::search(search))
 }
 
 fn files(files: JsValue) -> Result<Vec<File>, JsError> {

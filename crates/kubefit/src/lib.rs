@@ -11,6 +11,7 @@ mod reading;
 mod report;
 mod rules;
 mod secrets;
+mod why;
 
 pub use check::CustomKind;
 pub use check::{
@@ -32,6 +33,7 @@ pub use rules::{
     rule_named,
 };
 pub use secrets::{Secrets, may_hold_secret};
+pub use why::{Cause, Explanation, Inquiry, MAX_LOG_BYTES, ObjectName};
 
 /// Every release that can be checked against, oldest first.
 pub fn releases() -> Vec<String> {

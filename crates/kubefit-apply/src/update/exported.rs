@@ -27,12 +27,9 @@ rule! {
             "Precondition failed: UID in precondition",
             "metadata.uid: Invalid value … field is immutable",
             "metadata.resourceVersion: Invalid value",
-            "`selector` not auto-generated",
-            "controller-uid]: Invalid value",
         ],
         cause: "the manifest has something that only the server sets, left over from an export",
-        remedy: "remove `uid`, `resourceVersion` and `managedFields`, and from a Job its `selector` and the labels \
-            with `controller-uid`",
+        remedy: "remove `uid`, `resourceVersion` and `managedFields` from `metadata`",
     }
     symptom {
         messages: &["the object has been modified; please apply your changes to the latest version"],

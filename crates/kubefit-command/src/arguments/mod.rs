@@ -18,6 +18,7 @@ use crate::plan::Plan;
 use crate::schemas::Schemas;
 use crate::snapshot::Snapshot;
 use crate::versions::Versions;
+use crate::why::Why;
 
 /// The output formats of the subcommands that CI systems do not read.
 pub(crate) const HUMAN_OR_JSON: &[&str] = &["human", "json"];
@@ -55,6 +56,8 @@ pub(crate) enum Subcommand {
     Fix(Fix),
     /// Give an order that applies the first time, in stages with waits between
     Plan(Plan),
+    /// Say why a deploy failed, from its error or its log, and where in the manifests
+    Why(Why),
     /// List the bundles that would be checked, and how each is made
     Bundles(Bundles),
     /// Download the JSON Schemas of the custom kinds whose CRD is not at hand

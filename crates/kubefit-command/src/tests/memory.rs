@@ -36,7 +36,11 @@ impl Memory {
 
     /// Runs the command, and returns its exit code with what the terminal shows.
     pub fn run(&self, line: &str) -> (u8, String) {
-        let words: Vec<_> = line.split(' ').map(str::to_owned).collect();
+        self.run_words(&line.split(' ').collect::<Vec<_>>())
+    }
+
+    pub fn run_words(&self, words: &[&str]) -> (u8, String) {
+        let words: Vec<_> = words.iter().map(ToString::to_string).collect();
         (
             crate::run(&words, self),
             std::mem::take(&mut self.screen.lock().unwrap()),

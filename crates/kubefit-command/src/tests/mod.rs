@@ -2,4 +2,5 @@
 
 mod memory;
 mod terminal;
+mod why;
 mod writing;

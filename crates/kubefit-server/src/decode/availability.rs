@@ -64,7 +64,7 @@ rule! {
     /// ```
     pub(crate) API_DEPRECATED = "api-deprecated", Warning
     symptom {
-        messages: &["{version} {kind} is deprecated in v{_}"],
+        messages: &["{version} {kind} is deprecated in v1.", "Warning: {version} {kind} is deprecated in v1."],
         cause: "{kind} is deprecated in {version}",
         remedy: "move to the version that the message names before you upgrade the cluster: `kubefit fix` migrates \
             it",

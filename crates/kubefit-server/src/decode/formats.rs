@@ -33,7 +33,6 @@ rule! {
     symptom {
         messages: &[
             "quantities must match the regular expression",
-            "{member}: unmarshalerDecoder: quantities must match",
             "unable to parse quantity's suffix",
             "unable to parse numeric part of quantity",
         ],

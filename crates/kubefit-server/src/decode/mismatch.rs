@@ -68,6 +68,12 @@ rule! {
         remedy: "take the quotes off a number or a boolean; between a list and a map, look for a dash too many or too \
             few",
     }
+    symptom {
+        messages: &["quantities must match the regular expression"],
+        cause: "an amount is a list, a map or a boolean",
+        remedy: "if so, look for a dash too many, or for braces that a template has left",
+        rank: 2,
+    }
 }
 
 #[cold]

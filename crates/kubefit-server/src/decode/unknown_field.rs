@@ -51,6 +51,17 @@ rule! {
             manifest, and Helm never upgrades what is in `crds/`",
         cluster: "the cluster's release, or its CRD, is older or newer than the one that they were checked against",
     }
+    symptom {
+        messages: &["unknown field \"\u{a0}{_}\""],
+        cause: "a line is indented with non-breaking spaces, which YAML takes for part of the key",
+        remedy: "indent with plain spaces: `kubefit fix` replaces them",
+    }
+    symptom {
+        messages: &["resource name may not be empty", "name or generateName is required"],
+        cause: "`metadata` or its `name` is misspelt, or is indented wrongly",
+        remedy: "if so, the name is in the manifest: put it right under `metadata`",
+        rank: 2,
+    }
 }
 
 rule! {
@@ -82,12 +93,6 @@ rule! {
         cause: "{field} came in a later release than the cluster runs",
         remedy: "remove the field, or upgrade the cluster",
         rank: 2,
-    }
-    symptom {
-        messages: &["{path}: Forbidden … feature gate", "{path}: Forbidden … feature-gate"],
-        cause: "{field} needs a feature gate that is off in the cluster's release{detail}",
-        remedy: "remove the field, switch the gate on, or upgrade the cluster",
-        cluster: "the gate is off in the cluster: give its release, and its gates as `featureGates`",
     }
 }
 

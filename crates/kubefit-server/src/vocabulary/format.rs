@@ -32,6 +32,11 @@ rule! {
         cause: "{field} has a value that the server does not take{detail}",
         remedy: "correct the value",
     }
+    symptom {
+        messages: &["{path}: Invalid value … must contain at least one letter"],
+        cause: "{field} is a number in quotes, which the server takes for the name of a port",
+        remedy: "take the quotes off",
+    }
 }
 
 pub(crate) struct Format {

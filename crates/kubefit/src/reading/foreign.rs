@@ -1,7 +1,7 @@
 //! Files that sit among manifests but are meant for other tools.
 
 use foldhash::HashSet;
-use kubefit_model::{File, FileId, Finding, Place, rule, snapshot};
+use kubefit_model::{File, FileId, Finding, Place, Severity, rule, snapshot};
 use kubefit_yaml::{Document, Node, Span};
 
 use super::objects::{is_typed, text};
@@ -11,7 +11,7 @@ rule! {
     ///
     /// Kustomizations, Helm values, workflows and the like often share a folder with manifests. `kubectl apply -f`
     /// would fail on them, so leave them out of what you apply. If the input is nothing but one such file,
-    /// this is an error.
+    /// this is an error. So is the log of a failed deploy, which `kubefit why` explains.
     ///
     /// ```yaml bad
     /// apiVersion: kustomize.config.k8s.io/v1beta1
@@ -38,6 +38,10 @@ const KUSTOMIZATION: Purpose = (
 const VALUES: Purpose = ("a Helm chart's values", RENDER_CHART);
 const CHART: Purpose = ("a Helm chart's description", RENDER_CHART);
 const SNAPSHOT: Purpose = ("a snapshot of a cluster", "give it to kubefit as installed");
+const LOG: Purpose = (
+    "an error message or a log",
+    "give it to `kubefit why` on standard input, which says what failed",
+);
 const CONFIGURATION: Purpose = ("a program's configuration", LEAVE_OUT);
 
 /// Groups that no API server serves: they only name the formats of configuration files.
@@ -55,15 +59,39 @@ const CONFIGURATION_GROUPS: &[&str] = &[
     "skaffold",
 ];
 
+/// Words that the programs which deploy put in their errors.
+const SIGNS_OF_LOG: &[&str] = &[
+    "Error from server",
+    "Error: ",
+    "error: ",
+    "error when ",
+    "error validating ",
+    "level=error",
+    "\"level\":\"error\"",
+    " is invalid:",
+    " is forbidden:",
+    ": Invalid value: ",
+    "no matches for kind",
+    "failed calling webhook",
+    "dry-run failed",
+    "objects failed to apply",
+    "Warning  Failed",
+];
+
 /// A note on the file, if none of its documents is meant as a manifest.
 pub(super) fn recognise(file: &File, id: FileId, documents: &[Document]) -> Option<Finding> {
     let by_name = purpose_by_name(&file.name).filter(|_| !reads_as_manifest(&file.text));
+    if by_name.is_none() && is_log(&file.text, documents) {
+        let mut error = finding(file, id, 0, LOG);
+        error.severity(Severity::Error);
+        return Some(error);
+    }
     let mut purposes = documents.iter().map(|document| match &document.tree {
         Ok(tree) => purpose(tree.root(), by_name),
         Err(_) => by_name,
     });
-    let (what, help) = purposes.next()??;
-    let is_in_its_place = what == SNAPSHOT.0 && matches!(id, FileId::Installed(_));
+    let first = purposes.next()??;
+    let is_in_its_place = first == SNAPSHOT && matches!(id, FileId::Installed(_));
     if is_in_its_place || !purposes.all(|purpose| purpose.is_some()) {
         return None;
     }
@@ -73,6 +101,10 @@ pub(super) fn recognise(file: &File, id: FileId, documents: &[Document]) -> Opti
         .map_or(documents[0].span, |tree| tree.root().span())
         .range()
         .start;
+    Some(finding(file, id, start, first))
+}
+
+fn finding(file: &File, id: FileId, start: usize, (what, help): Purpose) -> Finding {
     let place = Place {
         file: id,
         span: Span::rest_of_line(&file.text, start),
@@ -83,7 +115,30 @@ pub(super) fn recognise(file: &File, id: FileId, documents: &[Document]) -> Opti
         format!("this file is {what}, not a manifest"),
     );
     note.help(help);
-    Some(note)
+    note
+}
+
+/// Another tool's file may quote an error too, but it has lists and maps in it, and a manifest has its keys.
+fn is_log(text: &str, documents: &[Document]) -> bool {
+    let has_structure = |document: &Document| {
+        document.tree.as_ref().is_ok_and(|tree| {
+            let root = tree.root();
+            let mut values = root.entries().map(|entry| entry.value);
+            is_typed(root) || root.is_list() || values.any(|it| it.is_map() || it.is_list())
+        })
+    };
+    let lines = || {
+        let lines = text.split(['\n', '\r']).map(str::trim_start);
+        lines.filter(|line| !line.starts_with('#') || line.starts_with("##["))
+    };
+    let is_of_manifest = |line: &str| {
+        let key = line.split_once(':').map_or("", |(key, _)| key);
+        sign(key.trim_matches(['{', '-', '"', ' ']))
+            .is_some_and(|key| key == "apiVersion" || key == "kind")
+    };
+    !documents.iter().any(has_structure)
+        && !lines().any(is_of_manifest)
+        && lines().any(|line| SIGNS_OF_LOG.iter().any(|sign| line.contains(sign)))
 }
 
 fn purpose(root: Node<'_>, by_name: Option<Purpose>) -> Option<Purpose> {

@@ -28,11 +28,6 @@ rule! {
     ///   hint: the “admin” port
     /// ```
     pub(super) CHARACTER_LOOKALIKE = "character-lookalike", Warning
-    symptom {
-        messages: &["unknown field \"\u{a0}{_}\""],
-        cause: "a line is indented with non-breaking spaces, which YAML takes for part of the key",
-        remedy: "indent with plain spaces: `kubefit fix` replaces them",
-    }
 }
 
 const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '‚'];

@@ -29,6 +29,7 @@ rule! {
     symptom {
         messages: &[
             "error converting YAML to JSON",
+            "error converting YAML to JSON: yaml: line {line}: ",
             "MalformedYAMLError",
             "error parsing {file}: json: {_}",
             "error parsing {file}: invalid character",

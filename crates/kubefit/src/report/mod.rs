@@ -1,6 +1,7 @@
 //! Results as text, for people and for CI systems.
 
 mod block;
+mod causes;
 mod excerpt;
 mod folding;
 mod github;
@@ -21,7 +22,7 @@ use foldhash::HashSet;
 use kubefit_model::{File, LIMIT_EXCEEDED, Severity, printable};
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, Fixed, Plan, Range, ReleaseOutcome, Report, Summary};
+use crate::{Diagnostic, Explanation, Fixed, Plan, Range, ReleaseOutcome, Report, Summary};
 
 pub use self::rules::RuleDescription;
 
@@ -81,6 +82,11 @@ impl Printer<'_> {
     /// For people: each repair, then the findings that are left. `input` is to hold the fixed files.
     pub fn fixed(self, fixed: &Fixed, is_preview: bool) -> String {
         repairs::fixed(self, fixed, is_preview)
+    }
+
+    /// For people: the findings that an error speaks of, then the causes that no finding confirms.
+    pub fn explanation(self, explanation: &Explanation) -> String {
+        causes::explanation(self, explanation)
     }
 
     pub fn json(result: &impl Serialize) -> String {

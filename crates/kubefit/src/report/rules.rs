@@ -4,8 +4,9 @@ use kubefit_model::{Rule, Severity, closest};
 use serde::Serialize;
 
 use super::severity_name;
-use crate::OptionsError;
 use crate::rules::{all_rules, rule_named};
+use crate::why::elsewhere;
+use crate::{Checker, Options, OptionsError};
 
 /// A rule as its users read about it.
 #[derive(Clone, Debug, Serialize)]
@@ -18,6 +19,8 @@ pub struct RuleDescription {
     pub summary: String,
     /// What the rule finds, why it matters and what to do, in Markdown. It starts with the summary.
     pub documentation: String,
+    /// What kubectl, the server and other programs print for it. `…` and words in capitals stand for what varies.
+    pub messages: Vec<String>,
 }
 
 impl From<&Rule> for RuleDescription {
@@ -28,7 +31,9 @@ impl From<&Rule> for RuleDescription {
             .take_while(|line| !line.is_empty())
             .collect::<Vec<_>>()
             .join(" ");
+        let messages = rule.symptoms.iter().flat_map(|symptom| symptom.messages);
         Self {
+            messages: messages.map(|message| readable(message)).collect(),
             name: rule.name,
             severity: rule.severity,
             summary,
@@ -43,8 +48,10 @@ impl RuleDescription {
         all_rules().into_iter().map(Self::from).collect()
     }
 
+    /// It also knows the causes of `why` that no check reports.
     pub fn named(name: &str) -> Result<Self, OptionsError> {
-        rule_named(name).map(Self::from).ok_or_else(|| {
+        let other = || elsewhere::RULES.into_iter().find(|rule| rule.name == name);
+        rule_named(name).or_else(other).map(Self::from).ok_or_else(|| {
             OptionsError(
                 match closest(name, all_rules().iter().map(|rule| rule.name)) {
                     Some(near) => format!("unknown rule `{name}`: did you mean `{near}`?"),
@@ -54,9 +61,37 @@ impl RuleDescription {
         })
     }
 
-    /// Every rule on a line of its own.
-    pub fn table() -> String {
-        let rules = Self::all();
+    /// The rules that an error leads to, or else those that have these words, the best first. No words give all.
+    pub fn search(query: &str) -> Vec<Self> {
+        let words: Vec<_> = words_of(query).collect();
+        if words.is_empty() {
+            return Self::all();
+        }
+        let causes = Checker::new(Options::default()).map(|it| it.why(query, &[]).causes);
+        let causes = causes.unwrap_or_default();
+        let phrase = words.join(" ");
+        let rank = |rule: &Self| {
+            if let Some(place) = causes.iter().position(|cause| cause.rule == rule.name) {
+                return Some(place);
+            }
+            let plain = |text: &str| words_of(text).collect::<Vec<_>>().join(" ");
+            let messages = plain(&rule.messages.join(" "));
+            let all = [rule.name, &plain(&rule.documentation), &messages].join(" ");
+            let signs = [
+                rule.name.contains(&phrase) || messages.contains(&phrase),
+                causes.is_empty() && all.contains(&phrase),
+                causes.is_empty() && words.iter().all(|word| all.contains(word)),
+            ];
+            Some(causes.len() + signs.iter().position(|sign| *sign)?)
+        };
+        let rules = all_rules().into_iter().chain(elsewhere::RULES).map(Self::from);
+        let mut found: Vec<_> = rules.filter_map(|rule| Some((rank(&rule)?, rule))).collect();
+        found.sort_by_cached_key(|(rank, _)| *rank);
+        found.into_iter().map(|(_, rule)| rule).collect()
+    }
+
+    /// Each rule on a line of its own.
+    pub fn table(rules: &[Self]) -> String {
         let width = rules
             .iter()
             .map(|rule| rule.name.len())
@@ -91,8 +126,31 @@ impl RuleDescription {
                 page += "\n";
             }
         }
+        if !self.messages.is_empty() {
+            page += "\nA failed deploy shows it as:\n\n";
+            page.extend(self.messages.iter().map(|it| format!("    {it}\n")));
+        }
         page
     }
+}
+
+/// A symptom's message with its slots spelt out.
+fn readable(message: &str) -> String {
+    let part = |(index, part): (usize, &str)| match part {
+        _ if index % 2 == 0 => part.to_owned(),
+        "_" => "…".to_owned(),
+        "needed" | "webhook" => "NAME".to_owned(),
+        "member" => "FIELD".to_owned(),
+        _ => part.to_ascii_uppercase(),
+    };
+    message.split(['{', '}']).enumerate().map(part).collect()
+}
+
+/// In lower case, and without the punctuation around them.
+fn words_of(text: &str) -> impl Iterator<Item = String> {
+    let words = text.split_whitespace();
+    let words = words.map(|word| word.trim_matches(|it: char| !it.is_alphanumeric()));
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase)
 }
 
 /// Words a fence such as `yaml bad kubernetes=1.21`.

@@ -13,3 +13,4 @@ mod silencing;
 mod snapshots;
 mod updates;
 mod upgrades;
+mod why;

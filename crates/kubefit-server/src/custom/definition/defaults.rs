@@ -41,10 +41,11 @@ rule! {
     pub(in crate::custom) CRD_DEFAULT_INVALID = "crd-default-invalid", Error
     symptom {
         messages: &[
-            "default: Invalid value",
-            "default: Invalid value … in body must be of type",
-            "default: Unsupported value",
-            "default: Forbidden",
+            "properties[{_}].default{_}: Invalid value",
+            "properties[{_}].default{_}: Invalid value … in body must be of type",
+            "properties[{_}].default{_}: Invalid value … in body should be less than",
+            "properties[{_}].default{_}: Invalid value … in body should be greater than",
+            "properties[{_}].default{_}: Unsupported value",
         ],
         cause: "a `default` in the CRD does not fit its own schema{detail}",
         remedy: "correct the default, or remove it",

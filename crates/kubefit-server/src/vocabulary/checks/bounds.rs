@@ -35,6 +35,13 @@ rule! {
             "{path}: Invalid value … must be a number between",
             "{path}: Invalid value … must be in the range",
             "{path}: Invalid value … must be positive",
+            "{path}: Invalid value … must be a positive",
+            "{path}: Invalid value … must be an integer",
+            "{path}: Invalid value … is greater than",
+            "{path}: Invalid value … is less than",
+            "{path}: Invalid value … must be 1",
+            "{path}: Invalid value … must be at least",
+            "{path}: Invalid value … must not be greater than",
             "{path}: Invalid value … must be non-negative",
             "{path}: Invalid value … must not be negative",
             "{path}: Invalid value … may not specify a duration",
@@ -45,6 +52,16 @@ rule! {
         ],
         cause: "{field} is too small, too large or too long{detail}",
         remedy: "keep it within the bound",
+    }
+    symptom {
+        messages: &[
+            "{path}: Invalid value: 0: must be between 1",
+            "{path}: Invalid value: 0: must be in the range 1",
+            "{path}: Invalid value: 0: must be positive",
+        ],
+        cause: "{field} is written as 0",
+        remedy: "if so, choose a number from 1 up",
+        rank: 2,
     }
 }
 

@@ -35,12 +35,18 @@ rule! {
             "{path}: Invalid value … unsupported",
             "{path}: Invalid value … not supported",
             "{path}: Invalid value … must be '{_}' or '{_}'",
-            "{path}: Invalid value … must be a standard",
+            "{path}: Invalid value … must include at least one of",
             "{path}: Invalid value … should be one of",
         ],
         cause: "{field} is not one of the values that it allows{detail}",
         remedy: "choose one of those: they are case-sensitive, and some exist only in later releases or a newer CRD",
         cluster: "the cluster's release, or its CRD, allows other values than the one that they were checked against",
+    }
+    symptom {
+        messages: &[r#"{path}: Unsupported value: """#],
+        cause: "{field} is written as an empty text",
+        remedy: "if so, give it one of those values, or remove it to get the default",
+        rank: 2,
     }
 }
 

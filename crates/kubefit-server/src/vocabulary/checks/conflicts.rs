@@ -29,8 +29,13 @@ rule! {
             "{path}: Forbidden",
             "{path}: Invalid value … may not be specified when",
             "{path}: Invalid value … cannot be both set",
-            "{path}: Invalid value … may not have more than one",
             "{path}: Invalid value … cannot set both",
+            "{path}: Invalid value … if '*' is present, must not specify other",
+            "{path}: Invalid value … cannot set `",
+            "{path}: Invalid value … may not have",
+            "{path}: Invalid value … may only be",
+            "{path}: Invalid value … may not be set",
+            "{path}: Invalid value … must not be set",
             "{path}: Invalid value … must be empty when",
             "{path}: Invalid value … mutually exclusive",
             "{path}: Invalid value … operator must be Exists when",
@@ -41,6 +46,17 @@ rule! {
             to `null`",
         cluster: "the other setting is in the object that the cluster has, as a default or from an earlier apply, and \
             the update keeps it",
+    }
+    symptom {
+        messages: &["{path}: Invalid value … `selector` not auto-generated", "controller-uid]: Invalid value"],
+        cause: "a Job has a selector or labels that only the server sets, usually left over from an export",
+        remedy: "remove its `selector` and the labels with `controller-uid`, or set `manualSelector: true`",
+    }
+    symptom {
+        messages: &["{path}: Forbidden … feature gate", "{path}: Forbidden … feature-gate"],
+        cause: "{field} needs a feature gate that is off in the cluster's release{detail}",
+        remedy: "remove the field, switch the gate on, or upgrade the cluster",
+        cluster: "the gate is off in the cluster: give its release, and its gates as `featureGates`",
     }
 }
 

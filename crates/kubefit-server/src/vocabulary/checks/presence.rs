@@ -37,10 +37,16 @@ rule! {
             "{path}: Invalid value … must be specified",
             "{path}: Invalid value … is required",
             "{path}: Invalid value … must be set",
+            "{path}: Invalid value … empty selector is invalid",
             "{path}: Invalid value … must have exactly one version marked",
             "{path}: Invalid value … must be non-empty",
             "{path}: Invalid value … may not be empty",
             r#"{path}: Invalid value: "": not a valid selector operator"#,
+            r#"{path}: Invalid value: "": a {_} RFC 1123 {_} must consist of"#,
+            r#"{path}: Invalid value: "": a DNS-{_} {_} must consist of lower"#,
+            r#"{path}: Invalid value: "": must contain only alpha-numeric characters"#,
+            r#"{path}: Invalid value: "": compilation failed"#,
+            "x-kubernetes-list-map-keys: Required value",
         ],
         cause: "{field} is required, but is missing or empty{detail}",
         remedy: "add it; if it is there, check its indentation, and that a template gives it a value",
@@ -52,12 +58,26 @@ rule! {
             "missing metadata.name in object",
         ],
         cause: "an object has no `metadata.name`",
-        remedy: "add the name, or check the spelling and indentation of `metadata`",
+        remedy: "add the name; in a template, look for a value that is not set",
     }
     symptom {
         messages: &["cannot use generate name with apply"],
         cause: "an object has a `generateName` and no name, which `kubectl apply` cannot follow",
         remedy: "give it a `name`, or send it with `kubectl create`",
+    }
+    symptom {
+        messages: &[r#"{path}: Unsupported value: """#],
+        cause: "{field} is missing{detail}",
+        remedy: "add it; if it is there, check its indentation, and that a template gives it a value",
+    }
+    symptom {
+        messages: &[
+            "{path}: Invalid value: 0: must be between 1",
+            "{path}: Invalid value: 0: must be in the range 1",
+            "{path}: Invalid value: 0: must be positive",
+        ],
+        cause: "{field} is missing, which the server reads as 0",
+        remedy: "add it; if it is there, check its indentation, and that a template gives it a value",
     }
 }
 

@@ -27,7 +27,12 @@ rule! {
     /// ```
     pub(crate) VALUE_DUPLICATE = "value-duplicate", Error
     symptom {
-        messages: &["{path}: Duplicate value", "{path}: Invalid value … must be unique"],
+        messages: &[
+            "{path}: Duplicate value",
+            "{path}: Invalid value … must be unique",
+            "{path}: Invalid value … must contain unique",
+            "{path}: Invalid value … duplicate",
+        ],
         cause: "{field} repeats something that must be unique in its list",
         remedy: "rename or remove one of the two; on an update, the other may be left over in the cluster",
         cluster: "the other item is in the object that the cluster has, and the update keeps it",
