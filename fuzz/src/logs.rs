@@ -2,7 +2,8 @@
 
 use kubefit::{Checker, File, Options, Printer, RuleDescription};
 
-const MANIFEST: &str = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replica: 1}}";
+const MANIFEST: &str =
+    "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replica: 1}}";
 const PASSWORD: &str = "correct-horse";
 
 /// The answer is in order and steers no terminal, and a Secret that kubectl quotes stays out of it.
@@ -27,7 +28,8 @@ pub fn why(log: &str) {
     assert!(!text.contains(|it: char| it.is_control() && it != '\n'));
 
     let patch = format!(r#"{{"stringData":{{"key":"spec: Forbidden: {PASSWORD}"}}}}"#);
-    let with_secret = format!("{log}\n\nerror when applying patch:\n{patch}\nto:\nResource: \"/v1\"\n");
+    let with_secret =
+        format!("{log}\n\nerror when applying patch:\n{patch}\nto:\nResource: \"/v1\"\n");
     let answer = Printer::json(&checker.why(&with_secret, &[]));
     assert!(log.contains(PASSWORD) || !answer.contains(PASSWORD));
 }

@@ -18,7 +18,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut refused = Vec::new();
     for line in std::io::stdin().lines() {
         let Record { text, verdicts } = serde_json::from_str(&line?)?;
-        let last = verdicts.into_iter().rev().find_map(|(release, it)| Some((release, it?)));
+        let last = verdicts
+            .into_iter()
+            .rev()
+            .find_map(|(release, it)| Some((release, it?)));
         refused.extend(last.map(|(release, refusal)| (text, release, refusal)));
     }
     let (mut all, mut first, mut named, mut found) = (0, 0, 0, 0);
@@ -28,14 +31,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             ..Options::default()
         })?;
         let other = &refused[(index + refused.len() / 2) % refused.len()].0;
-        let files = [File::new("other", other.as_str()), File::new("meant", text.as_str())];
+        let files = [
+            File::new("other", other.as_str()),
+            File::new("meant", text.as_str()),
+        ];
         let mut errors = checker.check(&files[1..]).diagnostics;
         errors.retain(|finding| finding.severity == Severity::Error);
         let Some(error) = errors.first() else {
             continue;
         };
         let causes = checker.why(refusal, &[]).causes;
-        let place = causes.iter().position(|cause| errors.iter().any(|it| it.rule == cause.rule));
+        let place = causes
+            .iter()
+            .position(|cause| errors.iter().any(|it| it.rule == cause.rule));
         let is_named = place.is_some_and(|place| place < 3);
         let diagnostics = checker.why(refusal, &files).diagnostics;
         let is_found = diagnostics.first().is_some_and(|it| it.file == "meant");
@@ -46,9 +54,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         if !is_named || !is_found {
             let miss = if is_named { "not found" } else { "not named" };
             let said = causes.first().map_or("nothing", |cause| &cause.rule);
-            println!("{miss}\t{}\t{said}\t{:?}\t{refusal:?}", error.rule, error.path);
+            println!(
+                "{miss}\t{}\t{said}\t{:?}\t{refusal:?}",
+                error.rule, error.path
+            );
         }
     }
-    println!("of {all} refusals, {named} get their rule ({first} as the first cause) and {found} their object");
+    println!(
+        "of {all} refusals, {named} get their rule ({first} as the first cause) and {found} their object"
+    );
     Ok(())
 }

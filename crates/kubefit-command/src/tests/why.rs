@@ -1,6 +1,7 @@
 use super::memory::Memory;
 
-const JOB: &str = "apiVersion: batch/v1\nkind: Job\nmetadata: {name: seed}\nspec:\n  paralelism: 2\n";
+const JOB: &str =
+    "apiVersion: batch/v1\nkind: Job\nmetadata: {name: seed}\nspec:\n  paralelism: 2\n";
 
 fn why(words: &[&str]) -> (u8, String) {
     Memory::with_files([("job.yaml", JOB)]).run_words(&[&["why", "--color=never"], words].concat())
@@ -22,7 +23,10 @@ fn shows_the_line_that_an_error_speaks_of() {
 fn exit_codes_tell_an_unknown_text_from_none() {
     assert_eq!(why(&["--error", "make: *** [deploy] Error 2"]).0, 1);
     let (code, screen) = why(&["job.yaml"]);
-    assert_eq!((code, screen.starts_with("error: no error given")), (2, true));
+    assert_eq!(
+        (code, screen.starts_with("error: no error given")),
+        (2, true)
+    );
     let (code, screen) = why(&["-"]);
     assert_eq!((code, screen.contains("cannot hold both")), (2, true));
 }
@@ -31,7 +35,13 @@ fn exit_codes_tell_an_unknown_text_from_none() {
 fn explain_finds_a_rule_by_its_message() {
     let explain = |line| Memory::default().run(line);
     let (code, screen) = explain("explain does not support dry run");
-    assert_eq!((code, screen.starts_with("webhook-blocks-dry-run")), (0, true));
+    assert_eq!(
+        (code, screen.starts_with("webhook-blocks-dry-run")),
+        (0, true)
+    );
     let (code, screen) = explain("explain api-remvoed");
-    assert_eq!((code, screen.contains("did you mean `api-removed`")), (2, true));
+    assert_eq!(
+        (code, screen.contains("did you mean `api-removed`")),
+        (2, true)
+    );
 }

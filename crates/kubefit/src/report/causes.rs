@@ -25,8 +25,16 @@ pub(super) fn explanation(printer: Printer<'_>, explanation: &Explanation) -> St
         text += &block(printer, cause, rivals);
     }
     let left_out = [
-        (open.len().saturating_sub(MOST_SHOWN), "more cause", "not shown: `--output json` lists all"),
-        (explanation.omitted, "more failure", "of the same kinds not looked at"),
+        (
+            open.len().saturating_sub(MOST_SHOWN),
+            "more cause",
+            "not shown: `--output json` lists all",
+        ),
+        (
+            explanation.omitted,
+            "more failure",
+            "of the same kinds not looked at",
+        ),
         (explanation.unrecognised, "other refusal", "not recognised"),
     ];
     for (count, noun, fate) in left_out.into_iter().filter(|(count, ..)| *count > 0) {
@@ -47,7 +55,12 @@ fn block(printer: Printer<'_>, cause: &Cause, rivals: &[Cause]) -> String {
         Severity::Error => AnsiColor::Red,
         _ => AnsiColor::Yellow,
     };
-    let title = format!("{}[{}]: {}", severity_name(cause.severity), cause.rule, cause.message);
+    let title = format!(
+        "{}[{}]: {}",
+        severity_name(cause.severity),
+        cause.rule,
+        cause.message
+    );
     let mut text = headline(printer, color, &printable(&title));
     let mut remark = |label: &str, words: Option<&str>| {
         text.extend(words.map(|words| format!("  {label}: {}\n", printable(words))));
@@ -55,7 +68,9 @@ fn block(printer: Printer<'_>, cause: &Cause, rivals: &[Cause]) -> String {
     remark("= object", objects(cause).as_deref());
     remark("= field", cause.path.as_deref());
     remark("= file", cause.file.as_deref());
-    let blame = cause.is_elsewhere.then_some("no check of the manifests can show this");
+    let blame = cause
+        .is_elsewhere
+        .then_some("no check of the manifests can show this");
     remark("= note", blame.or(cause.cluster.as_deref()));
     remark("= help", cause.help.as_deref());
     for rival in rivals.iter().filter(|it| it.failure == cause.failure) {
@@ -67,7 +82,11 @@ fn block(printer: Printer<'_>, cause: &Cause, rivals: &[Cause]) -> String {
 
 fn objects(cause: &Cause) -> Option<String> {
     let all = cause.object.iter().chain(&cause.likewise);
-    let names: Vec<_> = all.clone().take(MOST_OBJECTS_NAMED).map(ToString::to_string).collect();
+    let names: Vec<_> = all
+        .clone()
+        .take(MOST_OBJECTS_NAMED)
+        .map(ToString::to_string)
+        .collect();
     match all.count() - names.len() {
         _ if names.is_empty() => None,
         0 => Some(names.join(", ")),

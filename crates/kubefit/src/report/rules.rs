@@ -51,14 +51,17 @@ impl RuleDescription {
     /// It also knows the causes of `why` that no check reports.
     pub fn named(name: &str) -> Result<Self, OptionsError> {
         let other = || elsewhere::RULES.into_iter().find(|rule| rule.name == name);
-        rule_named(name).or_else(other).map(Self::from).ok_or_else(|| {
-            OptionsError(
-                match closest(name, all_rules().iter().map(|rule| rule.name)) {
-                    Some(near) => format!("unknown rule `{name}`: did you mean `{near}`?"),
-                    None => format!("unknown rule `{name}`: `kubefit explain` lists them"),
-                },
-            )
-        })
+        rule_named(name)
+            .or_else(other)
+            .map(Self::from)
+            .ok_or_else(|| {
+                OptionsError(
+                    match closest(name, all_rules().iter().map(|rule| rule.name)) {
+                        Some(near) => format!("unknown rule `{name}`: did you mean `{near}`?"),
+                        None => format!("unknown rule `{name}`: `kubefit explain` lists them"),
+                    },
+                )
+            })
     }
 
     /// The rules that an error leads to, or else those that have these words, the best first. No words give all.
@@ -84,8 +87,13 @@ impl RuleDescription {
             ];
             Some(causes.len() + signs.iter().position(|sign| *sign)?)
         };
-        let rules = all_rules().into_iter().chain(elsewhere::RULES).map(Self::from);
-        let mut found: Vec<_> = rules.filter_map(|rule| Some((rank(&rule)?, rule))).collect();
+        let rules = all_rules()
+            .into_iter()
+            .chain(elsewhere::RULES)
+            .map(Self::from);
+        let mut found: Vec<_> = rules
+            .filter_map(|rule| Some((rank(&rule)?, rule)))
+            .collect();
         found.sort_by_cached_key(|(rank, _)| *rank);
         found.into_iter().map(|(_, rule)| rule).collect()
     }

@@ -49,10 +49,13 @@ impl Case {
             releases: Releases::ALL,
         };
         let (shown, words) = (case.subject.shown(), &case.failure.words);
-        let names_api = shown.object.kind.is_some() && words.get("version").or(words.get("group")).is_some();
+        let names_api =
+            shown.object.kind.is_some() && words.get("version").or(words.get("group")).is_some();
         let facts = match case.failure.symptoms[0].0.name {
             "crd-missing" if names_api => releases::of_kind(&shown, words, belief),
-            "field-unknown" if case.may_break("field-too-new") => releases::of_field(&shown, words, belief),
+            "field-unknown" if case.may_break("field-too-new") => {
+                releases::of_field(&shown, words, belief)
+            }
             _ => Vec::new(),
         };
         case.releases = match facts.first() {
@@ -63,8 +66,12 @@ impl Case {
         case.theories = facts.into_iter().enumerate().map(theory_of_fact).collect();
 
         let group = words.get("group");
-        let mut built_in = shown.built_in().filter(|kind| group.is_none_or(|it| it == kind.group));
-        let is_current = case.is_on_kind() && names_api && built_in.any(|kind| kind.served.contains(belief.chosen));
+        let mut built_in = shown
+            .built_in()
+            .filter(|kind| group.is_none_or(|it| it == kind.group));
+        let is_current = case.is_on_kind()
+            && names_api
+            && built_in.any(|kind| kind.served.contains(belief.chosen));
         if is_current {
             let theory = case.theory(&DISCOVERY_FAILED, &DISCOVERY_FAILED.symptoms[0]);
             case.theories.push(theory);
@@ -101,7 +108,8 @@ impl Case {
         if let Some(index) = self.theories.iter().position(|it| it.rule == rule) {
             self.theories[..=index].rotate_right(1);
             // Another CRD may be the one that was refused.
-            self.theories.truncate(if rule == "crd-refused" { 2 } else { 1 });
+            self.theories
+                .truncate(if rule == "crd-refused" { 2 } else { 1 });
         }
     }
 
@@ -144,9 +152,10 @@ impl Case {
             "kind" => kind.unwrap_or("the object").to_owned(),
             "version" => or(object.api_version.as_deref(), "this version"),
             "field" => or(path.as_deref().map(last_keys).as_deref(), "a field"),
-            "needed" | "webhook" | "level" => {
-                or(words.get(slot).filter(|word| !word.contains(' ')), "that it names")
-            }
+            "needed" | "webhook" | "level" => or(
+                words.get(slot).filter(|word| !word.contains(' ')),
+                "that it names",
+            ),
             "detail" => words
                 .get("detail")
                 .filter(|_| !self.subject.may_be_secret())
@@ -171,7 +180,9 @@ fn theory_of_fact((index, (finding, releases)): (usize, Fact)) -> Theory {
     Theory {
         rule: finding.rule,
         message: finding.message,
-        help: finding.help.map(|help| condition.unwrap_or_default() + &help),
+        help: finding
+            .help
+            .map(|help| condition.unwrap_or_default() + &help),
         cluster: "",
         is_elsewhere: false,
     }

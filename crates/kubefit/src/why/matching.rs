@@ -13,7 +13,8 @@ pub(super) fn likeness(case: &Case, finding: &Diagnostic) -> Option<usize> {
     if let Some(object) = &finding.object {
         let differs = |said: &Option<String>, own: &str| said.as_ref().is_some_and(|it| it != own);
         let is_other_kind = differs(&said.kind, &object.kind) && !is_plural(said, &object.kind);
-        let is_elsewhere = (object.namespace.as_ref()).is_some_and(|it| differs(&said.namespace, it));
+        let is_elsewhere =
+            (object.namespace.as_ref()).is_some_and(|it| differs(&said.namespace, it));
         is_named = said.name.as_ref() == Some(&object.name);
         // A chart names its objects after the release, and one finding stands for all objects of a missing kind.
         let is_from_chart = finding.source.is_some() || !finding.bundles.is_empty();
@@ -52,8 +53,15 @@ pub(super) fn likeness(case: &Case, finding: &Diagnostic) -> Option<usize> {
         let own = finding.source.as_ref().unwrap_or(&finding.file);
         base_name(own) == base_name(file)
     });
-    let signs = [is_named, is_in_file, is_rule, finding.severity == Severity::Error];
-    let rank = signs.into_iter().fold(0, |rank, sign| 2 * rank + usize::from(sign));
+    let signs = [
+        is_named,
+        is_in_file,
+        is_rule,
+        finding.severity == Severity::Error,
+    ];
+    let rank = signs
+        .into_iter()
+        .fold(0, |rank, sign| 2 * rank + usize::from(sign));
     is_spoken_of.then_some(4 * rank + closeness.unwrap_or(0))
 }
 

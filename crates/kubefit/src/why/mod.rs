@@ -101,7 +101,9 @@ impl Checker {
         let mut log = Log::read(if is_too_long { "" } else { error });
         let belief = Belief {
             // A log may come from several clusters.
-            possible: Some(log.releases).filter(|it| !it.is_empty()).unwrap_or(Releases::ALL),
+            possible: Some(log.releases)
+                .filter(|it| !it.is_empty())
+                .unwrap_or(Releases::ALL),
             chosen: self.settings.release,
         };
         let failures = take(&mut log.failures).into_iter();
@@ -116,7 +118,8 @@ impl Checker {
             releases = releases & case.releases;
         }
         cases.sort_by_cached_key(|case| {
-            2 * usize::from(case.failure.is_warning) + usize::from(case.failure.symptoms[0].1.is_vague)
+            2 * usize::from(case.failure.is_warning)
+                + usize::from(case.failure.symptoms[0].1.is_vague)
         });
         Inquiry {
             cases,
@@ -143,7 +146,8 @@ impl Inquiry {
         let chosen = checker.settings.release;
         let on = |release| {
             let mut report = check(&checker.on_release(release));
-            let is_meant = |it: &Diagnostic| self.cases.iter().any(|case| likeness(case, it).is_some());
+            let is_meant =
+                |it: &Diagnostic| self.cases.iter().any(|case| likeness(case, it).is_some());
             report.diagnostics.retain(is_meant);
             report
         };
@@ -151,7 +155,11 @@ impl Inquiry {
             possible: self.releases,
             chosen,
         };
-        match belief.best_of(Releases::ALL).filter(|it| *it != chosen).map(on) {
+        match belief
+            .best_of(Releases::ALL)
+            .filter(|it| *it != chosen)
+            .map(on)
+        {
             Some(report) if !report.diagnostics.is_empty() => report,
             _ => on(chosen),
         }
@@ -170,7 +178,8 @@ impl Inquiry {
             let first = meant.len();
             meant.extend((0..findings.len()).filter(is_best));
             let found = meant.get(first).map(|index| &findings[*index]);
-            let found = found.filter(|it| it.severity == Severity::Error || case.failure.is_warning);
+            let found =
+                found.filter(|it| it.severity == Severity::Error || case.failure.is_warning);
             answer.add(case, found, has_input);
         }
         let mut seen = HashSet::default();
@@ -236,7 +245,8 @@ impl Answer {
         let index = *self.by_words.entry(words).or_insert(first.failure);
         match self.leading.get_mut(index) {
             Some(known) => {
-                let is_new = |it: &_| known.object.as_ref() != Some(it) && !known.likewise.contains(it);
+                let is_new =
+                    |it: &_| known.object.as_ref() != Some(it) && !known.likewise.contains(it);
                 let object = object.filter(is_new);
                 known.likewise.extend(object);
             }
@@ -260,7 +270,10 @@ fn without_fault(cluster: &str) -> String {
 fn too_long() -> Cause {
     Cause {
         rule: LIMIT_EXCEEDED.name.to_owned(),
-        message: format!("the log is larger than {} MiB, so it was not read", MAX_LOG_BYTES >> 20),
+        message: format!(
+            "the log is larger than {} MiB, so it was not read",
+            MAX_LOG_BYTES >> 20
+        ),
         help: Some("give the part around the failure".to_owned()),
         ..Cause::default()
     }

@@ -35,7 +35,13 @@ impl Belief {
     }
 
     /// Why something that came in `first` is missing from the releases in `absent`, the likeliest first.
-    fn facts(self, absent: Releases, present: Releases, manifest: &Value, rules: &[&str]) -> Vec<Fact> {
+    fn facts(
+        self,
+        absent: Releases,
+        present: Releases,
+        manifest: &Value,
+        rules: &[&str],
+    ) -> Vec<Fact> {
         let came = Releases::since(present.first().map_or(0, Release::minor));
         let eras = [absent & came & !present, absent & present, absent & !came];
         let mut facts = Vec::new();
@@ -57,16 +63,28 @@ impl Belief {
 /// Empty for a custom kind, and for one that every possible release serves.
 pub(super) fn of_kind(subject: &Subject, words: &Words, belief: Belief) -> Vec<Fact> {
     let group = words.get("group");
-    let in_group = subject.built_in().filter(|kind| group.is_none_or(|it| it == kind.group));
+    let in_group = subject
+        .built_in()
+        .filter(|kind| group.is_none_or(|it| it == kind.group));
     let built_in = in_group.clone().max_by_key(|kind| kind.present.first());
-    let (absent, present) = in_group.fold((Releases::ALL, Releases::NONE), |(absent, present), kind| {
-        (absent & !kind.served, present | kind.present)
-    });
-    let api_version = built_in.map(Kind::api_version).or(subject.object.api_version.clone());
+    let (absent, present) = in_group.fold(
+        (Releases::ALL, Releases::NONE),
+        |(absent, present), kind| (absent & !kind.served, present | kind.present),
+    );
+    let api_version = built_in
+        .map(Kind::api_version)
+        .or(subject.object.api_version.clone());
     let manifest = json!({ "apiVersion": api_version, "kind": subject.object.kind });
-    let rules = ["api-removed", "api-too-new", "api-not-enabled", "kind-unknown"];
+    let rules = [
+        "api-removed",
+        "api-too-new",
+        "api-not-enabled",
+        "kind-unknown",
+    ];
     // What 1.16 removed could be switched back on in 1.17, but is told of as removed.
-    let removed = built_in.and_then(|kind| kind.removed).filter(|it| Releases::ALL.contains(*it));
+    let removed = built_in
+        .and_then(|kind| kind.removed)
+        .filter(|it| Releases::ALL.contains(*it));
     let present = present & !removed.map_or(Releases::NONE, |it| Releases::since(it.minor()));
     belief.facts(absent, present, &manifest, &rules)
 }
@@ -74,8 +92,11 @@ pub(super) fn of_kind(subject: &Subject, words: &Words, belief: Belief) -> Vec<F
 /// The releases that serve the kind with a warning. All of them if the tables know of none.
 pub(super) fn deprecating(subject: &Subject) -> Releases {
     let kind = subject.built_in().next();
-    let releases = kind.and_then(|kind| Some(kind.served & Releases::since(kind.deprecated?.minor())));
-    releases.filter(|it| !it.is_empty()).unwrap_or(Releases::ALL)
+    let releases =
+        kind.and_then(|kind| Some(kind.served & Releases::since(kind.deprecated?.minor())));
+    releases
+        .filter(|it| !it.is_empty())
+        .unwrap_or(Releases::ALL)
 }
 
 /// Empty unless the field's place is in a built-in kind.

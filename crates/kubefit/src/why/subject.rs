@@ -55,7 +55,10 @@ impl Subject {
             (_, version) => version.map(|version| version.trim_start_matches('/').to_owned()),
         };
         let member = words.get("member").and_then(field_of_member);
-        let last = words.get("path").or(words.get("field")).or(member.as_deref());
+        let last = words
+            .get("path")
+            .or(words.get("field"))
+            .or(member.as_deref());
         let path = [parent, last.unwrap_or_default()].join(".");
         Self {
             object: ObjectName {

@@ -35,6 +35,8 @@ rule! {
             "{path}: Invalid value … must be a number between",
             "{path}: Invalid value … must be in the range",
             "{path}: Invalid value … must be positive",
+            "{path}: Invalid value … must not have more than",
+            "{path}: Invalid value … should not be greater than",
             "{path}: Invalid value … must be a positive",
             "{path}: Invalid value … must be an integer",
             "{path}: Invalid value … is greater than",

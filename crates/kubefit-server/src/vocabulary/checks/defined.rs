@@ -31,6 +31,8 @@ rule! {
             "{path}: Not found",
             "{path}: Invalid value … must be one of the container",
             "{path}: Invalid value … must match the name of",
+            "{path}: Invalid value … must be the name of a",
+            "{path}: Invalid value … container not found",
         ],
         cause: "{field} refers to a volume, container or claim that the object does not define",
         remedy: "define it in the same pod, or correct the name; a volume that is invalid itself counts as missing",

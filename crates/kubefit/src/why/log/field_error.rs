@@ -28,7 +28,10 @@ pub(super) fn reason_start(error_type: &str, text: &str) -> Option<usize> {
         "Not found",
         "Too many",
     ];
-    let Some(value) = text.strip_prefix(':').and_then(|it| it.strip_prefix([' ', '\r', '\n'])) else {
+    let Some(value) = text
+        .strip_prefix(':')
+        .and_then(|it| it.strip_prefix([' ', '\r', '\n']))
+    else {
         return Some(0);
     };
     let has_value = WITH_VALUE.iter().any(|name| error_type.ends_with(name));
@@ -43,7 +46,12 @@ pub(super) fn reason_start(error_type: &str, text: &str) -> Option<usize> {
 /// Quotes inside the value have lost their escapes, so only what follows a quote shows that it is the last.
 fn value_length(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
-    let is_end = |at: usize| matches!(bytes.get(at), None | Some(b':' | b',' | b']' | b'\n' | b'"'));
+    let is_end = |at: usize| {
+        matches!(
+            bytes.get(at),
+            None | Some(b':' | b',' | b']' | b'\n' | b'"')
+        )
+    };
     if text.starts_with('"') {
         let last = (1..bytes.len()).find(|at| bytes[*at] == b'"' && is_end(at + 1));
         return last.map(|at| at + 1);

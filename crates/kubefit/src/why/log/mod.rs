@@ -70,7 +70,10 @@ fn sense((hits, text): &(Vec<Hit>, Text), counts_length: bool) -> (usize, usize)
     hits.iter().fold((0, 0), |(fixed, length), hit| {
         let words = &text.flat[hit.start()..hit.end()];
         let own = (3 * hit.entry().phrase.weight()).saturating_sub(words.matches(' ').count());
-        (fixed + own, length + usize::from(counts_length) * words.len())
+        (
+            fixed + own,
+            length + usize::from(counts_length) * words.len(),
+        )
     })
 }
 
@@ -182,7 +185,9 @@ impl<'a> Reader<'a> {
         let overlapping = hits.iter().take_while(|hit| hit.start() < first.end());
         let (starts, later) = hits.split_at(overlapping.count());
         let starts = starts.iter().filter(|hit| !hit.entry().messages.is_empty());
-        let field_error = starts.clone().filter(|hit| hit.entry().phrase.starts_with_path());
+        let field_error = starts
+            .clone()
+            .filter(|hit| hit.entry().phrase.starts_with_path());
         let field_error = field_error.min_by_key(|hit| hit.end());
 
         let mut words = Words::default();
@@ -203,7 +208,8 @@ impl<'a> Reader<'a> {
             return;
         }
 
-        let is_next = |hit: &Hit| hit.index() == first.index() || hit.entry().phrase.starts_with_path();
+        let is_next =
+            |hit: &Hit| hit.index() == first.index() || hit.entry().phrase.starts_with_path();
         let limit = |from: usize, reach: usize, stops: &dyn Fn(&Hit) -> bool| {
             let mut near = later.iter().take_while(|hit| hit.start() < from + reach);
             let next = near.find(|hit| hit.start() >= from && stops(hit));
@@ -225,7 +231,9 @@ impl<'a> Reader<'a> {
 
         let mut end = from;
         let mut best: (usize, Vec<&Message>) = (0, Vec::new());
-        for (start, message) in starts.flat_map(|hit| hit.entry().messages.iter().map(move |it| (hit, it))) {
+        for (start, message) in
+            starts.flat_map(|hit| hit.entry().messages.iter().map(move |it| (hit, it)))
+        {
             let ending = match message.ending {
                 None => None,
                 Some(index) => match endings.iter().find(|hit| hit.index() == index) {
@@ -266,7 +274,9 @@ impl<'a> Reader<'a> {
             is_warning: first.start() < self.warning_end,
         };
         failure.words.add(&words);
-        failure.symptoms.sort_by_cached_key(|(_, it)| usize::from(it.rank));
+        failure
+            .symptoms
+            .sort_by_cached_key(|(_, it)| usize::from(it.rank));
         failure.symptoms.dedup_by_key(|(rule, _)| rule.name);
         (self.failure_end, self.subject_end) = (end, end);
         (self.has_failed, self.awaits_failure) = (true, false);

@@ -24,7 +24,10 @@ impl Words {
     }
 
     pub fn add(&mut self, others: &Self) {
-        others.0.iter().for_each(|(slot, word)| self.set(slot, word));
+        others
+            .0
+            .iter()
+            .for_each(|(slot, word)| self.set(slot, word));
     }
 }
 

@@ -125,7 +125,9 @@ impl Table {
             last_four = last_four << 8 | u32::from(byte);
             for &entry in &self.buckets[bucket_of(last_four.to_be_bytes())] {
                 let anchor = offset.saturating_sub(3);
-                let Some(range) = self.entries[entry].phrase.read(text, anchor, &mut |_, _| {})
+                let Some(range) = self.entries[entry]
+                    .phrase
+                    .read(text, anchor, &mut |_, _| {})
                 else {
                     continue;
                 };

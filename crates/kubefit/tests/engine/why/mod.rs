@@ -9,7 +9,11 @@ fn why(error: &str, manifests: &[&str]) -> Explanation {
 }
 
 fn rules(explanation: &Explanation) -> Vec<&str> {
-    explanation.causes.iter().map(|it| it.rule.as_str()).collect()
+    explanation
+        .causes
+        .iter()
+        .map(|it| it.rule.as_str())
+        .collect()
 }
 
 /// Each error of `messages.txt`, with the lines that say what it gives.
@@ -18,9 +22,16 @@ fn cases() -> Vec<(String, Vec<&'static str>)> {
     let case = |lines: &[&'static str]| {
         let error = lines.iter().take_while(|line| !line.starts_with("=> "));
         let expected = lines.iter().filter_map(|line| line.strip_prefix("=> "));
-        (error.copied().collect::<Vec<_>>().join("\n"), expected.collect())
+        (
+            error.copied().collect::<Vec<_>>().join("\n"),
+            expected.collect(),
+        )
     };
-    lines.split(|line| line.is_empty()).skip(1).map(case).collect()
+    lines
+        .split(|line| line.is_empty())
+        .skip(1)
+        .map(case)
+        .collect()
 }
 
 fn described(explanation: &Explanation) -> Vec<String> {
@@ -31,9 +42,18 @@ fn described(explanation: &Explanation) -> Vec<String> {
         let is_rival = index > 0 && causes[index - 1].failure == cause.failure;
         let object = cause.object.as_ref().map(ToString::to_string);
         let mark = if is_rival { "+ " } else { "" };
-        lines.push(format!("{mark}{} | {object:?} {}", cause.rule, Printer::json(cause)));
+        lines.push(format!(
+            "{mark}{} | {object:?} {}",
+            cause.rule,
+            Printer::json(cause)
+        ));
     }
-    lines.extend(explanation.release.iter().map(|it| format!("release | {it}")));
+    lines.extend(
+        explanation
+            .release
+            .iter()
+            .map(|it| format!("release | {it}")),
+    );
     lines.extend(lines.is_empty().then(|| "nothing | ".to_owned()));
     lines
 }
@@ -45,7 +65,8 @@ fn errors_lead_to_their_causes() {
         let lines = described(&why(&error, &[]));
         let fits = |(line, expected): (&String, &&str)| {
             let mut parts = expected.split(" | ");
-            line.starts_with(&format!("{} | ", parts.next().unwrap())) && parts.all(|it| line.contains(it))
+            line.starts_with(&format!("{} | ", parts.next().unwrap()))
+                && parts.all(|it| line.contains(it))
         };
         if lines.len() != expected.len() || !lines.iter().zip(&expected).all(fits) {
             wrong.push(format!("{error}\n{}", lines.join("\n")));
@@ -65,20 +86,28 @@ fn wrapped_at_spaces(error: &str, prefix: &str) -> String {
             *lines.last_mut().unwrap() += &format!("{word} ");
         }
     }
-    lines.iter().map(|line| format!("{prefix}{line}\n")).collect()
+    lines
+        .iter()
+        .map(|line| format!("{prefix}{line}\n"))
+        .collect()
 }
 
 fn cut_by_terminal(error: &str) -> String {
     let rows = error.lines().flat_map(|line| line.as_bytes().chunks(80));
-    rows.map(|row| String::from_utf8_lossy(row) + "\n").collect()
+    rows.map(|row| String::from_utf8_lossy(row) + "\n")
+        .collect()
 }
 
 #[test]
 fn what_is_around_an_error_changes_nothing() {
-    let json = |text: &str| serde_json::json!({ "level": "error", "error": text, "name": "apps" }).to_string();
+    let json = |text: &str| {
+        serde_json::json!({ "level": "error", "error": text, "name": "apps" }).to_string()
+    };
     let outline = |error: &str| {
         let causes = why(error, &[]).causes.into_iter();
-        causes.map(|it| (it.rule, it.object, it.path)).collect::<Vec<_>>()
+        causes
+            .map(|it| (it.rule, it.object, it.path))
+            .collect::<Vec<_>>()
     };
     let mut wrong = Vec::new();
     for (error, _) in cases() {
@@ -90,7 +119,9 @@ fn what_is_around_an_error_changes_nothing() {
             each_line("", "\r"),
             each_line("\u{1b}[1;31m", "\u{1b}[0m"),
             each_line("deploy\tApply\t2024-05-01T12:00:00.1234567Z ", ""),
-            format!("\u{feff}Cloning into 'shop'...\n{error}\nProcess completed with exit code 1.\n"),
+            format!(
+                "\u{feff}Cloning into 'shop'...\n{error}\nProcess completed with exit code 1.\n"
+            ),
             json(&error),
             json(&json(&each_line("\u{1b}[31m", ""))),
             format!("time=\"2024-05-01T12:00:00Z\" level=error msg={error:?} application=shop"),
@@ -98,7 +129,10 @@ fn what_is_around_an_error_changes_nothing() {
             wrapped_at_spaces(&error, "\u{1b}[31m│\u{1b}[0m "),
             cut_by_terminal(&error),
         ];
-        for form in forms.into_iter().filter(|form| outline(form) != outline(&error)) {
+        for form in forms
+            .into_iter()
+            .filter(|form| outline(form) != outline(&error))
+        {
             wrong.push(format!("{form}\n{:?}", outline(&form)));
         }
     }
@@ -107,13 +141,20 @@ fn what_is_around_an_error_changes_nothing() {
 
 #[test]
 fn a_hundred_failures_with_one_cause_are_one_answer() {
-    let line = |number| format!("The Service \"web-{number}\" is invalid: spec.ports[{number}].name: Required value\n");
+    let line = |number| {
+        format!(
+            "The Service \"web-{number}\" is invalid: spec.ports[{number}].name: Required value\n"
+        )
+    };
     let log: String = (0..100).chain(0..100).map(line).collect();
     let [cause] = &why(&log, &[]).causes[..] else {
         panic!("there is more than one cause");
     };
     assert_eq!(cause.likewise.len(), 99);
-    assert_eq!(why(&(0..1200).map(line).collect::<String>(), &[]).omitted, 200);
+    assert_eq!(
+        why(&(0..1200).map(line).collect::<String>(), &[]).omitted,
+        200
+    );
 }
 
 #[test]
@@ -125,32 +166,50 @@ fn a_refusal_that_is_not_recognised_is_counted() {
 }
 
 fn service(name: &str, port: u32) -> String {
-    format!("apiVersion: v1\nkind: Service\nmetadata: {{name: {name}}}\nspec:\n  ports: [{{port: {port}}}]\n")
+    format!(
+        "apiVersion: v1\nkind: Service\nmetadata: {{name: {name}}}\nspec:\n  ports: [{{port: {port}}}]\n"
+    )
 }
 
 #[test]
 fn finds_the_object_that_the_error_names_and_no_other() {
     let error = "The Service \"web\" is invalid: spec.ports[0].port: Invalid value: 70000: must be between 1 and 65535";
     let both = why(error, &[&service("api", 70_000), &service("web", 70_000)]);
-    let places: Vec<_> = both.diagnostics.iter().map(|it| (&*it.file, it.range.start.line)).collect();
+    let places: Vec<_> = both
+        .diagnostics
+        .iter()
+        .map(|it| (&*it.file, it.range.start.line))
+        .collect();
     assert_eq!(places, [("1.yaml", 5)]);
     assert!(both.causes[0].is_found);
 
     let mended = why(error, &[&service("api", 70_000), &service("web", 80)]);
     assert_eq!(mended.diagnostics, []);
-    assert!(mended.causes[0].cluster.as_ref().unwrap().contains("others were applied"));
+    assert!(
+        mended.causes[0]
+            .cluster
+            .as_ref()
+            .unwrap()
+            .contains("others were applied")
+    );
 }
 
 #[test]
 fn clean_manifests_say_what_the_cluster_must_have() {
     let error = "The Service \"web\" is invalid: spec.clusterIPs[0]: Invalid value: [\"None\"]: may not change once set";
     let cause = why(error, &[&service("web", 80)]).causes.remove(0);
-    assert!(cause.cluster.unwrap().contains("the object in the cluster has another value"));
+    assert!(
+        cause
+            .cluster
+            .unwrap()
+            .contains("the object in the cluster has another value")
+    );
 }
 
 #[test]
 fn checks_on_the_release_that_the_error_shows() {
-    let error = "ValidationError(Pod.spec): unknown field \"hostUsers\" in io.k8s.api.core.v1.PodSpec";
+    let error =
+        "ValidationError(Pod.spec): unknown field \"hostUsers\" in io.k8s.api.core.v1.PodSpec";
     let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {hostUsers: false, containers: [{name: a, image: a}]}";
     assert_eq!(why(error, &[pod]).diagnostics[0].rule, "field-too-new");
 }
@@ -175,10 +234,17 @@ fn repeats_no_value_of_a_secret() {
         r#"{"error":"Pod \"a\" is invalid: spec.os: Invalid value: 1: bad","password":"hunter2"}"#.into(),
     ];
     for log in logs {
-        for form in [cut_by_terminal(&log), serde_json::to_string(&log).unwrap(), log] {
+        for form in [
+            cut_by_terminal(&log),
+            serde_json::to_string(&log).unwrap(),
+            log,
+        ] {
             let explanation = why(&form, &[]);
             assert!(!explanation.causes.is_empty(), "{form}");
-            assert!(!Printer::json(&explanation).contains("hunter2"), "{form}\n{explanation:?}");
+            assert!(
+                !Printer::json(&explanation).contains("hunter2"),
+                "{form}\n{explanation:?}"
+            );
         }
     }
 }
@@ -191,7 +257,9 @@ fn instance(message: &str) -> String {
         "kind" => "Pod".to_owned(),
         _ => "a".to_owned(),
     };
-    let message = message.replace("Invalid value …", "Invalid value: 1:").replace("Forbidden …", "Forbidden:");
+    let message = message
+        .replace("Invalid value …", "Invalid value: 1:")
+        .replace("Forbidden …", "Forbidden:");
     let message: String = message.split(['{', '}']).enumerate().map(word).collect();
     format!("The Pod \"a\" is invalid: {message}")
 }
@@ -199,18 +267,29 @@ fn instance(message: &str) -> String {
 #[test]
 fn every_message_leads_to_its_rule_with_every_slot_filled() {
     // The version tables choose among the rules that share these.
-    let is_by_tables = |message: &str| ["matches for", "not find", " field ", "registered for"].iter().any(|it| message.contains(it));
+    let is_by_tables = |message: &str| {
+        ["matches for", "not find", " field ", "registered for"]
+            .iter()
+            .any(|it| message.contains(it))
+    };
     let mut wrong = Vec::new();
     for rule in all_rules() {
         for message in rule.symptoms.iter().flat_map(|symptom| symptom.messages) {
             let explanation = why(&instance(message), &[]);
             let has_slot = |cause: &Cause| {
                 let text = format!("{} {:?}", cause.message, cause.help);
-                text.split('{').skip(1).any(|rest| rest.starts_with(char::is_lowercase))
+                text.split('{')
+                    .skip(1)
+                    .any(|rest| rest.starts_with(char::is_lowercase))
             };
-            let is_named = rules(&explanation).contains(&rule.name) || (is_by_tables(message) && !explanation.causes.is_empty());
+            let is_named = rules(&explanation).contains(&rule.name)
+                || (is_by_tables(message) && !explanation.causes.is_empty());
             if !is_named || explanation.causes.iter().any(has_slot) {
-                wrong.push(format!("{}: {message} gave {:?}", rule.name, rules(&explanation)));
+                wrong.push(format!(
+                    "{}: {message} gave {:?}",
+                    rule.name,
+                    rules(&explanation)
+                ));
             }
         }
     }
@@ -230,8 +309,14 @@ fn a_search_finds_rules_by_words_of_an_error() {
         ("namespaces \"shop\" not found", "namespace-missing"),
         ("ImagePullBackOff", "image-not-pulled"),
     ] {
-        let found: Vec<_> = RuleDescription::search(words).iter().map(|it| it.name).collect();
-        assert!(found.iter().take(4).any(|name| *name == rule), "{words}: {found:?}");
+        let found: Vec<_> = RuleDescription::search(words)
+            .iter()
+            .map(|it| it.name)
+            .collect();
+        assert!(
+            found.iter().take(4).any(|name| *name == rule),
+            "{words}: {found:?}"
+        );
     }
     assert!(RuleDescription::search("flux capacitor").is_empty());
 }
@@ -239,9 +324,15 @@ fn a_search_finds_rules_by_words_of_an_error() {
 #[test]
 fn a_check_of_a_log_points_to_why() {
     let helps = |text: &str| {
-        let report = Checker::new(Options::default()).unwrap().check(&[File::new("input", text)]);
+        let report = Checker::new(Options::default())
+            .unwrap()
+            .check(&[File::new("input", text)]);
         let points = |help: &String| help.contains("`kubefit why`");
-        report.diagnostics.iter().map(|it| it.help.iter().any(points)).collect::<Vec<_>>()
+        report
+            .diagnostics
+            .iter()
+            .map(|it| it.help.iter().any(points))
+            .collect::<Vec<_>>()
     };
     for log in [
         "error: no objects passed to apply\n",
@@ -251,5 +342,8 @@ fn a_check_of_a_log_points_to_why() {
     ] {
         assert_eq!(helps(log), [true], "{log}");
     }
-    assert_eq!(helps("apiVersion: v1\nkind: ConfigMap\ndata:\n  note: Error: a: b\n"), [false]);
+    assert_eq!(
+        helps("apiVersion: v1\nkind: ConfigMap\ndata:\n  note: Error: a: b\n"),
+        [false]
+    );
 }
