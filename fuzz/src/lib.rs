@@ -2,15 +2,15 @@
 
 mod bundles;
 mod languages;
-mod schemas;
 mod logs;
+mod schemas;
 #[cfg(test)]
 mod tests;
 
 pub use bundles::{check, fix, plan};
 pub use languages::{cel, pattern, reader};
-pub use schemas::schema;
 pub use logs::why;
+pub use schemas::schema;
 
 /// Under `cargo fuzz` this is a fuzzer. Under `cargo run` it tries the files that it is given.
 #[macro_export]

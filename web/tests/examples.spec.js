@@ -8,6 +8,7 @@ const EXAMPLES = [
   ["Webhook not ready", "1 of 5 objects will be refused on 1.34", ["webhook-not-ready"]],
   ["Refused update", "2 of 2 objects will be refused on 1.34", ["field-immutable", "field-immutable"]],
   ["Dry run blocked", "Applies on 1.18, with 2 warnings", ["api-deprecated", "webhook-blocks-dry-run"]],
+  ["From an error", "This error has 2 causes", ["api-removed", "crd-missing"]],
 ];
 
 test("a visit starts with an example, and one click shows each other failure", async ({ app }) => {
@@ -18,7 +19,7 @@ test("a visit starts with an example, and one click shows each other failure", a
   for (const [title, headline, ruleNames] of EXAMPLES) {
     await app.button(title).click();
     await expect(app.headline).toHaveText(headline);
-    await expect(app.findings.locator(".rule-name")).toHaveText(ruleNames);
+    await expect(app.findings.locator(".rule-name:visible")).toHaveText(ruleNames);
   }
 });
 

@@ -14,7 +14,7 @@ import { trackRuns } from "./runs.js";
 import { underlines } from "./underlines.js";
 
 const INVITATIONS: Record<ShelfName, string> = {
-  manifests: "Paste YAML or JSON here, or drop files or a folder.",
+  manifests: "Paste YAML, JSON or an error here, or drop files or a folder.",
   previous: "Paste the manifests as they were last applied.",
   installed: "Paste what the cluster already runs.",
 };

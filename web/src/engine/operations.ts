@@ -1,4 +1,4 @@
-/** What a worker can be asked. This is the only module that calls the package. */
+/** What a worker can be asked. Only this folder calls the package. */
 
 import { type StructuredPatchHunk, structuredPatch } from "diff";
 import {
@@ -12,6 +12,7 @@ import {
   releases,
   rules,
 } from "kubefit";
+import { isError, sorted } from "./errors.js";
 
 /** One file as a fix would leave it. It has no hunks if they took too long to find. */
 export interface Rewrite extends File {
@@ -61,21 +62,31 @@ export const operations = {
   validate(options: Options): void {
     new Checker(options);
   },
-  check: (files: File[], options: Options) => checkerFor(options).check(files),
-  versions: (files: File[], options: Options) => checkerFor(options).versions(files),
+  search: (query: string) => rules(query.toWellFormed()),
+  isError,
+  /** If some of the files are errors, the report comes with their explanation. */
+  check(files: File[], options: Options) {
+    const [checker, { manifests, error }] = [checkerFor(options), sorted(files)];
+    const explanation = error === undefined ? undefined : checker.why(error, manifests);
+    return { ...checker.check(manifests), explanation, hasManifests: manifests.length > 0 };
+  },
+  versions(files: File[], options: Options) {
+    const { manifests } = sorted(files);
+    return manifests.length > 0 ? checkerFor(options).versions(manifests) : [];
+  },
   plan(files: File[], options: Options) {
-    const plan = checkerFor(options).plan(files);
+    const plan = checkerFor(options).plan(sorted(files).manifests);
     return { ...plan, secretHolders: secretHolders(plan.files) };
   },
   secretHolders,
   fixAll(files: File[], options: Options, unsafe: boolean): Preview {
-    const fixed = checkerFor(options).fix(files, { unsafe });
+    const fixed = checkerFor(options).fix(sorted(files).manifests, { unsafe });
     const leavesUnsafe = fixed.diagnostics.some(({ fix }) => fix?.safe === false);
     return { rewrites: compare(files, fixed.files), fixes: fixed.applied, leavesUnsafe };
   },
   /** Throws the reason if the checker cannot prove that the fix works. */
   fixOne(files: File[], options: Options, only: Pick<Diagnostic, "rule" | "file" | "range">): Preview {
-    const fixed = checkerFor(options).fix(files, { only });
+    const fixed = checkerFor(options).fix(sorted(files).manifests, { only });
     if (fixed.applied.length === 0) {
       const isSame = ({ rule, file, range }: Diagnostic) =>
         rule === only.rule && file === only.file && range.start.offset === only.range.start.offset;

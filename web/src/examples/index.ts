@@ -13,7 +13,7 @@ export interface Example {
   settings?: Settings;
 }
 
-const texts = import.meta.glob<string>("./**/*.yaml", { query: "?raw", import: "default", eager: true });
+const texts = import.meta.glob<string>("./**/*.{yaml,log}", { query: "?raw", import: "default", eager: true });
 
 function filesOf(folder: string): File[] {
   const prefix = `./${folder}/`;
@@ -66,5 +66,11 @@ export const examples: Example[] = [
     about: "It applies, but from then on kubectl diff fails for every Ingress.",
     files: filesOf("dry-run-blocked"),
     settings: { kubernetes: "1.18" },
+  },
+  {
+    title: "From an error",
+    about: "The log of a failed deploy, and one of the manifests that it speaks of.",
+    files: filesOf("failed-deploy"),
+    settings: { kubernetes: "1.34" },
   },
 ];

@@ -110,6 +110,12 @@ export function pasteAsFile(text: string): void {
   record(`Pasted as ${added[0]?.name}.`, after);
 }
 
+/** It goes beside the manifests, which it may speak of. */
+export function pasteAsError(text: string): void {
+  const { added, after } = append("manifests", [{ name: "error.log", text }]);
+  record(`Pasted as ${added[0]?.name}.`, after);
+}
+
 /** Nothing of the file stays but its name. */
 export function pasteOverSelected(text: string): void {
   const { id, name } = selected.value;

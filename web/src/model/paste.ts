@@ -1,22 +1,10 @@
 /** Where pasted text goes. */
 
-import { pasteAsFile, pasteOverSelected } from "./actions.js";
-import { isOfExample, selected, shown, workspace } from "./workspace.js";
-
-/** The keys of a text's outermost mapping, in lower case. In JSON, all keys. The text need not parse. */
-function outerKeys(text: string): Set<string> {
-  const [, indent = "", opening] = /^([^\S\r\n]*)(?!#|---|```)(\S)/m.exec(text) ?? [];
-  const keys =
-    opening === "{" ? /(?<=[\s{,])["“']?(\w+)["”']? *:/g : new RegExp(`^${indent}["“']?(\\w+)["”']? *:`, "gm");
-  return new Set(Array.from(text.matchAll(keys), ([, key = ""]) => key.toLowerCase()));
-}
-
-/** People paste manifests to find their faults, so one of the three keys may be misspelt or missing. */
-function isManifest(text: string): boolean {
-  const keys = outerKeys(text.replace(/^\ufeff/, ""));
-  const isReference = keys.has("name") && !keys.has("metadata");
-  return !isReference && ["apiversion", "kind", "metadata"].filter((key) => keys.has(key)).length >= 2;
-}
+import { batch } from "@preact/signals";
+import { pasteAsError, pasteAsFile, pasteOverSelected } from "./actions.js";
+import { isManifest } from "./manifest.js";
+import { foreground } from "./results.js";
+import { history, isOfExample, selected, shown, workspace } from "./workspace.js";
 
 /** Whether two texts stay documents of their own when they are joined. */
 function staySeparate(first: string, second: string): boolean {
@@ -30,8 +18,24 @@ function isExampleShown(): boolean {
   return isOfExample(workspace.value, shown.value);
 }
 
+/**
+ * Only the checker knows an error when it sees one, and a paste cannot wait for it. So the text is pasted like any
+ * other, and then moves to a file of its own, unless the user has gone on in the meantime.
+ */
+async function moveIfError(text: string): Promise<void> {
+  if (shown.value !== "manifests" || isManifest(text)) return;
+  const before = workspace.value;
+  const isError = await foreground.ask("isError", text).catch(() => false);
+  if (!isError || history.states().at(-2) !== before || history.redoable.value) return;
+  batch(() => {
+    history.undo();
+    pasteAsError(text);
+  });
+}
+
 /** Outside the editor there is no cursor, so any text is taken for a file. */
 export function pasteOnPage(text: string): void {
+  moveIfError(text);
   if (selected.value.doc.length === 0) pasteOverSelected(text);
   else pasteAsFile(text);
 }
@@ -42,6 +46,7 @@ export function pasteInEditor(text: string, { from, to }: { from: number; to: nu
   const fitsIn = () =>
     from < to || (staySeparate(doc.sliceString(0, from), text) && staySeparate(text, doc.sliceString(to)));
 
+  moveIfError(text);
   if (isManifest(text) && (isExampleShown() || !fitsIn())) pasteAsFile(text);
   else if (to - from === doc.length) pasteOverSelected(text);
   else return false;

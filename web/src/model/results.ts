@@ -56,9 +56,10 @@ export const question = computed(() => questionWith(settings.value));
 /** As text, which stays equal when only the release changes. */
 const otherSettings = computed(() => JSON.stringify({ ...settings.value, kubernetes: undefined }));
 
-export const report = follow(question, 100, async (asked) =>
-  withFindings(await foreground.ask("check", ...toArguments(asked)), asked),
-);
+export const report = follow(question, 100, async (asked) => {
+  const { explanation, ...checked } = await foreground.ask("check", ...toArguments(asked));
+  return { ...withFindings(checked, asked), explanation: explanation && withFindings(explanation, asked) };
+});
 
 export const outcomes = follow(
   computed(() => questionWith(JSON.parse(otherSettings.value))),

@@ -1,6 +1,6 @@
 /** Results in plain words. */
 
-import type { Diagnostic, Plan, ReleaseOutcome, Report, Severity } from "kubefit";
+import type { Diagnostic, Explanation, Plan, ReleaseOutcome, Report, Severity } from "kubefit";
 import { counted, listed } from "./wording.js";
 
 export type Tone = Severity | "ok";
@@ -43,6 +43,22 @@ export function verdictOn({ kubernetes, diagnostics, summary }: Report): Verdict
   const caveat =
     unchecked > 0 ? ", as far as could be checked" : warnings > 0 ? `, with ${counted(warnings, "warning")}` : "";
   return { tone, headline: `Applies on ${kubernetes}${caveat}`, details };
+}
+
+export function verdictOnError({ causes, release, unrecognised }: Explanation, hasManifests: boolean): Verdict {
+  const failures = new Set(causes.map(({ failure }) => failure)).size;
+  if (failures === 0) {
+    return { tone: "note", headline: "This error is not recognised", details: ["Paste the whole message."] };
+  }
+  const found = causes.filter(({ isFound }) => isFound).length;
+  const mayBeFound = causes.some(({ isElsewhere }) => !isElsewhere);
+  const details = [
+    ...(release ? [`By this error, the cluster runs ${release}`] : []),
+    ...(unrecognised > 0 ? [`${counted(unrecognised, "other refusal")} not recognised`] : []),
+    ...(hasManifests ? [`${found} found in the manifests`] : []),
+    ...(!hasManifests && mayBeFound ? ["Paste the manifests too, to see the line"] : []),
+  ];
+  return { tone: "error", headline: `This error has ${counted(failures, "cause")}`, details };
 }
 
 /** What stands between a plan and a clean first apply, if anything does. */

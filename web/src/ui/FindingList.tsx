@@ -5,6 +5,7 @@ import { report } from "../model/results.js";
 import { counted, qualifiedName } from "../model/wording.js";
 import { Button } from "./Button.js";
 import { Placeholder } from "./Callout.js";
+import { Causes } from "./Causes.js";
 import { Finding } from "./Finding.js";
 import { ToneIcon } from "./Icon.js";
 
@@ -57,7 +58,20 @@ export function FindingList() {
       </Placeholder>
     );
   }
-  const { diagnostics, kubernetes, summary } = report.value.value;
+  const { diagnostics, explanation, kubernetes, summary } = report.value.value;
+  if (explanation) {
+    const placeOf = ({ rule, file, range }: Found) => `${rule} ${file} ${range.start.offset}`;
+    const meant = new Set(explanation.diagnostics.map(placeOf));
+    const others = diagnostics.filter((found) => !meant.has(placeOf(found)));
+    return (
+      <div aria-busy={report.isStale.value}>
+        <FindingGroups diagnostics={explanation.diagnostics} />
+        <Causes causes={explanation.causes} />
+        {others.length > 0 && <p class="other-findings quiet">Not in this error, but also found:</p>}
+        <FindingGroups diagnostics={others} />
+      </div>
+    );
+  }
   if (diagnostics.length === 0) {
     return (
       <Placeholder tone="ok" title="Nothing to report">

@@ -65,7 +65,7 @@ function Hint() {
   if (!example.value) return null;
   return (
     <p class="hint">
-      <strong>Example.</strong> {example.value.about} Paste your own manifest to replace it.
+      <strong>Example.</strong> {example.value.about} Paste your own manifest or error to replace it.
     </p>
   );
 }

@@ -1,12 +1,22 @@
 import "./RuleReference.css";
-import { useSignal } from "@preact/signals";
+import { computed, signal, useSignal } from "@preact/signals";
 import type { RuleDescription } from "kubefit";
-import { reference } from "../model/results.js";
+import { useEffect } from "preact/hooks";
+import { follow } from "../engine/follow.js";
+import { foreground, reference } from "../model/results.js";
 import { Placeholder } from "./Callout.js";
+import { Listing } from "./Listing.js";
 import { Markdown } from "./Markdown.js";
 import { Message } from "./Message.js";
 
-function Rule({ rule: { name, severity, summary, documentation } }: { rule: RuleDescription }) {
+const query = signal("");
+const found = follow(
+  computed(() => query.value.trim() || undefined),
+  0,
+  (words) => foreground.ask("search", words),
+);
+
+function Rule({ rule: { name, severity, summary, documentation, messages } }: { rule: RuleDescription }) {
   const isOpen = useSignal(false);
   return (
     <details
@@ -23,17 +33,24 @@ function Rule({ rule: { name, severity, summary, documentation } }: { rule: Rule
         <Message class="quiet" text={summary} />
       </summary>
       {isOpen.value && <Markdown text={documentation.slice(documentation.indexOf("\n\n"))} />}
+      {isOpen.value && messages.length > 0 && (
+        <div class="markdown stack">
+          <p>A failed deploy shows it as:</p>
+          <Listing>{messages.join("\n")}</Listing>
+        </div>
+      )}
     </details>
   );
 }
 
 export function RuleReference() {
-  const query = useSignal("");
-  const words = query.value.toLowerCase().split(/\s+/);
-  const rules = (reference.value?.rules ?? []).filter(({ name, documentation }) => {
-    const text = `${name} ${documentation}`.toLowerCase().replace(/\s+/g, " ");
-    return words.every((word) => text.includes(word));
-  });
+  useEffect(
+    () => () => {
+      query.value = "";
+    },
+    [],
+  );
+  const rules = found.value.value ?? reference.value?.rules ?? [];
   return (
     <>
       <div class="rule-search">

@@ -1,6 +1,6 @@
 import "./Verdict.css";
 import { loadFailure, outcomes, reference, report, view } from "../model/results.js";
-import { describeRanges, type Tone, verdictOn } from "../model/verdict.js";
+import { describeRanges, type Tone, verdictOn, verdictOnError } from "../model/verdict.js";
 import { counted } from "../model/wording.js";
 import { hasManifests } from "../model/workspace.js";
 import { Button } from "./Button.js";
@@ -13,12 +13,14 @@ function current(): { tone: Tone | "none"; headline: string; details: string[] }
     return { tone: "error", headline: "The checker did not load", details: [`${advice} (${loadFailure.value}).`] };
   }
   if (!hasManifests.value) {
-    return { tone: "none", headline: "Will it apply?", details: ["Paste a manifest and choose your release."] };
+    return { tone: "none", headline: "Will it apply?", details: ["Paste a manifest and choose your release, or paste an error."] };
   }
   if (report.error.value) return { tone: "error", headline: "Nothing was checked", details: [report.error.value] };
   if (!report.value.value) {
     return { tone: "none", headline: reference.value ? "Checking…" : "Loading the checker…", details: ["\u00a0"] };
   }
+  const { explanation, hasManifests: hasOthers } = report.value.value;
+  if (explanation) return verdictOnError(explanation, hasOthers);
   const verdict = verdictOn(report.value.value);
   // All releases take longer than one, and the old ranges must not stand beside a new headline.
   const ranges = outcomes.value.value && !outcomes.isStale.value ? [describeRanges(outcomes.value.value)] : [];

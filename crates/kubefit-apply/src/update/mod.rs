@@ -35,6 +35,12 @@ rule! {
         remedy: "remove one, or turn it into a patch; a base may be included twice",
     }
     symptom {
+        messages: &[r#"CustomResourceDefinition "{name}" in namespace "" exists and cannot be imported"#],
+        cause: "the chart has a CRD both in `crds/` and among its templates",
+        remedy: "if so, it fails on an empty cluster too: keep one of the two",
+        rank: 2,
+    }
+    symptom {
         messages: &[r#"{kind} "{name}" already exists"#],
         cause: "the input has the object twice",
         remedy: "if so, it fails on an empty cluster too: merge the two, or rename one",

@@ -41,12 +41,12 @@ pub(super) fn run(session: &Session, selection: &Selection) -> Result<Tally> {
                 chart: chart.path(),
                 applier,
             };
-            let reality = client.dispute(outcome)?;
-            let kubefit = outcome.dispute(&bundle.errors(
-                &client.input()?,
-                session.release.minor,
-                applier,
-            )?);
+            let (reality, refusal) = client.dispute(outcome)?;
+            let errors = bundle.errors(&client.input()?, session.release.minor, applier)?;
+            let kubefit = outcome.dispute(&errors);
+            if reality.is_none() {
+                tally.record_message(session, &name, &refusal, &errors);
+            }
             let evidence = [("server", &reality), ("kubefit", &kubefit)];
             let evidence = evidence
                 .map(|(who, dispute)| (who, dispute.as_deref().unwrap_or("as the fixture states")));
@@ -90,8 +90,8 @@ impl Client<'_> {
         )])
     }
 
-    /// How a real apply differs from the stated outcome. None if it does not.
-    fn dispute(&self, outcome: &Outcome) -> Result<Option<String>> {
+    /// How a real apply differs from the stated outcome. None if it does not, and then what the program said.
+    fn dispute(&self, outcome: &Outcome) -> Result<(Option<String>, String)> {
         let mut dispute = None;
         for attempt in 0..ATTEMPTS {
             self.prepare(Duration::from_secs(attempt.into()))?;
@@ -100,7 +100,7 @@ impl Client<'_> {
             let wrong_status =
                 || (run.is_success == outcome.is_failure()).then(|| status.to_owned());
             let Some(difference) = difference(&outcome.lost(), lost).or_else(wrong_status) else {
-                return Ok(None);
+                return Ok((None, run.stderr));
             };
             let errors: String = run
                 .stderr
@@ -110,7 +110,7 @@ impl Client<'_> {
                 .collect();
             dispute = Some(difference + &errors);
         }
-        Ok(dispute)
+        Ok((dispute, String::new()))
     }
 
     /// Leaves only what is installed in the cluster, with what controllers would add to it.

@@ -3,6 +3,7 @@
 mod bundles;
 mod defaults;
 mod manifests;
+mod messages;
 mod migrations;
 mod mutations;
 mod objects;

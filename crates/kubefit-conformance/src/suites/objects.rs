@@ -80,6 +80,9 @@ pub(super) fn fixtures(session: &Session, selection: &Selection) -> Result<Tally
                 ("kubefit", &describe(&errors)),
             ],
         );
+        if let Some(refusal) = &verdict {
+            tally.record_message(session, &fixture.name, refusal, &errors);
+        }
     }
     Ok(tally)
 }

@@ -62,6 +62,7 @@ rule! {
             "{path}: expected {_}, got &{_}",
             "{path}: expected numeric (int or float), got",
             "unrecognized type: {_}",
+            "cannot restore {_} from: ",
             "{path}: Invalid value … in body must be of type {_}",
         ],
         cause: "{field} has a value of the wrong type{detail}",

@@ -74,18 +74,18 @@ impl RuleDescription {
         let causes = causes.unwrap_or_default();
         let phrase = words.join(" ");
         let rank = |rule: &Self| {
-            if let Some(place) = causes.iter().position(|cause| cause.rule == rule.name) {
-                return Some(place);
+            if !causes.is_empty() {
+                return causes.iter().position(|cause| cause.rule == rule.name);
             }
             let plain = |text: &str| words_of(text).collect::<Vec<_>>().join(" ");
             let messages = plain(&rule.messages.join(" "));
             let all = [rule.name, &plain(&rule.documentation), &messages].join(" ");
             let signs = [
                 rule.name.contains(&phrase) || messages.contains(&phrase),
-                causes.is_empty() && all.contains(&phrase),
-                causes.is_empty() && words.iter().all(|word| all.contains(word)),
+                all.contains(&phrase),
+                words.iter().all(|word| all.contains(word)),
             ];
-            Some(causes.len() + signs.iter().position(|sign| *sign)?)
+            signs.iter().position(|sign| *sign)
         };
         let rules = all_rules()
             .into_iter()

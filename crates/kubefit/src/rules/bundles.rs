@@ -49,7 +49,10 @@ rule! {
             without a cluster",
     }
     symptom {
-        messages: &[r#"invalid Kustomization: json: unknown field "{field}""#],
+        messages: &[
+            r#"invalid Kustomization: json: unknown field "{field}""#,
+            r#"kustomize build failed: json: unknown field "{field}""#,
+        ],
         cause: "a kustomization has no such field as {field}",
         remedy: "check its spelling and indentation, and whether the kustomize that builds it is too old for it",
     }

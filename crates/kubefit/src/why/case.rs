@@ -159,7 +159,9 @@ impl Case {
             "detail" => words
                 .get("detail")
                 .filter(|_| !self.subject.may_be_secret())
-                .map_or(String::new(), |detail| format!(": {detail}")),
+                .map_or(String::new(), |detail| {
+                    format!("; the server says: {detail}")
+                }),
             "in_api" => (self.group()).map_or(String::new(), |it| format!(" in {}", quoted(it))),
             "provider" => (self.group().and_then(project_of))
                 .map_or(String::new(), |it| format!(", and {it} provides it")),

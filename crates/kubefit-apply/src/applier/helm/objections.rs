@@ -24,7 +24,8 @@ rule! {
     pub(crate) HELM_REFUSES = "helm-refuses", Error
     symptom {
         messages: &[
-            r#"{kind} "{name}" in namespace "{namespace}" exists and cannot be imported into the current release"#,
+            r#"{kind} "{name}" in namespace "{namespace}" exists and cannot be imported"#,
+            r#"CustomResourceDefinition "{name}" in namespace "" exists and cannot be imported"#,
             "rendered manifests contain a resource that already exists … existing resource conflict",
         ],
         cause: "the object exists already and does not belong to this release, so Helm refuses to take it over",

@@ -87,6 +87,10 @@ impl Views<'_> {
                 ("kubefit", &said),
             ];
             tally.record(&format!("{name}, from {view}"), agrees, &evidence);
+            // Of a refusal, only the lines that name the object are at hand.
+            if let Some(refusal) = refusal.filter(|text| text.contains(':')) {
+                tally.record_message(session, &format!("{name}, from {view}"), refusal, &found);
+            }
         }
         Ok(())
     }

@@ -197,7 +197,8 @@ impl<'a> Reader<'a> {
             && (!self.has_failed || names_field || field_error.is_some());
         let is_plausible = match words.get("path").filter(|_| field_error.is_some()) {
             Some(path) if field_error::is_path(path) => true,
-            Some("error") => false,
+            // The server calls a patch that it cannot read a field. The reason that follows is the failure.
+            Some("error" | "patch") => false,
             _ if field_error.is_some() => has_subject && self.subject.get("kind").is_some(),
             _ if first.entry().phrase.text.starts_with("{kind}") => {
                 words.get("kind").is_some_and(super::subject::is_kind)

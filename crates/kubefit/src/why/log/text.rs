@@ -10,9 +10,10 @@ pub(super) struct Text {
 
 /// The start and the end of each passage in which a program quotes an object. It may be a Secret, and its values may
 /// look like messages.
-const QUOTATIONS: [(&str, &str); 7] = [
+const QUOTATIONS: [(&str, &str); 8] = [
     ("when applying patch:", " to: Resource: "),
     ("creating patch with:", " for: \""),
+    ("patch: Invalid value: \"", "\": "),
     ("Object: &{", " for: \""),
     ("' is missing in '", "}'"),
     (" byte of ...|", "|..."),
