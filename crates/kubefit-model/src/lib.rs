@@ -17,4 +17,4 @@ pub use target::{
     Applier, ApplierOptions, HelmHook, Level, Omission, OnExisting, Profile, Reader, Request,
     Settings, Silences, SyncPhase, Target,
 };
-pub use wording::{alternatives, closest, printable, quoted, steers_terminal};
+pub use wording::{alternatives, closest, is_one_slip, printable, quoted, steers_terminal};

@@ -13,7 +13,6 @@ mod vocabulary;
 pub use custom::RULES as CUSTOM_RULES;
 pub use custom::{Admission, Binding, Outcome, Review, Subject, convert, note_unconverted};
 pub use decode::RULES as DECODING_RULES;
-pub use decode::is_one_slip;
 pub use inspection::quantity_of;
 pub use kinds::RULES as BUILT_IN_RULES;
 pub use kinds::{

@@ -1,7 +1,6 @@
 //! The kind that an object without a CRD or a schema was most likely meant to have.
 
-use kubefit_model::{Object, alternatives, closest, quoted};
-use kubefit_server::is_one_slip;
+use kubefit_model::{Object, alternatives, closest, is_one_slip, quoted};
 
 use super::projects::kinds_of;
 use crate::inventory::Inventory;

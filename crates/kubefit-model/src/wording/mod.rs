@@ -4,7 +4,7 @@ mod suggest;
 
 use std::borrow::Cow;
 
-pub use self::suggest::closest;
+pub use self::suggest::{closest, is_one_slip};
 
 /// The user's text in backticks, on one line and cut to a length that suits a message.
 pub fn quoted(text: &str) -> String {

@@ -19,7 +19,6 @@ use kubefit_yaml::Node;
 use crate::inspection::Inspection;
 
 pub(crate) use self::availability::API_TOO_NEW;
-pub use self::near_miss::is_one_slip;
 pub(crate) use self::near_miss::{NearMiss, Suggester};
 pub(crate) use self::nulls::VALUE_NULL;
 pub(crate) use self::repairs::near_miss as offer_near_miss;

@@ -1,7 +1,7 @@
 //! What the author of an unknown field most likely meant: another key, or another place.
 
 use kubefit_api::Type;
-use kubefit_model::{closest, quoted};
+use kubefit_model::{closest, is_one_slip, quoted};
 use kubefit_yaml::{Entry, Node, NodeId, Value};
 
 use crate::schema::SchemaView;
@@ -14,12 +14,6 @@ const MOST_SUGGESTIONS: usize = 100;
 
 /// A suggestion counts once more for each so many keys beside its own.
 const KEYS_PER_SUGGESTION: usize = 1000;
-
-/// Whether two words differ in no more than case and one letter.
-pub fn is_one_slip(word: &str, other: &str) -> bool {
-    word.len().abs_diff(other.len()) <= 1
-        && strsim::osa_distance(&word.to_ascii_lowercase(), &other.to_ascii_lowercase()) <= 1
-}
 
 /// A value with its schema.
 #[derive(Clone, Copy)]

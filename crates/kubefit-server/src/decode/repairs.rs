@@ -3,10 +3,10 @@
 
 use kubefit_api::{Kind, Type};
 use kubefit_model::edit::access::{could_grant, is_kind_about_access, may_mean_all};
-use kubefit_model::{Edits, Finding, Object, edit, quoted};
+use kubefit_model::{Edits, Finding, Object, edit, is_one_slip, quoted};
 use kubefit_yaml::{Editor, Entry, New, Node, Style, Value, part_into_items};
 
-use super::near_miss::{Destination, NearMiss, is_one_slip};
+use super::near_miss::{Destination, NearMiss};
 use crate::inspection::{Inspection, repair};
 
 #[derive(Clone, Copy)]

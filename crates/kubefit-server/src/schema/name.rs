@@ -3,8 +3,7 @@
 use std::fmt;
 
 use kubefit_api::names::{dns_label, dns_subdomain};
-
-use crate::decode::is_one_slip;
+use kubefit_model::is_one_slip;
 
 /// `GROUP/KIND_VERSION.json`. Its parts are DNS names, so it is safe as a path and in a URL.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

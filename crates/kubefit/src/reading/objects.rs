@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use kubefit_model::{FileId, Object, Severity, closest, quoted, rule, snapshot};
-use kubefit_server::is_one_slip;
+use kubefit_model::{FileId, Object, Severity, closest, is_one_slip, quoted, rule, snapshot};
 use kubefit_yaml::{Node, Span, Tree, Value};
 
 use super::FileReader;

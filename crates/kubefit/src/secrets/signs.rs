@@ -1,30 +1,19 @@
 //! The words that give a Secret away, even if they are misspelt or their text does not parse.
 
-/// Whether a word is another, but for its case and one slip of the hand.
-#[inline]
-pub(super) fn resembles(word: &str, meant: &str) -> bool {
-    // One slip leaves the first or the last letter alone, which rules out most words cheaply.
-    let is_same = |a: Option<u8>, b: Option<u8>| {
-        a.map(|a| a.to_ascii_lowercase()) == b.map(|b| b.to_ascii_lowercase())
-    };
-    word.len().abs_diff(meant.len()) <= 1
-        && (is_same(word.bytes().next(), meant.bytes().next())
-            || is_same(word.bytes().next_back(), meant.bytes().next_back()))
-        && strsim::osa_distance(&word.to_ascii_lowercase(), &meant.to_ascii_lowercase()) <= 1
-}
+use kubefit_model::is_one_slip;
 
 pub(super) fn is_secret_kind(word: &str) -> bool {
-    resembles(word.strip_suffix("List").unwrap_or(word), "Secret")
+    is_one_slip(word.strip_suffix("List").unwrap_or(word), "Secret")
 }
 
 /// A key that holds a Secret's values wherever it stands. The second is Kustomize's.
 pub(super) fn is_secret_key(word: &str) -> bool {
-    resembles(word, "stringData") || word == "secretGenerator"
+    is_one_slip(word, "stringData") || word == "secretGenerator"
 }
 
 /// A key that holds a Secret's values if it stands in one.
 pub(super) fn is_data_key(word: &str) -> bool {
-    resembles(word, "data") || is_secret_key(word)
+    is_one_slip(word, "data") || is_secret_key(word)
 }
 
 /// Whether the text is a plain object of a named kind, without one word that speaks of a Secret or its data. Most are,
@@ -48,8 +37,8 @@ pub(super) fn is_plainly_free_of_secrets(text: &str) -> bool {
         }
         let word = &text[range];
         // Between `kind` and its value there may be an anchor or a tag, so any capitalised `Secret` counts.
-        let is_kind =
-            is_secret_kind(word) && (resembles(previous, "kind") || piece[0].is_ascii_uppercase());
+        let is_kind = is_secret_kind(word)
+            && (is_one_slip(previous, "kind") || piece[0].is_ascii_uppercase());
         if is_kind || is_data_key(word) {
             return false;
         }
@@ -70,7 +59,7 @@ pub(super) fn spells_out_secret(text: &str) -> bool {
 
 /// Whether the text has `data` in it that may not be a ConfigMap's.
 pub(super) fn has_doubtful_data(text: &str) -> bool {
-    has_data_key(text) && !kinds(text).any(|kind| resembles(kind, "ConfigMap"))
+    has_data_key(text) && !kinds(text).any(|kind| is_one_slip(kind, "ConfigMap"))
 }
 
 pub(super) fn names_kind(text: &str) -> bool {
@@ -87,7 +76,7 @@ fn has_data_key(text: &str) -> bool {
 /// The word after each `kind`.
 fn kinds(text: &str) -> impl Iterator<Item = &str> {
     let mut previous = "";
-    words(text).filter(move |word| resembles(std::mem::replace(&mut previous, word), "kind"))
+    words(text).filter(move |word| is_one_slip(std::mem::replace(&mut previous, word), "kind"))
 }
 
 /// Anchors and tags are left out, since they may stand between a key and its value.

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use foldhash::HashSet;
+use kubefit_model::is_one_slip;
 use kubefit_yaml::{Document, Entry, Latest, Node, Remark};
 
 use super::signs;
@@ -115,9 +116,9 @@ impl Candidate<'_> {
         let is_in_named_group = text_at(self.node, "apiVersion").is_some_and(|it| it.contains('/'));
         match self.kind {
             Some(kind) if signs::is_secret_kind(kind) => true,
-            _ if has_key(|key| signs::resembles(key, "stringData")) => true,
-            Some(kind) if is_in_named_group || signs::resembles(kind, "ConfigMap") => false,
-            _ => has_key(|key| signs::resembles(key, "data")),
+            _ if has_key(|key| is_one_slip(key, "stringData")) => true,
+            Some(kind) if is_in_named_group || is_one_slip(kind, "ConfigMap") => false,
+            _ => has_key(|key| is_one_slip(key, "data")),
         }
     }
 }
@@ -155,10 +156,7 @@ fn objects_in(root: Node<'_>) -> Vec<Candidate<'_>> {
 
 /// The text under a key that may be misspelt.
 fn text_at<'a>(map: Node<'a>, key: &str) -> Option<&'a str> {
-    let misspelt = || {
-        map.entries()
-            .find(|entry| signs::resembles(entry.name, key))
-    };
+    let misspelt = || map.entries().find(|entry| is_one_slip(entry.name, key));
     let value = map.entry(key).or_else(misspelt)?.value;
     value.as_str().filter(|text| !text.is_empty())
 }

@@ -1,12 +1,12 @@
 //! A schema from a catalogue may be older than the CRD in the cluster, so a field that it lacks may well be right.
 
-use kubefit_model::{FileId, Finding, Severity};
+use kubefit_model::{FileId, Finding, Severity, is_one_slip};
 use kubefit_yaml::{Entry, Node};
 
 use super::Check;
 use super::constraints::{Fault, Problem};
 use super::place::Place;
-use crate::decode::{NearMiss, is_one_slip};
+use crate::decode::NearMiss;
 use crate::schema::SchemaName;
 use crate::schema::crd::Constraint;
 

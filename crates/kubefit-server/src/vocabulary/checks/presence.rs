@@ -90,13 +90,17 @@ impl<'a> Cursor<'a> {
     /// Like [`Cursor::need`], with a `condition` that completes "is required", as in "when `type`
     /// is `Localhost`".
     pub fn need_when(self, name: &'a str, condition: &str) -> Self {
+        let held = self.get(name);
+        if !held.is_unset_or_empty() {
+            return held;
+        }
         // Decoding drops a map without values, but the user can see it. So the finding names the
         // fields that the map lacks, and not the map itself.
-        let written = self.get(name).or_empty_value();
+        let written = held.or_empty_value();
         let field = if written.node().is_some_and(Node::is_map) {
             written
         } else {
-            self.get(name)
+            held
         };
         if field.is_unset_or_empty() && self.is_set() {
             field.report_missing(condition);
