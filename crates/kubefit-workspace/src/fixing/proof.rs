@@ -1,65 +1,106 @@
-//! Compares a bundle's output before and after its sources were edited, without trusting the edits.
+//! Renders each bundle that some edits reach, and judges the output without trusting the edits.
 //!
 //! Whatever differs must be what `fix` makes of the earlier output itself. So an edit fails if it also reaches
 //! another value, or keeps a patch from finding its object.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use kubefit::File;
-use kubefit_yaml::{Latest, Node};
+use kubefit_model::parallel;
 
-/// Each scalar and empty collection of some documents, under its path.
-pub(super) struct Values(BTreeMap<String, String>);
+use super::values::Values;
+use super::wishes::Objection;
+use super::{Attempt, Fixer};
+use crate::paths::joined;
+use crate::rendering::{Build, CHART_FILE, Job, Rendering};
 
-impl Values {
-    pub fn of(documents: &[File]) -> Self {
-        let mut values = BTreeMap::new();
-        let mut counts = BTreeMap::<String, usize>::new();
-        for document in documents
-            .iter()
-            .flat_map(|it| kubefit_yaml::read(&it.text, &Latest))
-        {
-            let Ok(tree) = document.tree else {
-                continue;
+impl Fixer<'_> {
+    /// The new output of each bundle that the attempt reaches.
+    pub(super) fn prove(
+        &self,
+        attempt: &Attempt,
+    ) -> Result<Vec<(usize, Rendering)>, Vec<Objection>> {
+        let earlier = self.changes.files();
+        let replaced: Vec<_> = earlier
+            .filter(|file| !attempt.changes.has(&file.name))
+            .chain(attempt.changes.files())
+            .cloned()
+            .collect();
+        let reached = self.renderings_of(|name| attempt.changes.has(name));
+        let jobs: Vec<_> = (reached.iter())
+            .map(|(_, rendering)| Job {
+                recipe: &rendering.recipe,
+                replaced: &replaced,
+            })
+            .collect();
+        let results = self.workspace.renderer().render(&jobs, &|_| {});
+
+        let objections = parallel::map(&results, |job, after| {
+            let (bundle, before) = reached[job];
+            let origins = match after {
+                Ok(after) => self.harm(bundle, before, after, attempt.owners.contains(&bundle))?,
+                Err(_) => BTreeSet::new(),
             };
-            // A repair may change an object's name, and with it the order of the output.
-            let kind = tree.root().text("kind").to_lowercase();
-            let count = counts.entry(kind.clone()).or_default();
-            *count += 1;
-            add(tree.root(), format!("{kind} {count}"), &mut values);
+            Some(Objection {
+                bundle,
+                origins,
+                sources: before.sources.iter().map(|it| it.name.clone()).collect(),
+            })
+        });
+        let objections: Vec<_> = objections.into_iter().flatten().collect();
+        if !objections.is_empty() {
+            return Err(objections);
         }
-        Self(values)
+        let bundles = reached.iter().map(|(bundle, _)| *bundle);
+        Ok(bundles.zip(results.into_iter().flatten()).collect())
     }
 
-    /// The paths whose values are neither these nor those of `repaired`.
-    pub fn strays<'a>(&'a self, repaired: &'a Self, after: &'a Self) -> BTreeSet<&'a String> {
-        let paths = self.0.keys().chain(after.0.keys());
-        paths
-            .filter(|path| self.differs_at(after, path) && repaired.differs_at(after, path))
-            // Charts use these to restart pods when other objects change.
-            .filter(|path| !path.contains("/annotations/checksum"))
-            .collect()
+    /// None if the outputs differ in nothing but repairs. Otherwise the origins of the objects at fault, where known.
+    fn harm(
+        &self,
+        bundle: usize,
+        before: &Rendering,
+        after: &Rendering,
+        must_change: bool,
+    ) -> Option<BTreeSet<String>> {
+        let checker = &self.bundles[bundle].checker;
+        let fixed = |it: &Rendering| checker.fix(&it.documents, self.allow_unsafe).files;
+        let [old, new] = [before, after].map(|it| Values::of(&it.documents, &it.origins));
+        let repaired = Values::of(&fixed(before), &before.origins);
+
+        let mut strays = old.strays(&repaired, &new);
+        if !strays.is_empty() {
+            // A value that needs two repairs may have had only the first.
+            let new_repaired = Values::of(&fixed(after), &after.origins);
+            strays.retain(|address| repaired.differs_at(&new_repaired, address));
+        }
+        let is_random = |again: Rendering| {
+            let again = Values::of(&again.documents, &before.origins);
+            strays.iter().all(|address| old.differs_at(&again, address))
+        };
+        if !strays.is_empty() && !self.render_again(before).is_some_and(is_random) {
+            let origins = strays.iter().filter_map(|address| address.origin);
+            return Some(origins.map(str::to_owned).collect());
+        }
+
+        let refused = |it: &Rendering| checker.check(&it.documents).summary.refused;
+        let is_useless = must_change && !old.is_repaired_in(&repaired, &new);
+        (is_useless || refused(after) > refused(before)).then(BTreeSet::new)
     }
 
-    /// Whether `after` has at least one of the changes that lead to `repaired`.
-    pub fn is_repaired_in(&self, repaired: &Self, after: &Self) -> bool {
-        let mut paths = self.0.keys().chain(repaired.0.keys());
-        paths.any(|path| self.differs_at(repaired, path) && !repaired.differs_at(after, path))
-    }
-
-    pub fn differs_at(&self, other: &Self, path: &str) -> bool {
-        self.0.get(path) != other.0.get(path)
-    }
-}
-
-fn add(node: Node<'_>, path: String, values: &mut BTreeMap<String, String>) {
-    for entry in node.entries() {
-        add(entry.value, format!("{path}/{}", entry.name), values);
-    }
-    for (index, item) in node.items().enumerate() {
-        add(item, format!("{path}/{index}"), values);
-    }
-    if node.entries().len() + node.items().len() == 0 {
-        values.insert(path, format!("{:?}", node.value()));
+    /// A chart may make up passwords and names each time. A changed comment keeps the last result from being reused.
+    fn render_again(&self, rendering: &Rendering) -> Option<Rendering> {
+        let Build::Helm(chart) = &rendering.recipe.build else {
+            return None;
+        };
+        let description = rendering.source(&joined(&chart.chart, CHART_FILE))?;
+        let touched = File::new(&description.name, format!("{}\n#\n", description.text));
+        let replaced: Vec<_> = self.changes.files().cloned().chain([touched]).collect();
+        let job = Job {
+            recipe: &rendering.recipe,
+            replaced: &replaced,
+        };
+        let mut results = self.workspace.renderer().render(&[job], &|_| {});
+        results.pop()?.ok()
     }
 }
