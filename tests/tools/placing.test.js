@@ -311,6 +311,25 @@ describe("fix", () => {
     assert.equal(status, 0);
   });
 
+  test("migrates an object that then has another place in the output", () => {
+    const current = oldBudget.replace("v1beta1", "v1").replaceAll("web", "zoo");
+    const { changed } = fix(overlays({ "base/web.yaml": `${current}---\n${oldBudget}` }));
+    assert.deepEqual(changed, { "base/web.yaml": `${current}---\n${oldBudget.replace("v1beta1", "v1")}` });
+  });
+
+  test("keeps the good edits that were tried together with a harmful one", () => {
+    const container = "imagePullPolicy: {{ .Values.policy }}\n        args: [--pull={{ .Values.policy }}]";
+    const others = {
+      "chart/templates/api.yaml": deployment("api", "imagePullPolicy: {{ .Values.api }}"),
+      "chart/templates/job.yaml": deployment("job", "imagePullPolicy: never"),
+    };
+    const { changed } = fix(chart("policy: always\napi: never\n", container, others));
+    assert.deepEqual(changed, {
+      "chart/values.yaml": "policy: always\napi: Never\n",
+      "chart/templates/job.yaml": deployment("job", "imagePullPolicy: Never"),
+    });
+  });
+
   test("respells a key in a patch", () => {
     const { changed } = fix(
       overlays({
