@@ -1,7 +1,7 @@
 // The hooks under the real pre-commit, configured as the manual says.
 import assert from "node:assert/strict";
 import { execSync, spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { examplesIn, folderWith, oldBudget, program, root, valid, withKubefitOnPath } from "../support.js";
@@ -9,7 +9,7 @@ import { examplesIn, folderWith, oldBudget, program, root, valid, withKubefitOnP
 test("one hook checks the bundles of the changed files, and the other its paths", () => {
   const folder = folderWith({
     "kubefit/.pre-commit-hooks.yaml": readFileSync(join(root, ".pre-commit-hooks.yaml")),
-    "app/.pre-commit-config.yaml": examplesIn("ci.md", "yaml")[0],
+    "app/.pre-commit-config.yaml": examplesIn("ci.md", "yaml").find((example) => example.startsWith("repos:")),
     "app/.kubefit.yaml": "kubernetes: 1.30",
     "app/empty.yaml": "",
     "app/chart/Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}",
@@ -18,6 +18,7 @@ test("one hook checks the bundles of the changed files, and the other its paths"
     "app/manifests/a.yaml": `${valid}  namespace: shop\n`,
     "app/manifests/b.yaml": "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n",
   });
+  cpSync(join(root, "distribution"), join(folder, "kubefit/distribution"), { recursive: true });
   const commit = "git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm First";
   for (const name of ["kubefit", "app"]) execSync(commit, { cwd: join(folder, name) });
 
