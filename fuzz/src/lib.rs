@@ -1,6 +1,7 @@
 //! What must hold on any input. Each function panics on a fault, and serves a fuzzer and the seeded tests alike.
 
 mod bundles;
+mod clusters;
 mod languages;
 mod logs;
 mod schemas;
@@ -8,6 +9,7 @@ mod schemas;
 mod tests;
 
 pub use bundles::{check, fix, plan};
+pub use clusters::cluster;
 pub use languages::{cel, pattern, reader};
 pub use logs::why;
 pub use schemas::schema;

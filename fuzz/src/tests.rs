@@ -35,6 +35,7 @@ fn kept_inputs_show_no_fault() {
     inputs("manifests")
         .iter()
         .for_each(|text| manifest_properties(text));
+    inputs("answers").iter().for_each(|text| cluster(text));
     inputs("patterns").iter().for_each(|text| pattern(text));
     inputs("expressions").iter().for_each(|text| cel(text));
     inputs("schemas").iter().for_each(|text| schema(text));
@@ -69,6 +70,11 @@ proptest! {
     #[test]
     fn damaged_schemas_show_no_fault(text in damaged("schemas", r##"·"·,·{·}·[]·{}·null·true·0·"$ref": "#/properties", ·"type": [], ·"not": {}, ·"default": {}, ·é"##)) {
         schema(&text);
+    }
+
+    #[test]
+    fn damaged_answers_show_no_fault(text in damaged("answers", r#"·"·,·{·]·: ·#·no·1e3·<<·\n·\u0000·\u2028·\\·=·é·😀"#)) {
+        cluster(&text);
     }
 
     #[test]

@@ -12,12 +12,16 @@ pub type Files = BTreeMap<String, String>;
 /// program would, or make the change fail.
 pub type Interference = Box<dyn Fn(&str, &mut Files) -> io::Result<()> + Sync>;
 
+/// Stands in for every program.
+pub type Program = Box<dyn Fn(&Invocation) -> io::Result<Exit> + Sync>;
+
 /// Its one folder is the working folder.
 #[derive(Default)]
 pub struct Memory {
     pub files: Mutex<Files>,
     pub variables: &'static [(&'static str, &'static str)],
     pub interference: Option<Interference>,
+    pub program: Option<Program>,
     screen: Mutex<String>,
 }
 
@@ -136,8 +140,8 @@ impl Host for Memory {
     }
 
     fn run(&self, invocations: &[Invocation], _: &dyn Fn()) -> Vec<io::Result<Exit>> {
-        let absent = |_| Err(io::ErrorKind::NotFound.into());
-        invocations.iter().map(absent).collect()
+        let run = |invocation| self.program.as_ref().ok_or(io::ErrorKind::NotFound)?(invocation);
+        invocations.iter().map(run).collect()
     }
 
     fn write(&self, _: Stream, bytes: &[u8]) -> io::Result<()> {

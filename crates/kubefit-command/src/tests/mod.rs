@@ -1,5 +1,6 @@
 //! What the acceptance suite in the root's `tests/` cannot reach: a terminal, and trouble at an exact moment.
 
+mod cluster;
 mod memory;
 mod terminal;
 mod why;

@@ -44,7 +44,9 @@ fn every_choice_in_the_help_is_accepted_even_twice() {
             for choice in choices {
                 let word = format!("--{}={}", flag.get_long().unwrap(), choice.get_name());
                 let (code, screen) = typed(&format!("{name} {word} 1.yaml {word}"), &[]);
-                assert_eq!(code, 1, "{screen}");
+                let lacks_kubectl = word == "--cluster=true";
+                assert_eq!(screen.contains("`kubectl` is not on"), lacks_kubectl);
+                assert_eq!(code, if lacks_kubectl { 2 } else { 1 }, "{screen}");
             }
         }
     }

@@ -15,6 +15,8 @@ use super::programs::{self, Release};
 use super::reset::Baseline;
 
 const TOKEN: &str = "local-test";
+/// Of a user who may do nothing until a role is bound to them.
+const VIEWER_TOKEN: &str = "local-viewer";
 /// These short-lived Go programs otherwise spend much of their time collecting garbage.
 const GO_MEMORY: [(&str, &str); 1] = [("GOGC", "400")];
 
@@ -161,6 +163,17 @@ impl Cluster {
         self.folder.path().join("home")
     }
 
+    /// The command that was built with this program, with this release's kubectl and Helm 3 first on its PATH.
+    pub fn kubefit(&self) -> Result<Command> {
+        let helm = programs::helm_3()?;
+        let first = [&self.kubectl, &helm].map(|program| program.with_file_name(""));
+        let rest = std::env::var_os("PATH").unwrap_or_default();
+        let path = std::env::join_paths(first.into_iter().chain(std::env::split_paths(&rest)))?;
+        let mut command = self.client(std::env::current_exe()?.with_file_name("kubefit"));
+        command.env("PATH", path);
+        Ok(command)
+    }
+
     /// This release's kubectl.
     pub fn kubectl(&self) -> Command {
         self.client(&self.kubectl)
@@ -282,14 +295,26 @@ fn write_credentials(folder: &Path, url: &str) -> Result<()> {
         "apiVersion": "v1",
         "kind": "Config",
         "current-context": "local",
-        "clusters": [{ "name": "local", "cluster": { "server": url, "insecure-skip-tls-verify": true } }],
-        "users": [{ "name": "admin", "user": { "token": TOKEN } }],
-        "contexts": [{ "name": "local", "context": { "cluster": "local", "user": "admin" } }],
+        "clusters": [
+            { "name": "local", "cluster": { "server": url, "insecure-skip-tls-verify": true } },
+            { "name": "stopped", "cluster": { "server": "https://127.0.0.1:9" } },
+        ],
+        "users": [
+            { "name": "admin", "user": { "token": TOKEN } },
+            { "name": "viewer", "user": { "token": VIEWER_TOKEN } },
+            { "name": "expired", "user": { "token": "expired" } },
+        ],
+        "contexts": [
+            { "name": "local", "context": { "cluster": "local", "user": "admin" } },
+            { "name": "viewer", "context": { "cluster": "local", "user": "viewer", "namespace": "shop" } },
+            { "name": "expired", "context": { "cluster": "local", "user": "expired" } },
+            { "name": "stopped", "context": { "cluster": "stopped", "user": "admin" } },
+        ],
     });
     fs::write(folder.join("sa.key"), key)?;
     fs::write(
         folder.join("tokens.csv"),
-        format!("{TOKEN},admin,admin,system:masters\n"),
+        format!("{TOKEN},admin,admin,system:masters\n{VIEWER_TOKEN},viewer,viewer\n"),
     )?;
     Ok(fs::write(
         folder.join("kubeconfig"),

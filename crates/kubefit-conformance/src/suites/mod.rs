@@ -1,6 +1,7 @@
 //! Each suite puts one kind of question to both kubefit and a server.
 
 mod bundles;
+mod cluster;
 mod defaults;
 mod manifests;
 mod messages;
@@ -38,6 +39,8 @@ pub enum Suite {
     Script,
     /// Old objects and their migrated forms, which have to read back the same
     Migrations,
+    /// The command, with --cluster, a snapshot or --since
+    Cluster,
 }
 
 impl Suite {
@@ -51,6 +54,7 @@ impl Suite {
             Self::Updates => updates::run(session, selection),
             Self::Script => script::run(session, selection),
             Self::Migrations => migrations::run(session, selection),
+            Self::Cluster => cluster::run(session, selection),
             Self::Mutations => mutations::run(session, selection),
         }
     }
