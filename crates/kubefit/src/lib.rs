@@ -15,7 +15,7 @@ mod why;
 
 pub use check::CustomKind;
 pub use check::{
-    Break, Coverage, Move, ObjectName, Readings, Reason, Scope, Sighting, Survey, Wanted,
+    Break, Coverage, Move, ObjectKey, Readings, Reason, Scope, Sighting, Survey, Wanted,
 };
 pub use check::{Checker, Options, OptionsError, ReleaseOutcome};
 pub use diagnostic::{

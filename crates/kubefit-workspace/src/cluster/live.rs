@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kubefit::{File, ObjectName, Wanted};
+use kubefit::{File, ObjectKey, Wanted};
 use kubefit_api::names::{dns_label, dns_subdomain, path_segment};
 use serde_json::{Value, json};
 
@@ -16,9 +16,9 @@ const MOST_BY_NAME: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Live {
-    objects: BTreeMap<ObjectName, (Value, File)>,
+    objects: BTreeMap<ObjectKey, (Value, File)>,
     /// Those that may exist, but could not be read.
-    unseen: BTreeSet<ObjectName>,
+    unseen: BTreeSet<ObjectKey>,
 }
 
 /// An object that the cluster could have, and a version of it that the cluster serves.
@@ -30,15 +30,15 @@ struct Request<'a> {
 
 impl Live {
     /// The file that holds an object.
-    pub fn file_of(&self, name: &ObjectName) -> Option<&File> {
+    pub fn file_of(&self, name: &ObjectKey) -> Option<&File> {
         Some(&self.objects.get(name)?.1)
     }
 
-    pub(super) fn object(&self, name: &ObjectName) -> Option<&Value> {
+    pub(super) fn object(&self, name: &ObjectKey) -> Option<&Value> {
         Some(&self.objects.get(name)?.0)
     }
 
-    pub fn is_unseen(&self, name: &ObjectName) -> bool {
+    pub fn is_unseen(&self, name: &ObjectKey) -> bool {
         self.unseen.contains(name)
     }
 
@@ -62,7 +62,7 @@ impl Live {
             let (kind, name) = (object["kind"].text(), metadata["name"].text());
             let namespace = metadata["namespace"].text();
             // Without its CRD, an object is taken to have a namespace.
-            let is_it = |name: &&&ObjectName| namespace.is_empty() || name.namespace == namespace;
+            let is_it = |name: &&&ObjectKey| namespace.is_empty() || name.namespace == namespace;
             let candidates = asked.get(&(object["apiVersion"].text(), kind, name));
             for own in candidates.into_iter().flatten().filter(is_it) {
                 let slash = if namespace.is_empty() { "" } else { "/" };
@@ -129,7 +129,7 @@ impl Cluster<'_> {
         wanted: &'a Wanted,
         definitions: &'a BTreeMap<(&'a str, &'a str), Vec<String>>,
     ) -> Option<Request<'a>> {
-        let ObjectName {
+        let ObjectKey {
             group,
             kind,
             namespace,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use kubefit::{Checker, ObjectName, Options};
+use kubefit::{Checker, ObjectKey, Options};
 use kubefit_model::parallel;
 
 use super::installed::Given;
@@ -16,7 +16,7 @@ struct Parts {
     options: Options,
     given: Vec<Arc<Given>>,
     context_namespace: Option<String>,
-    unseen: Vec<ObjectName>,
+    unseen: Vec<ObjectKey>,
 }
 
 impl Workspace<'_> {

@@ -10,7 +10,7 @@ use super::{CLUSTER_UNCHECKED, Checker};
 
 /// What makes two manifests the same object, whatever their API versions.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ObjectName {
+pub struct ObjectKey {
     pub group: String,
     pub kind: String,
     /// Empty if it is cluster-scoped.
@@ -21,7 +21,7 @@ pub struct ObjectName {
 /// An object whose live form bears on a check.
 #[derive(Clone, Debug)]
 pub struct Wanted {
-    pub name: ObjectName,
+    pub name: ObjectKey,
     /// The name of its kind in URLs. Empty if the kind is unknown.
     pub resource: String,
     /// Those in which it may be asked for, the best first.
@@ -30,7 +30,7 @@ pub struct Wanted {
     pub is_in_input: bool,
 }
 
-impl ObjectName {
+impl ObjectKey {
     fn of(item: &Item<'_>) -> Self {
         let identity = item.identity;
         Self {
@@ -71,7 +71,7 @@ impl Checker {
     }
 
     /// This checker, with the objects that the cluster was asked for in vain. Each gets a note.
-    pub fn unaware_of(mut self, mut names: Vec<ObjectName>) -> Self {
+    pub fn unaware_of(mut self, mut names: Vec<ObjectKey>) -> Self {
         names.sort();
         self.unseen = Arc::new(names);
         self
@@ -85,7 +85,7 @@ impl Checker {
         let inventory = self.inventory(files, &bundle, &definitions);
         let mut wanted = Vec::new();
         for item in inventory.input() {
-            let (name, object) = (ObjectName::of(item), item.object);
+            let (name, object) = (ObjectKey::of(item), item.object);
             let mut api_versions = vec![object.api_version().to_owned()];
             if let Some(kind) = object.built_in {
                 let others = kind.alternatives().into_iter();
@@ -97,7 +97,7 @@ impl Checker {
                 .into_iter()
                 .filter_map(|key| spec?.get(key)?.as_str());
             wanted.extend(accounts.take(1).map(|account| Wanted {
-                name: ObjectName {
+                name: ObjectKey {
                     group: String::new(),
                     kind: "ServiceAccount".to_owned(),
                     namespace: name.namespace.clone(),
@@ -120,7 +120,7 @@ impl Checker {
     pub(super) fn notes_on_unseen(&self, inventory: &Inventory<'_>) -> Vec<Finding> {
         let mut notes = Vec::new();
         let is_unseen = |item: &&Item<'_>| {
-            !self.unseen.is_empty() && self.unseen.binary_search(&ObjectName::of(item)).is_ok()
+            !self.unseen.is_empty() && self.unseen.binary_search(&ObjectKey::of(item)).is_ok()
         };
         for item in inventory.input().iter().filter(is_unseen) {
             let message =

@@ -30,7 +30,7 @@ use crate::{Diagnostic, Report, Summary, reading, rules};
 
 pub use self::custom_kinds::CustomKind;
 pub use self::installed::Readings;
-pub use self::live::{ObjectName, Wanted};
+pub use self::live::{ObjectKey, Wanted};
 pub use self::options::{Options, OptionsError};
 pub use self::outcomes::{Break, Move, Reason, ReleaseOutcome};
 pub(crate) use self::snapshot::CLUSTER_UNCHECKED;
@@ -43,7 +43,7 @@ pub struct Checker {
     installed: Arc<Installed>,
     schemas: Arc<SchemaFiles>,
     /// See [`Checker::unaware_of`].
-    unseen: Arc<Vec<ObjectName>>,
+    unseen: Arc<Vec<ObjectKey>>,
     /// See [`Checker::sparing_secrets`].
     spares_secrets: bool,
 }
