@@ -22,6 +22,48 @@ export type Break = { reason: Reason, diagnostic: Diagnostic,
  */
 migration?: Move, };
 
+export type Cause = { 
+/**
+ * Causes with the same number are rival explanations of one failure. The first of them is the likeliest.
+ */
+failure: number, 
+/**
+ * A name that `kubefit explain` knows.
+ */
+rule: string, 
+/**
+ * It is a warning if the program only warned.
+ */
+severity: Severity, message: string, 
+/**
+ * What to do about it. For a rival, it starts with how to tell.
+ */
+help?: string, object?: ObjectName, 
+/**
+ * The field, as far as the message gives it.
+ */
+path?: string, 
+/**
+ * The file, as the message names it.
+ */
+file?: string, 
+/**
+ * The other objects that failed in the same way.
+ */
+likewise: Array<ObjectName>, 
+/**
+ * No manifest is at fault, as when a permission is missing.
+ */
+isElsewhere: boolean, 
+/**
+ * An error among the diagnostics confirms it.
+ */
+isFound: boolean, 
+/**
+ * What must be true, since the input does not have this fault.
+ */
+cluster?: string, };
+
 export type Diagnostic = { 
 /**
  * A stable name, such as `api-removed`.
@@ -55,6 +97,31 @@ rendered?: string,
  * Other places that take part, such as the cause of an ordering finding.
  */
 related: Array<Related>, fix?: Fix, };
+
+/**
+ * Why a deploy failed. It has no causes if the text was not recognised.
+ */
+export type Explanation = { 
+/**
+ * The likeliest cause of each failure, and then the other causes that they may have.
+ */
+causes: Array<Cause>, 
+/**
+ * The findings on the input that the error speaks of.
+ */
+diagnostics: Array<Diagnostic>, 
+/**
+ * The releases that the cluster can be running, such as `1.22 or later`, if the error shows that.
+ */
+release?: string, 
+/**
+ * How many of the server's refusals were not recognised.
+ */
+unrecognised: number, 
+/**
+ * How many failures were left out, because a thousand others have the same message.
+ */
+omitted: number, };
 
 export type File = { name: string, text: string, };
 
@@ -113,6 +180,11 @@ beforeUpgrade: boolean,
  * The release that removes the new version in turn, if it is among those in question.
  */
 removedIn?: string, };
+
+/**
+ * As much of an object's name as a message gives.
+ */
+export type ObjectName = { apiVersion?: string, kind?: string, name?: string, namespace?: string, };
 
 export type ObjectRef = { apiVersion: string, kind: string, 
 /**
@@ -283,7 +355,11 @@ summary: string,
 /**
  * What the rule finds, why it matters and what to do, in Markdown. It starts with the summary.
  */
-documentation: string, };
+documentation: string, 
+/**
+ * What kubectl, the server and other programs print for it. `…` and words in capitals stand for what varies.
+ */
+messages: Array<string>, };
 
 export type Severity = "error" | "warning" | "note";
 
