@@ -7,7 +7,12 @@ import { test } from "node:test";
 import { check } from "kubefit";
 import { commands, examplesIn, folderWith, root, valid, widgetDefinition, withKubefitOnPath } from "./support.js";
 
-const files = { "schemas/.keep": "", "manifests/a.yaml": valid, "install.yaml": valid, "crds/widget.yaml": widgetDefinition };
+const files = {
+  "schemas/.keep": "",
+  "manifests/a.yaml": valid,
+  "install.yaml": valid,
+  "crds/widget.yaml": widgetDefinition,
+};
 
 for (const page of ["cli.md", "ci.md", "migrating.md"]) {
   test(`the commands of ${page} succeed`, () => {

@@ -63,7 +63,8 @@ forEachCommand((kubefit) => {
   });
 
   test("a bad answer is explained, and spoils no file", async (context) => {
-    const cut = (response) => response.writeHead(200, { "content-length": 999 }).write(schema, () => response.destroy());
+    const cut = (response) =>
+      response.writeHead(200, { "content-length": 999 }).write(schema, () => response.destroy());
     for (const [reply, status, message] of [
       [(response) => response.writeHead(404).end(schema), 1, /not found \(404\)/],
       [(response) => response.writeHead(429).end(schema), 2, /429, too many requests/],
@@ -107,13 +108,22 @@ forEachCommand((kubefit) => {
   test("only the schemas in use are read", () => {
     // Reading a folder as a file would stop the run.
     const unreadable = "schemas/example.com/sprocket_v1.json/.keep";
-    const cwd = folderWith({ "a.yaml": widget, "b.yaml": widget.replace("Widget", "Sprocket"), [`schemas/${NAME}`]: schema, [unreadable]: "" });
+    const cwd = folderWith({
+      "a.yaml": widget,
+      "b.yaml": widget.replace("Widget", "Sprocket"),
+      [`schemas/${NAME}`]: schema,
+      [unreadable]: "",
+    });
     const status = (file) => kubefit(["check", file, "--schemas", "schemas"], { cwd }).status;
     assert.deepEqual([status("a.yaml"), status("b.yaml")], [0, 2]);
   });
 
   test("a missing kind is told once, with the objects of all bundles", () => {
-    const files = { ".git/HEAD": "", "a/a.yaml": `${widget}---\n${widget.replace("first", "second")}`, "b/b.yaml": widget };
+    const files = {
+      ".git/HEAD": "",
+      "a/a.yaml": `${widget}---\n${widget.replace("first", "second")}`,
+      "b/b.yaml": widget,
+    };
     const { diagnostics } = JSON.parse(kubefit(["check", ".", "-o", "json"], { files }).stdout);
     assert.match(diagnostics.map(({ message }) => message).join("\n"), /^.*: 3 objects of this kind.*$/);
   });
@@ -121,7 +131,13 @@ forEachCommand((kubefit) => {
   test("unchecked objects and rejected kinds can fail a run", () => {
     const cwd = folderWith({ "a.yaml": `${widget}---\n${valid}`, [`schemas/${NAME}`]: schema });
     const status = (...flags) => kubefit(["check", "a.yaml", ...flags], { cwd }).status;
-    assert.deepEqual([status(), status("--deny-unchecked"), status("--deny-unchecked", "--schemas", "schemas")], [0, 1, 0]);
-    assert.deepEqual(rules(["a.yaml", "--reject-kinds", "v1/ConfigMap,v2/Widget"], cwd), ["crd-missing", "kind-rejected"]);
+    assert.deepEqual(
+      [status(), status("--deny-unchecked"), status("--deny-unchecked", "--schemas", "schemas")],
+      [0, 1, 0],
+    );
+    assert.deepEqual(rules(["a.yaml", "--reject-kinds", "v1/ConfigMap,v2/Widget"], cwd), [
+      "crd-missing",
+      "kind-rejected",
+    ]);
   });
 });
