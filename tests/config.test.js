@@ -137,7 +137,12 @@ test("the package's JSON Schema agrees with the command, and the manual's exampl
 
   const mistakes = ["kubernetes: latest", "applier: helm", "rules: {nope: off}", "featureGates: {A: true}", "a: 1"];
   for (const config of [example, "kubernetes: 1.30", ...mistakes]) {
-    const files = { ".kubefit.yaml": config, "a.yaml": valid, "cluster/crds/a.yaml": widgetDefinition };
+    const files = {
+      ".kubefit.yaml": config,
+      "a.yaml": valid,
+      "cluster/crds/a.yaml": widgetDefinition,
+      "schemas/a": "",
+    };
     const isAccepted = commands.native(["check", "a.yaml"], { files }).status !== 2;
     assert.deepEqual([isValid(parse(config)), isAccepted], Array(2).fill(!mistakes.includes(config)), config);
   }
