@@ -12,7 +12,17 @@ import {
   toRecord,
   toText,
 } from "./input.js";
-import type { Explanation, Fixed, Format, Hover, Plan, ReleaseOutcome, Report, RuleDescription } from "./types.js";
+import type {
+  Completion,
+  Explanation,
+  Fixed,
+  Format,
+  Hover,
+  Plan,
+  ReleaseOutcome,
+  Report,
+  RuleDescription,
+} from "./types.js";
 
 export type * from "./types.js";
 export type { FixOptions, Input, Options };
@@ -59,7 +69,12 @@ export class Checker {
     return this.#ask((checker) => checker.fix(toFiles(input), options));
   }
 
-  /** The releases that have the built-in kind or field at an offset in UTF-16 units, if one is there. */
+  /** What may stand at an offset in UTF-16 units. The text may be half typed. */
+  complete(text: string, offset: number): Completion[] {
+    return this.#ask((checker) => checker.complete(toText(text, "text"), offset));
+  }
+
+  /** What is known of the kind or field at an offset in UTF-16 units, if one is there. */
   hover(text: string, offset: number): Hover | undefined {
     return this.#ask<Hover | null>((checker) => checker.hover(toText(text, "text"), offset)) ?? undefined;
   }

@@ -64,6 +64,20 @@ isFound: boolean,
  */
 cluster?: string, };
 
+export type Completion = { label: string, 
+/**
+ * What goes in place of `range`. Its further lines are indented already, and its values are left blank.
+ */
+text: string, 
+/**
+ * The word at the position, which may be empty.
+ */
+range: Range, 
+/**
+ * A field's type, a kind's `apiVersion`, or where a name comes from.
+ */
+detail?: string, };
+
 export type Diagnostic = { 
 /**
  * A stable name, such as `api-removed`.

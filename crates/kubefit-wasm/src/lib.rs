@@ -52,6 +52,10 @@ impl Checker {
         to_js(&self.0.why(error, &files(input)?))
     }
 
+    pub fn complete(&self, text: &str, offset: u32) -> Result<JsValue, JsError> {
+        to_js(&self.0.complete(text, offset))
+    }
+
     pub fn plan(&self, input: JsValue) -> Result<JsValue, JsError> {
         to_js(&self.0.plan(&files(input)?))
     }

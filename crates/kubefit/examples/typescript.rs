@@ -29,6 +29,7 @@ impl TypeVisitor for Declarations {
 fn main() {
     // Only the types that calls take and return are listed: those inside them follow.
     let mut declarations = Declarations::default();
+    declarations.visit::<kubefit::Completion>();
     declarations.visit::<kubefit::Explanation>();
     declarations.visit::<kubefit::Fixed>();
     declarations.visit::<kubefit::Format>();

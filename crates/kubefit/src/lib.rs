@@ -21,7 +21,7 @@ pub use check::{Checker, Options, OptionsError, ReleaseOutcome};
 pub use diagnostic::{
     Diagnostic, Fix, ObjectRef, Position, PositionIndex, Range, Related, Report, Summary, TextEdit,
 };
-pub use editor::Hover;
+pub use editor::{Completion, Declared, Elsewhere, Hover, Reference, node_at, objects_in, selects};
 pub use fix::{AppliedFix, FindingRef, FixContext, FixOptions, Fixed};
 pub use kubefit_model::{Applier, File, Level, Rule, Severity, closest, printable};
 pub use kubefit_server::{MAX_SCHEMA_BYTES, SchemaFiles, SchemaName};

@@ -104,6 +104,16 @@ impl SchemaFiles {
             .collect()
     }
 
+    /// The wanted schemas, each with its kind if the spelling of that is known. This reads them.
+    pub fn kinds(
+        &self,
+        is_wanted: &dyn Fn(&SchemaName) -> bool,
+    ) -> Vec<(&SchemaName, Option<&str>)> {
+        let entries = self.groups.values().flatten();
+        let wanted = entries.filter(|it| is_wanted(&it.name));
+        wanted.map(|it| (&it.name, self.spelling(it))).collect()
+    }
+
     fn content<'a>(&self, entry: &'a Entry) -> Result<&'a Content, &'a str> {
         let read = || Content::read(&self.files[entry.index], entry.index).map(Box::new);
         let content = entry.content.get_or_init(read);

@@ -186,6 +186,33 @@ impl<'a> SchemaView<'a> {
         }
     }
 
+    /// The schema as its CRD or its file has it.
+    pub fn written(self) -> Option<Node<'a>> {
+        match self.source {
+            Source::Custom { schema, crd, .. } => Some(crd.node(schema.node)),
+            _ => None,
+        }
+    }
+
+    /// The built-in field that this is the value of, or an item of.
+    pub fn built_in_field(self) -> Option<&'static Field> {
+        match self.source {
+            Source::BuiltIn { field, .. } => field,
+            _ => None,
+        }
+    }
+
+    /// Whether it keeps a key that is neither a field nor described by [`SchemaView::values`].
+    pub fn takes_any_key(self) -> bool {
+        match self.source {
+            Source::BuiltIn { ty, .. } => matches!(ty, Type::Any | Type::AnyMap),
+            Source::Custom { schema, .. } => {
+                schema.keeps_unknown_fields || schema.allows_others == Some(true)
+            }
+            Source::UnknownResource | Source::Unknown => true,
+        }
+    }
+
     /// Whether it comes from a CRD.
     pub(crate) fn is_custom(self) -> bool {
         matches!(self.source, Source::Custom { .. })

@@ -1,6 +1,7 @@
 mod drafts;
 mod edits;
 mod errors;
+mod half_typed;
 mod limits;
 mod properties;
 mod spans;

@@ -117,6 +117,10 @@ impl Checker {
             .collect()
     }
 
+    pub(crate) fn installed_objects(&self) -> &[Object] {
+        &self.installed.bundle.objects
+    }
+
     pub(crate) fn target(&self) -> Target<'_> {
         Target::new(&self.settings, self.settings.release)
     }

@@ -1,10 +1,13 @@
 //! What an editor shows about the kind or field under the pointer.
 
 use kubefit_api::{Field, Kind, Release, Releases, Struct, Type};
-use kubefit_model::{File, Object};
-use kubefit_yaml::{Entry, Node};
+use kubefit_server::SchemaView;
+use kubefit_yaml::Node;
 use serde::Serialize;
+use serde_json::Value as Json;
 
+use super::facts::{requires, type_in_words};
+use super::spot::{Spot, Step, byte_offset, node_at, objects_in};
 use crate::diagnostic::PositionIndex;
 use crate::{Checker, Range};
 
@@ -17,69 +20,124 @@ pub struct Hover {
 }
 
 impl Checker {
-    /// The releases that have the built-in kind or field at an offset, which counts UTF-16 units.
+    /// What is known of the kind or field at an offset, which counts UTF-16 units.
     pub fn hover(&self, text: &str, offset: u32) -> Option<Hover> {
-        let positions = PositionIndex::new(text);
-        let is_at = |node: Node<'_>| {
-            let Range { start, end } = positions.range(node.span());
-            (start.offset..=end.offset).contains(&offset)
-        };
-        let bundle = self.read(&[File::new("", text)]);
-        let (node, markdown) = bundle
-            .objects
-            .iter()
-            .find_map(|object| describe(object, &is_at))?;
-        Some(Hover {
-            range: positions.range(node.span()),
-            markdown,
+        self.among(objects_in(text), |setting, objects| {
+            let (object, node) = node_at(objects, byte_offset(text, offset))?;
+            let spot = Spot::of(setting, object, node);
+            let markdown = match spot.steps[..] {
+                [Step::Key("apiVersion" | "kind")] => match object.built_in {
+                    Some(kind) => about_kind(kind),
+                    None => about_custom_kind(&Spot::root(setting, object))?,
+                },
+                _ => about_field(&spot, node)?,
+            };
+            Some(Hover {
+                range: PositionIndex::new(text).range(node.span()),
+                markdown,
+            })
         })
     }
 }
 
-fn describe<'a>(
-    object: &'a Object,
-    is_at: &dyn Fn(Node<'_>) -> bool,
-) -> Option<(Node<'a>, String)> {
-    let (kind, root) = (
-        object.built_in?,
-        Some(object.root()).filter(|root| is_at(*root))?,
-    );
-    let naming = ["apiVersion", "kind"]
-        .into_iter()
-        .filter_map(|name| root.entry(name));
-    if let Some(node) = naming
-        .flat_map(|entry| [entry.key, entry.value])
-        .find(|node| is_at(*node))
-    {
-        return Some((node, about_kind(kind)));
+fn about_custom_kind(root: &Spot<'_>) -> Option<String> {
+    let (object, schema) = (root.object, root.view.written()?);
+    let mut lines = vec![format!(
+        "**{} {}**",
+        escaped(object.api_version()),
+        escaped(object.kind())
+    )];
+    lines.extend(description(schema));
+    if let Some(crd) = root.setting.definitions.find(object.group(), object.kind()) {
+        let scope = if crd.is_namespaced() {
+            "Namespaced"
+        } else {
+            "Cluster-wide"
+        };
+        let versions: Vec<_> = crd.served_versions().into_iter().map(code).collect();
+        lines.push(format!("{scope}, and served as {}.", versions.join(", ")));
     }
+    Some(lines.join("\n\n"))
+}
 
-    // A field is only in the releases that also have the way to it.
-    let (mut node, mut shape, mut releases) = (root, Type::Object(kind.schema), kind.present);
-    loop {
-        if let Some(item) = node.items().find(|item| is_at(*item)) {
-            node = item;
-            shape = if let Type::List(inner) = shape {
-                *inner
-            } else {
-                shape
-            };
-            continue;
+fn about_field(spot: &Spot<'_>, key: Node<'_>) -> Option<String> {
+    let name = key
+        .holder()
+        .filter(|entry| entry.key.id() == key.id())?
+        .name;
+    let map = Spot::of(spot.setting, spot.object, key.parent()?);
+    let (view, history) = (map.view.field(name), history(spot));
+    if view.is_none() && history.is_none() {
+        return None;
+    }
+    let kind = format!("{} {}", spot.object.api_version(), spot.object.kind());
+    let mut lines = vec![format!("**{}** in {}", escaped(name), code(&kind))];
+    lines.extend(view.and_then(SchemaView::written).and_then(description));
+    if let Some(view) = view {
+        let mut facts = format!("Type: {}.", type_in_words(view));
+        if requires(&map, name, view) {
+            facts += " Required.";
         }
-        let Entry { name, key, value } = node
-            .entries()
-            .find(|entry| is_at(entry.key) || is_at(entry.value))?;
-        node = value;
-        if let Type::Map(inner) = shape {
-            shape = *inner;
-            continue;
+        if let Some(default) = spot.default() {
+            facts += &format!(" Default: {}.", value(&default));
         }
-        let field;
-        (field, releases) = field_in(shape.innermost_struct()?, name, releases)?;
-        if is_at(key) {
-            return Some((key, about_field(field, releases, kind)));
+        if spot.is_immutable() {
+            facts += " Immutable: an update cannot change it.";
         }
-        shape = field.value;
+        lines.push(facts);
+        let choices = match view.ty() {
+            Type::List(_) => spot.then(Step::Item(0)).choices(),
+            _ => spot.choices(),
+        };
+        if !choices.is_empty() {
+            let choices: Vec<_> = choices.iter().map(value).collect();
+            lines.push(format!("Allowed values: {}.", choices.join(", ")));
+        }
+    }
+    lines.extend(history.map(|(field, releases)| about_releases(field, releases)));
+    Some(lines.join("\n\n"))
+}
+
+/// A built-in field, with the releases that have it and the way to it.
+fn history(spot: &Spot<'_>) -> Option<(&'static Field, Releases)> {
+    let kind = spot.object.built_in?;
+    let (mut shape, mut releases, mut last) = (Type::Object(kind.schema), kind.present, None);
+    for step in &spot.steps {
+        (shape, last) = match (*step, shape) {
+            (Step::Item(_), Type::List(inner)) | (Step::Key(_), Type::Map(inner)) => (*inner, None),
+            (Step::Item(_), _) => (shape, None),
+            (Step::Key(name), _) => {
+                let field;
+                (field, releases) = field_in(shape.innermost_struct()?, name, releases)?;
+                (field.value, Some(field))
+            }
+        };
+    }
+    Some((last?, releases))
+}
+
+fn description(schema: Node<'_>) -> Option<String> {
+    Some(escaped(schema.text("description").trim())).filter(|text| !text.is_empty())
+}
+
+/// Others wrote the text, and as Markdown it could make an editor fetch an image.
+fn escaped(text: &str) -> String {
+    let mut markdown = String::new();
+    for character in text.chars() {
+        markdown.extend("\\`*_[]<>#&|~".contains(character).then_some('\\'));
+        markdown.push(character);
+    }
+    markdown
+}
+
+fn code(text: &str) -> String {
+    format!("`{}`", text.replace(['`', '\n', '\r'], " "))
+}
+
+fn value(json: &Json) -> String {
+    match json.as_str().filter(|text| !text.is_empty()) {
+        Some(text) => code(text),
+        None => code(&json.to_string()),
     }
 }
 
@@ -111,12 +169,8 @@ fn about_kind(kind: &Kind) -> String {
     lines.join("\n\n")
 }
 
-fn about_field(field: &Field, releases: Releases, kind: &Kind) -> String {
-    let mut text = format!(
-        "**{}** in `{kind}`\n\nIn Kubernetes {}.",
-        field.name,
-        in_words(releases)
-    );
+fn about_releases(field: &Field, releases: Releases) -> String {
+    let mut text = format!("In Kubernetes {}.", in_words(releases));
     if let Some(gate) = field.gate.filter(|gate| !(releases & !gate.on).is_empty()) {
         let default = if gate.on.is_empty() {
             "off".to_owned()
@@ -143,68 +197,4 @@ fn in_words(releases: Releases) -> String {
         .map(run)
         .collect::<Vec<_>>()
         .join(", ")
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{Checker, Options};
-
-    const TEXT: &str = "# 😀
-apiVersion: batch/v1beta1
-kind: CronJob
----
-apiVersion: v1
-kind: Pod
-metadata: {labels: {name: web}}
-spec:
-  hostUsers: false
-  containers:
-  - {image: nginx, startupProbe: {}, imgae: x}
-";
-
-    fn over(word: &str) -> Option<String> {
-        let offset = TEXT[..TEXT.find(word).unwrap()].encode_utf16().count() as u32;
-        let hover = Checker::new(Options::default())
-            .unwrap()
-            .hover(TEXT, offset + 1)?;
-        assert_eq!(
-            (hover.range.start.offset, hover.range.end.offset),
-            (offset, offset + word.len() as u32)
-        );
-        Some(hover.markdown.replace("\n\n", " "))
-    }
-
-    #[test]
-    fn a_kind_has_its_life_and_its_replacement() {
-        let expected = "**batch/v1beta1 CronJob** Served by Kubernetes 1.8 to 1.24. Deprecated in 1.21. \
-                        Removed in 1.25. Replaced by `batch/v1 CronJob`.";
-        assert_eq!(over("CronJob").unwrap(), expected);
-        assert_eq!(over("batch/v1beta1").unwrap(), expected);
-    }
-
-    #[test]
-    fn a_field_has_its_releases_and_its_gate() {
-        assert_eq!(
-            over("image").unwrap(),
-            "**image** in `v1 Pod` In Kubernetes 1.5 and later."
-        );
-        assert!(
-            over("startupProbe")
-                .unwrap()
-                .contains("In Kubernetes 1.16 and later.")
-        );
-        assert!(
-            over("hostUsers")
-                .unwrap()
-                .ends_with("`UserNamespacesSupport`, which by default is on in 1.33 and later.")
-        );
-    }
-
-    #[test]
-    fn values_free_keys_and_unknown_fields_have_nothing() {
-        assert_eq!(
-            [over("nginx"), over("name"), over("imgae")],
-            [None, None, None]
-        );
-    }
 }

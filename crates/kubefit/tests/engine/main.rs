@@ -3,6 +3,7 @@
 mod apply;
 mod custom;
 mod decode;
+mod editor;
 mod kinds;
 mod patches;
 mod plan;
