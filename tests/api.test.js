@@ -155,6 +155,15 @@ test("in Node, a call may overtake init", async () => {
   assert.deepEqual(checker.check(oldBudget), check(oldBudget, { kubernetes: "1.21" }));
 });
 
+test("complete gives what may stand at an offset", () => {
+  const text = `# 😀\n${oldBudget}  maxUn`;
+  const offers = new Checker({ kubernetes: "1.20" }).complete(text, text.length);
+  const { range, ...offer } = offers.find(({ label }) => label === "maxUnavailable");
+  assert.deepEqual(offer, { label: "maxUnavailable", text: "maxUnavailable: ", detail: "integer or string" });
+  assert.equal(text.slice(range.start.offset, range.end.offset), "maxUn");
+  assert.deepEqual(new Checker().complete("a: b", 4), []);
+});
+
 test("hover gives the releases of a field", () => {
   const { range, markdown } = new Checker().hover(oldBudget, oldBudget.indexOf("minAvailable"));
   assert.deepEqual([range.start.line, markdown.split("\n").at(-1)], [6, "In Kubernetes 1.5 to 1.24."]);

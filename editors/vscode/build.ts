@@ -16,7 +16,6 @@ const { metafile } = buildSync({
 
 for (const name of [
   "lsp.cjs",
-  "kubefit.wasm",
   "kubefit-command.wasm",
   "config.schema.json",
   "THIRD-PARTY-LICENSES.txt",

@@ -7,12 +7,14 @@ mod logs;
 mod schemas;
 #[cfg(test)]
 mod tests;
+mod typing;
 
 pub use bundles::{check, fix, plan};
 pub use clusters::cluster;
 pub use languages::{cel, pattern, reader};
 pub use logs::why;
 pub use schemas::schema;
+pub use typing::complete;
 
 /// Under `cargo fuzz` this is a fuzzer. Under `cargo run` it tries the files that it is given.
 #[macro_export]

@@ -25,7 +25,7 @@ fn inputs(folder: &str) -> Vec<String> {
 }
 
 fn manifest_properties(text: &str) {
-    for property in [reader, check, fix, plan] {
+    for property in [reader, check, fix, plan, complete] {
         property(text);
     }
 }

@@ -8,6 +8,7 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { expect as hastyExpect } from "@playwright/test";
 import { folderWith, launchBrowser, oldBudget, program, root } from "../support.js";
+import { workspace } from "./workspace.js";
 
 const PATIENCE_MS = 90_000;
 const expect = hastyExpect.configure({ timeout: PATIENCE_MS });
@@ -17,6 +18,8 @@ const settings = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "files.autoSave": "off",
   "extensions.autoCheckUpdates": false,
+  "git.enabled": false,
+  "editor.wordBasedSuggestions": "off",
   "chat.disableAIFeatures": true,
   "telemetry.telemetryLevel": "off",
 };
@@ -45,11 +48,11 @@ async function startEditor(context) {
   assert.fail("code-server ended before it listened");
 }
 
-test("VS Code shows the release, a finding and its fix", async (context) => {
+test("VS Code shows the release and findings, fixes, jumps and completes", async (context) => {
   const browser = await launchBrowser();
   context.after(() => browser.close());
   const address = await startEditor(context);
-  const folder = folderWith({ ".kubefit.yaml": "kubernetes: 1.30\n", "app.yaml": oldBudget });
+  const folder = folderWith(workspace);
   const page = await browser.newPage();
   page.setDefaultTimeout(PATIENCE_MS);
   await page.route(
@@ -76,6 +79,36 @@ test("VS Code shows the release, a finding and its fix", async (context) => {
   await expect(page.locator(".squiggly-error")).toHaveCount(0);
   await page.keyboard.press("Control+s");
   await expect.poll(() => readFileSync(join(folder, "app.yaml"), "utf8")).toBe(oldBudget.replace("v1beta1", "v1"));
+
+  const open = async (folder, name) => {
+    await page.getByRole("treeitem", { name: new RegExp(`^${folder}\\b`) }).click();
+    await page.getByRole("treeitem", { name }).dblclick();
+    await expect(page.getByRole("tab", { name, selected: true })).toBeVisible();
+  };
+  const firstFinding = async () => {
+    await expect(page.locator(".squiggly-error")).toHaveCount(1);
+    await page.keyboard.press("Alt+F8");
+    return page.locator(".marker-widget");
+  };
+  await open("order", "first.yaml");
+  await expect(await firstFinding()).toContainText(/namespace-too-late.*second\.yaml/);
+  await open("prod", "patch.yaml");
+  await expect(await firstFinding()).toContainText("kubefit(field-unknown)");
+
+  await open("widgets", "widget.yaml");
+  await page.keyboard.press("Control+End");
+  await page.keyboard.insertText("---\n");
+  await page.keyboard.type("Widg");
+  await expect(page.locator(".suggest-widget .focused")).toContainText("Widget");
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("second");
+  await page.keyboard.press("Control+s");
+  const added = "---\napiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: second";
+  const saved = () => readFileSync(join(folder, "widgets/widget.yaml"), "utf8");
+  await expect.poll(saved).toBe(workspace["widgets/widget.yaml"] + added);
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.press("F12");
+  await expect(page.getByRole("tab", { name: "definition.yaml", selected: true })).toBeVisible();
 
   writeFileSync(join(folder, ".kubefit.yaml"), "kubernetes: 1.20\n");
   await expect(status).toHaveText("Kubernetes 1.20");

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod attributes;
+mod language_server;
 mod programs;
 mod system;
 
@@ -17,5 +18,16 @@ fn main() -> ExitCode {
         .skip(1)
         .map(|word| word.to_string_lossy().into_owned())
         .collect();
+    // Editors add flags of their own, such as `--clientProcessId`.
+    let asks_for_help = words.iter().any(|word| word == "--help" || word == "-h");
+    if words.first().is_some_and(|word| word == "lsp") && !asks_for_help {
+        return language_server::serve().map_or_else(
+            |error| {
+                eprintln!("error: {error}");
+                ExitCode::from(2)
+            },
+            ExitCode::from,
+        );
+    }
     kubefit_command::run(&words, &system::System).into()
 }

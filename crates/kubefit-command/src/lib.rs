@@ -74,9 +74,9 @@ fn dispatch(subcommand: &Subcommand, context: &Context<'_>) -> Result<Verdict, F
         Subcommand::Schemas(schemas) => schemas.run(context),
         Subcommand::Snapshot(snapshot) => snapshot.run(context),
         Subcommand::Explain(explain) => explain.run(context),
-        // `npm/src/cli.ts` starts the server itself, so only the native program comes here.
+        // Each host starts the server itself, since it needs threads and a clock.
         Subcommand::Lsp { .. } => Err(Failure::new(
-            "the language server comes with the npm package: run `npx kubefit lsp --stdio`",
+            "`lsp` has to be the first word: run `kubefit lsp --stdio`",
         )),
         Subcommand::ConfigSchema => context.answer(&Config::json_schema()),
         Subcommand::Completions(completions) => completions.run(context),

@@ -31,7 +31,7 @@ pub use crate::config::{Config, ConfigError, NamedBundle, Patterns};
 pub use crate::editor::FileSettings;
 pub use crate::failure::Failure;
 pub use crate::files::{Access, Replacement, STANDARD_INPUT, Saved, read_file};
-pub use crate::fixing::{Repairs, fix_sources, withdraw_failed_fixes};
+pub use crate::fixing::{Repairs, fix_finding, fix_sources, withdraw_failed_fixes};
 pub use crate::host::{Entry, EntryKind, Exit, Host, Invocation, Stream, is_absent};
 pub use crate::overlays::fix_context;
 pub use crate::placing::{Placed, RenderedSecrets};

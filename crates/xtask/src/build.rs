@@ -107,23 +107,17 @@ fn scripts() -> Result<()> {
     let commonjs =
         "--format=cjs --platform=node --out-extension:.js=.cjs --inject:npm/src/commonjs.ts";
     run(&format!(
-        "{ESBUILD} npm/src/node.ts npm/src/cli.ts lsp=npm/src/lsp/server.ts {commonjs} --external:./lsp.cjs"
+        "{ESBUILD} npm/src/node.ts npm/src/cli.ts lsp=npm/src/lsp/main.ts {commonjs} --external:./lsp.cjs"
     ))
 }
 
-/// Bundling drops the notices that these packages ask to be kept. The protocol's other packages share the second.
+/// Bundling drops the notice that this package asks to be kept.
 fn licences() -> Result<()> {
-    let mut text = String::new();
-    for (package, file) in [
-        ("@exodus/bytes", "LICENSE"),
-        ("vscode-languageserver", "License.txt"),
-    ] {
-        text += &format!(
-            "{package}\n\n{}\n",
-            fs::read_to_string(path("node_modules").join(package).join(file))?
-        );
-    }
-    Ok(fs::write(path("npm/dist/THIRD-PARTY-LICENSES.txt"), text)?)
+    let text = fs::read_to_string(path("node_modules/vscode-jsonrpc/License.txt"))?;
+    Ok(fs::write(
+        path("npm/dist/THIRD-PARTY-LICENSES.txt"),
+        format!("vscode-jsonrpc\n\n{text}\n"),
+    )?)
 }
 
 /// The declarations count as CommonJS, which `require` needs. A module that re-exports them serves `import`.

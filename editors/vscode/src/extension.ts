@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
-import { STATUS, type Status } from "../../../npm/src/lsp/status.js";
+import { STATUS, type Status } from "./status.js";
 
 const OPEN_CONFIG = "kubefit.openConfig";
 
@@ -10,11 +10,14 @@ let client: LanguageClient | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const server = { module: context.asAbsolutePath("dist/lsp.cjs"), transport: TransportKind.stdio };
-  const documentSelector = ["yaml", "json"].flatMap((language) => [
+  const documentSelector = ["yaml", "json", "helm"].flatMap((language) => [
     { language, scheme: "file" },
     { language, scheme: "untitled" },
   ]);
-  client = new LanguageClient("kubefit", server, { documentSelector });
+  client = new LanguageClient("kubefit", server, {
+    documentSelector,
+    initializationOptions: () => ({ trusted: vscode.workspace.isTrusted }),
+  });
 
   const statuses = new Map<string, Status>();
   const current = () => statuses.get(String(vscode.window.activeTextEditor?.document.uri));
@@ -30,6 +33,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     }),
     vscode.window.onDidChangeActiveTextEditor(() => show(item, current())),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => statuses.delete(String(uri))),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => client?.restart()),
     vscode.commands.registerCommand(OPEN_CONFIG, () => openConfig(current())),
   );
   await client.start();

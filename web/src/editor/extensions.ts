@@ -18,6 +18,7 @@ import {
 import { tags } from "@lezer/highlight";
 import { pasteInEditor } from "../model/paste.js";
 import { history } from "../model/workspace.js";
+import { assistance } from "./assistance.js";
 
 const syntax = HighlightStyle.define([
   { tag: tags.propertyName, class: "syntax-key" },
@@ -55,6 +56,7 @@ export function extensions(fileName: () => string, invitation: string): Extensio
     placeholder(invitation),
     EditorView.contentAttributes.of(() => ({ "aria-label": `Text of ${fileName()}`, tabindex: "0" })),
     workspaceEvents,
+    assistance,
     keymap.of([
       { key: "F8", run: nextDiagnostic, shift: previousDiagnostic },
       ...defaultKeymap,

@@ -30,13 +30,16 @@ export interface Preview {
 
 const DIFF_TIMEOUT_MS = 5000;
 
-let latest: { key: string; checker: Checker } | undefined;
+/** Each keeps its last checker, since reading what is installed may take longer than a check. */
+const [checkerFor, assistantFor] = [keeper(), keeper()];
 
-/** Keeps the last checker, since reading what is installed may take longer than a check. */
-function checkerFor(options: Options): Checker {
-  const key = JSON.stringify(options);
-  if (latest?.key !== key) latest = { key, checker: new Checker(options) };
-  return latest.checker;
+function keeper(): (options: Options) => Checker {
+  let latest: { key: string; checker: Checker } | undefined;
+  return (options) => {
+    const key = JSON.stringify(options);
+    if (latest?.key !== key) latest = { key, checker: new Checker(options) };
+    return latest.checker;
+  };
 }
 
 function compare(before: File[], after: File[]): Rewrite[] {
@@ -79,6 +82,8 @@ export const operations = {
     return { ...plan, secretHolders: secretHolders(plan.files) };
   },
   secretHolders,
+  complete: (text: string, at: number, options: Options) => assistantFor(options).complete(text.toWellFormed(), at),
+  hover: (text: string, at: number, options: Options) => assistantFor(options).hover(text.toWellFormed(), at),
   fixAll(files: File[], options: Options, unsafe: boolean): Preview {
     const fixed = checkerFor(options).fix(sorted(files).manifests, { unsafe });
     const leavesUnsafe = fixed.diagnostics.some(({ fix }) => fix?.safe === false);

@@ -66,7 +66,7 @@ pub(crate) enum Subcommand {
     Snapshot(Snapshot),
     /// Describe a rule, or list them all
     Explain(Explain),
-    /// Run the language server, which comes with the npm package
+    /// Run the language server, for an editor
     Lsp {
         /// Speak on standard input and output, which is the default
         #[arg(long = "stdio")]

@@ -6,6 +6,7 @@
 //! A base may go into many large bundles. So the wishes of all bundles are tried together, and are told apart only
 //! where a bundle objects.
 
+mod one;
 mod proof;
 mod respelling;
 mod values;
@@ -16,6 +17,8 @@ use std::collections::BTreeMap;
 
 use kubefit::{AppliedFix, Diagnostic, File, Report};
 
+use self::one::Only;
+pub use self::one::fix_finding;
 use self::wishes::{Sorter, Wish};
 use crate::files::Visitor;
 use crate::rendering::Rendering;
@@ -50,6 +53,7 @@ struct Fixer<'a> {
     workspace: &'a Workspace<'a>,
     bundles: &'a mut [Bundle],
     allow_unsafe: bool,
+    only: Only<'a>,
     changes: Changes,
     applied: Vec<AppliedFix>,
     declined: Vec<Diagnostic>,
@@ -65,6 +69,7 @@ pub fn fix_sources(
         workspace,
         bundles,
         allow_unsafe,
+        only: Only::default(),
         changes: Changes::default(),
         applied: Vec::new(),
         declined: Vec::new(),

@@ -40,7 +40,11 @@ impl Fixer<'_> {
 
     fn respellings_of(&self, owner: usize) -> Vec<Wish<Respelling>> {
         let bundle = &self.bundles[owner];
-        let Some(rendering) = &bundle.rendering else {
+        let Some(rendering) = bundle
+            .rendering
+            .as_ref()
+            .filter(|_| self.only.is_in(bundle))
+        else {
             return Vec::new();
         };
         let findings = bundle.checker.check(&rendering.documents).diagnostics;
@@ -52,7 +56,7 @@ impl Fixer<'_> {
         let fixes = respellings(self.workspace, rendering, &wanted).into_iter();
         let wishes = fixes.filter_map(|(finding, fix)| {
             let file = fix.edits.first()?.file.clone();
-            (!is_skipped(self.workspace, &file)).then(|| Wish {
+            (self.only.makes(&fix.edits) && !is_skipped(self.workspace, &file)).then(|| Wish {
                 owner,
                 files: vec![file.clone()],
                 detail: Respelling {

@@ -23,7 +23,9 @@ impl Fixer<'_> {
             earlier.extend(is_new.then_some(options));
             is_new
         };
-        let wishes: Vec<_> = wishes.into_iter().flatten().filter(is_new).collect();
+        let wanted =
+            (wishes.into_iter().flatten()).filter(|it| self.only.is_among(it.files.iter()));
+        let wishes: Vec<_> = wanted.filter(is_new).collect();
         if wishes.is_empty() {
             return;
         }
@@ -46,6 +48,9 @@ impl Fixer<'_> {
             files,
             detail: (),
         };
+        if !self.only.is_in(bundle) {
+            return Vec::new();
+        }
         if let Some(rendering) = &bundle.rendering {
             let resources = self.faulty_resources(bundle, rendering).into_iter();
             return resources.map(|name| wish(vec![name])).collect();
@@ -110,7 +115,7 @@ impl Fixer<'_> {
         let others = others.filter(|file| !names.contains(&file.name));
         let options = FixOptions {
             allow_unsafe: self.allow_unsafe,
-            only: None,
+            only: self.only.for_engine(),
             context: FixContext {
                 files: others.map(current).collect(),
                 real_paths: everything.real_paths.clone(),

@@ -7,6 +7,7 @@ mod installed;
 mod overrides;
 mod previous;
 mod schemas;
+mod sharing;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -90,7 +90,7 @@ pub fn in_turn<const N: usize>(rounds: usize, runs: [Run; N]) -> Result<[Cost; N
     }))
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
+pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }

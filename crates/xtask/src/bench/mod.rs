@@ -1,5 +1,6 @@
 //! Measures speed, memory and size. Speed is a ratio between programs that take turns in one run.
 
+mod editor;
 mod extremes;
 mod inputs;
 mod measure;
@@ -38,6 +39,9 @@ pub struct Arguments {
     /// Measure only `check` on this repository, against a loop that renders its bundles; may be repeated
     #[arg(long, value_name = "FOLDER")]
     repository: Vec<PathBuf>,
+    /// Measure only the language server of this kubefit binary, or of npm/dist/cli.cjs
+    #[arg(long, value_name = "PROGRAM")]
+    editor: Option<PathBuf>,
 }
 
 struct Bench {
@@ -70,6 +74,10 @@ fn on_repositories(folders: &[PathBuf]) -> Result<()> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    let workspaces = tools::target_folder()?.join("bench/editor");
+    if let Some(program) = resolve(&arguments.editor)? {
+        return editor::measure("given", &program, &workspaces);
+    }
     if !arguments.repository.is_empty() {
         return on_repositories(&arguments.repository);
     }
@@ -97,6 +105,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     bench.against_itself()?;
     tenants::measure(&bench.program("kubefit"), &target.join("bench/tenants"))?;
+    editor::measure("native", &bench.program("kubefit"), &workspaces)?;
+    editor::measure("npx", &path("npm/dist/cli.cjs"), &workspaces)?;
     bench.at_the_limits(&target.join("bench/extreme.yaml"))?;
 
     tools::run(
