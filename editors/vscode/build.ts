@@ -14,12 +14,7 @@ const { metafile } = buildSync({
   external: ["vscode"],
 });
 
-for (const name of [
-  "lsp.cjs",
-  "kubefit-command.wasm",
-  "config.schema.json",
-  "THIRD-PARTY-LICENSES.txt",
-]) {
+for (const name of ["lsp.cjs", "kubefit-command.wasm", "config.schema.json", "THIRD-PARTY-LICENSES.txt"]) {
   copyFileSync(`../../npm/dist/${name}`, `dist/${name}`);
 }
 copyFileSync("../../LICENSE", "LICENSE.txt");

@@ -18,7 +18,11 @@ describe("Neovim completes, jumps, shows findings and hovers, and makes fixes", 
       const cwd = folderWith({ ...workspace, "app.yaml": app, "node_modules/.bin/.keep": "" });
       symlinkSync(commands.npx.argv[1], join(cwd, "node_modules/.bin/kubefit"));
 
-      const env = { ...(name === "native" ? withKubefitOnPath() : process.env), HOME: home, npm_config_offline: "true" };
+      const env = {
+        ...(name === "native" ? withKubefitOnPath() : process.env),
+        HOME: home,
+        npm_config_offline: "true",
+      };
       const words = ["--headless", "-n", "-u", join(home, "init.lua"), "-l", join(root, "tests/editors/neovim.lua")];
       const seen = JSON.parse((await promisify(execFile)(program("nvim"), words, { cwd, env })).stdout);
       assert.equal(seen.command, name === "native" ? "kubefit" : "npx");

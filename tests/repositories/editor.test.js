@@ -41,7 +41,9 @@ forEachCommand((kubefit) => {
     const editor = await startServer(context, kubefit, folder, { trusted: true });
     const [inTemplate] = await editor.diagnostics("chart/templates/service.yaml", "value-unsupported");
     const [inBase] = await editor.diagnostics("base/budget.yaml", "api-removed");
-    const shown = [...editor.latest].flatMap(([uri, all]) => all.map((it) => `${uri}:${it.range.start.line + 1} ${it.code}`));
+    const shown = [...editor.latest].flatMap(([uri, all]) =>
+      all.map((it) => `${uri}:${it.range.start.line + 1} ${it.code}`),
+    );
     const checked = ask(kubefit, folder, "check", ".").diagnostics;
     const expected = checked.map((it) => `${editor.uriOf(it.file)}:${it.range.start.line} ${it.rule}`);
     assert.deepEqual(shown.sort(), expected.sort());

@@ -1,13 +1,18 @@
 import { CRD, expect, test, WIDGET } from "./support.js";
 
-test("a kind is completed with its version and required fields, and a field has a description", async ({ app, page }) => {
+test("a kind is completed with its version and required fields, and a field has a description", async ({
+  app,
+  page,
+}) => {
   await app.open();
   await app.release.selectOption("1.20");
   await app.write("# 🦀\n");
   await page.keyboard.type("CronJ");
   await page.getByRole("option", { name: /^CronJob/ }).click();
   await page.keyboard.type("nightly");
-  expect(await app.downloadText()).toMatch(/^# 🦀\napiVersion: batch\/v1beta1\nkind: CronJob\nmetadata:\n {2}name: nightly\nspec:/);
+  expect(await app.downloadText()).toMatch(
+    /^# 🦀\napiVersion: batch\/v1beta1\nkind: CronJob\nmetadata:\n {2}name: nightly\nspec:/,
+  );
 
   await app.editor.getByText("schedule", { exact: true }).hover();
   await expect(page.locator(".editor-description")).toContainText("Type: string. Required.");

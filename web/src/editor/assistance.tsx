@@ -1,6 +1,11 @@
 /** Completion and hover, which know the release, the CRDs and the names in the other files. */
 
-import { autocompletion, type CompletionContext, type CompletionResult, pickedCompletion } from "@codemirror/autocomplete";
+import {
+  autocompletion,
+  type CompletionContext,
+  type CompletionResult,
+  pickedCompletion,
+} from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
 import { type EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
 import type { Completion, Options } from "kubefit";
