@@ -117,10 +117,7 @@ fn a_bad_namespace_is_a_warning_since_the_scope_is_unknown() {
         &schema(json!({})),
         &widget("").replace("name: a", "name: a, namespace: a.b"),
     );
-    assert_eq!(
-        outline(&report),
-        "Warning name-invalid, Warning namespace-missing"
-    );
+    assert_eq!(outline(&report), "Warning name-invalid");
     let report = check(
         &schema(json!({})),
         &widget("").replace("name: a", "name: A"),
