@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time};
+use jiff::tz::Offset;
 
 use super::digits::{SECOND, fraction_of, split_digits};
 
@@ -126,7 +126,8 @@ impl Timestamp {
         // An offset can lead past the year 9999, where jiff ends. The calendar repeats itself every 400 years.
         const CYCLE: i64 = 146_097 * 86_400;
         let seconds = self.seconds + i64::from(self.offset);
-        let time = EPOCH.saturating_add(SignedDuration::from_secs(seconds % CYCLE));
+        let moment = jiff::Timestamp::from_second(seconds % CYCLE).unwrap_or_default();
+        let time = Offset::UTC.to_datetime(moment);
         LocalTime {
             year: i64::from(time.year()) + seconds / CYCLE * 400,
             month: time.month().into(),

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use foldhash::HashSet;
-use kubefit_model::{SyncPhase, edit};
+use kubefit_model::{Sort, SyncPhase, edit};
 
 use super::{Fix, Hurdle, Program, Remedy, Step, helm, rank};
 use crate::inventory::{Identity, Inventory, Item, ItemId, startup};
@@ -49,7 +49,7 @@ impl<'a> Program<'a> for ArgoCd<'a> {
                 }
             }
         }
-        items.sort_by_cached_key(|item| {
+        items.sort_on(|item| {
             (
                 turns[item.id],
                 rank(helm::KIND_ORDER, item.identity.kind),

@@ -1,6 +1,6 @@
 //! A Flux Kustomization: definitions, then classes, then the rest, with a wait after the first two stages.
 
-use kubefit_model::Target;
+use kubefit_model::{Sort, Target};
 
 use super::{Hurdle, Program, Remedy, SecondCopy, Step, apply_then_await, rank};
 use crate::inventory::{Inventory, Item};
@@ -24,7 +24,7 @@ impl<'a> Program<'a> for Flux<'a> {
     fn steps(&self) -> Vec<Step> {
         let mut items: Vec<_> = self.inventory.input().iter().collect();
         items.retain(|item| self.target.request(item.object).omission().is_none());
-        items.sort_by_cached_key(|item| {
+        items.sort_on(|item| {
             let id = item.identity;
             let is_webhook = id.kind.ends_with("WebhookConfiguration");
             (

@@ -1,6 +1,7 @@
 //! Finds the few webhooks or policies whose selectors may match a request, among one for each tenant.
 
 use foldhash::HashMap;
+use kubefit_model::Sort;
 use kubefit_server::NAMESPACE_NAME_LABEL;
 use kubefit_yaml::Node;
 
@@ -82,7 +83,7 @@ impl<'a> Audience<'a> {
                 .filter_map(|it| self.by_label.get(it))
                 .flatten(),
         );
-        found.sort_unstable();
+        found.sort_on(|it| *it);
         found.dedup();
         found
     }

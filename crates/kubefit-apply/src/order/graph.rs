@@ -1,6 +1,7 @@
 //! What must happen before what.
 
 use foldhash::HashSet;
+use kubefit_model::Sort;
 
 use crate::inventory::ItemId;
 
@@ -114,7 +115,7 @@ impl Graph {
         let mut by_round = self.walk((0..self.items).filter(|&id| !left_out[id]).collect())?;
         // The second walk goes round by round. Otherwise an object of a later round would pull what it
         // needs ahead of the other objects of an earlier round.
-        by_round.sort_unstable();
+        by_round.sort_on(|it| *it);
         self.walk(by_round.into_iter().map(|(_, id)| id).collect())
     }
 

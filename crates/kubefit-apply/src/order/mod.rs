@@ -3,7 +3,7 @@
 mod dependencies;
 mod graph;
 
-use kubefit_model::{Finding, Target, rule};
+use kubefit_model::{Finding, Sort, Target, rule};
 
 use self::graph::{Cycle, Graph, Vertex};
 use crate::applier::Step;
@@ -126,7 +126,7 @@ fn postpone_unknown_kinds(inventory: &Inventory<'_>, graph: &Graph, sorted: &mut
     for (level, _) in sorted.iter_mut().filter(|(_, id)| is_postponed(*id)) {
         *level = last_level;
     }
-    sorted.sort_by_cached_key(|&(level, id)| (level, is_postponed(id)));
+    sorted.sort_on(|&(level, id)| (level, is_postponed(id)));
 }
 
 /// Each wait goes right before the first round that needs it, so that slow things start as early as they can.

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use foldhash::HashMap;
-use kubefit_model::{Severity, printable, quoted, rule};
+use kubefit_model::{Severity, Sort, printable, quoted, rule};
 use kubefit_server::{Admission, Binding, Outcome};
 use kubefit_yaml::Node;
 
@@ -134,7 +134,7 @@ pub(super) fn check<'a>(
         let indexes = bindings.candidates(cluster, request).into_iter();
         candidates.extend(indexes.map(|index| (index, request)));
     }
-    candidates.sort_by_cached_key(|(index, _)| *index);
+    candidates.sort_on(|(index, _)| *index);
     let mut is_denied = false;
     for (index, request) in candidates {
         let bound = &bindings.all[index];

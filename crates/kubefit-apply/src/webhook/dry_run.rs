@@ -1,7 +1,7 @@
 //! Webhooks that the server will not call in a dry run.
 
 use kubefit_api::gates;
-use kubefit_model::{Severity, rule};
+use kubefit_model::{Severity, Sort, rule};
 
 use crate::cluster::Cluster;
 use crate::cluster::matching::{Match, Request};
@@ -67,7 +67,7 @@ pub(super) fn check(cluster: &mut Cluster<'_>) {
     }
     for webhook in culprits {
         let victims = &mut victims[webhook.index];
-        victims.sort_by_cached_key(|(item, is_certain)| (item.id, !is_certain));
+        victims.sort_on(|(item, is_certain)| (item.id, !is_certain));
         victims.dedup_by_key(|(item, _)| item.id);
         if cluster.item(webhook.configuration).is_installed {
             for &(item, is_certain) in &*victims {

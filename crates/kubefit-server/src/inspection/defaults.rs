@@ -1,6 +1,6 @@
 //! Fills in what the server adds to an object before it validates it.
 
-use kubefit_model::Target;
+use kubefit_model::{Sort, Target};
 use kubefit_yaml::{Draft, Node, NodeId, Value};
 
 /// A map or list of an object that is being defaulted. If it is not there, nothing is done to it or
@@ -180,7 +180,7 @@ impl<'a> Defaults<'a> {
             .items()
             .map(|item| (is_moved(item), item.id()))
             .collect();
-        items.sort_by_cached_key(|(is_moved, _)| *is_moved);
+        items.sort_on(|(is_moved, _)| *is_moved);
         self.draft
             .arrange(list.id(), items.into_iter().map(|(_, id)| id));
     }

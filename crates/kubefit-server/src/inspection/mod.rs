@@ -7,7 +7,7 @@ pub(crate) mod repair;
 
 use std::cell::{Cell, RefCell, RefMut};
 
-use kubefit_model::{Finding, LIMIT_EXCEEDED, Object, Request, Rule, Target};
+use kubefit_model::{Finding, LIMIT_EXCEEDED, Object, Request, Rule, Sort, Target};
 use kubefit_yaml::{Amendment, Draft, Node, NodeId, Origin};
 
 pub(crate) use self::cursor::Cursor;
@@ -137,7 +137,7 @@ impl<'a> Inspection<'a> {
     /// One of the object's nodes as it has just been decoded.
     pub fn decoded(&self, node: Node<'_>) -> Draft {
         let mut amendments = self.amendments.take();
-        amendments.sort_by_cached_key(|(id, amendment)| (*id, *amendment != Amendment::Drop));
+        amendments.sort_on(|(id, amendment)| (*id, *amendment != Amendment::Drop));
         amendments.dedup_by_key(|(id, _)| *id);
         self.object.draft(node.id(), &amendments)
     }

@@ -1,7 +1,7 @@
 //! The rules of a Role or a ClusterRole that name a resource in a group which it has left.
 
 use kubefit_api::Kind;
-use kubefit_model::{Edits, edit, quoted, rule};
+use kubefit_model::{Edits, Sort, edit, quoted, rule};
 use kubefit_yaml::{New, Node};
 
 use super::{MOST_RULES, is_covered, kinds_of, lists, successor, words};
@@ -59,7 +59,7 @@ pub(super) fn check(inspection: &Inspection<'_>) {
                 (!is_granted(resource, new)).then_some((new.group, entry))
             })
             .collect();
-        moved.sort_by_cached_key(|(group, _)| *group);
+        moved.sort_on(|(group, _)| *group);
         for same in moved.chunk_by(|a, b| a.0 == b.0) {
             let entries: Vec<_> = same.iter().map(|(_, entry)| *entry).collect();
             report(inspection, rule, &entries, same[0].0);

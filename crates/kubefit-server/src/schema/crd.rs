@@ -4,6 +4,7 @@
 use std::sync::{Arc, OnceLock};
 
 use kubefit_cel::{Pattern, PatternError};
+use kubefit_model::Sort;
 use kubefit_yaml::{Node, NodeId, Value};
 
 use super::formats::StringFormat;
@@ -181,7 +182,7 @@ impl Schema {
                     .entries()
                     .filter(|entry| entry.value.is_map())
                     .collect();
-                entries.sort_by_cached_key(|entry| entry.name);
+                entries.sort_on(|entry| entry.name);
                 self.properties = entries
                     .iter()
                     .map(|entry| (entry.name.into(), part(entry.value)))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use kubefit_model::{File, FileId, Object};
+use kubefit_model::{File, FileId, Object, Sort};
 use kubefit_yaml::{Latest, Node};
 
 use super::crd::Schema;
@@ -51,7 +51,7 @@ impl SchemaFiles {
             }
         }
         for entries in groups.values_mut() {
-            entries.sort_by_cached_key(|entry| entry.name.clone());
+            entries.sort_on(|entry| entry.name.clone());
             entries.dedup_by(|later, earlier| later.name == earlier.name);
         }
         Self { files, groups }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kubefit_api::Release;
 use kubefit_apply::{Inventory, Item};
-use kubefit_model::{File, Finding};
+use kubefit_model::{File, Finding, Sort};
 
 use super::{CLUSTER_UNCHECKED, Checker};
 
@@ -72,7 +72,7 @@ impl Checker {
 
     /// This checker, with the objects that the cluster was asked for in vain. Each gets a note.
     pub fn unaware_of(mut self, mut names: Vec<ObjectKey>) -> Self {
-        names.sort();
+        names.sort_on(Clone::clone);
         self.unseen = Arc::new(names);
         self
     }

@@ -18,7 +18,7 @@ use foldhash::HashSet;
 use kubefit_apply::{InstalledIndex, Inventory};
 use kubefit_model::{
     Bundle, File, FileId, Finding, LIMIT_EXCEEDED, Level, MOST_FINDINGS, Object, Settings,
-    Severity, Target, parallel,
+    Severity, Sort, Target, parallel,
 };
 use kubefit_server::{Catalog, Definitions, SchemaFiles, hold};
 
@@ -314,7 +314,7 @@ impl Checker {
                 .is_some()
         });
         keep_within_limit(findings);
-        findings.sort_by_cached_key(|finding| (finding.place.file, finding.place.span.start));
+        findings.sort_on(|finding| (finding.place.file, finding.place.span.start));
         let count = |severity| {
             findings
                 .iter()
@@ -411,7 +411,7 @@ fn keep_within_limit(findings: &mut Vec<Finding>) {
         return;
     }
     let is_limit = |finding: &Finding| finding.rule.name == LIMIT_EXCEEDED.name;
-    findings.sort_by_cached_key(|finding| (!is_limit(finding), finding.severity));
+    findings.sort_on(|finding| (!is_limit(finding), finding.severity));
     findings.dedup_by(|next, earlier| is_limit(next) && next.message == earlier.message);
     findings.truncate(MOST_FINDINGS + 1);
     if !is_limit(&findings[0]) {

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use kubefit_api::{Kind, Release, Releases};
-use kubefit_model::Severity;
+use kubefit_model::{Severity, Sort};
 use serde::{Deserialize, Serialize};
 
 use super::{Sighting, Survey};
@@ -105,7 +105,7 @@ impl Survey {
         let window = upgrade.unwrap_or(Releases::ALL);
         // What depends on the release comes first among the blockers.
         let mut faults: Vec<_> = faults.iter().map(|it| (it.reason(), it)).collect();
-        faults.sort_by_cached_key(|(reason, _)| *reason != Reason::Release);
+        faults.sort_on(|(reason, _)| *reason != Reason::Release);
         let outcome_on = |release: Release| {
             let mut outcome = ReleaseOutcome {
                 kubernetes: release.to_string(),

@@ -1,6 +1,6 @@
 //! One state of the files that are being fixed.
 
-use kubefit_model::{Bundle, File, FileId, Finding, Place, Repair};
+use kubefit_model::{Bundle, File, FileId, Finding, Place, Repair, Sort};
 
 use super::AppliedFix;
 use super::overlays::Surroundings;
@@ -26,7 +26,7 @@ impl Draft {
         let mut findings = checker.findings(&files, &bundle);
         findings.retain(|finding| checker.severity_of(finding).is_some());
         surroundings.adapt(&files, &bundle, &mut findings);
-        findings.sort_by_cached_key(|finding| (finding.place.file, finding.place.span.start));
+        findings.sort_on(|finding| (finding.place.file, finding.place.span.start));
         Self {
             files,
             bundle,

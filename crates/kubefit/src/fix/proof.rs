@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
-use kubefit_model::{File, Finding, Place};
+use kubefit_model::{File, Finding, InsertAll, Place};
 use kubefit_yaml::Span;
 
 use super::draft::{Document, Draft};
@@ -63,11 +63,11 @@ fn newly_faulty<'a>(
     after: &'a Draft,
     permission: &Permission,
 ) -> BTreeMap<Document, &'a str> {
-    let edited: BTreeSet<_> = round
+    let edited: BTreeSet<Document> = round
         .attempts
         .iter()
         .flat_map(|attempt| &attempt.documents)
-        .collect();
+        .insert_all();
     let (mut old, mut new) = (
         BTreeMap::<_, Faults<'_>>::new(),
         BTreeMap::<_, Faults<'_>>::new(),
@@ -93,7 +93,7 @@ fn newly_faulty<'a>(
         let finding = faults.beyond(old.get(document).unwrap_or(&none))?;
         Some((*document, finding.message.as_str()))
     });
-    worse.collect()
+    worse.insert_all()
 }
 
 /// The findings on one document that a repair must not add to.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kubefit_model::{File, FileId, Finding, Place, Repair};
+use kubefit_model::{File, FileId, Finding, InsertAll, Place, Repair, Sort};
 use kubefit_yaml::Span;
 
 use super::draft::{Document, Draft};
@@ -56,7 +56,7 @@ impl<'a> Round<'a> {
             let attempt = Attempt {
                 finding,
                 repair,
-                documents: places.map(|place| draft.document_of(place)).collect(),
+                documents: places.map(|place| draft.document_of(place)).insert_all(),
             };
             if claims.try_add(&attempt, must_be_alone) {
                 attempts.push(attempt);
@@ -118,7 +118,7 @@ fn changes_of<'a>(attempts: &[Attempt<'a>]) -> Vec<Change<'a>> {
                 .map(|(place, text)| (*place, text, index)),
         );
     }
-    edits.sort_by_cached_key(|(place, ..)| *place);
+    edits.sort_on(|(place, ..)| *place);
     let mut changes: Vec<Change<'a>> = Vec::new();
     for (Place { file, span }, text, attempt) in edits {
         let start = match changes.last().filter(|previous| previous.file == file) {

@@ -3,7 +3,8 @@
 //! This is no renderer. Its results are only ever compared with each other.
 
 use kubefit_api::{Kind, PatchStrategy, Release, Type};
-use kubefit_yaml::{Node, Value};
+use kubefit_model::InsertAll;
+use kubefit_yaml::{Entry, Node, Value};
 use serde_json::{Value as Json, json};
 
 use super::Excerpt;
@@ -140,10 +141,10 @@ pub fn to_json(node: Node<'_>) -> Json {
         Value::Float(number) => number.into(),
         Value::Str(text) => text.into(),
         Value::List => node.items().map(to_json).collect(),
-        Value::Map => node
-            .entries()
-            .map(|entry| (entry.name, to_json(entry.value)))
-            .collect(),
+        Value::Map => {
+            let member = |entry: Entry<'_>| (entry.name.to_owned(), to_json(entry.value));
+            Json::Object(node.entries().map(member).insert_all())
+        }
     }
 }
 

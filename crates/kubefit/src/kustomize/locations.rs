@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use kubefit_model::File;
 use kubefit_model::paths::absolute;
+use kubefit_model::{File, InsertAll};
 
 /// The file names that make a folder a kustomization.
 pub const KUSTOMIZATION_NAMES: [&str; 3] =
@@ -33,7 +33,7 @@ impl<'a> Locations<'a> {
                 .enumerate()
                 .rev()
                 .map(|(index, path)| (path, index))
-                .collect(),
+                .insert_all(),
             paths,
         }
     }

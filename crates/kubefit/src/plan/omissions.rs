@@ -3,7 +3,7 @@
 use std::fmt;
 
 use kubefit_apply::Inventory;
-use kubefit_model::{Bundle, FileId, Finding, Place};
+use kubefit_model::{Bundle, FileId, Finding, Place, Sort};
 use serde::{Deserialize, Serialize};
 
 use super::Batch;
@@ -66,7 +66,7 @@ pub(super) fn find(
             causes.push((Some(UNREAD.to_owned()), finding.clone()));
         }
     }
-    causes.sort_by_cached_key(|(_, cause)| cause.place);
+    causes.sort_on(|(_, cause)| cause.place);
     let omission = |(what, cause): (Option<String>, Finding)| {
         let Diagnostic {
             object,

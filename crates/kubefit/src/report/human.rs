@@ -1,6 +1,7 @@
 //! A report for people: the findings, what `fix` can do, and a summary.
 
 use anstyle::AnsiColor;
+use kubefit_model::Sort;
 
 use super::excerpt::Sources;
 use super::folding::fold;
@@ -57,7 +58,7 @@ fn offer_of_fixes(diagnostics: &[Diagnostic]) -> String {
 pub(super) fn diagnostics(printer: Printer<'_>, diagnostics: &[Diagnostic]) -> String {
     let mut folds = fold(diagnostics);
     if folds.len() > MOST_SHOWN_IN_FULL {
-        folds.sort_by_cached_key(|fold| rank(fold.first));
+        folds.sort_on(|fold| rank(fold.first));
     }
     let left_out = folds.split_off(folds.len().min(MOST_SHOWN_IN_FULL));
 

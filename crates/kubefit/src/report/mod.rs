@@ -19,7 +19,7 @@ mod tests;
 use std::borrow::Cow;
 
 use foldhash::HashSet;
-use kubefit_model::{File, LIMIT_EXCEEDED, Severity, printable};
+use kubefit_model::{File, LIMIT_EXCEEDED, Severity, Sort, printable};
 use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, Explanation, Fixed, Plan, Range, ReleaseOutcome, Report, Summary};
@@ -102,7 +102,7 @@ fn for_ci(diagnostics: &[Diagnostic]) -> Cow<'_, [Diagnostic]> {
         return Cow::Borrowed(diagnostics);
     }
     let mut ranked: Vec<_> = diagnostics.iter().collect();
-    ranked.sort_by_cached_key(|diagnostic| rank(diagnostic));
+    ranked.sort_on(|diagnostic| rank(diagnostic));
     let mut shown: Vec<_> = ranked.into_iter().take(MOST_FOR_CI).cloned().collect();
     shown[MOST_FOR_CI - 1].message += &format!(" ({})", not_shown(diagnostics.len() - MOST_FOR_CI));
     Cow::Owned(shown)

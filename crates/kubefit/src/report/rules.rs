@@ -1,6 +1,6 @@
 //! The rules' documentation.
 
-use kubefit_model::{Rule, Severity, closest};
+use kubefit_model::{Rule, Severity, Sort, closest};
 use serde::Serialize;
 
 use super::severity_name;
@@ -94,7 +94,7 @@ impl RuleDescription {
         let mut found: Vec<_> = rules
             .filter_map(|rule| Some((rank(&rule)?, rule)))
             .collect();
-        found.sort_by_cached_key(|(rank, _)| *rank);
+        found.sort_on(|(rank, _)| *rank);
         found.into_iter().map(|(_, rule)| rule).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Reads `# kubefit-ignore` comments.
 
-use kubefit_model::{Bundle, File, FileId, Finding, Object, Place, Settings, Silences, rule};
+use kubefit_model::{Bundle, File, FileId, Finding, Object, Place, Settings, Silences, Sort, rule};
 use kubefit_yaml::{Node, Span};
 
 use super::known_rule;
@@ -175,7 +175,7 @@ fn strings_with_mark(objects: &[Object], file: FileId) -> Vec<Span> {
             spans.push(node.span());
         }
     }
-    spans.sort_unstable();
+    spans.sort_on(|it| *it);
     spans
 }
 

@@ -4,7 +4,7 @@ mod bundles;
 mod ignore_comment;
 mod rejection;
 
-use kubefit_model::{Rule, closest, quoted};
+use kubefit_model::{Rule, Sort, closest, quoted};
 
 pub use self::bundles::{BUNDLE_ORDER, BUNDLE_RULES, BUNDLE_UNCHECKED, RENDER_FAILED};
 pub use self::ignore_comment::IgnoreComments;
@@ -27,7 +27,7 @@ pub fn all_rules() -> Vec<&'static Rule> {
         &[&rejection::KIND_REJECTED],
     ]
     .concat();
-    rules.sort_by_cached_key(|rule| rule.name);
+    rules.sort_on(|rule| rule.name);
     rules
 }
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use foldhash::HashSet;
-use kubefit_model::is_one_slip;
+use kubefit_model::{Sort, is_one_slip};
 use kubefit_yaml::{Document, Entry, Latest, Node, Remark};
 
 use super::signs;
@@ -404,7 +404,7 @@ fn without_layout(text: &str, range: Range<usize>) -> Range<usize> {
 
 /// The same bytes, as sorted ranges that do not overlap.
 fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    ranges.sort_by_cached_key(|range| range.start);
+    ranges.sort_on(|range| range.start);
     ranges.dedup_by(|next, earlier| {
         let touches = next.start <= earlier.end;
         if touches {

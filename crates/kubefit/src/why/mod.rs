@@ -14,7 +14,7 @@ use std::mem::take;
 
 use foldhash::{HashMap, HashSet};
 use kubefit_api::{Release, Releases};
-use kubefit_model::{File, LIMIT_EXCEEDED, Severity};
+use kubefit_model::{File, LIMIT_EXCEEDED, Severity, Sort};
 use serde::Serialize;
 
 use self::case::{Case, Theory};
@@ -117,7 +117,7 @@ impl Checker {
             case.consider(&log, has_refused_crd);
             releases = releases & case.releases;
         }
-        cases.sort_by_cached_key(|case| {
+        cases.sort_on(|case| {
             2 * usize::from(case.failure.is_warning)
                 + usize::from(case.failure.symptoms[0].1.is_vague)
         });

@@ -4,7 +4,7 @@ mod objections;
 mod release_size;
 mod upgrade;
 
-use kubefit_model::{Finding, HelmHook, Settings};
+use kubefit_model::{Finding, HelmHook, Settings, Sort};
 
 use super::{Hurdle, Program, Remedy, SecondCopy, Step, apply_then_await, rank};
 use crate::inventory::{Inventory, Item};
@@ -67,7 +67,7 @@ impl<'a> Program<'a> for Helm<'a> {
             .partition(|item| self.is_in_crds_folder(item));
         let chart = &self.inventory.chart;
         crds.retain(|item| !chart.is_upgrade && !chart.leaves_alone(self.inventory, item));
-        templates.sort_by_cached_key(|item| {
+        templates.sort_on(|item| {
             // Helm sorts documents, so the items of a `List` go where an unknown kind would.
             let kind = item.object.document_kind();
             (kind_rank(kind, self.major), kind)
@@ -178,7 +178,7 @@ pub(super) fn weight(item: &Item<'_>) -> i64 {
 /// Hooks run one at a time, and Helm waits for a Job or Pod to finish.
 fn run_hooks(steps: &mut Vec<Step>, hooks: &[&Item<'_>], is_due: impl Fn(&Item<'_>) -> bool) {
     let mut due: Vec<_> = hooks.iter().copied().filter(|hook| is_due(hook)).collect();
-    due.sort_by_cached_key(|hook| (weight(hook), hook.identity.name));
+    due.sort_on(|hook| (weight(hook), hook.identity.name));
     for hook in due {
         apply_then_await(steps, &[hook], |hook| {
             hook.is_bare_pod() || hook.is("batch", "Job")

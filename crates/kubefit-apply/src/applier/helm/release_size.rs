@@ -4,7 +4,7 @@ use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
-use flate2::write::GzEncoder;
+use flate2::write::DeflateEncoder;
 use kubefit_model::{Finding, Severity};
 
 use super::{HELM_REFUSES, Helm};
@@ -46,14 +46,15 @@ impl Helm<'_> {
             .filter(|item| !self.is_in_crds_folder(item))
             .map(|item| serde_json::Value::from(text(item)).to_string());
         let fits = |compressed: &[u8]| compressed.len() * 4 / 3 <= LIMIT;
-        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+        // gzip adds only a few bytes to this, and its checksum would add a large table to the wasm module.
+        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
         for part in own_files.chain(manifests) {
-            gzip.write_all(part.as_bytes()).ok()?;
-            if !fits(gzip.get_ref()) {
+            encoder.write_all(part.as_bytes()).ok()?;
+            if !fits(encoder.get_ref()) {
                 return Some(false);
             }
         }
-        Some(fits(&gzip.finish().ok()?))
+        Some(fits(&encoder.finish().ok()?))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use kubefit_model::Sort;
 use kubefit_yaml::{Node, Value};
 
 use super::members;
@@ -31,7 +32,7 @@ fn spell(node: Node<'_>, text: &mut String) {
         Value::Null => write!(text, "null"),
         Value::List | Value::Map => {
             let mut members: Vec<_> = members(node).collect();
-            members.sort_by_cached_key(|(name, _)| *name);
+            members.sort_on(|(name, _)| *name);
             text.push('[');
             for (name, member) in members {
                 let name = name.unwrap_or_default();

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use kubefit_api::Quantity;
+use kubefit_model::InsertAll;
 use kubefit_yaml::Node;
 
 use crate::inspection::quantity_of;
@@ -14,7 +15,7 @@ pub fn amounts(map: Option<Node<'_>>) -> Amounts<'_> {
     let entries = map.into_iter().flat_map(Node::entries);
     entries
         .filter_map(|entry| Some((entry.name, quantity_of(entry.value)?)))
-        .collect()
+        .insert_all()
 }
 
 /// The most of each resource that the containers of a pod's `spec` hold at any one time.

@@ -1,7 +1,7 @@
 //! Requests, limits and claims.
 
 use kubefit_api::{Quantity, gates};
-use kubefit_model::{quoted, rule};
+use kubefit_model::{InsertAll, quoted, rule};
 use kubefit_yaml::Node;
 
 use super::{Amounts, CONTAINER_LISTS, Pod, amounts, containers, peak_amounts};
@@ -130,7 +130,7 @@ fn implied_limits(spec: Node<'_>) -> Amounts<'_> {
         .into_iter()
         .filter(|(name, _)| is_limited(name))
         .filter_map(|(name, request)| Some((name, request.max(*sums.get(name)?))))
-        .collect()
+        .insert_all()
 }
 
 /// The peak of the containers' `requests` or `limits`.

@@ -1,6 +1,7 @@
 //! StorageClasses and VolumeAttributesClasses.
 
 use kubefit_api::gates;
+use kubefit_model::Sort;
 
 use crate::inspection::{Cursor, Defaults};
 use crate::kinds::pod::node_selector::warn_if_deprecated;
@@ -39,7 +40,7 @@ pub(crate) fn check(object: Cursor<'_>) {
                     .map(|value| format!("{:?}{:?}", key.text(), value.text())),
             );
         }
-        pairs.sort_unstable();
+        pairs.sort_on(Clone::clone);
         if let Some(first) = seen.earlier(pairs.concat(), term) {
             term.repeats(first, "this topology");
         }

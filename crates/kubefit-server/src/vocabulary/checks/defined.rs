@@ -1,6 +1,6 @@
 //! Names that must refer to something in the same object.
 
-use kubefit_model::{alternatives, closest, quoted, rule};
+use kubefit_model::{Sort, alternatives, closest, quoted, rule};
 use kubefit_yaml::Node;
 
 use super::uniqueness::Seen;
@@ -98,7 +98,7 @@ impl<'a> Defined<'a> {
         if known.len() > MOST_LISTED {
             // So many names come out of a hash map, whose order must not decide between two of
             // them.
-            known.sort_by_cached_key(|(_, item)| item.node().map(Node::id));
+            known.sort_on(|(_, item)| item.node().map(Node::id));
         }
         let names = known.iter().map(|(name, _)| **name);
         match closest(reference.text(), names.clone()) {

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kubefit_api::Kind;
-use kubefit_model::{FileId, Finding, Migration, Object, Place, Repair, quoted};
+use kubefit_model::{FileId, Finding, InsertAll, Migration, Object, Place, Repair, Sort, quoted};
 use kubefit_yaml::{Edit, Editor};
 use serde_json::Value as Json;
 
@@ -32,7 +32,7 @@ pub(super) fn join_migrations(scene: &Scene<'_>, findings: &mut [Finding]) {
             let (object, kind) = move_of(finding).filter(|(object, _)| is_mentioned(*object))?;
             Some((object, (kind, finding.repair.clone()?)))
         })
-        .collect();
+        .insert_all();
     for finding in findings {
         let Some((object, to)) = move_of(finding).filter(|(object, _)| moves.contains_key(object))
         else {
@@ -93,7 +93,7 @@ impl<'a> Joint<'a> {
             return Ok(());
         }
         // Merge patches bring in the fields that the others then look for.
-        mentions.sort_by_cached_key(|mention| mention.effect.patch().is_none());
+        mentions.sort_on(|mention| mention.effect.patch().is_none());
         let mut foresight = Foresight::new(object, from, to, &scene.target)?;
         for mention in mentions {
             let name = scene.name_of(mention.file);
@@ -254,7 +254,7 @@ impl<'a> Joint<'a> {
             .edits
             .iter()
             .filter_map(|(place, _)| index_of(place.file))
-            .collect();
+            .insert_all();
         if !files.is_empty() {
             let names: Vec<_> = files.iter().map(|file| self.scene.name_of(*file)).collect();
             repair.title += &format!("; update {} to match", names.join(", "));

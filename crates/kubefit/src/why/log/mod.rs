@@ -11,7 +11,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use kubefit_api::Releases;
-use kubefit_model::{Rule, Symptom};
+use kubefit_model::{Rule, Sort, Symptom};
 
 use self::frames::Frame;
 pub(super) use self::phrase::Words;
@@ -275,9 +275,7 @@ impl<'a> Reader<'a> {
             is_warning: first.start() < self.warning_end,
         };
         failure.words.add(&words);
-        failure
-            .symptoms
-            .sort_by_cached_key(|(_, it)| usize::from(it.rank));
+        failure.symptoms.sort_on(|(_, it)| usize::from(it.rank));
         failure.symptoms.dedup_by_key(|(rule, _)| rule.name);
         (self.failure_end, self.subject_end) = (end, end);
         (self.has_failed, self.awaits_failure) = (true, false);
