@@ -13,7 +13,11 @@ function current(): { tone: Tone | "none"; headline: string; details: string[] }
     return { tone: "error", headline: "The checker did not load", details: [`${advice} (${loadFailure.value}).`] };
   }
   if (!hasManifests.value) {
-    return { tone: "none", headline: "Will it apply?", details: ["Paste a manifest and choose your release, or paste an error."] };
+    return {
+      tone: "none",
+      headline: "Will it apply?",
+      details: ["Paste a manifest and choose your release, or paste an error."],
+    };
   }
   if (report.error.value) return { tone: "error", headline: "Nothing was checked", details: [report.error.value] };
   if (!report.value.value) {
