@@ -23,12 +23,18 @@ async function read({ path, file }: Found): Promise<Incoming> {
   return { name: path, text: original.text, original };
 }
 
+/** A snapshot of a cluster has only one place, wherever it is dropped. */
+function isSnapshot({ text }: Incoming): boolean {
+  return /^apiVersion: kubefit\/v\d+\r?\nkind: ClusterSnapshot\r?$/m.test(text);
+}
+
 async function open(search: Promise<Found[]>): Promise<void> {
   const target = shown.value;
   try {
     const found = (await search).sort((one, other) => inApplyOrder(one.path, other.path));
     if (found.length === 0) throw new Error("The folder holds no .yaml, .yml or .json file.");
-    addFiles(target, await Promise.all(found.map(read)));
+    const files = await Promise.all(found.map(read));
+    addFiles(files.every(isSnapshot) ? "installed" : target, files);
   } catch (error) {
     problem.value = `Nothing was added. ${messageOf(error)}`;
   }

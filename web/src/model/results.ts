@@ -29,7 +29,13 @@ export const loaded: Promise<boolean> = Promise.all([foreground.ask("reference")
   },
 );
 
-export const release = computed(() => settings.value.kubernetes ?? reference.value?.releases.at(-1));
+/** Unless the user chooses one, a snapshot among the installed files may name it. */
+export const release = computed(
+  (): string | undefined =>
+    settings.value.kubernetes ??
+    (contents.value.installed.length > 0 ? report.value.value?.kubernetes : undefined) ??
+    reference.value?.releases.at(-1),
+);
 
 /** Which results are on show. */
 export const view = signal<"findings" | "plan" | "rules">("findings");

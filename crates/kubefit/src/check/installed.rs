@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use kubefit_api::Release;
-use kubefit_model::{Bundle, File, FileId, Finding, Settings, Severity, Target, snapshot};
+use kubefit_model::{Bundle, File, FileId, Finding, Object, Settings, Severity, Target, snapshot};
 use kubefit_server::Catalog;
 
 use super::OptionsError;
@@ -50,6 +50,26 @@ impl Installed {
     pub fn snapshot(&self) -> Option<Snapshot<'_>> {
         let object = &self.bundle.objects[self.snapshot?];
         Some(Snapshot { object })
+    }
+
+    /// The file of the snapshot, unless someone has put an object into it that may hold a Secret.
+    pub fn plain_snapshot(&self) -> Option<FileId> {
+        let file = self.snapshot()?.object.file;
+        let is_plain = |object: &Object| {
+            snapshot::is_snapshot(object.root())
+                || (object.is_abridged()
+                    && object.built_in.is_some()
+                    && object.root().get("data").is_none()
+                    && !object.is("", "Secret"))
+        };
+        let mut own = self.bundle.objects.iter().filter(|it| it.file == file);
+        (own.all(is_plain)
+            && self
+                .bundle
+                .findings
+                .iter()
+                .all(|it| it.place.file != file || !it.is_error()))
+        .then_some(file)
     }
 
     /// On each document, and each part of a cluster, that could not be read. Having no objects at all is no fault here.

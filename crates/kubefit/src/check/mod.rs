@@ -385,11 +385,16 @@ impl Checker {
     }
 
     pub(crate) fn guard<'a>(&'a self, files: &'a [File]) -> Guard<'a> {
-        Guard::new(files, &self.installed.files)
+        Guard::new(files, &self.installed.files).passing_over(self.installed.plain_snapshot())
     }
 
     pub(crate) fn locator<'a>(&'a self, files: &'a [File]) -> Locator<'a> {
-        Locator::new(files, &self.installed.files, self.schemas.files())
+        Locator::new(
+            files,
+            &self.installed.files,
+            self.schemas.files(),
+            self.guard(files),
+        )
     }
 
     /// A finding's severity at the level that the user chose for its rule. None if it is off or silenced.

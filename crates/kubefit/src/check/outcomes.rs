@@ -36,6 +36,9 @@ pub struct Break {
     /// The move to another API version that cures it. `fix` makes it if the diagnostic has a `fix`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub migration: Option<Move>,
+    /// The first later release that does not have it, if that is among those in question.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ends: Option<String>,
 }
 
 /// What an error depends on.
@@ -137,10 +140,17 @@ impl Survey {
                     _ if is_first => (fault.releases & window).last().and_then(|it| fault.on(it)),
                     _ => None,
                 };
-                outcome.breaks.extend(news.map(|sighting| Break {
-                    reason,
-                    diagnostic: sighting.diagnostic.clone(),
-                    migration: earliest_move(sighting, &moves, window, release),
+                outcome.breaks.extend(news.map(|sighting| {
+                    Break {
+                        reason,
+                        diagnostic: sighting.diagnostic.clone(),
+                        migration: earliest_move(sighting, &moves, window, release),
+                        ends: (window
+                            & Releases::since(release.minor())
+                            & !(fault.releases | fault.hidden))
+                            .first()
+                            .map(|it| it.to_string()),
+                    }
                 }));
             }
             outcome

@@ -196,7 +196,12 @@ pub(crate) struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(input: &'a [File], installed: &'a [File], schemas: &'a [File]) -> Self {
+    pub fn new(
+        input: &'a [File],
+        installed: &'a [File],
+        schemas: &'a [File],
+        guard: Guard<'a>,
+    ) -> Self {
         Self {
             input,
             installed,
@@ -207,7 +212,7 @@ impl<'a> Locator<'a> {
                 .chain(input)
                 .map(|_| OnceCell::new())
                 .collect(),
-            guard: Guard::new(input, installed),
+            guard,
         }
     }
 

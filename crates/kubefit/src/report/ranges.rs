@@ -143,7 +143,7 @@ fn listing(printer: Printer<'_>, title: &str, breaks: &[&Break], release: &str) 
     let mut remedies = BTreeMap::<_, usize>::new();
     for found in breaks.iter().filter(|it| it.reason == Reason::Release) {
         let object = found.diagnostic.object.as_ref();
-        let kind = object.map_or("Text", |object| &object.kind);
+        let kind = object.map_or("Other", |object| &object.kind);
         *remedies.entry((kind, remedy(found, release))).or_default() += 1;
     }
     for ((kind, remedy), count) in &remedies {
@@ -160,6 +160,9 @@ fn remedy(found: &Break, release: &str) -> String {
         Some(format!("`kubefit fix{flag} -k {release}`"))
     };
     let Some(migration) = &found.migration else {
+        if let Some(ends) = &found.ends {
+            return format!("this is no error from {ends} on");
+        }
         return command(release).map_or_else(
             || "there is no migration, so change the manifest by hand".to_owned(),
             |command| format!("{command} makes the repair"),

@@ -43,6 +43,12 @@ impl<'a> Guard<'a> {
         }
     }
 
+    /// This guard, without a file that is known to hold no Secret. Finding that out again can take long.
+    pub fn passing_over(mut self, file: Option<FileId>) -> Self {
+        self.files.retain(|id, _| Some(*id) != file);
+        self
+    }
+
     pub fn replace_input(&mut self, input: &'a [File]) {
         let input = (0..).map(FileId::Input).zip(input);
         (self.files).extend(input.map(|(id, file)| (id, Secrets::new(&file.text))));

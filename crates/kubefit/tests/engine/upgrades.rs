@@ -102,6 +102,16 @@ fn what_is_removed_already_still_depends_on_the_release() {
 }
 
 #[test]
+fn what_the_upgrade_cures_needs_no_change() {
+    let newer = BUDGET.replace("v1beta1", "v1");
+    assert_snapshot!(outline(&PRINTER.upgrade(&upgrade(&[&newer], 20, 22))), @"
+    Fails on 1.20 already, with 1 error:
+      PodDisruptionBudget (1): this is no error from 1.21 on
+    Applies on Kubernetes 1.21 to 1.22
+    ");
+}
+
+#[test]
 fn what_does_not_depend_on_the_release_stands_apart() {
     assert_snapshot!(range(&[NEGATIVE, BUDGET]), @"
     Whatever the release, 1 error:
