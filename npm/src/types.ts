@@ -20,7 +20,11 @@ export type Break = { reason: Reason, diagnostic: Diagnostic,
 /**
  * The move to another API version that cures it. `fix` makes it if the diagnostic has a `fix`.
  */
-migration?: Move, };
+migration?: Move, 
+/**
+ * The first later release that does not have it, if that is among those in question.
+ */
+ends?: string, };
 
 export type Cause = { 
 /**
