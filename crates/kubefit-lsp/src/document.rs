@@ -1,5 +1,6 @@
 //! A file that is open in the editor.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use kubefit::{Diagnostic, File};
@@ -20,8 +21,8 @@ pub struct Document {
     pub text: Arc<str>,
     /// The text that programs were last given. They get the next one at a save.
     pub rendered_text: Arc<str>,
-    pub settings: FileSettings,
-    /// None until it is needed, and again when what it came from changes.
+    pub settings: Rc<FileSettings>,
+    /// None if its options cannot be used.
     pub setup: Option<Setup>,
     pub verdicts: Option<Verdicts>,
     pub findings: Vec<Diagnostic>,
@@ -57,7 +58,7 @@ impl Document {
         let setup = self
             .setup
             .as_ref()
-            .filter(|_| !self.settings.skipped && self.settings.problem.is_none())?;
+            .filter(|_| !self.settings.skips(&self.path) && self.settings.problem.is_none())?;
         let files = [File::new(&self.path, text.clone())];
         let mut findings = match setup.role {
             Role::Patch => setup.checker.check_with_patches(&[], &files),
@@ -74,10 +75,11 @@ impl Document {
 
     /// Takes what a review found in one version of the text.
     pub fn accept(&mut self, text: Arc<str>, findings: Vec<Diagnostic>) {
-        if self
-            .verdicts
-            .as_ref()
-            .is_some_and(|it| it.text == text && it.findings == findings)
+        if !self.is_stale
+            && self
+                .verdicts
+                .as_ref()
+                .is_some_and(|it| it.text == text && it.findings == findings)
         {
             return;
         }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -25,6 +26,8 @@ pub struct Session<'a> {
     /// With the paths of the files that it was found for.
     pub fix_context: RefCell<Option<(Vec<String>, FixContext)>>,
     objects: RefCell<HashMap<String, Vec<Object>>>,
+    /// By the path of the config file.
+    settings: HashMap<String, Rc<FileSettings>>,
 }
 
 /// A workspace folder.
@@ -58,6 +61,7 @@ impl<'a> Session<'a> {
             schemas: RefCell::default(),
             fix_context: RefCell::default(),
             objects: RefCell::default(),
+            settings: HashMap::default(),
         }
     }
 
@@ -79,14 +83,14 @@ impl<'a> Session<'a> {
         let path = on_disk
             .clone()
             .unwrap_or_else(|| format!("{root}/{}", item.uri.as_str().replace('/', "_")));
-        let text: Arc<str> = item.text.into();
+        let (text, settings) = (Arc::<str>::from(item.text), self.settings_of(&path));
         self.documents.push(Document {
             uri: item.uri,
             has_file: on_disk.is_some(),
             version: item.version,
             rendered_text: text.clone(),
             text,
-            settings: FileSettings::find(self.host, &path),
+            settings,
             path,
             setup: None,
             verdicts: None,
@@ -182,10 +186,21 @@ impl<'a> Session<'a> {
         self.schemas.take();
         self.fix_context.take();
         self.objects.take();
-        for document in &mut self.documents {
-            document.settings = FileSettings::find(self.host, &document.path);
-            (document.setup, document.is_stale) = (None, true);
+        self.settings.clear();
+        for index in 0..self.documents.len() {
+            let settings = self.settings_of(&self.documents[index].path.clone());
+            let document = &mut self.documents[index];
+            (document.settings, document.is_stale) = (settings, true);
+            self.set_up(index);
         }
+    }
+
+    fn settings_of(&mut self, path: &str) -> Rc<FileSettings> {
+        let Some(config) = FileSettings::config_of(self.host, path) else {
+            return Rc::default();
+        };
+        let read = |config: &String| FileSettings::read(self.host, config).into();
+        self.settings.entry(config).or_insert_with_key(read).clone()
     }
 
     /// As the editor spells it.

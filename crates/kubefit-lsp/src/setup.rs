@@ -128,13 +128,13 @@ impl Session<'_> {
             .find(|it| it.recipe == recipe);
         let checker = alike.map(|it| it.checker.clone()).or_else(|| {
             let installed = crds.iter().filter_map(|crd| self.load(crd)).collect();
-            let checker = Checker::new(Options {
+            Checker::new(Options {
                 installed,
                 ..options
             })
-            .ok()?;
-            Some(checker.with_schemas(self.schema_files(&recipe.schemas)))
+            .ok()
         });
+        let checker = checker.map(|it| it.with_schemas(self.schema_files(&recipe.schemas)));
         let setup = checker.map(|checker| Setup {
             role: membership.map_or_else(|| self.guess_role(document), |(_, it)| it.role),
             is_in_bundle: membership.is_some(),

@@ -155,7 +155,7 @@ impl Session<'_> {
         let setup = document
             .setup
             .as_ref()
-            .filter(|it| it.role != Role::Ingredient && !document.settings.skipped)?;
+            .filter(|it| it.role != Role::Ingredient && !document.settings.skips(&document.path))?;
         let options = FixOptions {
             allow_unsafe: false,
             only,

@@ -26,21 +26,25 @@ impl Spot<'_> {
             return Vec::new();
         }
         let (probe, path) = (Probe::new(self), Some(self.path()));
-        let refusal = |value: &str| {
-            let mut findings = probe.findings(value.into()).into_iter();
-            findings.find(|it| it.rule.name == "value-unsupported" && it.path == path)
+        let errors = |value: &str| {
+            let mut findings = probe.findings(value.into());
+            findings.retain(|it| it.is_error() && it.path == path);
+            findings
         };
+        let is_unsupported = |finding: &Finding| finding.rule.name == "value-unsupported";
         // The advice on a wrong value quotes the right ones. Each is tried, since some need a feature gate.
-        let advice = refusal(Caret::MARK)
-            .and_then(|finding| finding.help)
-            .unwrap_or_default();
-        let mut choices = Vec::new();
+        let refusal = errors(Caret::MARK).into_iter().find(is_unsupported);
+        let advice = refusal.and_then(|it| it.help).unwrap_or_default();
+        let (mut known, mut fitting) = (Vec::new(), Vec::new());
         for word in advice.split('`').skip(1).step_by(2) {
-            if !choices.contains(&word.into()) && refusal(word).is_none() {
-                choices.push(word.into());
+            let errors = errors(word);
+            if !known.contains(&word.into()) && !errors.iter().any(is_unsupported) {
+                known.push(word.into());
+                fitting.extend(errors.is_empty().then(|| word.into()));
             }
         }
-        choices
+        // Where none fits, it is the rest of the object that has to change.
+        if fitting.is_empty() { known } else { fitting }
     }
 
     pub(super) fn default(&self) -> Option<Json> {

@@ -6,7 +6,8 @@ use kubefit_yaml::Node;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::facts::{requires, type_in_words};
+use super::facts::type_in_words;
+use super::skeleton::is_required;
 use super::spot::{Spot, Step, byte_offset, node_at, objects_in};
 use crate::diagnostic::PositionIndex;
 use crate::{Checker, Range};
@@ -75,7 +76,7 @@ fn about_field(spot: &Spot<'_>, key: Node<'_>) -> Option<String> {
     lines.extend(view.and_then(SchemaView::written).and_then(description));
     if let Some(view) = view {
         let mut facts = format!("Type: {}.", type_in_words(view));
-        if requires(&map, name, view) {
+        if is_required(&map, name) {
             facts += " Required.";
         }
         if let Some(default) = spot.default() {

@@ -12,6 +12,9 @@ use serde_json::Value as Json;
 use super::spot::{Shape, Spot, Step, objects_in};
 use crate::to_json;
 
+/// Each question checks the object again, so the rest of a larger one is left out.
+const MOST_BYTES: usize = 32 << 10;
+
 /// An object in which one place takes any value.
 pub(super) struct Probe<'a> {
     spot: &'a Spot<'a>,
@@ -22,6 +25,9 @@ impl<'a> Probe<'a> {
     /// In the object as it is written.
     pub fn new(spot: &'a Spot<'a>) -> Self {
         let mut probe = Self::alone(spot);
+        if spot.object.root().raw().len() > MOST_BYTES {
+            return probe;
+        }
         for entry in spot
             .object
             .root()
@@ -122,11 +128,9 @@ pub(super) fn sample(view: SchemaView<'_>, is_second: bool, depth: usize) -> Jso
         Type::List(_) => vec![inner(view.items())].into(),
         _ if Shape::of(view) == Shape::Scalar => ["aaaa", "bbbb"][usize::from(is_second)].into(),
         _ => {
-            let (name, view) = view
-                .fields()
-                .first()
-                .copied()
-                .unwrap_or(("a", view.entry("a")));
+            // Of free keys, this is the one that an update may treat differently.
+            let free = ("storage", view.entry("storage"));
+            let (name, view) = view.fields().first().copied().unwrap_or(free);
             [(name, inner(view))].into_iter().collect()
         }
     }

@@ -50,6 +50,14 @@ pub(super) fn skeleton(spot: &Spot<'_>) -> Json {
     value
 }
 
+/// A custom kind's skeleton has its `spec` even where that may be left out.
+pub(super) fn is_required(map: &Spot<'_>, name: &str) -> bool {
+    match map.view.written() {
+        Some(_) => requires(map, name, map.view.entry(name)),
+        None => skeleton(map).get(name).is_some(),
+    }
+}
+
 fn as_schema_requires(spot: &Spot<'_>, levels: usize) -> Json {
     let below = |step| as_schema_requires(&spot.then(step), levels - 1);
     match Shape::of(spot.view) {

@@ -145,6 +145,8 @@ fn values_come_from_the_rules_and_the_schemas() {
     let container = format!("{POD}  containers:\n  - half\n  - oops: 1\n    imagePullPolicy: ‸");
     assert_eq!(labels(&container), ["Always", "IfNotPresent", "Never"]);
     assert_eq!(labels(&format!("{POD}  hostPID: ‸")), ["true", "false"]);
+    let job = "apiVersion: batch/v1\nkind: Job\nspec: {template: {spec: {restartPolicy: ‸}}}";
+    assert_eq!(labels(job), ["OnFailure", "Never"]);
     let claim = "apiVersion: v1\nkind: PersistentVolumeClaim\nspec:\n  accessModes:\n  - ‸";
     assert!(offers("1.34", claim, "ReadWriteOncePod") && offers("1.21", claim, "ReadWriteOnce"));
     assert!(!offers("1.21", claim, "ReadWriteOncePod"));

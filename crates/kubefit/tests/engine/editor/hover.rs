@@ -29,6 +29,8 @@ fn a_field_has_its_type_default_values_and_releases() {
         "**type** in `apps/v1 Deployment` Type: string. Default: `RollingUpdate`. \
          Allowed values: `RollingUpdate`, `Recreate`. In Kubernetes 1.9 and later."
     );
+    let image = hover(&format!("{POD}  containers: [{{‸image: a}}]")).unwrap();
+    assert!(image.contains("Type: string. Required."));
     let gated = hover(&format!("{POD}  h‸ostUsers: false")).unwrap();
     assert!(gated.ends_with("`UserNamespacesSupport`, which by default is on in 1.33 and later."));
 }
@@ -56,6 +58,11 @@ fn only_what_no_update_may_change_is_immutable() {
             "v1\nkind: Pod",
             "spec: {containers: [{‸command: [a]}]}",
             true,
+        ),
+        (
+            "v1\nkind: PersistentVolumeClaim",
+            "spec: {‸resources: {}}",
+            false,
         ),
         ("v1\nkind: ConfigMap", "‸data: {}", false),
         ("v1\nkind: ConfigMap", "immutable: true\n‸data: {}", true),
