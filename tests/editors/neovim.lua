@@ -39,7 +39,7 @@ assert(vim.wait(60000, function() return client.attached_buffers[vim.fn.bufnr()]
 vim.api.nvim_buf_set_lines(0, -1, -1, true, { "      vol", "      hostname: a" })
 vim.api.nvim_win_set_cursor(0, { vim.fn.line("$") - 1, 8 })
 local place = vim.lsp.util.make_position_params(0, client.offset_encoding)
-local offers = client:request_sync("textDocument/completion", place, 60000, 0).result
+local offers = client:request_sync("textDocument/completion", place, 60000, vim.fn.bufnr()).result
 local edit = vim.iter(offers):find(function(offer) return offer.label == "volumes" end).textEdit
 vim.o.virtualedit = "onemore"
 vim.lsp.util.apply_text_edits({ { range = edit.range, newText = "" } }, vim.fn.bufnr(), client.offset_encoding)
