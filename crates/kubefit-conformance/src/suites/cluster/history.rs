@@ -19,7 +19,8 @@ pub(super) fn helm_upgrade(desk: &Desk<'_>) -> Result<()> {
     let rolling = "updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 0}}";
     let write = |name: &str, strategy| {
         let file = format!("chart/templates/{name}.yaml");
-        let set = deployment(name, "web", strategy).replace("Deployment", "StatefulSet");
+        let more = format!("serviceName: web, {strategy}");
+        let set = deployment(name, "web", &more).replace("Deployment", "StatefulSet");
         desk.write(&file, &format!("# {name}\n{set}"))
     };
     desk.write("chart/Chart.yaml", CHART)?;
