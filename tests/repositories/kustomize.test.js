@@ -37,6 +37,9 @@ forEachCommand((kubefit) => {
       "out/old.yaml": oldBudget,
       ".github/workflows/test.yaml": "on: push\njobs: {}\n",
       "package.json": "{}",
+      "functions/tidy.yaml": `{apiVersion: v1alpha1,
+kind: Tidy,
+metadata: {name: tidy, annotations: {config.kubernetes.io/function: "exec: {path: tidy}"}}}`,
     });
     const names = ask(kubefit, cwd, "bundles").map(({ name }) => name);
     assert.deepEqual(names, ["production", "staging"]);

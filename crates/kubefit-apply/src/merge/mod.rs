@@ -130,12 +130,7 @@ impl<'a> Merger<'a> {
     }
 
     fn map(&mut self, at: NodeId, sides: &Sides<'a>) {
-        let copies: Vec<_> = self
-            .draft
-            .node(at)
-            .entries()
-            .map(|entry| entry.value.id())
-            .collect();
+        let copies = self.values_of(at);
         let mut members = Vec::new();
         for (entry, copy) in sides.written.entries().zip(copies) {
             let live = sides.live.get(entry.name);
@@ -224,12 +219,7 @@ impl<'a> Merger<'a> {
         if !sides.live.is_map() {
             return;
         }
-        let copies: Vec<_> = self
-            .draft
-            .node(at)
-            .entries()
-            .map(|entry| entry.value.id())
-            .collect();
+        let copies = self.values_of(at);
         let mut members = Vec::new();
         for (entry, copy) in sides.live.entries().zip(copies) {
             let below = sides.entry(entry.name, sides.written, entry.value);
@@ -239,6 +229,11 @@ impl<'a> Merger<'a> {
             }
         }
         self.draft.arrange(at, members);
+    }
+
+    fn values_of(&self, map: NodeId) -> Vec<NodeId> {
+        let entries = self.draft.node(map).entries();
+        entries.map(|entry| entry.value.id()).collect()
     }
 
     /// The applier adds labels or annotations of its own, so it never drops the whole map.

@@ -168,29 +168,12 @@ pub(crate) fn check_workloads(cluster: &mut Cluster<'_>) {
         if !cluster.holds(item) || item.pod.is_none() {
             continue;
         }
-        for needed in needed_for_admission(item).filter(|_| !item.is_bare_pod()) {
-            report_missing(
-                cluster,
-                item,
-                needed,
-                cluster.supply_of(needed.to),
-                Consequence::NoPods,
-            );
-        }
-        for needed in if fixed_kinds.is_empty() {
-            Vec::new()
-        } else {
-            needed_to_start(item)
-        } {
-            if fixed_kinds.iter().any(|(kind, _)| *kind == needed.to.kind) {
-                report_missing(
-                    cluster,
-                    item,
-                    needed,
-                    cluster.supply_of(needed.to),
-                    Consequence::NoPods,
-                );
-            }
+        let for_admission = needed_for_admission(item).filter(|_| !item.is_bare_pod());
+        let to_start = (!fixed_kinds.is_empty()).then(|| needed_to_start(item));
+        let is_fixed = |it: &Reference<'_>| fixed_kinds.iter().any(|(kind, _)| *kind == it.to.kind);
+        for needed in for_admission.chain(to_start.into_iter().flatten().filter(is_fixed)) {
+            let supply = cluster.supply_of(needed.to);
+            report_missing(cluster, item, needed, supply, Consequence::NoPods);
         }
     }
 }

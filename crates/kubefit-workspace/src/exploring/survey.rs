@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use kubefit::{File, KUSTOMIZATION_NAMES};
 use kubefit_model::parallel;
+use kubefit_yaml::{Document, Latest};
 
 use super::manifest::Manifest;
 use crate::files::{
@@ -135,7 +136,9 @@ impl Survey {
                 Err(failure) if scopes.iter().any(|scope| is_within(scope, path)) => {
                     return Err(failure);
                 }
-                file => file.ok().filter(is_meant_as_manifest),
+                file => file
+                    .ok()
+                    .filter(|it| is_meant_as_manifest(it) && !is_for_local_tools(it)),
             };
             let marks = [
                 "CustomResourceDefinition",
@@ -174,6 +177,24 @@ fn is_delivery(workspace: &Workspace<'_>, path: &str) -> bool {
             .text()
             .contains("fluxcd.io/")
     })
+}
+
+/// Whether all its objects say that they only configure kustomize or kpt, which leave such objects out of an apply.
+fn is_for_local_tools(file: &File) -> bool {
+    const FUNCTION: &str = "config.kubernetes.io/function";
+    const LOCAL: &str = "config.kubernetes.io/local-config";
+    let is_local = |document: Document| {
+        document.tree.is_ok_and(|tree| {
+            let annotation = |name| tree.root().text_at(&["metadata", "annotations", name]);
+            !annotation(FUNCTION).is_empty() || annotation(LOCAL) == "true"
+        })
+    };
+    [FUNCTION, LOCAL]
+        .iter()
+        .any(|name| file.text.contains(name))
+        && kubefit_yaml::read(&file.text, &Latest)
+            .into_iter()
+            .all(is_local)
 }
 
 /// Goes by the keys at the margin, so that a manifest with a slip in it still counts.

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+/// A longer one stays as it is written, which bounds the search for its end and the nesting.
+const LONGEST_VARIABLE: usize = 1024;
+
 #[derive(Clone, Default)]
 pub struct Variables {
     pub known: BTreeMap<String, String>,
@@ -16,47 +19,59 @@ impl Variables {
             return text.to_owned();
         }
         let (mut result, mut rest) = (String::with_capacity(text.len()), text);
-        while let Some((before, after)) = rest.split_once('$') {
-            result.push_str(before);
-            let expression = after
-                .strip_prefix('{')
-                .and_then(|inner| inner.split_once('}'));
-            match expression.and_then(|(expression, tail)| Some((self.value_of(expression)?, tail)))
-            {
-                Some((value, tail)) => {
-                    result.push_str(value);
-                    rest = tail;
-                }
-                None => {
-                    // `$${NAME}` is the way to write a `${NAME}` that stays.
-                    let tail = after.strip_prefix('$');
-                    result.push_str(if tail.is_some() { "$$" } else { "$" });
-                    rest = tail.unwrap_or(after);
-                }
-            }
+        while let Some(start) = rest.find('$') {
+            result.push_str(&rest[..start]);
+            let written;
+            (written, rest) = rest[start..].split_at(length_of_variable(&rest[start..]));
+            let expression = written
+                .strip_prefix("${")
+                .and_then(|it| it.strip_suffix('}'));
+            let value = expression.and_then(|expression| self.value_of(expression));
+            result.push_str(value.as_deref().unwrap_or(written));
         }
         result + rest
     }
 
-    fn value_of<'a>(&'a self, expression: &'a str) -> Option<&'a str> {
+    fn value_of(&self, expression: &str) -> Option<String> {
         let is_in_name = |character: char| character.is_ascii_alphanumeric() || character == '_';
         let operation = expression.trim_start_matches(is_in_name);
         let value = self
             .known
             .get(&expression[..expression.len() - operation.len()]);
         if operation.is_empty() {
-            return value.map(String::as_str);
+            return value.cloned();
         }
         let mut defaults = [":=", ":-", "="]
             .iter()
             .filter_map(|sign| operation.strip_prefix(sign));
-        let default = defaults.next().filter(|default| !default.contains('$'))?;
+        let default = defaults.next()?;
         match value {
-            Some(value) if !value.is_empty() => Some(value),
+            Some(value) if !value.is_empty() => Some(value.clone()),
             None if self.has_unknown => None,
-            _ => Some(default),
+            _ => Some(self.substitute(default)).filter(|default| !default.contains('$')),
         }
     }
+}
+
+/// Of what stands at the start of a text, which is a `$`. A variable's default may hold other variables.
+fn length_of_variable(text: &str) -> usize {
+    // `$${NAME}` is the way to write a `${NAME}` that stays.
+    if text.starts_with("$$") {
+        return 2;
+    }
+    if !text.starts_with("${") {
+        return 1;
+    }
+    let (bytes, mut depth) = (text.as_bytes(), 0);
+    for end in 2..bytes.len().min(LONGEST_VARIABLE) {
+        match bytes[end - 1..=end] {
+            [b'$', b'{'] => depth += 1,
+            [_, b'}'] if depth == 0 => return end + 1,
+            [_, b'}'] => depth -= 1,
+            _ => {}
+        }
+    }
+    1
 }
 
 #[cfg(test)]
@@ -71,6 +86,10 @@ mod tests {
         assert_eq!(
             variables.substitute(text),
             "web web 1Gi ${OTHER} $${APP} $APP ${APP/w/x} ${"
+        );
+        assert_eq!(
+            variables.substitute("${CLAIM:-${APP}-data} ${APP:-${OTHER}} ${CLAIM:-${OTHER}}"),
+            "web-data web ${CLAIM:-${OTHER}}"
         );
         variables.has_unknown = true;
         assert_eq!(
