@@ -1,10 +1,12 @@
 //! The benchmark's inputs, made from copies of the manifests in `bench/manifests`.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+
+use super::RELEASE;
 
 const APPLICATION: &str = include_str!("../../../../bench/manifests/application.yaml");
 const WEBHOOK: &str = include_str!("../../../../bench/manifests/webhook.yaml");
@@ -38,13 +40,16 @@ pub struct Inputs {
     pub workload: PathBuf,
     pub small: PathBuf,
     pub growths: Vec<Growth>,
+    /// A failed deploy's, and one that is ten times as long.
+    pub logs: [PathBuf; 2],
 }
 
 /// One input, and another that is ten times as large.
 #[derive(Clone)]
 pub struct Growth {
     pub name: &'static str,
-    pub subcommand: &'static str,
+    /// The subcommand and its flags.
+    pub words: &'static [&'static str],
     pub once: PathBuf,
     pub tenfold: PathBuf,
 }
@@ -62,7 +67,7 @@ impl Inputs {
         let growth = |name, copies, write: &dyn Fn(usize) -> Result<PathBuf>| {
             anyhow::Ok(Growth {
                 name,
-                subcommand: "check",
+                words: &["check", "-k", RELEASE],
                 once: write(copies)?,
                 tenfold: write(10 * copies)?,
             })
@@ -77,20 +82,75 @@ impl Inputs {
         let errors = growth("full of errors", COPIES, &|copies| {
             as_folder(&folder.join("errors"), &misspelt, copies)
         })?;
+        let fixable = growth("`fix` full of errors", COPIES / 10, &|copies| {
+            as_folder(&folder.join("errors"), &misspelt, copies)
+        })?;
         let guarded = growth("`check` with 100 webhooks", COPIES / 10, &|copies| {
             as_file(&folder.join("webhooks"), &webhooks, copies)
         })?;
-        let planned = Growth {
-            name: "`plan` with 100 webhooks",
-            subcommand: "plan",
-            ..guarded.clone()
+        let with = |name, words, inputs: &Growth| Growth {
+            name,
+            words,
+            ..inputs.clone()
         };
+        let others = [
+            with(
+                "`plan` with 100 webhooks",
+                &["plan", "-k", RELEASE],
+                &guarded,
+            ),
+            with("`versions`", &["versions"], &many),
+            with("`bundles`", &["bundles"], &many),
+            with(fixable.name, &["fix", "--diff", "-k", RELEASE], &fixable),
+        ];
         Ok(Self {
             workload: many.once.clone(),
             small,
-            growths: vec![many, one, errors, guarded, planned],
+            growths: [many, one, errors, guarded]
+                .into_iter()
+                .chain(others)
+                .collect(),
+            logs: [as_log(folder, 30 * COPIES)?, as_log(folder, 300 * COPIES)?],
         })
     }
+}
+
+/// Writes the state that a workload could be an update of: each object with a `metadata` block has one more field.
+pub fn write_earlier_state(workload: &Path, folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    for entry in fs::read_dir(workload)? {
+        let entry = entry?;
+        let (path, copy) = (entry.path(), folder.join(entry.file_name()));
+        if path.is_dir() {
+            write_earlier_state(&path, &copy)?;
+            continue;
+        }
+        let (mut text, mut follows_metadata) = (String::new(), false);
+        for line in fs::read_to_string(path)?.split_inclusive('\n') {
+            if follows_metadata {
+                text += &line[..line.len() - line.trim_start_matches(' ').len()];
+                text += "generateName: earlier\n";
+            }
+            follows_metadata = line.trim_end() == "metadata:";
+            text += line;
+        }
+        fs::write(copy, text)?;
+    }
+    Ok(())
+}
+
+fn as_log(folder: &Path, failures: usize) -> Result<PathBuf> {
+    let path = folder.join(format!("{failures}.log"));
+    let mut file = BufWriter::new(File::create(&path)?);
+    for index in 0..failures {
+        writeln!(file, "12:00:00 configmap/shop{index} created")?;
+        writeln!(
+            file,
+            "12:00:00 The Service \"shop{index}\" is invalid: spec.ports[0].port: Invalid value: 0: must be between 1 and 65535, inclusive"
+        )?;
+    }
+    file.flush()?;
+    Ok(path)
 }
 
 /// The manifests under names that no other copy has.

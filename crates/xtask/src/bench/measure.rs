@@ -1,6 +1,8 @@
 //! The wall time and peak memory of whole processes.
 
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -12,6 +14,7 @@ use crate::tools::path;
 pub struct Run {
     program: OsString,
     arguments: Vec<OsString>,
+    standard_input: Option<PathBuf>,
     /// A run that ends otherwise did not do the work, so its time means nothing.
     highest_exit_code: i32,
 }
@@ -19,6 +22,8 @@ pub struct Run {
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub milliseconds: f64,
+    /// Of all cores together.
+    pub busy_milliseconds: f64,
     pub megabytes: f64,
 }
 
@@ -27,6 +32,7 @@ impl Run {
         Self {
             program: program.into(),
             arguments: Vec::new(),
+            standard_input: None,
             highest_exit_code: 0,
         }
     }
@@ -38,6 +44,13 @@ impl Run {
                 .map(|argument| argument.as_ref().to_owned()),
         );
         self
+    }
+
+    pub fn reading(self, standard_input: &Path) -> Self {
+        Self {
+            standard_input: Some(standard_input.to_owned()),
+            ..self
+        }
     }
 
     /// For an input that may have faults, for which a checker exits with 1.
@@ -54,6 +67,9 @@ impl Run {
             .args(&self.arguments)
             .current_dir(path(""))
             .stdout(Stdio::null());
+        if let Some(path) = &self.standard_input {
+            command.stdin(File::open(path)?);
+        }
         // Node reads these at its start, which would flatter a ratio to `node -e 0`.
         command.env_remove("NODE_EXTRA_CA_CERTS");
         let start = Instant::now();
@@ -71,6 +87,7 @@ impl Run {
         );
         Ok(Cost {
             milliseconds,
+            busy_milliseconds: (end.rusage.utime + end.rusage.stime).as_secs_f64() * 1e3,
             megabytes: end.rusage.maxrss as f64 / 1e6,
         })
     }
@@ -86,6 +103,7 @@ pub fn in_turn<const N: usize>(rounds: usize, runs: [Run; N]) -> Result<[Cost; N
     }
     Ok(costs.map(|costs| Cost {
         milliseconds: median(costs.iter().map(|cost| cost.milliseconds).collect()),
+        busy_milliseconds: median(costs.iter().map(|cost| cost.busy_milliseconds).collect()),
         megabytes: median(costs.iter().map(|cost| cost.megabytes).collect()),
     }))
 }

@@ -16,11 +16,12 @@ use std::thread::available_parallelism;
 use anyhow::{Context, Result};
 
 use self::extremes::EXTREMES;
-use self::inputs::Inputs;
+use self::inputs::{Growth, Inputs, write_earlier_state};
 use self::measure::{Cost, Run, in_turn};
 use crate::tools::{self, path};
 
 const RELEASE: &str = "1.34";
+const CHECK: [&str; 5] = ["check", "-k", RELEASE, "--output", "json"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -103,7 +104,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(baseline) = baseline {
         bench.against_baseline(baseline)?;
     }
-    bench.against_itself()?;
+    bench.against_itself(&target.join("bench/earlier"))?;
     tenants::measure(&bench.program("kubefit"), &target.join("bench/tenants"))?;
     editor::measure("native", &bench.program("kubefit"), &workspaces)?;
     editor::measure("npx", &path("npm/dist/cli.cjs"), &workspaces)?;
@@ -123,7 +124,7 @@ impl Bench {
         } else {
             "serde_yaml"
         };
-        let runs = [self.peer()?, self.native("check"), script()];
+        let runs = [self.peer()?, self.native(), script()];
         let [peer, native, script] = in_turn(5, runs.map(|run| self.on_workload(run)))?;
         time(&format!("Workload: {name} against native"), peer, native);
         time(
@@ -137,7 +138,15 @@ impl Bench {
             peer,
         );
 
-        let runs = [self.peer()?, self.native("check")];
+        let cores = available_parallelism()?.get() as f64;
+        if cores > 1.0 {
+            // While one thread works alone, each other core is idle.
+            let idle = cores * native.milliseconds - native.busy_milliseconds;
+            let label = "Workload: the share of the native run on one thread";
+            row(label, idle / (cores - 1.0), native.milliseconds, "ms");
+        }
+
+        let runs = [self.peer()?, self.native()];
         let [peer, native] = in_turn(51, runs.map(|run| run.with([small])))?;
         time(
             &format!("One small file: {name} against native"),
@@ -162,10 +171,7 @@ impl Bench {
     }
 
     fn against_baseline(&self, baseline: PathBuf) -> Result<()> {
-        let runs = [
-            self.native("check"),
-            Run::new(baseline).with(["check", "-k", RELEASE]),
-        ];
+        let runs = [self.native(), Run::new(baseline).with(CHECK)];
         let [native, baseline] = in_turn(11, runs.map(|run| self.on_workload(run)))?;
         time("Workload: native against the baseline", native, baseline);
         memory(
@@ -176,37 +182,45 @@ impl Bench {
         Ok(())
     }
 
-    fn against_itself(&self) -> Result<()> {
+    fn against_itself(&self, earlier: &Path) -> Result<()> {
         let versions = Run::new(self.program("kubefit")).with(["versions"]);
-        let runs = [versions, self.native("check")];
+        let runs = [versions, self.native()];
         let [versions, check] = in_turn(5, runs.map(|run| self.on_workload(run)))?;
         time("Workload: `versions` against `check`", versions, check);
 
-        for growth in &self.inputs.growths {
-            let run = |input| {
-                self.native(growth.subcommand)
-                    .with([input])
-                    .finding_faults()
-            };
-            let [tenfold, once] = in_turn(3, [run(&growth.tenfold), run(&growth.once)])?;
-            time(
-                &format!("Ten times the input, {}: time", growth.name),
-                tenfold,
-                once,
-            );
-            memory(
-                &format!("Ten times the input, {}: memory", growth.name),
-                tenfold,
-                once,
-            );
+        let workload = self.given.as_ref().unwrap_or(&self.inputs.workload);
+        write_earlier_state(workload, earlier)?;
+        let update = self.native().with(["--previous"]).with([earlier]);
+        let [update, install] =
+            in_turn(5, [update, self.native()].map(|run| self.on_workload(run)))?;
+        time(
+            "Workload: an update against a first install",
+            update,
+            install,
+        );
+
+        let kubefit = || Run::new(self.program("kubefit")).finding_faults();
+        for Growth {
+            name,
+            words,
+            once,
+            tenfold,
+        } in &self.inputs.growths
+        {
+            let runs = [once, tenfold].map(|input| kubefit().with(*words).with([input]));
+            growth(&format!("the input, {name}"), runs)?;
         }
-        Ok(())
+        let logs = self.inputs.logs.each_ref();
+        growth(
+            "the input, `why`",
+            logs.map(|log| kubefit().with(["why"]).reading(log)),
+        )
     }
 
     fn at_the_limits(&self, file: &Path) -> Result<()> {
         for extreme in EXTREMES {
             extreme.write(file)?;
-            let runs = [self.native("check"), script()];
+            let runs = [self.native(), script()];
             let costs = in_turn(1, runs.map(|run| run.with([file]).finding_faults()))?;
             let [native, wasm] = costs
                 .map(|cost| format!("{:>5.0} ms {:>5.0} MB", cost.milliseconds, cost.megabytes));
@@ -227,8 +241,8 @@ impl Bench {
         }
     }
 
-    fn native(&self, subcommand: &str) -> Run {
-        Run::new(self.program("kubefit")).with([subcommand, "-k", RELEASE])
+    fn native(&self) -> Run {
+        Run::new(self.program("kubefit")).with(CHECK)
     }
 
     fn peer(&self) -> Result<Run> {
@@ -238,7 +252,7 @@ impl Bench {
         let workers = available_parallelism()?.get().max(4).to_string();
         Ok(Run::new(kubeconform)
             .with(["-strict", "-kubernetes-version", &format!("{RELEASE}.0")])
-            .with(["-n", &workers, "-schema-location"])
+            .with(["-output", "json", "-n", &workers, "-schema-location"])
             .with([schemas]))
     }
 }
@@ -247,7 +261,15 @@ impl Bench {
 fn script() -> Run {
     Run::new("node")
         .with([path("npm/dist/cli.cjs")])
-        .with(["check", "-k", RELEASE])
+        .with(CHECK)
+}
+
+/// The second run has ten times the input of the first.
+fn growth(name: &str, runs: [Run; 2]) -> Result<()> {
+    let [once, tenfold] = in_turn(3, runs)?;
+    time(&format!("Ten times {name}: time"), tenfold, once);
+    memory(&format!("Ten times {name}: memory"), tenfold, once);
+    Ok(())
 }
 
 fn time(label: &str, first: Cost, second: Cost) {

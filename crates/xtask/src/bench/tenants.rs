@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::measure::{Run, in_turn};
-use super::{RELEASE, memory, time};
+use super::measure::Run;
+use super::{RELEASE, growth};
 
 const TENANTS: usize = 500;
 
@@ -50,7 +50,7 @@ const CASES: [(&str, &str); 7] = [
 ];
 
 pub fn measure(kubefit: &Path, folder: &Path) -> Result<()> {
-    let counts = [10 * TENANTS, TENANTS];
+    let counts = [TENANTS, 10 * TENANTS];
     let folders = counts.map(|count| folder.join(count.to_string()));
     for (folder, count) in folders.iter().zip(counts) {
         write(folder, count)?;
@@ -65,17 +65,8 @@ pub fn measure(kubefit: &Path, folder: &Path) -> Result<()> {
                 .with(["-k", RELEASE])
                 .finding_faults()
         };
-        let [tenfold, once] = in_turn(3, folders.each_ref().map(|folder| run(folder)))?;
-        time(
-            &format!("Ten times the tenants, {name}: time"),
-            tenfold,
-            once,
-        );
-        memory(
-            &format!("Ten times the tenants, {name}: memory"),
-            tenfold,
-            once,
-        );
+        let runs = folders.each_ref().map(|folder| run(folder));
+        growth(&format!("the tenants, {name}"), runs)?;
     }
     Ok(())
 }
