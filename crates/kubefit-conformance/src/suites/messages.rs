@@ -56,6 +56,7 @@ const LOOSELY_NAMED: &[&str] = &[
     "not a valid field selector key",
     "must be a standard limit type",
     "may not be set to 'None'",
+    "primary clusterIP can not be unset",
     ": .spec.volumeName",
 ];
 

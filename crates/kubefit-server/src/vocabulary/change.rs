@@ -29,6 +29,7 @@ rule! {
         messages: &[
             "{path}: Invalid value … immutable",
             "{path}: Invalid value … may not change once set",
+            "{path}: Invalid value … can not be unset",
             "{path}: Invalid value … cannot change roleRef",
             "{path}: Invalid value … is required once set",
             "{path}: Invalid value … cannot be changed",
