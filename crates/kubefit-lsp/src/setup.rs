@@ -153,6 +153,17 @@ impl Session<'_> {
         document.setup = setup;
     }
 
+    /// A checker like a document's own, with the CRDs of these kinds.
+    pub fn checker_with(&self, document: &Document, kinds: &[&str]) -> Option<Checker> {
+        let crds = kinds.iter().flat_map(|kind| self.crds_of(document, kind));
+        let options = Options {
+            installed: crds.filter_map(|crd| self.load(crd)).collect(),
+            ..self.options_of(document)
+        };
+        let schemas = self.schema_files(&document.setup.as_ref()?.recipe.schemas);
+        Some(Checker::new(options).ok()?.with_schemas(schemas))
+    }
+
     fn options_of(&self, document: &Document) -> Options {
         let mut options = match self.membership(&document.path) {
             Some((layout, membership)) => layout.bundles[membership.bundles[0]].options.clone(),

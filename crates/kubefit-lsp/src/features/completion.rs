@@ -1,8 +1,9 @@
 //! Completion and hover, which the engine works out.
 
+use foldhash::HashSet;
 use kubefit::{Completion, Elsewhere};
 use lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionParams, CompletionResponse,
+    CompletionItem, CompletionItemKind, CompletionList, CompletionParams, CompletionResponse,
     CompletionTriggerKind, Hover, HoverContents, HoverParams, InsertTextFormat, InsertTextMode,
     MarkupContent, MarkupKind, TextEdit,
 };
@@ -12,6 +13,9 @@ use crate::review::is_kustomization;
 use crate::server::Client;
 use crate::session::Session;
 use crate::text::{byte_at, offset_at, to_range};
+
+/// For one completion.
+const MOST_CRDS_READ: usize = 5;
 
 impl Document {
     pub fn hover(&self, params: &HoverParams) -> Option<Hover> {
@@ -58,17 +62,49 @@ impl Session<'_> {
             objects: &|| self.objects_at(&self.neighbours(&document.path)),
             kinds: &kinds,
         };
-        let offers = document.setup.as_ref()?.checker.complete_with(
-            text,
-            offset_at(text, position),
-            elsewhere,
-        );
+        let offset = offset_at(text, position);
+        let mut offers = document
+            .setup
+            .as_ref()?
+            .checker
+            .complete_with(text, offset, elsewhere);
+
+        // A kind's required fields are in its CRD, which is read once the typed letters leave few to choose from.
+        let listed: HashSet<_> = kinds
+            .iter()
+            .map(|(version, kind)| (Some(version), kind))
+            .collect();
+        let typed = head
+            .rsplit(|it: char| !it.is_ascii_alphanumeric())
+            .next()?
+            .to_lowercase();
+        let likely: Vec<_> = (offers.iter())
+            .filter(|it| {
+                listed.contains(&(it.detail.as_ref(), &it.label))
+                    && it.label.to_lowercase().starts_with(&typed)
+            })
+            .map(|it| it.label.as_str())
+            .collect();
+        let is_incomplete = likely.len() > MOST_CRDS_READ;
+        if (1..=MOST_CRDS_READ).contains(&likely.len()) {
+            offers = self
+                .checker_with(document, &likely)?
+                .complete_with(text, offset, elsewhere);
+        }
+
         let indent = &head[..head.len() - head.trim_start_matches(' ').len()];
         let items = offers
             .into_iter()
             .enumerate()
             .map(|(index, offer)| item(index, offer, indent, client));
-        Some(items.collect::<Vec<_>>().into())
+        Some(match is_incomplete {
+            true => CompletionList {
+                is_incomplete,
+                items: items.collect(),
+            }
+            .into(),
+            false => items.collect::<Vec<_>>().into(),
+        })
     }
 }
 

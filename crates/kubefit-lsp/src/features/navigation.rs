@@ -222,7 +222,9 @@ fn is_selector(object: &Object, map: Node<'_>) -> bool {
         node.and_then(Node::holder)
             .map_or(String::new(), |it| it.name.to_owned())
     };
+    // These two pick other things by their labels.
     map.is_map()
+        && !matches!(object.kind(), "PersistentVolumeClaim" | "ServiceMonitor")
         && match name_of(Some(map)).as_str() {
             "selector" => matches!(object.kind(), "Service" | "ReplicationController"),
             "matchLabels" => matches!(

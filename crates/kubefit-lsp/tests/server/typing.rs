@@ -17,14 +17,17 @@ fn completion_knows_the_workspace() {
     let mut editor = Editor::new(&[
         (".kubefit.yaml", "schemas: schemas"),
         ("schemas/example.org/gadget_v1.json", schema),
-        ("crds/a.yaml", DEFINITION),
+        (
+            "crds/a.yaml",
+            &format!("{DEFINITION}        required: [size]\n"),
+        ),
         ("app/settings.yaml", SETTINGS),
     ]);
     for (text, label, expected) in [
         (
             "Wi",
             "Widget",
-            "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: $1",
+            "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: $1\nsize: $2",
         ),
         (
             "apiVersion: example.com/v1\nkind: Widget\ns",
