@@ -104,14 +104,16 @@ impl SchemaFiles {
             .collect()
     }
 
-    /// The wanted schemas, each with its kind if the spelling of that is known. This reads them.
+    /// The wanted schemas, each with its kind as its description starts with it, which is good enough for an offer.
     pub fn kinds(
         &self,
         is_wanted: &dyn Fn(&SchemaName) -> bool,
     ) -> Vec<(&SchemaName, Option<&str>)> {
         let entries = self.groups.values().flatten();
         let wanted = entries.filter(|it| is_wanted(&it.name));
-        wanted.map(|it| (&it.name, self.spelling(it))).collect()
+        wanted
+            .map(|it| (&it.name, self.word_before(it, " ")))
+            .collect()
     }
 
     fn content<'a>(&self, entry: &'a Entry) -> Result<&'a Content, &'a str> {
@@ -123,8 +125,12 @@ impl SchemaFiles {
     /// A name has lost the case of its kind, but kubebuilder's descriptions start with it. Others may not
     /// spell it as manifests must.
     fn spelling<'a>(&self, entry: &'a Entry) -> Option<&'a str> {
+        self.word_before(entry, " is the Schema for")
+    }
+
+    fn word_before<'a>(&self, entry: &'a Entry, rest: &str) -> Option<&'a str> {
         let root = self.content(entry).ok()?.document.root();
-        let (word, _) = root.text("description").split_once(" is the Schema for")?;
+        let (word, _) = root.text("description").split_once(rest)?;
         let is_kind = word.eq_ignore_ascii_case(entry.name.kind())
             && word.starts_with(|first: char| first.is_ascii_uppercase());
         is_kind.then_some(word)

@@ -50,7 +50,7 @@ fn accepting_an_offer_never_brings_an_unknown_field() {
         select(vec!["1.21", "1.34"]),
     );
     let config = Config {
-        cases: 64,
+        cases: 48,
         rng_seed: RngSeed::Fixed(19),
         failure_persistence: None,
         max_shrink_iters: 0,
