@@ -8,6 +8,6 @@ runs:
       shell: bash
     - uses: taiki-e/install-action@v2
       with:
-        tool: cargo-dist
+        tool: cargo-dist@0.34.0
     - run: distribution/name-repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       shell: bash
