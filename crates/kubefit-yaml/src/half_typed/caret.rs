@@ -70,13 +70,20 @@ impl Caret {
         lines.push((format!("{head}{mark}{content},"), false));
 
         let document = document_around(text, &line);
+        let rest = &text[line.end..document.end];
+        // A new key would take in the lines under it, so those cannot be left out of account.
+        let next = rest.lines().find(|line| says_something(line));
+        let takes_lines = lacks_colon && next.is_some_and(|line| depth(line) > 2 * head.len() + 1);
         for mending in [
             Mending::None,
             Mending::UnsoundLines,
             Mending::AllButAncestors,
         ] {
+            if takes_lines && mending == Mending::AllButAncestors {
+                break;
+            }
             let above = mend_above(&text[document.start..line.start], depth(head), mending)?;
-            let below = mend_below(&text[line.end..document.end], mending);
+            let below = mend_below(rest, mending);
             for (marked, lacks_dash) in &lines {
                 if let Some(tree) = parse(&format!("{above}{marked}{below}")) {
                     return Some(Self {
@@ -139,6 +146,11 @@ fn depth(line: &str) -> usize {
     2 * (line.len() - content.len()) + usize::from(content.starts_with("- "))
 }
 
+fn says_something(line: &str) -> bool {
+    let content = line.trim();
+    !content.is_empty() && !content.starts_with('#') && !content.starts_with("{{")
+}
+
 /// None if a line that the word lies under is itself beyond mending.
 fn mend_above(text: &str, mut limit: usize, mending: Mending) -> Option<String> {
     if mending == Mending::None {
@@ -146,10 +158,7 @@ fn mend_above(text: &str, mut limit: usize, mending: Mending) -> Option<String> 
     }
     let mut cuts = Vec::new();
     for line in text.split_inclusive('\n').rev() {
-        let content = line.trim();
-        let says_something =
-            !content.is_empty() && !content.starts_with('#') && !content.starts_with("{{");
-        let is_ancestor = says_something && depth(line) < limit;
+        let is_ancestor = says_something(line) && depth(line) < limit;
         let kept = if is_ancestor {
             sound_length(line)
         } else {

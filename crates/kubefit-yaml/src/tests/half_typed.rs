@@ -55,6 +55,7 @@ fn finds_nothing_in_comments_and_texts() {
         "a: b ‸",
         "a:‸",
         "--‸-",
+        "a:\n  b:\n‸\n    c: 1\n  d: 2",
         "a: 1\nb\n  ‸",
     ] {
         assert_eq!(way(text), None, "{text:?}");
