@@ -64,7 +64,7 @@ isElsewhere: boolean,
  */
 isFound: boolean, 
 /**
- * What must be true, since the input does not have this fault.
+ * If no finding confirms it: what was not checked, or else what may explain that.
  */
 cluster?: string, };
 

@@ -1,10 +1,11 @@
 //! `kubefit why`.
 
+use std::collections::HashSet;
 use std::io;
 
 use clap::Args;
-use kubefit::{Checker, Explanation, Format, MAX_LOG_BYTES, Options, Printer};
-use kubefit_workspace::{Failure, Placed, STANDARD_INPUT, Saved, Stream};
+use kubefit::{Checker, Explanation, Format, MAX_LOG_BYTES, ObjectName, Options, Printer};
+use kubefit_workspace::{Build, Bundle, Failure, Placed, STANDARD_INPUT, Saved, Stream};
 
 use crate::arguments::{HUMAN_OR_JSON, Manifests, Release, one_of};
 use crate::input::Input;
@@ -53,7 +54,7 @@ impl Why {
                 })
             })
         });
-        let explanation = inquiry.explain(Some(report.diagnostics));
+        let explanation = inquiry.explain(Some(report.diagnostics), &takes_values(&input.bundles));
         if explanation.causes.iter().any(|it| it.cluster.is_some()) {
             context.warn(&input.gaps())?;
         }
@@ -102,5 +103,26 @@ impl Why {
             _ => printer.explanation(explanation),
         })?;
         Ok(Verdict::failed_if(explanation.causes.is_empty()))
+    }
+}
+
+/// Tells whether an object may come from a chart, or have Flux's variables. Other values may make a chart give a kind
+/// that it lacks now, so only a kind that plain manifests alone have is ruled out.
+fn takes_values(bundles: &[Bundle]) -> impl Fn(&ObjectName) -> bool {
+    let (mut plain, mut filled, mut has_values) = (HashSet::new(), HashSet::new(), false);
+    for bundle in bundles {
+        let is_filled = (bundle.recipe.as_ref())
+            .is_some_and(|it| it.variables.is_some() || matches!(it.build, Build::Helm(_)));
+        has_values |= is_filled;
+        for file in &bundle.files {
+            let is_filled = is_filled || file.text.contains("# Source: ");
+            has_values |= is_filled;
+            let kinds = file.text.lines().filter_map(|it| it.strip_prefix("kind: "));
+            if is_filled { &mut filled } else { &mut plain }.extend(kinds.map(str::trim));
+        }
+    }
+    move |object| {
+        let kind = object.kind.as_deref().unwrap_or_default();
+        has_values && (filled.contains(kind) || !plain.contains(kind))
     }
 }

@@ -33,9 +33,9 @@ rule! {
     symptom {
         messages: &[
             "Apply failed with {_} conflict",
-            r#"Apply failed with {_} conflict: conflict with "{_}": .{path}"#,
+            r#"Apply failed with {_} conflict … ": .{path}"#,
             "Apply failed with {_} conflict … using {_}: .{path}",
-            "Apply failed with {_} conflict … using {_}: - .{path}",
+            "Apply failed with {_} conflict … : - .{path}",
         ],
         cause: "another manager has set a field that server-side apply would change",
         remedy: "leave the field out so that the other keeps it, or take it over with `--force-conflicts`",

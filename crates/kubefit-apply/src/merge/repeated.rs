@@ -35,7 +35,7 @@ rule! {
         cause: "no patch can be worked out, because items of a list share the key that tells them apart, or lack it",
         remedy: "remove the repeated environment variable or port, from the object in the cluster too, or apply \
             server-side",
-        cluster: "the list in the cluster, or in the last applied manifest, has such items",
+        perhaps: "the list in the cluster, or in the last applied manifest, has such items",
     }
 }
 

@@ -37,7 +37,7 @@ rule! {
         ],
         cause: "a Pod contradicts its priority or runtime class, or a second PriorityClass claims to be the default",
         remedy: "leave `priority` and `overhead` out of the Pod, and keep one `globalDefault`",
-        cluster: "the class in the cluster differs: give it as `installed`",
+        perhaps: "the class in the cluster differs: give it as `installed`",
     }
 }
 

@@ -35,7 +35,7 @@ rule! {
         messages: &["the object has been modified; please apply your changes to the latest version"],
         cause: "the request has a `resourceVersion` that is out of date",
         remedy: "remove `metadata.resourceVersion` from the manifest; if it has none, try again",
-        cluster: "something else changed the object at the same moment, and a second try should work",
+        perhaps: "something else changed the object at the same moment, and a second try should work",
     }
 }
 

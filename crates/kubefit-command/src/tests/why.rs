@@ -20,6 +20,19 @@ fn shows_the_line_that_an_error_speaks_of() {
 }
 
 #[test]
+fn other_values_are_no_explanation_for_a_kind_that_only_plain_manifests_have() {
+    let chart =
+        "# Source: shop/templates/a.yaml\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
+    let plain = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n";
+    for (kind, blames_values) in [("ConfigMap", true), ("Service", true), ("Secret", false)] {
+        let error = format!("The {kind} \"a\" is invalid: metadata.name: Required value");
+        let (_, screen) = Memory::with_files([("chart.yaml", chart), ("plain.yaml", plain)])
+            .run_words(&["why", "chart.yaml", "plain.yaml", "--error", &error]);
+        assert_eq!(screen.contains("`--set`"), blames_values, "{screen}");
+    }
+}
+
+#[test]
 fn exit_codes_tell_an_unknown_text_from_none() {
     assert_eq!(why(&["--error", "make: *** [deploy] Error 2"]).0, 1);
     let (code, screen) = why(&["job.yaml"]);

@@ -39,8 +39,10 @@ pub struct Symptom {
     pub cause: &'static str,
     /// Past the first rank, it starts with how to tell that this is the cause.
     pub remedy: &'static str,
-    /// What must be true if the manifests do not show the fault. Empty if the cluster has no part in it.
+    /// What must be true of the cluster if the manifests do not show the fault, whichever manifests were applied.
     pub cluster: &'static str,
+    /// How the cluster might cause it, where other manifests or other values would explain it as well.
+    pub perhaps: &'static str,
     /// Among the rules that share a message, 1 is the commonest.
     pub rank: u8,
     /// It often comes with a message that says more, and then counts for nothing.
@@ -54,6 +56,7 @@ impl Symptom {
         cause: "",
         remedy: "",
         cluster: "",
+        perhaps: "",
         rank: 1,
         is_vague: false,
     };

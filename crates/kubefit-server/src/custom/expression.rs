@@ -40,7 +40,7 @@ rule! {
         messages: &["{path}: Invalid value … compilation failed", "{path}: Invalid value … must evaluate to"],
         cause: "a CEL expression does not compile, or gives the wrong type",
         remedy: "correct it where the message points; a function may be newer than the cluster's release",
-        cluster: "the cluster's release lacks a function that the expression uses",
+        perhaps: "the cluster's release lacks a function that the expression uses",
     }
 }
 

@@ -49,7 +49,7 @@ rule! {
         cause: "{kind} has no such field as {field} in this place",
         remedy: "check its spelling and indentation; for a custom kind, the cluster's CRD may be older than the \
             manifest, and Helm never upgrades what is in `crds/`",
-        cluster: "the cluster's release, or its CRD, is older or newer than the one that they were checked against",
+        perhaps: "the cluster's release, or its CRD, is older or newer than the one that they were checked against",
     }
     symptom {
         messages: &["unknown field \"\u{a0}{_}\""],

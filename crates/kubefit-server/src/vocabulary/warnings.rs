@@ -87,7 +87,7 @@ rule! {
         messages: &["{path}: duplicate entries for key"],
         cause: "{field} has two items with the same key, which server-side apply refuses",
         remedy: "remove one of them; client-side apply lets them pass, so they may be old",
-        cluster: "the repeated item is in the object that the cluster has",
+        perhaps: "the repeated item is in the object that the cluster has",
     }
 }
 

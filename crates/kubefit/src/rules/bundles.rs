@@ -102,7 +102,7 @@ rule! {
         cause: "Flux waits for {needed}, on which this depends",
         remedy: "find out why that one fails, with `flux get all -A`",
         is_vague: true,
-        cluster: "the dependency fails for a reason of its own",
+        cluster: "the dependency probably fails for a reason of its own",
     }
     symptom {
         messages: &["dependency '{needed}' not found", "unable to get '{needed}' dependency"],

@@ -35,8 +35,8 @@ pub(super) struct Theory {
     pub rule: String,
     pub message: String,
     pub help: Option<String>,
-    /// What must be true of the cluster if the manifests are not at fault.
-    pub cluster: &'static str,
+    /// None if it comes from the version tables.
+    pub symptom: Option<&'static Symptom>,
     pub is_elsewhere: bool,
 }
 
@@ -124,7 +124,7 @@ impl Case {
             rule: rule.name.to_owned(),
             message: self.fill(symptom.cause),
             help: Some(self.fill(symptom.remedy)),
-            cluster: symptom.cluster,
+            symptom: Some(symptom),
             is_elsewhere: elsewhere::includes(rule),
         }
     }
@@ -185,7 +185,7 @@ fn theory_of_fact((index, (finding, releases)): (usize, Fact)) -> Theory {
         help: finding
             .help
             .map(|help| condition.unwrap_or_default() + &help),
-        cluster: "",
+        symptom: None,
         is_elsewhere: false,
     }
 }

@@ -121,9 +121,16 @@ rule! {
     /// The state of a Helm release is in the way.
     RELEASE_STUCK = "release-stuck", Error
     symptom {
-        messages: &["another operation (install/upgrade/rollback) is in progress", "has no deployed releases"],
+        messages: &["another operation (install/upgrade/rollback) is in progress"],
         cause: "an earlier run of Helm on this release has failed, was cut off, or is still going",
         remedy: "see `helm history`, and once nothing runs, `helm rollback` to the last good revision",
+    }
+    symptom {
+        messages: &["has no deployed releases"],
+        cause: "Helm finds no deployed release of this name: the name or the namespace is wrong, the release is new, \
+            or no run of it has succeeded",
+        remedy: "compare the name and `--namespace` with `helm list -A`, and pass `--install` for a new release; if \
+            `helm history` shows only failed runs, `helm uninstall` it and install it again",
     }
     symptom {
         messages: &["a name that is still in use"],
@@ -133,7 +140,7 @@ rule! {
 }
 
 rule! {
-    /// A wait ran out, and the message does not say for what.
+    /// A wait ran out, and the message does not say why.
     TIMED_OUT = "timed-out", Error
     symptom {
         messages: &[
@@ -141,6 +148,8 @@ rule! {
             "exceeded its progress deadline",
             "FAILED: context deadline exceeded",
             "health check failed after",
+            "resource {kind}/{namespace}/{name} not ready. status",
+            "resource not ready, name: {name}, kind: {kind}, status",
         ],
         cause: "the manifests were applied, but something did not become ready in time",
         remedy: "give `kubefit why` the output of `kubectl get events` and `kubectl get pods`",

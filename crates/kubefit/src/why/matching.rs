@@ -11,8 +11,6 @@ pub(super) fn likeness(case: &Case, finding: &Diagnostic) -> Option<usize> {
     let is_rule = case.may_break(&finding.rule);
     let mut is_named = false;
     if let Some(object) = &finding.object {
-        let differs = |said: &Option<String>, own: &str| said.as_ref().is_some_and(|it| it != own);
-        let is_other_kind = differs(&said.kind, &object.kind) && !is_plural(said, &object.kind);
         let is_elsewhere =
             (object.namespace.as_ref()).is_some_and(|it| differs(&said.namespace, it));
         is_named = said.name.as_ref() == Some(&object.name);
@@ -20,7 +18,7 @@ pub(super) fn likeness(case: &Case, finding: &Diagnostic) -> Option<usize> {
         let is_from_chart = finding.source.is_some() || !finding.bundles.is_empty();
         let may_differ = is_from_chart || case.is_on_kind() || object.name.is_empty();
         let is_other = is_elsewhere || differs(&said.name, &object.name);
-        if is_other_kind
+        if is_other_kind(said, &object.kind)
             || differs(&said.api_version, &object.api_version)
             || (is_other && !(is_rule && may_differ))
         {
@@ -65,11 +63,15 @@ pub(super) fn likeness(case: &Case, finding: &Diagnostic) -> Option<usize> {
     is_spoken_of.then_some(4 * rank + closeness.unwrap_or(0))
 }
 
+fn differs(said: &Option<String>, own: &str) -> bool {
+    said.as_ref().is_some_and(|it| it != own)
+}
+
 /// Messages name a custom kind by its resource too, as `policies` for `Policy`.
-fn is_plural(said: &super::ObjectName, kind: &str) -> bool {
+pub(super) fn is_other_kind(said: &super::ObjectName, kind: &str) -> bool {
     let stem = kind.trim_end_matches('y').to_ascii_lowercase();
     let ending = said.kind.as_ref().and_then(|it| it.strip_prefix(&stem));
-    matches!(ending, Some("s" | "es" | "ies" | "ys"))
+    differs(&said.kind, kind) && !matches!(ending, Some("s" | "es" | "ies" | "ys"))
 }
 
 /// 3 for the same path, 2 for the same last key, 1 if one is inside the other or beside it, and else 0.

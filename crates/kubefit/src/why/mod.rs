@@ -9,6 +9,7 @@ mod log;
 mod matching;
 mod releases;
 mod subject;
+mod unconfirmed;
 
 use std::mem::take;
 
@@ -72,7 +73,7 @@ pub struct Cause {
     pub is_elsewhere: bool,
     /// An error among the diagnostics confirms it.
     pub is_found: bool,
-    /// What must be true, since the input does not have this fault.
+    /// If no finding confirms it: what was not checked, or else what may explain that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<String>,
 }
@@ -92,7 +93,8 @@ impl Checker {
         let inquiry = self.inquire(error);
         let findings = (!files.is_empty())
             .then(|| inquiry.check(self, &|checker| checker.check_as_written(files)));
-        inquiry.explain(findings.map(|report| report.diagnostics))
+        let takes_values = files.iter().any(is_from_helm);
+        inquiry.explain(findings.map(|report| report.diagnostics), &|_| takes_values)
     }
 
     /// The first step of [`Checker::why`]. Where several releases fit the error, this checker's is preferred.
@@ -141,14 +143,19 @@ impl Checker {
 }
 
 impl Inquiry {
-    /// Has `check` judge one bundle on a release that fits the error, and keeps what the error may speak of.
+    /// Has `check` judge one bundle on a release that fits the error, and keeps what the error may speak of, and what
+    /// says that something was not checked.
     pub fn check(&self, checker: &Checker, check: &dyn Fn(&Checker) -> Report) -> Report {
         let chosen = checker.settings.release;
+        let is_meant = |it: &Diagnostic| self.cases.iter().any(|case| likeness(case, it).is_some());
+        let is_gap = |it: &Diagnostic| {
+            self.cases
+                .iter()
+                .any(|case| unconfirmed::may_hide(case, it))
+        };
         let on = |release| {
             let mut report = check(&checker.on_release(release));
-            let is_meant =
-                |it: &Diagnostic| self.cases.iter().any(|case| likeness(case, it).is_some());
-            report.diagnostics.retain(is_meant);
+            report.diagnostics.retain(|it| is_meant(it) || is_gap(it));
             report
         };
         let belief = Belief {
@@ -160,13 +167,18 @@ impl Inquiry {
             .filter(|it| *it != chosen)
             .map(on)
         {
-            Some(report) if !report.diagnostics.is_empty() => report,
+            Some(report) if report.diagnostics.iter().any(is_meant) => report,
             _ => on(chosen),
         }
     }
 
-    /// `findings` are those on all bundles, if there are any manifests.
-    pub fn explain(&self, findings: Option<Vec<Diagnostic>>) -> Explanation {
+    /// `findings` are those on all bundles, if there are any manifests. `takes_values` tells whether an object may
+    /// come from a chart, or have variables.
+    pub fn explain(
+        &self,
+        findings: Option<Vec<Diagnostic>>,
+        takes_values: &dyn Fn(&ObjectName) -> bool,
+    ) -> Explanation {
         let has_input = findings.is_some();
         let findings = findings.unwrap_or_default();
         let mut answer = Answer::default();
@@ -180,7 +192,9 @@ impl Inquiry {
             let found = meant.get(first).map(|index| &findings[*index]);
             let found =
                 found.filter(|it| it.severity == Severity::Error || case.failure.is_warning);
-            answer.add(case, found, has_input);
+            let note = (has_input && found.is_none() && !case.theories[0].is_elsewhere)
+                .then(|| unconfirmed::note(case, &findings, takes_values(&case.subject.object)));
+            answer.add(case, found, note);
         }
         let mut seen = HashSet::default();
         meant.retain(|index| seen.insert(*index));
@@ -198,7 +212,7 @@ impl Inquiry {
     }
 }
 
-/// The causes so far. Failures that are explained in the same words are one.
+/// The causes so far. Failures that are explained in the same words are one, unless that hides a field.
 #[derive(Default)]
 struct Answer {
     leading: Vec<Cause>,
@@ -207,7 +221,7 @@ struct Answer {
 }
 
 impl Answer {
-    fn add(&mut self, case: &Case, found: Option<&Diagnostic>, has_input: bool) {
+    fn add(&mut self, case: &Case, found: Option<&Diagnostic>, note: Option<String>) {
         let subject = case.subject.shown();
         let object = Some(subject.object).filter(|it| it.kind.is_some() || it.name.is_some());
         let cause = |theory: &Theory| Cause {
@@ -237,17 +251,28 @@ impl Answer {
                 ..first
             };
             causes.clear();
-        } else if has_input && !first.is_elsewhere {
-            first.cluster = Some(without_fault(case.theories[0].cluster));
         }
+        first.cluster = note;
 
-        let words = [&first.message, first.help.as_deref().unwrap_or_default()].concat();
-        let index = *self.by_words.entry(words).or_insert(first.failure);
+        let (help, note) = (first.help.as_deref(), first.cluster.as_deref());
+        let words = [
+            &first.message,
+            help.unwrap_or_default(),
+            note.unwrap_or_default(),
+        ]
+        .concat();
+        let mut index = *self.by_words.entry(words.clone()).or_insert(first.failure);
+        if let Some(path) = &first.path
+            && self
+                .leading
+                .get(index)
+                .is_some_and(|known| known.would_hide(path, object.as_ref()))
+        {
+            index = *self.by_words.entry(words + path).or_insert(first.failure);
+        }
         match self.leading.get_mut(index) {
             Some(known) => {
-                let is_new =
-                    |it: &_| known.object.as_ref() != Some(it) && !known.likewise.contains(it);
-                let object = object.filter(is_new);
+                let object = object.filter(|it| !known.names(it));
                 known.likewise.extend(object);
             }
             None => {
@@ -258,13 +283,24 @@ impl Answer {
     }
 }
 
-fn without_fault(cluster: &str) -> String {
-    match cluster {
-        "" => "these manifests do not have this fault, so others were applied: look at the commit, the values, and \
-               any step that changes them on the way"
-            .to_owned(),
-        _ => format!("these manifests alone do not cause this, so {cluster}"),
+impl Cause {
+    fn names(&self, object: &ObjectName) -> bool {
+        self.object.as_ref() == Some(object) || self.likewise.contains(object)
     }
+
+    /// Whether a field would go untold if its failure were joined to this one. It is told if the message names it,
+    /// and its object is added.
+    fn would_hide(&self, path: &str, object: Option<&ObjectName>) -> bool {
+        let key = matching::keys(path).pop().unwrap_or_default();
+        let is_told = self.message.contains(&*[key, "`"].concat())
+            && object.is_some_and(|it| !self.names(it));
+        !self.is_found && !is_told && self.path.as_deref() != Some(path)
+    }
+}
+
+/// Whether it is what `helm template` prints.
+fn is_from_helm(file: &File) -> bool {
+    file.text.contains("# Source: ")
 }
 
 fn too_long() -> Cause {

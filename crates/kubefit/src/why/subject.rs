@@ -54,7 +54,9 @@ impl Subject {
             (Some(group), Some(version)) => Some(format!("{group}/{version}")),
             (_, version) => version.map(|version| version.trim_start_matches('/').to_owned()),
         };
-        let member = words.get("member").and_then(field_of_member);
+        // That path ends in the field already, and the member only names its type.
+        let member = words.get("member").filter(|_| parent.is_empty());
+        let member = member.and_then(field_of_member);
         let last = words
             .get("path")
             .or(words.get("field"))

@@ -51,7 +51,7 @@ rule! {
         ],
         cause: "{field} breaks a rule of its CRD{detail}",
         remedy: "change it as the rule asks; the rules are under `x-kubernetes-validations` in the CRD",
-        cluster: "the CRD in the cluster has the rule, which may compare with the old object: give both as \
+        perhaps: "the CRD in the cluster has the rule, which may compare with the old object: give both as \
             `installed`",
     }
 }

@@ -35,7 +35,7 @@ rule! {
         messages: &["{path}: Invalid value … provided port is not in the valid range"],
         cause: "a node port is outside the cluster's range{detail}",
         remedy: "choose a port in the range, or leave `nodePort` out so that the server picks one",
-        cluster: "the API server has a narrower `--service-node-port-range` than usual",
+        perhaps: "the API server has a narrower `--service-node-port-range` than usual",
     }
 }
 

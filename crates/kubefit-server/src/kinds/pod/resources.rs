@@ -46,7 +46,7 @@ rule! {
         ],
         cause: "a container asks for more than its limit allows{detail}",
         remedy: "lower the request or raise the limit; `1Gi` is more than `1G`",
-        cluster: "a LimitRange in the namespace gives the container a default limit below its request",
+        perhaps: "a LimitRange in the namespace gives the container a default limit below its request",
     }
 }
 

@@ -40,7 +40,7 @@ rule! {
         ],
         cause: "{field} is not one of the values that it allows{detail}",
         remedy: "choose one of those: they are case-sensitive, and some exist only in later releases or a newer CRD",
-        cluster: "the cluster's release, or its CRD, allows other values than the one that they were checked against",
+        perhaps: "the cluster's release, or its CRD, allows other values than the one that they were checked against",
     }
     symptom {
         messages: &[r#"{path}: Unsupported value: """#],

@@ -57,7 +57,7 @@ rule! {
         cause: "{field} is set where another setting rules it out{detail}",
         remedy: "remove one of the two; if the manifest has only one, the other is left over in the cluster, so set it \
             to `null`",
-        cluster: "the other setting is in the object that the cluster has, as a default or from an earlier apply, and \
+        perhaps: "the other setting is in the object that the cluster has, as a default or from an earlier apply, and \
             the update keeps it",
     }
     symptom {

@@ -35,7 +35,7 @@ rule! {
         ],
         cause: "{field} repeats something that must be unique in its list",
         remedy: "rename or remove one of the two; on an update, the other may be left over in the cluster",
-        cluster: "the other item is in the object that the cluster has, and the update keeps it",
+        perhaps: "the other item is in the object that the cluster has, and the update keeps it",
     }
 }
 

@@ -12,13 +12,15 @@ pub(super) enum Frame {
     Warning,
     /// It names the object or the file of the message that it is in.
     Naming,
+    /// One more field in the list of a conflict.
+    Listed,
     /// An object was created in the same run.
     Created,
     /// Only these releases of the server put it so.
     Wording(Releases),
 }
 
-use Frame::{Created, Naming, Opening, Refusal, Warning, Wording};
+use Frame::{Created, Listed, Naming, Opening, Refusal, Warning, Wording};
 
 pub(super) static FRAMES: &[(Frame, &str)] = &[
     // The server.
@@ -45,6 +47,7 @@ pub(super) static FRAMES: &[(Frame, &str)] = &[
         "be handled as a {_}: v1{_}.{_}.{_}: ",
     ),
     (Naming, "{member}: unmarshalerDecoder: quantities"),
+    (Listed, " - .{path}"),
     // kubectl.
     (Refusal, "Error from server"),
     (Warning, "Warning: "),

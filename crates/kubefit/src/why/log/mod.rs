@@ -26,6 +26,7 @@ const REACH: usize = 400;
 const LONGEST_VALUE: usize = 1 << 16;
 
 /// One thing that went wrong with one object.
+#[derive(Clone)]
 pub(super) struct Failure {
     /// All that fit its message equally well, the commonest first. There is at least one.
     pub symptoms: Vec<(&'static Rule, &'static Symptom)>,
@@ -153,6 +154,7 @@ impl<'a> Reader<'a> {
             Frame::Created => {
                 return (self.log.created).extend(words.get("needed").map(str::to_owned));
             }
+            Frame::Listed => return self.read_listed(hit, &words),
             // A shorter form of the last frame.
             _ if hit.end() <= self.frame_end => return,
             Frame::Refusal => {
@@ -173,6 +175,19 @@ impl<'a> Reader<'a> {
         }
         self.subject.add(&words);
         (self.subject_end, self.frame_end, self.has_failed) = (hit.end(), hit.end(), false);
+    }
+
+    /// Each field of a conflict is a failure of its own. The message has taken the first.
+    fn read_listed(&mut self, hit: Hit, words: &Words) {
+        let is_near = (self.failure_end..self.failure_end + REACH).contains(&hit.start());
+        let last = self.pending.as_ref().filter(|(last, _)| {
+            is_near && self.has_failed && last.symptoms[0].0.name == "field-manager-conflict"
+        });
+        if let Some((mut failure, line_end)) = last.cloned() {
+            failure.words.add(words);
+            (self.failure_end, self.subject_end) = (hit.end(), hit.end());
+            self.add(failure, hit.start(), line_end);
+        }
     }
 
     fn is_after_line_end(&mut self, hit: Hit) -> bool {
@@ -261,7 +276,10 @@ impl<'a> Reader<'a> {
         if let Some(reason) = reason {
             self.value_end = reason;
             let text = &self.text.lines[reason..line_end.min(to).max(reason)];
-            words.set("detail", &field_error::reason(text));
+            // With no colon before it, the text is only the end of the message's own sentence.
+            if field_error.is_some_and(|hit| reason > hit.end()) {
+                words.set("detail", &field_error::reason(text));
+            }
         }
         if best.1.iter().any(|message| message.takes_line) {
             self.quotation_end = line_end;

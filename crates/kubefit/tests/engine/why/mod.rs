@@ -206,6 +206,46 @@ fn clean_manifests_say_what_the_cluster_must_have() {
     );
 }
 
+fn note(error: &str, manifests: &[&str]) -> String {
+    why(error, manifests).causes.remove(0).cluster.unwrap()
+}
+
+#[test]
+fn what_was_not_checked_is_not_called_free_of_the_fault() {
+    let widget = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\n";
+    let on_widget = r#"Widget.example.com "b" is invalid: spec.size: Required value"#;
+    let said = note(on_widget, &[widget]);
+    assert!(
+        said.starts_with("the Widget was not checked") && said.contains("`--schemas`"),
+        "{said}"
+    );
+
+    let on_service = r#"The Service "web" is invalid: spec.ports: Required value"#;
+    for unread in [
+        "kind: Service\nspec: [",
+        "kind: Service\n{{- if .Values.web }}\nspec: {}\n{{- end }}\n",
+    ] {
+        let said = note(on_service, &[widget, unread]);
+        assert!(said.contains("not checked, at 1.yaml:"), "{said}");
+    }
+    let said = note(on_service, &[widget, &service("web", 80)]);
+    assert!(said.contains("others were applied"), "{said}");
+}
+
+#[test]
+fn other_values_come_first_for_a_chart_and_the_cluster_is_only_a_possibility() {
+    let error = r#"Service "web" is invalid: spec.type: Unsupported value: "nodeport": supported values: "NodePort""#;
+    let plain = service("web", 80);
+    let rendered = format!("# Source: shop/templates/web.yaml\n{plain}");
+    for (manifest, first) in [(plain, "others were applied"), (rendered, "`--set`")] {
+        let said = note(error, &[&manifest]);
+        let (likeliest, _) = said
+            .split_once("; or perhaps the cluster's release")
+            .unwrap();
+        assert!(likeliest.contains(first), "{said}");
+    }
+}
+
 #[test]
 fn checks_on_the_release_that_the_error_shows() {
     let error =
