@@ -96,10 +96,16 @@ test("VS Code shows the release and findings, fixes, jumps and completes", async
   await expect(await firstFinding()).toContainText("kubefit(field-unknown)");
 
   await open("widgets", "widget.yaml");
+  await page.locator(".view-line", { hasText: "Widget" }).click();
   await page.keyboard.press("Control+End");
   await page.keyboard.insertText("---\n");
   await page.keyboard.type("Widg");
-  await expect(page.locator(".suggest-widget .focused")).toContainText("Widget");
+  // The editor drops a request for completions too, if it is busy meanwhile.
+  await expect(async () => {
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Control+Space");
+    await expect(page.locator(".suggest-widget .focused")).toContainText("Widget", { timeout: 5000 });
+  }).toPass({ timeout: PATIENCE_MS });
   await page.keyboard.press("Enter");
   await page.keyboard.type("second");
   await page.keyboard.press("Control+s");

@@ -7,7 +7,7 @@ use kubefit_api::Type;
 use kubefit_model::{Finding, Object};
 use kubefit_server::{SchemaView, hold, inspect_update};
 use kubefit_yaml::Node;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::spot::{Shape, Spot, Step, objects_in};
 use crate::to_json;
@@ -92,9 +92,7 @@ impl<'a> Probe<'a> {
 
 /// An object with nothing but its type.
 pub(super) fn typed(api_version: &str, kind: &str) -> Json {
-    [("apiVersion", api_version), ("kind", kind)]
-        .into_iter()
-        .collect()
+    json!({ "apiVersion": api_version, "kind": kind })
 }
 
 /// Makes whatever is lacking on the way.
@@ -131,7 +129,7 @@ pub(super) fn sample(view: SchemaView<'_>, is_second: bool, depth: usize) -> Jso
             // Of free keys, this is the one that an update may treat differently.
             let free = ("storage", view.entry("storage"));
             let (name, view) = view.fields().first().copied().unwrap_or(free);
-            [(name, inner(view))].into_iter().collect()
+            json!({ name: inner(view) })
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The fields that a value cannot do without, as text with their values left blank.
 
 use kubefit_server::SchemaView;
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
 use super::facts::requires;
 use super::probe::{Probe, enter, sample, typed};
@@ -15,7 +15,7 @@ const MOST_LEVELS: usize = 8;
 pub(super) fn skeleton(spot: &Spot<'_>) -> Json {
     let mut value = as_schema_requires(spot, MOST_LEVELS);
     if spot.steps.is_empty() {
-        value["metadata"] = [("name", "a")].into_iter().collect();
+        value["metadata"] = json!({ "name": "a" });
         let spec = as_schema_requires(&spot.then(Step::Key("spec")), MOST_LEVELS);
         if spec.as_object().is_some_and(|fields| !fields.is_empty()) {
             value["spec"] = spec;
