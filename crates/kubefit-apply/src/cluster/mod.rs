@@ -2,6 +2,7 @@
 
 pub(crate) mod audience;
 pub(crate) mod backend;
+pub(crate) mod existence;
 mod findings;
 mod held;
 pub(crate) mod matching;

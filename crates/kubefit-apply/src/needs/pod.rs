@@ -93,7 +93,8 @@ pub(crate) fn awaited_namespace<'a>(cluster: &Cluster<'a>, pod: &Item<'a>) -> Op
 }
 
 pub(crate) fn check_bare_pod<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) {
-    if !item.is_bare_pod() {
+    // The server looks these up only when it creates the Pod.
+    if !item.is_bare_pod() || cluster.inventory.existing(item.id).is_some() {
         return;
     }
     for needed in needed_for_admission(item) {
@@ -196,7 +197,7 @@ fn report_missing<'a>(
         Supply::Refused(provider) => Some(provider),
         Supply::Absent => None,
     };
-    let is_certain = refused.is_some() || cluster.target.settings.knows_every(needed.to.kind);
+    let is_certain = refused.is_some() || cluster.surely_lacks(needed.to);
     let is_error = is_certain && consequence == Consequence::Refused;
     let severity = if is_error {
         Severity::Error

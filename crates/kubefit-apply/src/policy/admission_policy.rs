@@ -10,6 +10,7 @@ use kubefit_yaml::Node;
 use super::{limit_range, unchecked};
 use crate::cluster::Cluster;
 use crate::cluster::audience::Audience;
+use crate::cluster::existence::unless_it_exists;
 use crate::cluster::matching::{Match, Request, Route};
 use crate::inventory::selector::Labels;
 use crate::inventory::{Identity, Inventory, Item};
@@ -345,9 +346,16 @@ impl<'a> Bound<'a> {
             .pod
             .filter(|_| request.is_for_template)
             .unwrap_or(item.name_node());
+        let as_update = Request::to_apply(item, Some(item));
+        let may_be_spared = severity == Severity::Error
+            && cluster.may_exist_unseen(item)
+            && !matches!(self.verdict(cluster, as_update), Verdict::Objects(..));
         let finding = cluster
             .report(&ADMISSION_POLICY_VIOLATED, item, node, message)
             .severity(severity);
+        if may_be_spared {
+            unless_it_exists(finding);
+        }
         finding.help(format!(
             "change the object to meet the policy, or exempt it in {}",
             self.binding.label()

@@ -10,13 +10,15 @@ use kubefit_yaml::Node;
 use super::resources::{Demand, PodDemand, spelled};
 use super::{limit_range, unchecked};
 use crate::cluster::Cluster;
+use crate::cluster::existence::unless_it_exists;
 use crate::inventory::{Item, ItemId};
 
 rule! {
     /// An object takes its namespace over a ResourceQuota, or a container leaves out a resource that one tracks.
     ///
     /// A quota takes effect only when a controller has filled in its `status`, so this is an error for an installed
-    /// quota and a warning for one in the input. For a workload's pods it is always a warning.
+    /// quota and a warning for one in the input. For a workload's pods it is always a warning. So it is where the
+    /// quota's `used` may count the object already: `--cluster` looks for the object, and `--fresh` says that it is new.
     ///
     /// ```yaml bad
     /// apiVersion: v1
@@ -50,9 +52,13 @@ pub(super) type Ledger<'a> = HashMap<(ItemId, &'a str), Usage>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Usage {
-    /// By objects that the applier creates itself.
+    /// What the quota's status shows, which may count objects of the input.
+    recorded: Quantity,
+    /// By the objects that the applier sends itself.
     direct: Quantity,
-    /// With the pods that controllers add in their own time.
+    /// By those of them that are surely new.
+    new: Quantity,
+    /// What is recorded and all of the input, with the pods that controllers add in their own time.
     eventual: Quantity,
 }
 
@@ -106,14 +112,31 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, ledger: &mut Ledger<'a>, item
         }
     }
     // A refused object uses nothing.
-    if !charges.iter().any(|charge| {
-        cluster.holds(charge.quota) && objects_to(cluster, ledger, item, charge, pods.as_ref())
-    }) {
-        for charge in charges {
-            let usage = usage_with(ledger, &charge);
-            ledger.insert((charge.quota.id, charge.resource), usage);
+    let mut objection = None;
+    for charge in &charges {
+        if objection.is_none() && cluster.holds(charge.quota) {
+            objection = objection_to(cluster, ledger, item, charge, pods.as_ref());
         }
     }
+    for charge in charges {
+        let after = usage_with(ledger, &charge);
+        let usage = match objection {
+            None => after,
+            Some(Objection::UnlessCounted) => Usage {
+                direct: after.direct,
+                ..usage_before(ledger, &charge)
+            },
+            Some(Objection::Refusal) => return,
+        };
+        ledger.insert((charge.quota.id, charge.resource), usage);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Objection {
+    Refusal,
+    /// The object may exist, and so be a part of what the quota has recorded.
+    UnlessCounted,
 }
 
 struct Charge<'a> {
@@ -122,6 +145,7 @@ struct Charge<'a> {
     hard: Node<'a>,
     amount: Quantity,
     is_direct: bool,
+    is_new: bool,
 }
 
 fn charges_to<'a>(
@@ -145,49 +169,49 @@ fn charges_to<'a>(
             hard: entry.value,
             amount,
             is_direct,
+            is_new: cluster.is_surely_new(item),
         })
     };
     entries.filter_map(charge).collect()
 }
 
+fn usage_before(ledger: &Ledger<'_>, charge: &Charge<'_>) -> Usage {
+    let known = ledger.get(&(charge.quota.id, charge.resource));
+    known.copied().unwrap_or_else(|| {
+        let used = (charge.quota.root())
+            .at(&["status", "used", charge.resource])
+            .filter(|_| charge.quota.is_installed);
+        let recorded = used.and_then(quantity_of).unwrap_or(Quantity::ZERO);
+        Usage {
+            recorded,
+            direct: Quantity::ZERO,
+            new: Quantity::ZERO,
+            eventual: recorded,
+        }
+    })
+}
+
 fn usage_with(ledger: &Ledger<'_>, charge: &Charge<'_>) -> Usage {
-    let before = ledger
-        .get(&(charge.quota.id, charge.resource))
-        .copied()
-        .unwrap_or_else(|| {
-            let recorded = charge
-                .quota
-                .root()
-                .at(&["status", "used", charge.resource])
-                .filter(|_| charge.quota.is_installed);
-            let used = recorded.and_then(quantity_of).unwrap_or(Quantity::ZERO);
-            Usage {
-                direct: used,
-                eventual: used,
-            }
-        });
-    let direct = if charge.is_direct {
-        before.direct + charge.amount
-    } else {
-        before.direct
-    };
-    Usage {
-        direct,
-        eventual: before.eventual + charge.amount,
+    let mut usage = usage_before(ledger, charge);
+    usage.eventual = usage.eventual + charge.amount;
+    if charge.is_direct {
+        usage.direct = usage.direct + charge.amount;
+        if charge.is_new {
+            usage.new = usage.new + charge.amount;
+        }
     }
+    usage
 }
 
 /// Reports the charge if its quota refuses it.
-fn objects_to(
+fn objection_to(
     cluster: &mut Cluster<'_>,
     ledger: &Ledger<'_>,
     item: &Item<'_>,
     charge: &Charge<'_>,
     pods: Option<&Pods<'_>>,
-) -> bool {
-    let Some(hard) = quantity_of(charge.hard) else {
-        return false;
-    };
+) -> Option<Objection> {
+    let hard = quantity_of(charge.hard)?;
     let (quota, resource, usage) = (
         charge.quota.label(),
         quoted(charge.resource),
@@ -197,40 +221,43 @@ fn objects_to(
     let lacks_it = |container: &&Demand<'_>| !section_of(container, section).contains_key(name);
     let tracked = pods
         .filter(|pods| matches!(name, "cpu" | "memory") && pods.spec.get("resources").is_none());
-    let (node, problem, help, is_certain) =
-        match tracked.and_then(|pods| pods.containers.iter().find(lacks_it)) {
-            Some(container) => {
-                let help = format!(
-                    "set `{name}` in `resources.{section}`, or give it a default with a LimitRange"
-                );
-                (
-                    container.place_of(section, name),
-                    format!("{quota} tracks {resource}, which this container leaves out"),
-                    help,
-                    true,
-                )
-            }
-            None if usage.eventual > hard && charge.amount > Quantity::ZERO => {
-                let problem = format!(
-                    "this brings {resource} to {}, and {quota} allows {}",
-                    spelled(usage.eventual),
-                    spelled(hard)
-                );
-                (
-                    item.name_node(),
-                    problem,
-                    "ask for less, or raise the quota".to_owned(),
-                    usage.direct > hard,
-                )
-            }
-            None => return false,
-        };
+    let lacking = tracked.and_then(|pods| pods.containers.iter().find(lacks_it));
+    let is_surely_over =
+        usage.direct > hard || (charge.is_new && usage.recorded + usage.new > hard);
+    let (node, problem, help, is_certain) = match lacking {
+        Some(container) => {
+            let help = format!(
+                "set `{name}` in `resources.{section}`, or give it a default with a LimitRange"
+            );
+            (
+                container.place_of(section, name),
+                format!("{quota} tracks {resource}, which this container leaves out"),
+                help,
+                true,
+            )
+        }
+        None if usage.eventual > hard && charge.amount > Quantity::ZERO => {
+            let problem = format!(
+                "this brings {resource} to {}, and {quota} allows {}",
+                spelled(usage.eventual),
+                spelled(hard)
+            );
+            (
+                item.name_node(),
+                problem,
+                "ask for less, or raise the quota".to_owned(),
+                is_surely_over,
+            )
+        }
+        None => return None,
+    };
     let is_certain = is_certain && charge.quota.is_installed;
     let outcome = if charge.is_direct {
         cluster.outcome_for_object(item, is_certain)
     } else {
         cluster.outcome(item, is_certain)
     };
+    let may_be_spared = lacking.is_some() && cluster.may_exist_unseen(item);
     let finding = cluster.report(
         &QUOTA_EXCEEDED,
         item,
@@ -241,7 +268,15 @@ fn objects_to(
         .severity(outcome.severity)
         .help(help)
         .related(charge.quota.object.place_of(charge.hard), "the quota");
-    true
+    if may_be_spared && finding.is_error() {
+        unless_it_exists(finding);
+    }
+    if lacking.is_some() || is_surely_over || charge.is_new || usage.recorded <= Quantity::ZERO {
+        return Some(Objection::Refusal);
+    }
+    finding.message += ", unless it exists already and the quota's `used` counts it";
+    finding.help("if it is new, ask for less or raise the quota; `--cluster` finds out");
+    Some(Objection::UnlessCounted)
 }
 
 /// `limits.cpu` is the limit of `cpu`; a bare `cpu` is its request.

@@ -3,6 +3,7 @@
 use kubefit_model::{Finding, OnExisting, Target};
 
 use crate::applier::Step;
+use crate::cluster::existence::unless_it_exists;
 use crate::cluster::{Cluster, HeldObjects, State};
 use crate::inventory::{Inventory, Item};
 use crate::needs::allocation::{self, Allocations};
@@ -110,6 +111,7 @@ impl<'a> Simulation<'a> {
             .target
             .request(item.object)
             .substitutes_variables();
+        let may_exist = self.cluster.may_exist_unseen(item);
         checks.into_iter().all(|check| {
             let earlier = self.cluster.findings().len();
             check(self, item);
@@ -117,9 +119,23 @@ impl<'a> Simulation<'a> {
             for error in found.iter_mut().filter(|finding| finding.is_error()) {
                 if may_have_variables && variables::depends_on_variable(item.object, error) {
                     *error = variables::note_for(error);
+                } else if may_exist && is_for_creation_only(error, item) {
+                    unless_it_exists(error);
                 }
             }
             !found.iter().any(|finding| settings.refuses(finding))
         })
     }
+}
+
+/// Whether the server would spare the object if it were there already. Quotas and admission policies see to this themselves.
+fn is_for_creation_only(error: &Finding, item: &Item<'_>) -> bool {
+    let for_pods = [
+        &needs::class::CLASS_CONFLICT,
+        &needs::pod::POD_DEPENDENCY_MISSING,
+        &policy::limit_range::LIMIT_RANGE_VIOLATED,
+        &policy::pod_security::POD_SECURITY,
+    ];
+    error.rule.name == policy::admin_access::ADMIN_ACCESS_DENIED.name
+        || (item.is_bare_pod() && for_pods.iter().any(|rule| rule.name == error.rule.name))
 }

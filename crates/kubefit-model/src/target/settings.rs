@@ -1,6 +1,7 @@
 //! The user's choices, as checks read them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use kubefit_api::Release;
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,10 @@ pub struct Settings {
     pub unserved_apis: Vec<(&'static str, &'static str)>,
     /// The kinds of which a snapshot has every object.
     pub listed_kinds: Vec<&'static str>,
+    /// Whether a snapshot is installed. It stands for a cluster in use, and leaves out most of its objects.
+    pub has_snapshot: bool,
+    /// The group, kind, namespace and name of each object that the cluster was asked for and lacks, sorted.
+    pub absent_objects: Arc<Vec<[String; 4]>>,
     /// That of the kubeconfig's context. Unlike `namespace`, it conflicts with no other.
     pub context_namespace: Option<String>,
     pub each_file: bool,

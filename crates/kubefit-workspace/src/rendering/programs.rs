@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use kubefit::Applier;
 
-use super::capabilities::served_apis;
+use super::capabilities::api_versions;
 use super::sources::Sources;
 use super::{Build, Chart};
 use crate::files::TemporaryFolder;
@@ -111,11 +111,10 @@ impl Launch<'_> {
     }
 
     fn helm(&self, chart: &Chart, sources: &Sources, copy: usize) -> Invocation {
-        let apis: Vec<_> = served_apis(chart, chart.kubernetes).into_iter().collect();
         let mut arguments = vec![
             "template".to_owned(),
             format!("--kube-version={}.0", chart.kubernetes),
-            format!("--api-versions={}", apis.join(",")),
+            format!("--api-versions={}", api_versions(chart, sources)),
             format!(
                 "--namespace={}",
                 chart.namespace.as_deref().unwrap_or("default")

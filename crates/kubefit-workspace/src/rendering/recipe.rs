@@ -45,6 +45,10 @@ pub struct Chart {
     pub kubernetes: Release,
     /// The off-by-default group/versions that the cluster serves.
     pub apis: Vec<String>,
+    /// The on-by-default ones that it does not.
+    pub unserved_apis: Vec<String>,
+    /// What its CRDs and aggregated APIs add, as Helm writes them.
+    pub added_apis: Vec<String>,
 }
 
 /// The folder beyond which a repository may not make kubefit read.
@@ -89,6 +93,8 @@ impl Chart {
             has_all_values: false,
             kubernetes: Release::NEWEST,
             apis: Vec::new(),
+            unserved_apis: Vec::new(),
+            added_apis: Vec::new(),
         }
     }
 }

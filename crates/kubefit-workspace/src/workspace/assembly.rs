@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use kubefit::{Checker, ObjectKey, Options};
+use kubefit::{Checker, ObjectKey, Options, Wanted};
 use kubefit_model::parallel;
 
 use super::installed::Given;
@@ -17,6 +17,7 @@ struct Parts {
     given: Vec<Arc<Given>>,
     context_namespace: Option<String>,
     unseen: Vec<ObjectKey>,
+    absent: Vec<Wanted>,
 }
 
 impl Workspace<'_> {
@@ -39,6 +40,7 @@ impl Workspace<'_> {
                 given,
                 context_namespace: self.context_namespace(draft),
                 unseen: Vec::new(),
+                absent: Vec::new(),
             });
         }
         if let Some(cluster) = &self.installed.cluster {
@@ -49,11 +51,13 @@ impl Workspace<'_> {
         let awaits_others = drafts.iter().any(|draft| draft.declared.is_some());
 
         let mut bundles = Vec::new();
-        for ((draft, parts), mut checker) in drafts.into_iter().zip(parts).zip(checkers) {
+        for ((draft, mut parts), mut checker) in drafts.into_iter().zip(parts).zip(checkers) {
             warnings.extend(paths_without_objects(&checker, &parts.given));
             if awaits_others || draft.completeness != Completeness::Whole {
                 checker = checker.awaiting_others();
+                parts.absent.retain(|it| it.is_in_input);
             }
+            checker = checker.knowing_absent(parts.absent.into_iter().map(|it| it.name).collect());
             bundles.push(self.bundle(draft, parts.options, checker.unaware_of(parts.unseen)));
         }
         Ok(bundles)
@@ -133,6 +137,9 @@ impl Workspace<'_> {
             parts.options.installed.extend(files.cloned());
             parts.options.previous.extend(previous);
             parts.unseen = names().filter(|it| live.is_unseen(it)).cloned().collect();
+            let is_absent =
+                |it: &&Wanted| live.file_of(&it.name).is_none() && !live.is_unseen(&it.name);
+            parts.absent = wanted.iter().filter(is_absent).cloned().collect();
         }
         Ok(())
     }

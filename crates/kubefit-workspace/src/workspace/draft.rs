@@ -100,6 +100,7 @@ impl Draft {
         chart.namespace = namespace.or_else(|| workspace.context_namespace(self));
         let checker = workspace.checker_of_cluster(self, options)?;
         (chart.kubernetes, chart.apis) = (checker.release(), checker.apis());
+        (chart.unserved_apis, chart.added_apis) = (checker.unserved_apis(), checker.added_apis());
         Ok(())
     }
 

@@ -44,7 +44,7 @@ impl ObjectKey {
 
 impl Checker {
     pub fn has_snapshot(&self) -> bool {
-        self.installed.snapshot().is_some()
+        self.settings.has_snapshot
     }
 
     pub fn release(&self) -> Release {
@@ -56,6 +56,52 @@ impl Checker {
         let apis = self.settings.apis.iter();
         apis.map(|(group, version)| format!("{group}/{version}"))
             .collect()
+    }
+
+    /// The on-by-default group/versions that the cluster does not serve.
+    pub fn unserved_apis(&self) -> Vec<String> {
+        let apis = self.settings.unserved_apis.iter();
+        apis.map(|(group, version)| format!("{group}/{version}"))
+            .collect()
+    }
+
+    /// What installed CRDs and aggregated APIs serve: each group/version, alone and with each kind that is known.
+    pub fn added_apis(&self) -> Vec<String> {
+        let mut apis = Vec::new();
+        for object in self.installed_objects() {
+            let Some(spec) = object.root().get("spec") else {
+                continue;
+            };
+            let group = spec.text("group");
+            if object.is("apiextensions.k8s.io", "CustomResourceDefinition") {
+                let kind = object.text_at(&["spec", "names", "kind"]);
+                let served = (spec.list("versions"))
+                    .filter(|it| it.get("served").and_then(|it| it.as_bool()) == Some(true))
+                    .map(|it| it.text("name"));
+                // A CRD of `v1beta1` may name its only version.
+                let only = (spec.get("versions").is_none()).then(|| spec.text("version"));
+                for version in served.chain(only) {
+                    apis.extend([
+                        format!("{group}/{version}"),
+                        format!("{group}/{version}/{kind}"),
+                    ]);
+                }
+            } else if object.is("apiregistration.k8s.io", "APIService")
+                && !object.text_at(&["spec", "service", "name"]).is_empty()
+            {
+                apis.push(format!("{group}/{}", spec.text("version")));
+            }
+        }
+        apis
+    }
+
+    /// This checker, with the objects that the cluster was asked for and lacks.
+    pub fn knowing_absent(mut self, names: Vec<ObjectKey>) -> Self {
+        let words = |it: ObjectKey| [it.group, it.kind, it.namespace, it.name];
+        let mut names: Vec<_> = names.into_iter().map(words).collect();
+        names.sort_on(Clone::clone);
+        self.settings.absent_objects = Arc::new(names);
+        self
     }
 
     /// This checker, with the namespace of the kubeconfig's context.
@@ -70,7 +116,7 @@ impl Checker {
         self
     }
 
-    /// This checker, with the objects that the cluster was asked for in vain. Each gets a note.
+    /// This checker, with the objects that could not be read from the cluster. Each gets a note.
     pub fn unaware_of(mut self, mut names: Vec<ObjectKey>) -> Self {
         names.sort_on(Clone::clone);
         self.unseen = Arc::new(names);

@@ -97,6 +97,7 @@ impl<'a> Snapshot<'a> {
 
     /// Adds what the user has not stated. A later program may know gates and APIs that this one does not.
     pub fn complete(self, settings: &mut Settings, is_release_given: bool) {
+        settings.has_snapshot = true;
         if !is_release_given {
             settings.release = self.release().unwrap_or_default().min(Release::NEWEST);
         }

@@ -65,15 +65,15 @@ fn the_sample_of_format_1_describes_its_cluster() {
             &["error namespace-missing"],
         ),
         (object("v1", "ConfigMap", "shop", ""), &[]),
-        (pod("shop", "hostPID: true"), &["error pod-security"]),
+        (pod("shop", "hostPID: true"), &["warning pod-security"]),
         (pod("shop", "priorityClassName: urgent"), &[]),
         (
             pod("shop", "priorityClassName: lazy"),
-            &["error pod-dependency-missing"],
+            &["warning pod-dependency-missing"],
         ),
         (
             object("v1", "Secret", "shop", ""),
-            &["error quota-exceeded"],
+            &["warning quota-exceeded"],
         ),
         // The cluster differs from the defaults in two APIs and a gate.
         (
@@ -191,4 +191,54 @@ fn among_manifests_a_snapshot_is_passed_over() {
     };
     assert_eq!((note.severity, report.summary.objects), (Severity::Note, 1));
     assert!(note.message.contains("a snapshot of a cluster"));
+}
+
+#[test]
+fn what_only_a_creation_meets_is_an_error_only_for_an_object_that_is_surely_new() {
+    let policy = |operations| {
+        let rule = format!(
+            "{{apiGroups: [''], apiVersions: [v1], operations: {operations}, resources: [configmaps]}}"
+        );
+        let start = "- {apiVersion: admissionregistration.k8s.io/v1, metadata: {name: never}, kind: ValidatingAdmissionPolicy";
+        let more = format!(
+            "objects:\n{start}, spec: {{matchConstraints: {{resourceRules: [{rule}]}}, validations: [{{expression: 'false'}}]}}}}\n\
+             {start}Binding, spec: {{policyName: never, validationActions: [Deny]}}}}\n"
+        );
+        SAMPLE.replacen("objects:\n", &more, 1)
+    };
+    let (secret, map) = (
+        object("v1", "Secret", "shop", ""),
+        object("v1", "ConfigMap", "shop", ""),
+    );
+    for (snapshot, object) in [
+        (SAMPLE, &secret),
+        (SAMPLE, &pod("shop", "hostPID: true")),
+        (SAMPLE, &pod("shop", "priorityClassName: lazy")),
+        (
+            SAMPLE,
+            &pod("shop", "priorityClassName: urgent, priority: 1"),
+        ),
+        (&policy("[CREATE]"), &map),
+    ] {
+        let found = check(snapshot, Options::default(), object).diagnostics;
+        assert_eq!(found[0].severity, Severity::Warning, "{object}");
+        assert!(
+            found[0].message.contains("unless it exists already"),
+            "{object}"
+        );
+        let fresh = Options {
+            fresh: true,
+            ..Options::default()
+        };
+        assert_eq!(check(snapshot, fresh, object).summary.errors, 1, "{object}");
+    }
+    assert_eq!(
+        findings(&policy("[CREATE, UPDATE]"), &map),
+        ["error admission-policy-violated"]
+    );
+    let two = format!("{secret}\n---\n{}", secret.replace("sample", "other"));
+    assert_eq!(
+        findings(SAMPLE, &two),
+        ["warning quota-exceeded", "error quota-exceeded"]
+    );
 }

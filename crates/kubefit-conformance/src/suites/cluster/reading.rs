@@ -48,10 +48,8 @@ pub(super) fn snapshot(desk: &Desk<'_>) -> Result<()> {
 }
 
 /// Has kubefit and then the server judge each manifest alone, which comes with the rule that refuses it.
-fn compare(desk: &Desk<'_>, manifests: &[(Option<&str>, String)]) -> Result<Report> {
-    for (index, (_, text)) in manifests.iter().enumerate() {
-        desk.write(&format!("app/{index:02}.yaml"), text)?;
-    }
+fn compare(desk: &Desk<'_>, manifests: &[(Option<&str>, String)]) -> Result<()> {
+    write_app(desk, manifests)?;
     let report: Report = desk.json("check app --separately --cluster -n shop")?;
     for (index, (rule, text)) in manifests.iter().enumerate() {
         let file = format!("app/{index:02}.yaml");
@@ -66,7 +64,14 @@ fn compare(desk: &Desk<'_>, manifests: &[(Option<&str>, String)]) -> Result<Repo
             "{text}\nexpected {rule:?}\nkubefit: {errors:?}\nserver: {refusal:?}"
         );
     }
-    Ok(report)
+    Ok(())
+}
+
+fn write_app(desk: &Desk<'_>, manifests: &[(Option<&str>, String)]) -> Result<()> {
+    for (index, (_, text)) in manifests.iter().enumerate() {
+        desk.write(&format!("app/{index:02}.yaml"), text)?;
+    }
+    Ok(())
 }
 
 pub(super) fn creations(desk: &Desk<'_>) -> Result<()> {
@@ -114,14 +119,17 @@ pub(super) fn creations(desk: &Desk<'_>) -> Result<()> {
         desk.folder.path().join("cluster.yaml"),
         desk.kubefit("snapshot")?.output,
     )?;
-    let by_cluster = compare(desk, &manifests)?;
+    write_app(desk, &manifests)?;
+    // Only `--fresh` tells a check against a snapshot that the objects are new.
+    let by_cluster: Report = desk.json("check app --separately -n shop --fresh --cluster")?;
     // The account is a live object, which no snapshot has.
     desk.write(
         "account.yaml",
         &object("v1", "ServiceAccount", "runner", ""),
     )?;
-    let by_snapshot: Report = desk
-        .json("check app --separately -n shop --installed cluster.yaml --installed account.yaml")?;
+    let by_snapshot: Report = desk.json(
+        "check app --separately -n shop --fresh --installed cluster.yaml --installed account.yaml",
+    )?;
     let by_cluster =
         serde_json::to_string_pretty(&by_cluster)?.replace("<cluster>", "cluster.yaml");
     let by_snapshot = serde_json::to_string_pretty(&by_snapshot)?;
@@ -129,7 +137,7 @@ pub(super) fn creations(desk: &Desk<'_>) -> Result<()> {
         by_cluster == by_snapshot,
         "by the cluster: {by_cluster}\nby its snapshot: {by_snapshot}"
     );
-    Ok(())
+    compare(desk, &manifests)
 }
 
 pub(super) fn updates(desk: &Desk<'_>) -> Result<()> {
