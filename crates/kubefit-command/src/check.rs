@@ -1,7 +1,7 @@
 //! `kubefit check`.
 
 use clap::Args;
-use kubefit::{Format, Printer, Report, Severity};
+use kubefit::{Format, Printer, Report, Severity, printable};
 use kubefit_workspace::{Bundle, Failure, Placed, Stream};
 
 use crate::arguments::{Manifests, Release, one_of};
@@ -44,13 +44,38 @@ impl Check {
             input: &sources,
             ..input.printer(Stream::Output)
         };
-        context.print(&printer.report(&report, self.output))?;
-        let summary = &report.summary;
+        let denials = self.denials(&report);
+        context.print(&printer.report_with_failures(&report, self.output, &denials))?;
+        for denial in &denials {
+            context.write(Stream::Error, format!("error: {denial}\n").as_bytes())?;
+        }
         Ok(Verdict::failed_if(
-            summary.errors > 0
-                || (self.deny_warnings && summary.warnings > 0)
-                || (self.deny_unchecked && leaves_unchecked(&report)),
+            report.summary.errors > 0 || !denials.is_empty(),
         ))
+    }
+
+    /// Why the run fails, apart from its errors.
+    fn denials(&self, report: &Report) -> Vec<String> {
+        let warnings = match report.summary.warnings {
+            0 => None,
+            1 => Some("there is 1 warning".to_owned()),
+            count => Some(format!("there are {count} warnings")),
+        };
+        let causes = [
+            (self.deny_warnings, "--deny-warnings", warnings),
+            (
+                self.deny_unchecked,
+                "--deny-unchecked",
+                left_unchecked(report),
+            ),
+        ];
+        let denial = |(is_given, flag, cause): (bool, &str, Option<String>)| {
+            Some(format!(
+                "`{flag}` fails the run, as {}",
+                cause.filter(|_| is_given)?
+            ))
+        };
+        causes.into_iter().filter_map(denial).collect()
     }
 
     fn check(
@@ -71,15 +96,15 @@ impl Check {
 }
 
 /// An object, a part of a bundle, or a file from which no object could be read, such as an encrypted one.
-fn leaves_unchecked(report: &Report) -> bool {
-    let mut notes = report
-        .diagnostics
-        .iter()
-        .filter(|it| it.severity == Severity::Note);
-    report.summary.unchecked > 0
-        || report
-            .summary
-            .incomplete_bundles
-            .is_some_and(|count| count > 0)
-        || notes.any(|note| note.object.is_none())
+fn left_unchecked(report: &Report) -> Option<String> {
+    let summary = &report.summary;
+    let mut notes = (report.diagnostics.iter()).filter(|it| it.severity == Severity::Note);
+    match (summary.unchecked, summary.incomplete_bundles.unwrap_or(0)) {
+        (0, 0) => (notes.find(|note| note.object.is_none()))
+            .map(|note| format!("`{}` has the note `{}`", printable(&note.file), note.rule)),
+        (0, 1) => Some("1 bundle was not fully rendered".to_owned()),
+        (0, count) => Some(format!("{count} bundles were not fully rendered")),
+        (1, _) => Some("1 object was not fully checked".to_owned()),
+        (count, _) => Some(format!("{count} objects were not fully checked")),
+    }
 }

@@ -36,7 +36,13 @@ pub(crate) fn print(
         let new = &spared.as_deref().unwrap_or(fixed)[index];
         let mut is_complete = new.text == fixed[index].text;
         if old.text != new.text {
-            let mark = byte_order_mark(context, input, old);
+            let mark = match start_in_diff(&saved_bytes(context, input, old)) {
+                Ok(mark) => mark,
+                Err(reason) => {
+                    warnings.push(format!("the diff leaves out `{}`, {reason}", old.name));
+                    continue;
+                }
+            };
             let [before, after] = [old, new].map(|file| [mark, &file.text].concat());
             let diff = Diff::new(&before, &after);
             match diff.map(|diff| (diff.unified(&old.name, medium), diff)) {
@@ -63,11 +69,40 @@ pub(crate) fn print(
     context.warn(&warnings)
 }
 
-/// The mark is part of the first line, as far as `patch` is concerned.
-fn byte_order_mark(context: &Context<'_>, input: &Input<'_>, file: &File) -> &'static str {
+fn saved_bytes(context: &Context<'_>, input: &Input<'_>, file: &File) -> Vec<u8> {
     let is_piped = file.name == input.workspace.standard_input_name();
-    let is_marked = (input.piped.clone().filter(|_| is_piped))
+    (input.piped.clone().filter(|_| is_piped))
         .or_else(|| Saved::read(context.host, &file.name).ok())
-        .is_some_and(|saved| saved.0.starts_with(BYTE_ORDER_MARK.as_bytes()));
-    if is_marked { BYTE_ORDER_MARK } else { "" }
+        .map_or_else(Vec::new, |saved| saved.0)
+}
+
+/// What goes before a file's text, since `patch` takes a mark for part of the first line. Or why no diff would apply.
+fn start_in_diff(bytes: &[u8]) -> Result<&'static str, &'static str> {
+    match (str::from_utf8(bytes), bytes) {
+        (Ok(text), _) if text.starts_with(BYTE_ORDER_MARK) => Ok(BYTE_ORDER_MARK),
+        (Ok(_), _) => Ok(""),
+        (Err(_), [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
+            Err("since no diff applies to UTF-16; `kubefit fix` makes its repairs")
+        }
+        (Err(_), _) => Err("which is not valid UTF-8: save it as UTF-8 to have it repaired"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_utf_8_gets_a_diff() {
+        assert_eq!(start_in_diff(b"a: b\r\n"), Ok(""));
+        assert_eq!(start_in_diff(b"\xef\xbb\xbfa: b"), Ok(BYTE_ORDER_MARK));
+        for bytes in [b"\xff\xfea\0", b"\xfe\xff\0a"] {
+            assert!(start_in_diff(bytes).unwrap_err().contains("UTF-16"));
+        }
+        assert!(
+            start_in_diff(b"# caf\xe9\n")
+                .unwrap_err()
+                .contains("not valid UTF-8")
+        );
+    }
 }

@@ -43,6 +43,7 @@ impl Schemas {
             return Err(Failure::new("`--out` needs the name of a folder"));
         }
         let locations = SchemaLocation::parse_all(&self.from)?;
+        (locations.iter()).try_for_each(|location| location.require_folder(context.host))?;
         let input = self.read(context)?;
         context.warn(&input.gaps())?;
         let names: BTreeSet<_> = input
@@ -134,8 +135,10 @@ impl Tally {
             }
             Fetched::Absent(asked) => {
                 self.absent += 1;
+                let is_remote = asked.iter().any(|address| address.contains("://"));
+                let status = if is_remote { " (404)" } else { "" };
                 context.warn(&[format!(
-                    "`{name}` was not found (404) at {}: check the kind's spelling, or give its CRD with `--installed`",
+                    "`{name}` was not found{status} at {}: check the kind's spelling, or give its CRD with `--installed`",
                     asked.join(" or ")
                 )])
             }

@@ -210,3 +210,60 @@ fn a_broken_helm_release_is_left_out_with_a_warning() {
     );
     assert!(!screen.contains("aHVudGVy") && !screen.contains("hunter2"));
 }
+
+/// The namespace `shop` has used up its one ConfigMap.
+fn shop(words: &str) -> Option<io::Result<Exit>> {
+    let one = json!({ "configmaps": "1" });
+    let items = json!([
+        { "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": "shop" } },
+        { "apiVersion": "v1", "kind": "ResourceQuota", "metadata": { "name": "few", "namespace": "shop" },
+          "spec": { "hard": one }, "status": { "used": one } },
+    ]);
+    (words.ends_with("-- namespaces")).then(|| exit(json!({ "kind": "List", "items": items }), ""))
+}
+
+#[test]
+fn only_the_cluster_itself_shows_that_an_object_is_absent() {
+    let spec = "spec: {serviceAccountName: ghost, containers: [{name: a, image: a}]}";
+    let pod =
+        format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: a, namespace: shop}}\n{spec}\n");
+    let map = object("ConfigMap", "shop", "a");
+    for (text, rule) in [(&pod, "pod-dependency-missing"), (&map, "quota-exceeded")] {
+        let (host, _) = with_cluster(&[("app.yaml", text)], shop);
+        let (code, screen) = host.run("check app.yaml --cluster --color never");
+        assert!(
+            code == 1 && screen.contains(&format!("error[{rule}]")),
+            "{screen}"
+        );
+
+        let snapshot = host.run("snapshot").1;
+        let snapshot = snapshot.lines().filter(|line| !line.starts_with("warning"));
+        let snapshot = snapshot.collect::<Vec<_>>().join("\n");
+        host.files
+            .lock()
+            .unwrap()
+            .insert("cluster.yaml".to_owned(), snapshot);
+        let (code, screen) = host.run("check app.yaml --installed cluster.yaml --color never");
+        assert!(
+            code == 0 && screen.contains(&format!("warning[{rule}]")),
+            "{screen}"
+        );
+
+        let (host, _) = with_cluster(&[("app.yaml", text)], |words| {
+            let fault = || exit("", "Error from server: timeout");
+            shop(words).or_else(|| words.ends_with("--filename=-").then(fault))
+        });
+        assert_eq!(host.run("check app.yaml --cluster").0, 0);
+    }
+}
+
+#[test]
+fn what_is_deployed_in_a_missing_namespace_is_an_error() {
+    let (host, _) = with_cluster(&[], shop);
+    let (code, screen) = host.run("versions --cluster -n shpo");
+    assert!(
+        code == 2 && screen.contains("no namespace `shpo`: did you mean `shop`?"),
+        "{screen}"
+    );
+    assert_eq!(host.run("versions --cluster -n shop").0, 0);
+}

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kubefit::{Applier, File};
+use kubefit::{Applier, File, closest};
 use serde_json::Value;
 
 use super::helm::scope;
@@ -40,6 +40,9 @@ impl Cluster<'_> {
         namespace: Option<&str>,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Deployed>, Failure> {
+        if let Some(name) = namespace {
+            self.require_namespace(name)?;
+        }
         let releases = self.helm_releases(namespace, &[], warnings)?;
         let (files, forbidden) = self.last_applied(namespace)?;
         if releases.is_none() && files.is_empty() && !forbidden.is_empty() {
@@ -71,6 +74,28 @@ impl Cluster<'_> {
             files,
         };
         Ok(of_helm.chain([of_kubectl]).collect())
+    }
+
+    /// A list in a namespace that does not exist is merely empty. The name is known to be a DNS label.
+    fn require_namespace(&self, name: &str) -> Result<(), Failure> {
+        let objects = self.snapshot.objects().iter();
+        let namespaces = objects.filter(|it| it["kind"] == "Namespace");
+        let names: Vec<_> = namespaces.map(|it| it["metadata"]["name"].text()).collect();
+        let is_missing = if self.snapshot.unread.contains(&"Namespace") {
+            let [reply] =
+                (self.kubectl).run([&["get", &format!("--raw=/api/v1/namespaces/{name}")]]);
+            reply?.complaints().any(|it| it.contains("(NotFound)"))
+        } else {
+            !names.contains(&name)
+        };
+        if !is_missing {
+            return Ok(());
+        }
+        let hint = closest(name, names).map(|near| format!(": did you mean `{near}`?"));
+        Err(Failure(format!(
+            "the cluster has no namespace `{name}`{}",
+            hint.unwrap_or_default()
+        )))
     }
 
     /// What the cluster defines, without the policies that its objects have passed already.

@@ -3,7 +3,7 @@
 use kubefit::SchemaName;
 use kubefit_model::{alternatives, quoted};
 
-use crate::Failure;
+use crate::{EntryKind, Failure, Host, is_absent};
 
 const PUBLIC_CATALOGUE: &str = "https://raw.githubusercontent.com/datreeio/CRDs-catalog/main";
 
@@ -115,6 +115,23 @@ impl SchemaLocation {
             start: start.to_owned(),
             rest,
         })
+    }
+
+    /// Fails on a path whose folder is missing, in which each schema would merely seem to be absent.
+    pub fn require_folder(&self, host: &dyn Host) -> Result<(), Failure> {
+        let folder = self.start.rsplit_once(['/', '\\']).unwrap_or_default().0;
+        if self.is_url() || folder.is_empty() {
+            return Ok(());
+        }
+        let fault = match host.kind_of(folder) {
+            Ok(EntryKind::Folder) => return Ok(()),
+            Ok(_) => "is not a folder",
+            Err(error) if is_absent(&error) => "does not exist",
+            Err(error) => return Err(Failure::of_file("read", folder, &error)),
+        };
+        Err(Failure(format!(
+            "`--from` names the folder `{folder}`, which {fault}"
+        )))
     }
 
     pub(super) fn is_url(&self) -> bool {

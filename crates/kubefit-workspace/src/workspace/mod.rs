@@ -6,6 +6,7 @@ mod governing;
 mod installed;
 mod overrides;
 mod previous;
+mod rejected_kinds;
 mod schemas;
 mod sharing;
 
@@ -122,6 +123,7 @@ impl<'a> Workspace<'a> {
         let folders = folders.collect::<Result<Vec<_>, _>>()?;
         let mut bundles = self.assemble(drafts, &mut warnings)?;
         let schemas = self.add_schemas(&mut bundles, &folders)?;
+        warnings.extend(rejected_kinds::likely_slips(&bundles));
         let mut seen = HashSet::default();
         warnings.retain(|warning| seen.insert(warning.clone()));
         Ok(Input {

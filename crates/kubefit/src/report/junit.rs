@@ -6,13 +6,23 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite, XmlString
 use super::{clean_files, for_ci, location, plain_lines, severity_name};
 use crate::{Diagnostic, Report};
 
-pub(super) fn report(report: &Report, files: &[File]) -> String {
+pub(super) fn report(report: &Report, files: &[File], failures: &[String]) -> String {
     let clean_files = clean_files(report, files)
         .map(|file| case(&file.name, &file.name, TestCaseStatus::success()));
 
     let mut suite = TestSuite::new(text(&format!("Kubernetes {}", report.kubernetes)));
     suite.add_test_cases(for_ci(&report.diagnostics).iter().map(finding));
     suite.add_test_cases(clean_files);
+    for failure in failures {
+        let mut case = TestCase::new(
+            text(failure),
+            TestCaseStatus::non_success(NonSuccessKind::Failure),
+        );
+        case.set_classname(text("kubefit"))
+            .status
+            .set_message(text(failure));
+        suite.add_test_case(case);
+    }
     let mut junit = quick_junit::Report::new("kubefit");
     junit.add_test_suite(suite);
     junit.to_string().expect("writing to memory cannot fail")

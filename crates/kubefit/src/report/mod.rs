@@ -54,13 +54,23 @@ const MOST_FOR_CI: usize = 25_000;
 
 impl Printer<'_> {
     pub fn report(self, report: &Report, format: Format) -> String {
+        self.report_with_failures(report, format, &[])
+    }
+
+    /// For a run that fails for other reasons than errors. In the formats that have tests, each is a test that fails.
+    pub fn report_with_failures(
+        self,
+        report: &Report,
+        format: Format,
+        failures: &[String],
+    ) -> String {
         match format {
             Format::Human => human::report(self, report),
             Format::Json => Self::json(report),
             Format::Sarif => sarif::report(report),
-            Format::Junit => junit::report(report, self.input),
+            Format::Junit => junit::report(report, self.input, failures),
             Format::Github => github::report(report),
-            Format::Tap => tap::report(report, self.input),
+            Format::Tap => tap::report(report, self.input, failures),
         }
     }
 

@@ -5,10 +5,13 @@ use kubefit_model::{File, Severity, printable};
 use super::{clean_files, for_ci, location, plain_lines, severity_name, summary_line};
 use crate::{Diagnostic, Report};
 
-pub(super) fn report(report: &Report, files: &[File]) -> String {
+pub(super) fn report(report: &Report, files: &[File], failures: &[String]) -> String {
     let findings = for_ci(&report.diagnostics);
     let clean = clean_files(report, files).map(|file| ("ok", description(&file.name)));
-    let tests: Vec<_> = findings.iter().map(finding).chain(clean).collect();
+    let mut tests: Vec<_> = findings.iter().map(finding).chain(clean).collect();
+    for failure in failures {
+        tests.push(("not ok", description(failure)));
+    }
     let mut text = format!("TAP version 13\n1..{}\n", tests.len());
     for (number, (result, test)) in (1..).zip(tests) {
         text += &format!("{result} {number} - {test}\n");
