@@ -10,10 +10,10 @@ use crate::tools::{self, WASM_TARGET, path, run};
 
 pub const TYPES_FILE: &str = "npm/src/types.ts";
 
-/// Each wasm module's crate, the name of its files, and the profile that it is published with.
-const MODULES: [(&str, &str, &str); 2] = [
-    ("kubefit-wasm", "kubefit", "wasm-small"),
-    ("kubefit-command-wasm", "kubefit-command", "release"),
+/// Each wasm module's crate, and the name of its files.
+const MODULES: [(&str, &str); 2] = [
+    ("kubefit-wasm", "kubefit"),
+    ("kubefit-command-wasm", "kubefit-command"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,26 +53,30 @@ pub fn write_types() -> Result<()> {
     Ok(fs::write(path(TYPES_FILE), types()?)?)
 }
 
-/// Linking a module keeps only one core busy, so the two are built side by side.
+/// One run of cargo builds both modules, so that they share the engine's crates and are linked side by side.
 fn wasm(profile: Profile) -> Result<()> {
-    let built = tools::target_folder()?.join(WASM_TARGET);
-    fs::create_dir_all(path("npm/dist"))?;
-    let build = |(package, name, published): (&str, &str, &str)| {
-        let cargo_profile = match profile {
-            Profile::Dev => "wasm-dev",
-            Profile::Release => published,
-        };
-        run(&format!(
-            "cargo build --package {package} --target {WASM_TARGET} --profile {cargo_profile}"
-        ))?;
-        let file = package.replace('-', "_") + ".wasm";
-        bind(&built.join(cargo_profile).join(file), name, profile)
+    let profile_name = if profile == Profile::Dev {
+        "wasm-dev"
+    } else {
+        "wasm"
     };
+    let packages = MODULES
+        .map(|(package, _)| format!("--package {package}"))
+        .join(" ");
+    run(&format!(
+        "cargo build {packages} --target {WASM_TARGET} --profile {profile_name}"
+    ))?;
+
+    let built = tools::target_folder()?.join(WASM_TARGET).join(profile_name);
+    fs::create_dir_all(path("npm/dist"))?;
     thread::scope(|scope| {
-        let builds = MODULES.map(|module| scope.spawn(move || build(module)));
-        builds
+        let bindings = MODULES.map(|(package, name)| {
+            let module = built.join(package.replace('-', "_") + ".wasm");
+            scope.spawn(move || bind(&module, name, profile))
+        });
+        bindings
             .into_iter()
-            .try_for_each(|build| build.join().expect("the build does not panic"))
+            .try_for_each(|binding| binding.join().expect("binding does not panic"))
     })
 }
 
