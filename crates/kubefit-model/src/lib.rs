@@ -4,7 +4,6 @@ mod bundle;
 pub mod edit;
 mod finding;
 pub mod parallel;
-mod sorting;
 mod source;
 mod target;
 mod wording;
@@ -13,7 +12,7 @@ pub use bundle::Bundle;
 pub use finding::{
     Edits, Finding, LIMIT_EXCEEDED, MOST_FINDINGS, Migration, Repair, Rule, Severity, Symptom,
 };
-pub use sorting::{InsertAll, Sort};
+pub use kubefit_yaml::{InsertAll, Sort};
 pub use source::{File, FileId, HelmSources, Object, Place, paths, snapshot};
 pub use target::{
     Applier, ApplierOptions, HelmHook, Level, Omission, OnExisting, Profile, Reader, Request,

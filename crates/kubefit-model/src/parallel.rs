@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
+pub const HAS_THREADS: bool = cfg!(feature = "parallel");
+
 /// Fewer items are not worth starting the threads for.
 #[cfg(feature = "parallel")]
 const FEWEST_ITEMS: usize = 2;

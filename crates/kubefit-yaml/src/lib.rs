@@ -15,6 +15,7 @@ mod json;
 mod origin;
 mod reading;
 mod scalar;
+mod sorting;
 mod span;
 mod stream;
 #[cfg(test)]
@@ -29,6 +30,7 @@ pub use edit::{Edit, Editor, Items, New, line_break, part_into_items};
 pub use error::{Error, Problem};
 pub use half_typed::{Caret, read_mended};
 pub use origin::Origin;
+pub use sorting::{InsertAll, Sort};
 pub use span::Span;
 pub use stream::{Dialect, Latest, read};
 pub use tree::{Entry, Node, NodeId, Style, Tree, Value};

@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::Span;
 use crate::origin::Lineage;
 use crate::written::Overridden;
+use crate::{Sort, Span};
 
 /// In a map with more keys than this, a key is looked up in an index.
 pub(crate) const MOST_KEYS_SCANNED: usize = 256;
@@ -214,7 +214,7 @@ impl Tree {
                 }
                 pending.extend(node.children().map(NodeId));
             }
-            keys.sort_by_cached_key(order);
+            keys.sort_on(order);
             keys
         });
         keys.binary_search_by_key(&(first, Some(name)), order)

@@ -1,7 +1,7 @@
 //! A document as it is written, including the entries that later ones of the same name keep out of its tree.
 
 use crate::tree::{Content, Slot};
-use crate::{Node, NodeId, Span, Tree};
+use crate::{Node, NodeId, Sort, Span, Tree};
 
 /// An entry that a repeated key or a merge below it overrides.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +67,7 @@ impl Tree {
             scalars.push((slot.span, text));
         }
         // A merge brings the same text into several maps.
-        scalars.sort_by_cached_key(|(span, _)| *span);
+        scalars.sort_on(|(span, _)| *span);
         scalars.dedup_by_key(|(span, _)| *span);
         scalars
     }

@@ -122,7 +122,7 @@ pub(super) fn check<'a>(
     // A policy cannot keep itself from being changed, but it does see webhook configurations.
     let is_policy = item.identity.group == GROUP && item.identity.kind.contains("AdmissionPolicy");
     let is_exempt = item.resource.is_empty() || is_policy;
-    if bindings.all.is_empty() || is_exempt {
+    if bindings.all.is_empty() || is_exempt || cluster.is_never_sent(item) {
         return false;
     }
     let own = Request::to_apply(item, cluster.previous(item));

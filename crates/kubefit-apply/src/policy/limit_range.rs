@@ -65,7 +65,10 @@ pub(super) fn demand_of_pod<'a>(cluster: &Cluster<'a>, item: &Item<'a>) -> Optio
 pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
     let ranges = ranges_for(cluster, item);
     // A Pod that exists keeps what it has.
-    if ranges.is_empty() || (item.is_bare_pod() && cluster.previous(item).is_some()) {
+    if ranges.is_empty()
+        || (item.is_bare_pod() && cluster.previous(item).is_some())
+        || cluster.is_never_sent(item)
+    {
         return false;
     }
     let mut demands = Vec::new();

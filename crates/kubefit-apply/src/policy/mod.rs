@@ -52,9 +52,10 @@ pub(super) fn admit<'a>(
     item: &'a Item<'a>,
 ) {
     // Policies read an object's values, which mean nothing in one that is refused anyway.
-    if cluster.state(item) == State::Refused || cluster.is_never_sent(item) {
+    if cluster.state(item) == State::Refused {
         return;
     }
+    // To learn that an object is never sent takes a merge, so each check asks only if it has a policy to apply.
     if !limit_range::check(cluster, item)
         && !pod_security::check(cluster, item)
         && !admin_access::check(cluster, item)

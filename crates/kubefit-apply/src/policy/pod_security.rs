@@ -56,6 +56,7 @@ pub(super) fn check<'a>(cluster: &mut Cluster<'a>, item: &'a Item<'a>) -> bool {
     // A Pod that exists may stay.
     if !cluster.target.has_gate(&gates::POD_SECURITY)
         || (item.is_bare_pod() && cluster.previous(item).is_some())
+        || cluster.is_never_sent(item)
     {
         return false;
     }

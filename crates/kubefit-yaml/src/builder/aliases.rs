@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::Builder;
 use crate::error::Parsed;
 use crate::tree::{Content, Slot};
-use crate::{Error, MAX_ALIAS_BYTES, MAX_DEPTH, Problem, Span};
+use crate::{Error, MAX_ALIAS_BYTES, MAX_DEPTH, Problem, Sort, Span};
 
 #[derive(Default)]
 pub(super) struct Aliases<'a> {
@@ -118,7 +118,7 @@ impl<'a> Builder<'a> {
         if used.is_empty() {
             return;
         }
-        used.sort_by_cached_key(|span| (span.start, u32::MAX - span.end));
+        used.sort_on(|span| (span.start, u32::MAX - span.end));
         used.dedup_by(|inner, outer| inner.end <= outer.end);
         for slot in &mut self.slots {
             let around = used[..used.partition_point(|span| span.start <= slot.span.start)].last();

@@ -6,7 +6,7 @@ use super::Builder;
 use crate::error::Parsed;
 use crate::tree::{Content, Slot, key_hash, key_mark};
 use crate::written::Overridden;
-use crate::{Error, NodeId, Problem, Remark, Span, Style};
+use crate::{Error, NodeId, Problem, Remark, Sort, Span, Style};
 
 /// Up to this many keys, comparing them is quicker than hashing them.
 const FEW_KEYS: usize = 48;
@@ -138,7 +138,7 @@ impl Builder<'_> {
             }
         }
         if self.is_yaml_1_2 {
-            candidates.sort_by_cached_key(|candidate| candidate.merge.is_none());
+            candidates.sort_on(|candidate| candidate.merge.is_none());
         }
         // Merges inside merges move the same entries again and again.
         let merges = candidates.iter().filter_map(|candidate| candidate.merge);

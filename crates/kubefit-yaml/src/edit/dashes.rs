@@ -2,7 +2,7 @@
 
 use super::Edit;
 use super::lines::{margin, prefix};
-use crate::{Node, Span, Style};
+use crate::{Node, Sort, Span, Style};
 
 /// The items that a map's entries fall into, if a new one starts at each repetition of its first key.
 pub struct Items<'a> {
@@ -26,7 +26,7 @@ pub fn part_into_items(map: Node<'_>) -> Option<Items<'_>> {
     if entries.len() == map.entries().len() || entries.iter().any(|(_, key)| key.slot().merged) {
         return None;
     }
-    entries.sort_by_cached_key(|(span, _)| *span);
+    entries.sort_on(|(span, _)| *span);
 
     let text = map.source();
     let column = |span: Span| prefix(text, span.range().start).len();
@@ -38,7 +38,7 @@ pub fn part_into_items(map: Node<'_>) -> Option<Items<'_>> {
     let (mut keys, mut edits) = (Vec::new(), Vec::new());
     for item in entries.chunk_by(|_, (_, next)| next.id() != entries[0].1.id()) {
         let mut names: Vec<_> = item.iter().filter_map(|(_, key)| key.as_str()).collect();
-        names.sort_unstable();
+        names.sort_on(|it| *it);
         if names.windows(2).any(|pair| pair[0] == pair[1]) {
             return None;
         }

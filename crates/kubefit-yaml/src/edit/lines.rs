@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Edit, is_alias, members};
-use crate::{Node, Span, Style};
+use crate::{Node, Sort, Span, Style};
 
 /// How far to look for the line end that tells a file's convention.
 const NEARBY: usize = 4096;
@@ -112,7 +112,7 @@ pub(super) fn comments<'a>(
             None => opaque.push(range),
         }
     }
-    opaque.sort_by_cached_key(|range| range.start);
+    opaque.sort_on(|range| range.start);
     opaque.push(part.end..part.end);
 
     let (mut comments, mut at) = (Vec::new(), part.start);

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::new::{Member, double_quoted};
 use super::{Change, Edit, Editor, New, is_alias, is_merged, lines, members, sibling};
 use crate::scalar::Scalar;
-use crate::{Node, NodeId, Span, Style};
+use crate::{Node, NodeId, Sort, Span, Style};
 
 /// How many values are looked at to learn how a document is indented.
 const STYLE_SAMPLE: usize = 300;
@@ -127,7 +127,7 @@ impl<'a> Writer<'a> {
         edits.extend(merges);
         edits.retain(|(span, new)| self.text[span.range()] != *new);
         // Of two insertions at one place, the inner was made first.
-        edits.sort_by_cached_key(|(span, _)| *span);
+        edits.sort_on(|(span, _)| *span);
         edits
             .windows(2)
             .all(|pair| pair[0].0.end <= pair[1].0.start)

@@ -170,8 +170,8 @@ impl Checker {
                 .then(|| inventory.existing(id))
                 .flatten()
         };
+        let checker = self.for_input(files, bundle);
         let inspect_all = || {
-            let checker = self.for_input(files, bundle);
             let inspect = |id, object| {
                 checker.wanted(inspect(
                     object,
@@ -186,18 +186,21 @@ impl Checker {
                 inspect,
                 Vec::len,
             );
-            (bundle.findings_with(inspected), checker)
+            bundle.findings_with(inspected)
         };
-        let ((mut findings, checker), _) =
-            parallel::join(bundle.objects.len(), inspect_all, || {
-                LazyLock::force(&inventory)
-            });
+        let simulate =
+            |refused: &[bool]| kubefit_apply::simulate(&inventory, refused, &checker.target());
+        // Mostly no object fails on its own. So the simulation, which is one thread's work, starts on that guess.
+        let guess = vec![false; bundle.objects.len()];
+        let (mut findings, early) = parallel::join(bundle.objects.len(), inspect_all, || {
+            parallel::HAS_THREADS.then(|| simulate(&guess))
+        });
         let refused = checker.refused(bundle, &findings);
-        findings.append(&mut kubefit_apply::simulate(
-            &inventory,
-            &refused,
-            &checker.target(),
-        ));
+        findings.extend(
+            early
+                .filter(|_| refused == guess)
+                .unwrap_or_else(|| simulate(&refused)),
+        );
         let silences = &checker.settings.silences;
         findings.extend_from_slice(&silences.findings);
         findings.extend(self.notes_on_unseen(&inventory));

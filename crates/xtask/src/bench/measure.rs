@@ -66,7 +66,8 @@ impl Run {
         command
             .args(&self.arguments)
             .current_dir(path(""))
-            .stdout(Stdio::null());
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         if let Some(path) = &self.standard_input {
             command.stdin(File::open(path)?);
         }
