@@ -17,7 +17,11 @@ pub fn schema(text: &str) {
         previous: Vec::from_iter(text.len().is_multiple_of(2).then(|| input[0].clone())),
         ..Options::default()
     };
-    let checker = Checker::new(options).unwrap();
+    let checker = match Checker::new(options) {
+        // The fields may make `previous` look like a damaged snapshot, which is refused.
+        Err(_) if fields.contains("kubefit/") => return,
+        checker => checker.unwrap(),
+    };
     let report = checker.check(&input);
     for related in report
         .diagnostics
