@@ -7,11 +7,11 @@ use std::sync::Arc;
 use kubefit::{
     Checker, File, KUSTOMIZATION_NAMES, Kustomizations, Level, Options, SchemaFiles, SchemaName,
 };
-use kubefit_workspace::SchemaFolder;
 use kubefit_workspace::paths::upward;
+use kubefit_workspace::{SchemaFolder, is_kustomization};
 
 use crate::document::Document;
-use crate::review::{Crd, Role, is_kustomization};
+use crate::review::{Crd, Role};
 use crate::session::Session;
 
 /// What one file lacks may well be in the next, so only a review reports these.

@@ -12,7 +12,7 @@ use kubefit_yaml::MAX_FILE_BYTES;
 use crate::files::{TemporaryFolder, has_manifest_extension};
 use crate::paths::{absolute, is_within, parent, upward};
 use crate::rendering::CHART_FILE;
-use crate::{Access, Entry, EntryKind, Exit, Failure, Host, Invocation, Stream};
+use crate::{Entry, EntryKind, Exit, Failure, Host, Invocation, Stream};
 
 const GIT_SECONDS: u32 = 300;
 const GIT_OUTPUT_LIMIT: usize = 1 << 30;
@@ -242,10 +242,6 @@ impl<'a> Commit<'a> {
     }
 }
 
-fn read_only<T>() -> io::Result<T> {
-    Err(io::ErrorKind::ReadOnlyFilesystem.into())
-}
-
 impl Host for Commit<'_> {
     fn working_folder(&self) -> io::Result<String> {
         self.host.working_folder()
@@ -304,30 +300,6 @@ impl Host for Commit<'_> {
             (path, Some(_)) => Ok(path),
             (path, None) => self.host.real_path(&path),
         }
-    }
-
-    fn is_writable(&self, _: &str) -> io::Result<bool> {
-        read_only()
-    }
-
-    fn create_file(&self, _: &str, _: &[u8], _: Access) -> io::Result<()> {
-        read_only()
-    }
-
-    fn overwrite(&self, _: &str, _: &[u8]) -> io::Result<()> {
-        read_only()
-    }
-
-    fn create_folder(&self, _: &str) -> io::Result<()> {
-        read_only()
-    }
-
-    fn rename(&self, _: &str, _: &str) -> io::Result<()> {
-        read_only()
-    }
-
-    fn remove_file(&self, _: &str) -> io::Result<()> {
-        read_only()
     }
 
     fn create_temporary_folder(&self) -> io::Result<String> {

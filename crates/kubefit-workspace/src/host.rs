@@ -72,10 +72,16 @@ pub trait Host: Sync {
     /// The absolute path of what a path leads to, with links followed.
     fn real_path(&self, path: &str) -> io::Result<String>;
 
+    // A host that leaves these out is read only, as an earlier commit and an editor's view are.
+
     /// Whether a file's mode lets anyone write to it. Fails if this user may not.
-    fn is_writable(&self, path: &str) -> io::Result<bool>;
+    fn is_writable(&self, _path: &str) -> io::Result<bool> {
+        read_only()
+    }
     /// Makes a file that does not exist yet, and returns once the bytes are on the disk.
-    fn create_file(&self, path: &str, bytes: &[u8], access: Access) -> io::Result<()>;
+    fn create_file(&self, _path: &str, _bytes: &[u8], _access: Access) -> io::Result<()> {
+        read_only()
+    }
     /// Makes a file that does not exist yet, and tells whether it can be renamed over `model` with nothing lost: it
     /// has the same mode, owner, group and extended attributes, and `model` has no other hard link. Otherwise the new
     /// file is private.
@@ -84,11 +90,19 @@ pub trait Host: Sync {
         Ok(false)
     }
     /// Writes over a file's bytes, cuts off what is left of them, and returns once that is on the disk.
-    fn overwrite(&self, path: &str, bytes: &[u8]) -> io::Result<()>;
+    fn overwrite(&self, _path: &str, _bytes: &[u8]) -> io::Result<()> {
+        read_only()
+    }
     /// Makes those above it too.
-    fn create_folder(&self, path: &str) -> io::Result<()>;
-    fn rename(&self, from: &str, to: &str) -> io::Result<()>;
-    fn remove_file(&self, path: &str) -> io::Result<()>;
+    fn create_folder(&self, _path: &str) -> io::Result<()> {
+        read_only()
+    }
+    fn rename(&self, _from: &str, _to: &str) -> io::Result<()> {
+        read_only()
+    }
+    fn remove_file(&self, _path: &str) -> io::Result<()> {
+        read_only()
+    }
 
     /// Makes a new folder among the system's temporary files, which only this user can enter.
     fn create_temporary_folder(&self) -> io::Result<String>;
@@ -104,6 +118,10 @@ pub trait Host: Sync {
     fn is_terminal(&self, stream: Stream) -> bool;
     /// An environment variable.
     fn variable(&self, name: &str) -> Option<String>;
+}
+
+fn read_only<T>() -> io::Result<T> {
+    Err(io::ErrorKind::ReadOnlyFilesystem.into())
 }
 
 /// Whether an error means that nothing has that path.

@@ -34,7 +34,7 @@ pub use crate::files::{Access, Replacement, STANDARD_INPUT, Saved, read_file};
 pub use crate::fixing::{Repairs, fix_finding, fix_sources, withdraw_failed_fixes};
 pub use crate::host::{Entry, EntryKind, Exit, Host, Invocation, Stream, is_absent};
 pub use crate::overlays::fix_context;
-pub use crate::placing::{Placed, RenderedSecrets};
+pub use crate::placing::{Placed, RenderedSecrets, is_kustomization};
 pub use crate::problems::Location;
 pub use crate::rendering::{Build, Chart, Job, Recipe, Renderer, Rendering, Unrendered, Variables};
 pub use crate::schemas::{Download, Fetched, SchemaFolder, SchemaLocation};

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 use kubefit::{Completion, Elsewhere};
+use kubefit_workspace::is_kustomization;
 use lsp_types::{
     CompletionItem, CompletionItemKind, CompletionList, CompletionParams, CompletionResponse,
     CompletionTriggerKind, Hover, HoverContents, HoverParams, InsertTextFormat, InsertTextMode,
@@ -9,7 +10,6 @@ use lsp_types::{
 };
 
 use crate::document::Document;
-use crate::review::is_kustomization;
 use crate::server::Client;
 use crate::session::Session;
 use crate::text::{byte_at, offset_at, to_range};

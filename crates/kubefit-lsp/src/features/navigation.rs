@@ -5,13 +5,12 @@ use kubefit::{
 };
 use kubefit_model::{FileId, Object};
 use kubefit_server::{Definition, pod_template};
-use kubefit_workspace::EntryKind;
 use kubefit_workspace::paths::{absolute, parent};
+use kubefit_workspace::{EntryKind, is_kustomization};
 use kubefit_yaml::Node;
 use lsp_types::{Location, Position, Range, ReferenceParams};
 
 use crate::document::Document;
-use crate::review::is_kustomization;
 use crate::session::Session;
 use crate::text::{byte_at, to_range};
 

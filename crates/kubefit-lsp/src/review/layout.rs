@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use kubefit::{File, KUSTOMIZATION_NAMES, Kustomizations, Options};
-use kubefit_workspace::{Build, Bundle, KnownAs, Workspace};
+use kubefit::{File, Kustomizations, Options};
+use kubefit_workspace::{Build, Bundle, KnownAs, Workspace, is_kustomization};
 use serde::{Deserialize, Serialize};
 
 use super::definitions::{Crd, Scanner};
@@ -106,12 +106,6 @@ impl Role {
             _ => Self::Ingredient,
         }
     }
-}
-
-pub(crate) fn is_kustomization(path: &str) -> bool {
-    path.rsplit('/')
-        .next()
-        .is_some_and(|name| KUSTOMIZATION_NAMES.contains(&name))
 }
 
 fn roles(bundle: &Bundle) -> Vec<(&File, Role)> {

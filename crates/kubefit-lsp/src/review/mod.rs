@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::definitions::Crd;
 use self::definitions::Scanner;
-pub(crate) use self::layout::{Layout, Membership, Role, is_kustomization};
+pub(crate) use self::layout::{Layout, Membership, Role};
 use self::overlay::Overlay;
 use crate::text::resembles_manifest;
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use foldhash::HashMap;
 use kubefit::File;
 use kubefit_workspace::paths::{absolute, is_within, within};
-use kubefit_workspace::{Access, Entry, EntryKind, Exit, Host, Invocation, Stream};
+use kubefit_workspace::{Entry, EntryKind, Exit, Host, Invocation, Stream};
 
 /// These end the search in a workspace such as a home folder.
 const MOST_ENTRIES: usize = 500_000;
@@ -66,10 +66,6 @@ impl<'a> Overlay<'a> {
     }
 }
 
-fn read_only<T>() -> io::Result<T> {
-    Err(io::ErrorKind::ReadOnlyFilesystem.into())
-}
-
 impl Host for Overlay<'_> {
     fn working_folder(&self) -> io::Result<String> {
         Ok(self.root.to_owned())
@@ -122,30 +118,6 @@ impl Host for Overlay<'_> {
             path if self.leads_to_new(&path) => Ok(path),
             path => self.host.real_path(&path),
         }
-    }
-
-    fn is_writable(&self, _: &str) -> io::Result<bool> {
-        read_only()
-    }
-
-    fn create_file(&self, _: &str, _: &[u8], _: Access) -> io::Result<()> {
-        read_only()
-    }
-
-    fn overwrite(&self, _: &str, _: &[u8]) -> io::Result<()> {
-        read_only()
-    }
-
-    fn create_folder(&self, _: &str) -> io::Result<()> {
-        read_only()
-    }
-
-    fn rename(&self, _: &str, _: &str) -> io::Result<()> {
-        read_only()
-    }
-
-    fn remove_file(&self, _: &str) -> io::Result<()> {
-        read_only()
     }
 
     // Where no program runs, nobody would read the copies.

@@ -9,6 +9,14 @@ use super::repairs;
 use super::walk::Scope;
 use crate::inspection::Inspection;
 
+/// A server says the same of a field that never was, is too new or was removed.
+const MESSAGES: &[&str] = &[
+    r#"unknown field "{field}""#,
+    r#"unknown field "{field}" in {type}"#,
+    "found invalid field {field} for {type}",
+    "{path}: field not declared in schema",
+];
+
 rule! {
     /// The kind has no such field in this place.
     ///
@@ -40,12 +48,7 @@ rule! {
     /// ```
     pub(crate) FIELD_UNKNOWN = "field-unknown", Error
     symptom {
-        messages: &[
-            r#"unknown field "{field}""#,
-            r#"unknown field "{field}" in {type}"#,
-            "found invalid field {field} for {type}",
-            "{path}: field not declared in schema",
-        ],
+        messages: MESSAGES,
         cause: "{kind} has no such field as {field} in this place",
         remedy: "check its spelling and indentation; for a custom kind, the cluster's CRD may be older than the \
             manifest, and Helm never upgrades what is in `crds/`",
@@ -84,12 +87,7 @@ rule! {
     /// ```
     pub(crate) FIELD_TOO_NEW = "field-too-new", Error
     symptom {
-        messages: &[
-            r#"unknown field "{field}""#,
-            r#"unknown field "{field}" in {type}"#,
-            "found invalid field {field} for {type}",
-            "{path}: field not declared in schema",
-        ],
+        messages: MESSAGES,
         cause: "{field} came in a later release than the cluster runs",
         remedy: "remove the field, or upgrade the cluster",
         rank: 2,
@@ -114,12 +112,7 @@ rule! {
     /// ```
     pub(crate) FIELD_REMOVED = "field-removed", Error
     symptom {
-        messages: &[
-            r#"unknown field "{field}""#,
-            r#"unknown field "{field}" in {type}"#,
-            "found invalid field {field} for {type}",
-            "{path}: field not declared in schema",
-        ],
+        messages: MESSAGES,
         cause: "{field} was removed before the release that the cluster runs",
         remedy: "remove the field",
         rank: 3,

@@ -25,6 +25,10 @@ use crate::rendering::Rendering;
 use crate::workspace::Projects;
 use crate::{Bundle, Workspace};
 
+// Why a fix is not made.
+const SKIPPED: &str = "`skipPaths` has this file";
+const UNPROVED: &str = "the output would change in other ways too";
+
 /// Edits of files, and what they repair.
 #[derive(Default)]
 pub struct Repairs {
@@ -65,15 +69,7 @@ pub fn fix_sources(
     bundles: &mut [Bundle],
     allow_unsafe: bool,
 ) -> Repairs {
-    let mut fixer = Fixer {
-        workspace,
-        bundles,
-        allow_unsafe,
-        only: Only::default(),
-        changes: Changes::default(),
-        applied: Vec::new(),
-        declined: Vec::new(),
-    };
+    let mut fixer = Fixer::new(workspace, bundles, allow_unsafe, Only::default());
     fixer.fix_as_written();
     fixer.respell();
     Repairs {
@@ -100,8 +96,8 @@ pub fn withdraw_failed_fixes(
         let explained = declined.iter().find(is_same).and_then(|it| it.help.clone());
         let remedy = finding.help.take().unwrap_or(fix.title);
         let reason = match is_skipped(workspace, &finding.file) {
-            true => "`skipPaths` has this file",
-            false => "the output would change in other ways too",
+            true => SKIPPED,
+            false => UNPROVED,
         };
         finding.help = explained.or(Some(format!(
             "{remedy}; this is not fixed for you, because {reason}"
@@ -136,7 +132,24 @@ impl Changes {
     }
 }
 
-impl Fixer<'_> {
+impl<'a> Fixer<'a> {
+    fn new(
+        workspace: &'a Workspace<'a>,
+        bundles: &'a mut [Bundle],
+        allow_unsafe: bool,
+        only: Only<'a>,
+    ) -> Self {
+        Self {
+            workspace,
+            bundles,
+            allow_unsafe,
+            only,
+            changes: Changes::default(),
+            applied: Vec::new(),
+            declined: Vec::new(),
+        }
+    }
+
     /// Grants the wishes to which no bundle objects, and returns the others.
     fn grant<T>(
         &mut self,

@@ -2,7 +2,7 @@
 
 use kubefit::{Diagnostic, File, FindingRef, TextEdit};
 
-use super::{Changes, Fixer, is_skipped};
+use super::{Fixer, SKIPPED, UNPROVED, is_skipped};
 use crate::{Bundle, Failure, Workspace};
 
 /// Gives each changed file before and after, or else why nothing changes. `finding` is from a report on these bundles.
@@ -14,17 +14,9 @@ pub fn fix_finding(
     let fix = finding.fix.as_ref();
     let fix = fix.ok_or_else(|| Failure::new("it has no fix in its bundle"))?;
     if is_skipped(workspace, &finding.file) {
-        return Err(Failure::new("`skipPaths` has this file"));
+        return Err(Failure::new(SKIPPED));
     }
-    let mut fixer = Fixer {
-        workspace,
-        bundles,
-        allow_unsafe: !fix.safe,
-        only: Only(Some(finding)),
-        changes: Changes::default(),
-        applied: Vec::new(),
-        declined: Vec::new(),
-    };
+    let mut fixer = Fixer::new(workspace, bundles, !fix.safe, Only(Some(finding)));
     fixer.fix_as_written();
     if fixer.changes.0.is_empty() {
         fixer.respell();
@@ -40,9 +32,7 @@ pub fn fix_finding(
         .into_iter()
         .find(is_same)
         .and_then(|it| it.help);
-    Err(Failure(reason.unwrap_or(
-        "the output would change in other ways too".to_owned(),
-    )))
+    Err(Failure(reason.unwrap_or(UNPROVED.to_owned())))
 }
 
 /// The one finding that is to be fixed, unless all are.

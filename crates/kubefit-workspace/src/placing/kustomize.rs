@@ -333,7 +333,7 @@ impl<'a> Overlays<'a> {
     }
 }
 
-pub(crate) fn is_kustomization(path: &str) -> bool {
+pub fn is_kustomization(path: &str) -> bool {
     let name = path.rsplit(['/', '\\']).next();
     name.is_some_and(|name| KUSTOMIZATION_NAMES.contains(&name))
 }

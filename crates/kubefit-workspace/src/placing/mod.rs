@@ -24,7 +24,7 @@ use kubefit::{Diagnostic, File, Fix, Range, Report, Severity, may_hold_secret};
 use kubefit_model::parallel;
 
 use self::edits::{WrittenFindings, leave_to_user, respelling};
-pub(crate) use self::kustomize::is_kustomization;
+pub use self::kustomize::is_kustomization;
 use self::merging::Merger;
 use self::output::Output;
 pub use self::secrets::RenderedSecrets;
